@@ -1,0 +1,1 @@
+//! The `.navmap` file format.

@@ -1,0 +1,1 @@
+//! Generates the fixtures and the benchmark levels.

@@ -1,1 +1,96 @@
-//! Reads scene files.
+//! Reads scene files: glTF levels and Moving AI benchmark maps.
+//!
+//! A glTF file goes through these stages: `document` parses it, `hierarchy` checks the node tree,
+//! `tags` sorts the nodes into groups, `meshes` opens their geometry, and `assemble` turns each
+//! group into world-space triangles.
+
+mod accessor;
+mod animation;
+mod assemble;
+mod buffers;
+mod document;
+mod doors;
+mod draco;
+mod error;
+mod files;
+mod geometry;
+mod globs;
+mod hierarchy;
+mod instances;
+mod limits;
+mod meshes;
+mod moving_ai;
+mod names;
+mod order;
+mod primitive;
+mod properties;
+mod skin;
+mod spelling;
+mod tags;
+
+use std::path::Path;
+
+pub use error::{ImportError, Problem};
+pub use moving_ai::{GridMap, VoxelMap, read_grid_map, read_voxel_map};
+
+use crate::scene::Scene;
+use buffers::Buffers;
+use document::Document;
+use geometry::Geometry;
+use hierarchy::Hierarchy;
+
+/// How to read a glTF scene. The lists are globs on node names.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ImportOptions {
+    /// Metres per scene unit, above zero.
+    pub scale: f64,
+    pub ignore: Vec<String>,
+    pub obstacle: Vec<String>,
+    pub door: Vec<String>,
+    pub window: Vec<String>,
+}
+
+impl Default for ImportOptions {
+    fn default() -> Self {
+        Self { scale: 1.0, ignore: Vec::new(), obstacle: Vec::new(), door: Vec::new(), window: Vec::new() }
+    }
+}
+
+/// What a scene file holds.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Level {
+    Scene(Scene),
+    Voxels(VoxelMap),
+    Grid(GridMap),
+}
+
+/// Reads a `.3dmap` or a `.map` by its extension, and any other file as glTF.
+pub fn read_level(path: &Path, options: &ImportOptions) -> Result<Level, ImportError> {
+    read_by_extension(path, options).map_err(|error| error.in_file(path))
+}
+
+fn read_by_extension(path: &Path, options: &ImportOptions) -> Result<Level, ImportError> {
+    let bytes = files::read(path)?;
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    files::refuse_foreign_extension(&extension)?;
+    match extension.as_str() {
+        "3dmap" => read_voxel_map(&bytes).map(Level::Voxels),
+        "map" => read_grid_map(&bytes).map(Level::Grid),
+        _ => read_gltf(&bytes, path.parent().unwrap_or(Path::new("")), options).map(Level::Scene),
+    }
+}
+
+/// Reads the bytes of a `.gltf` or `.glb` file whose external buffers are relative to `folder`.
+pub fn read_gltf(bytes: &[u8], folder: &Path, options: &ImportOptions) -> Result<Scene, ImportError> {
+    if !(options.scale.is_finite() && options.scale > 0.0) {
+        return Err(Problem::Scale(options.scale).into());
+    }
+    let (document, binary_chunk) = Document::parse(bytes)?;
+    let mut warnings = Vec::from_iter(document.unread_scenes_warning());
+    let hierarchy = Hierarchy::new(&document, options.scale)?;
+    let groups = tags::group_nodes(&document, &hierarchy, options, &mut warnings)?;
+    let buffers = Buffers::new(&document, binary_chunk, folder)?;
+    let meshes = meshes::open_meshes(&buffers, &hierarchy, &mut warnings)?;
+    let geometry = Geometry { document: &document, buffers: &buffers, hierarchy: &hierarchy, meshes };
+    assemble::assemble(&geometry, &groups, warnings)
+}

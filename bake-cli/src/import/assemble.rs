@@ -1,0 +1,154 @@
+//! Builds each group of nodes and files it in the scene.
+
+use std::cmp::Ordering;
+
+use rayon::prelude::*;
+
+use super::animation::Channels;
+use super::geometry::{Geometry, Pose, round_point};
+use super::names::{Named, sort_with_unique_names};
+use super::order::{compare_meshes, compare_numbers, sort_triangles};
+use super::tags::{Group, Tag};
+use super::{ImportError, doors};
+use crate::scene::{Marker, Obstacle, ObstacleKind, Part, Scene, Triangle};
+
+/// A group's geometry.
+struct Shapes {
+    exported: Vec<Triangle>,
+    open: Vec<Triangle>,
+    has_idle_animation: bool,
+}
+
+pub fn assemble(geometry: &Geometry, groups: &[Group], warnings: Vec<String>) -> Result<Scene, ImportError> {
+    let channels = Channels::new(geometry.document);
+    let built: Vec<_> = groups.par_iter().map(|group| build_shapes(geometry, &channels, group)).collect();
+    let mut scene = Scene { warnings, ..Scene::default() };
+    for (group, shapes) in groups.iter().zip(built) {
+        let shapes = shapes?;
+        scene.warnings.extend(warning(geometry, group, &shapes));
+        add_group(&mut scene, geometry, group, shapes)?;
+    }
+    sort_lists(&mut scene);
+    Ok(scene)
+}
+
+fn build_shapes(geometry: &Geometry, channels: &Channels, group: &Group) -> Result<Shapes, ImportError> {
+    let triangles =
+        |pose| Ok::<_, ImportError>(sort_triangles(geometry.triangles(&group.mesh_nodes, pose)?)?);
+    let open_pose = match group.tag {
+        Some(Tag::Door | Tag::Window) => doors::open_pose(geometry, channels, group)?,
+        _ => None,
+    };
+    Ok(Shapes {
+        exported: triangles(&Pose::Exported)?,
+        open: open_pose.as_ref().map(triangles).transpose()?.unwrap_or_default(),
+        has_idle_animation: matches!(&open_pose, Some(Pose::Animated(end)) if end.changes_nothing()),
+    })
+}
+
+fn warning(geometry: &Geometry, group: &Group, shapes: &Shapes) -> Option<String> {
+    let tag = group.tag.filter(|tag| !matches!(tag, Tag::Ignore | Tag::Marker))?.word();
+    let name = geometry.hierarchy.name_of(group.root);
+    if shapes.exported.is_empty() {
+        return Some(format!(
+            "node {name:?} is tagged {tag} but has no triangles, so it is left out; give it a mesh"
+        ));
+    }
+    shapes.has_idle_animation.then(|| {
+        format!("the animation of {tag} {name:?} ends where it was exported, so it never opens; export it closed and end the animation open")
+    })
+}
+
+fn add_group(
+    scene: &mut Scene,
+    geometry: &Geometry,
+    group: &Group,
+    shapes: Shapes,
+) -> Result<(), ImportError> {
+    let world = geometry.hierarchy.world(group.root);
+    let origin =
+        || round_point(world.translation).map_err(|problem| geometry.document.blame(group.root, problem));
+    if group.tag == Some(Tag::Marker) {
+        scene.markers.push(Marker { name: group.name.clone(), position: origin()? });
+    }
+    if shapes.exported.is_empty() {
+        return Ok(());
+    }
+    let part = Part { name: group.name.clone(), triangles: shapes.exported };
+    let obstacle = |part, kind| -> Result<Obstacle, ImportError> {
+        // Adding zero turns -0.0 into 0.0.
+        let rotation = doors::orientation(world).to_array().map(|number| number as f32 + 0.0);
+        Ok(Obstacle { part, kind, position: origin()?, rotation, open: shapes.open })
+    };
+    match group.tag {
+        None => scene.statics.push(part),
+        Some(Tag::Sector) => scene.sectors.push(part),
+        Some(Tag::Bounds) => scene.bounds.push(part),
+        // A marker's mesh only shows the designer where it is.
+        Some(Tag::Ignore | Tag::Marker) => scene.ignored.push(part),
+        Some(Tag::Obstacle) => scene.obstacles.push(obstacle(part, ObstacleKind::Prop)?),
+        Some(Tag::Door) => scene.obstacles.push(obstacle(part, ObstacleKind::Door)?),
+        Some(Tag::Window) => scene.obstacles.push(obstacle(part, ObstacleKind::Window)?),
+    }
+    Ok(())
+}
+
+fn sort_lists(scene: &mut Scene) {
+    for parts in [&mut scene.statics, &mut scene.sectors, &mut scene.bounds, &mut scene.ignored] {
+        sort_with_unique_names(parts);
+    }
+    sort_with_unique_names(&mut scene.obstacles);
+    sort_with_unique_names(&mut scene.markers);
+    scene.warnings.sort_unstable();
+    scene.warnings.dedup();
+}
+
+impl Named for Part {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn rename(&mut self, name: String) {
+        self.name = name;
+    }
+
+    fn compare_content(&self, other: &Self) -> Ordering {
+        compare_meshes(&self.triangles, &other.triangles)
+    }
+}
+
+impl Named for Obstacle {
+    fn name(&self) -> &str {
+        &self.part.name
+    }
+
+    fn rename(&mut self, name: String) {
+        self.part.name = name;
+    }
+
+    fn compare_content(&self, other: &Self) -> Ordering {
+        // Doors come first and props last, so that a prop never takes a door's name.
+        let rank =
+            |obstacle: &Self| (obstacle.kind != ObstacleKind::Door, obstacle.kind != ObstacleKind::Window);
+        rank(self)
+            .cmp(&rank(other))
+            .then_with(|| compare_numbers(&self.position, &other.position))
+            .then_with(|| self.part.compare_content(&other.part))
+            .then_with(|| compare_numbers(&self.rotation, &other.rotation))
+            .then_with(|| compare_meshes(&self.open, &other.open))
+    }
+}
+
+impl Named for Marker {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn rename(&mut self, name: String) {
+        self.name = name;
+    }
+
+    fn compare_content(&self, other: &Self) -> Ordering {
+        compare_numbers(&self.position, &other.position)
+    }
+}

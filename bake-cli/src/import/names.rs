@@ -1,0 +1,49 @@
+//! Tag suffixes in names, and making names unique.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashSet;
+
+use super::tags::Tag;
+
+/// Splits off the `.001` that Blender gives to a copy.
+pub fn split_copy_number(name: &str) -> (&str, &str) {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    match name.rsplit_once('.') {
+        Some((stem, number)) if is_number(number) => name.split_at(stem.len()),
+        _ => (name, ""),
+    }
+}
+
+/// The tag that ends `name`, and the name without it: `Front-door.001` is the door `Front.001`.
+pub fn split_tag(name: &str) -> (Option<Tag>, Cow<'_, str>) {
+    let (stem, copy_number) = split_copy_number(name.trim_end());
+    match stem.rsplit_once('-').map(|(base, suffix)| (base, Tag::from_word(suffix))) {
+        Some((base, Some(tag))) if !base.is_empty() => (Some(tag), format!("{base}{copy_number}").into()),
+        Some((_, tag)) => (tag, name.into()),
+        None => (None, name.into()),
+    }
+}
+
+/// Something in one of a scene's lists.
+pub trait Named {
+    fn name(&self) -> &str;
+    fn rename(&mut self, name: String);
+    /// Orders namesakes by what and where they are, since their order in the file means nothing.
+    fn compare_content(&self, other: &Self) -> Ordering;
+}
+
+/// Sorts by name, after renaming the second `Crate` to `Crate#2`, the third to `Crate#3`, and so on.
+pub fn sort_with_unique_names<T: Named>(items: &mut [T]) {
+    items.sort_unstable_by(|a, b| a.name().cmp(b.name()).then_with(|| a.compare_content(b)));
+    let taken: FxHashSet<String> =
+        items.iter().map(T::name).filter(|name| name.contains('#')).map(str::to_owned).collect();
+    for namesakes in items.chunk_by_mut(|a, b| a.name() == b.name()) {
+        let Some((first, others)) = namesakes.split_first_mut() else { continue };
+        let free_names =
+            (2..).map(|number| format!("{}#{number}", first.name())).filter(|name| !taken.contains(name));
+        others.iter_mut().zip(free_names).for_each(|(item, name)| item.rename(name));
+    }
+    items.sort_by(|a, b| a.name().cmp(b.name()));
+}

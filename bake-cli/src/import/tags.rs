@@ -1,0 +1,180 @@
+//! Decides what each node is, and gathers the nodes that belong together.
+
+use super::document::Document;
+use super::globs::Globs;
+use super::hierarchy::Hierarchy;
+use super::properties::{Opening, Properties};
+use super::{ImportError, ImportOptions, Problem, names, spelling};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tag {
+    Obstacle,
+    Door,
+    Window,
+    Sector,
+    Bounds,
+    Ignore,
+    Marker,
+}
+
+impl Tag {
+    pub const ALL: [Self; 7] =
+        [Self::Obstacle, Self::Door, Self::Window, Self::Sector, Self::Bounds, Self::Ignore, Self::Marker];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Obstacle => "obstacle",
+            Self::Door => "door",
+            Self::Window => "window",
+            Self::Sector => "sector",
+            Self::Bounds => "bounds",
+            Self::Ignore => "ignore",
+            Self::Marker => "marker",
+        }
+    }
+
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|tag| tag.word().eq_ignore_ascii_case(word))
+    }
+
+    fn opens(self) -> bool {
+        matches!(self, Self::Door | Self::Window)
+    }
+}
+
+/// A tagged node with the descendants that belong to it, or one untagged node with a mesh.
+pub struct Group {
+    pub root: usize,
+    pub tag: Option<Tag>,
+    /// Not yet unique.
+    pub name: String,
+    pub mesh_nodes: Vec<usize>,
+    pub opening: Opening,
+}
+
+pub fn group_nodes(
+    document: &Document,
+    hierarchy: &Hierarchy,
+    options: &ImportOptions,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Group>, ImportError> {
+    let mut grouper = Grouper {
+        document,
+        hierarchy,
+        globs: Globs::new(options)?,
+        is_joint: find_joints(document),
+        owners: vec![None; document.nodes.len()],
+        groups: Vec::new(),
+        warnings,
+    };
+    let of_meshes: Vec<_> = document.meshes.iter().map(|mesh| Properties::read(&mesh.extras)).collect();
+    let of_no_mesh = Properties::default();
+    for &node in hierarchy.scene_nodes() {
+        let of_mesh = document.nodes[node].mesh.and_then(|mesh| of_meshes.get(mesh)).unwrap_or(&of_no_mesh);
+        let own = Properties::read(&document.nodes[node].extras);
+        grouper.visit(node, &own, of_mesh).map_err(|problem| document.blame(node, problem))?;
+    }
+    grouper.warnings.extend(grouper.globs.unmatched_warnings());
+    Ok(grouper.groups)
+}
+
+fn find_joints(document: &Document) -> Vec<bool> {
+    let mut is_joint = vec![false; document.nodes.len()];
+    for joint in document.skins.iter().flat_map(|skin| &skin.joints) {
+        if let Some(flag) = is_joint.get_mut(joint.value()) {
+            *flag = true;
+        }
+    }
+    is_joint
+}
+
+struct Grouper<'a> {
+    document: &'a Document,
+    hierarchy: &'a Hierarchy<'a>,
+    globs: Globs<'a>,
+    is_joint: Vec<bool>,
+    /// For each node visited, the tagged group that it belongs to.
+    owners: Vec<Option<usize>>,
+    groups: Vec<Group>,
+    warnings: &'a mut Vec<String>,
+}
+
+impl Grouper<'_> {
+    fn visit(&mut self, node: usize, own: &Properties, of_mesh: &Properties) -> Result<(), Problem> {
+        let inherited = self.hierarchy.parent(node).and_then(|parent| self.owners[parent]);
+        let inherited_tag = inherited.and_then(|group| self.groups[group].tag);
+        let tag = self.starting_tag(node, own, of_mesh, inherited_tag);
+        self.warn_of_slips(node, [own, of_mesh], tag, inherited_tag);
+
+        let is_marker = inherited_tag != Some(Tag::Ignore) && self.is_named_point(node);
+        self.owners[node] = match tag.or(is_marker.then_some(Tag::Marker)) {
+            Some(tag) if tag.opens() => Some(self.start_group(node, Some(tag), own.opening(of_mesh)?)),
+            Some(tag) => Some(self.start_group(node, Some(tag), Opening::default())),
+            None => inherited,
+        };
+        if self.document.nodes[node].mesh.is_some() {
+            let group = self.owners[node].unwrap_or_else(|| self.start_group(node, None, Opening::default()));
+            self.groups[group].mesh_nodes.push(node);
+        }
+        Ok(())
+    }
+
+    /// The tag with which `node` starts a group of its own.
+    fn starting_tag(
+        &mut self,
+        node: usize,
+        own: &Properties,
+        of_mesh: &Properties,
+        inherited: Option<Tag>,
+    ) -> Option<Tag> {
+        let name = self.document.name_of(node);
+        let by_glob = name.and_then(|name| self.globs.tag_of(name));
+        let written = own.tag.or_else(|| names::split_tag(name?).0);
+        let flagged = own.is_obstacle.or(of_mesh.is_obstacle).unwrap_or(false).then_some(Tag::Obstacle);
+        let tag =
+            by_glob.filter(|&tag| tag == Tag::Ignore).or(written).or(of_mesh.tag).or(by_glob).or(flagged);
+        // `Door*` matches a door and its handle alike, and together they are one door.
+        let is_on_node = tag == written || (tag == flagged && own.is_obstacle.is_some());
+        tag.filter(|_| is_on_node || tag != inherited)
+    }
+
+    fn is_named_point(&self, index: usize) -> bool {
+        let node = &self.document.nodes[index];
+        let is_light = node.extensions.light.is_some() || node.extensions.light_profile.is_some();
+        let has_other_use = self.is_joint[index] || node.camera.is_some() || is_light;
+        node.mesh.is_none()
+            && node.children.is_empty()
+            && !has_other_use
+            && self.document.name_of(index).is_some()
+    }
+
+    fn start_group(&mut self, root: usize, tag: Option<Tag>, opening: Opening) -> usize {
+        let name = names::split_tag(self.hierarchy.name_of(root)).1.into_owned();
+        self.groups.push(Group { root, tag, name, mesh_nodes: Vec::new(), opening });
+        self.groups.len() - 1
+    }
+
+    fn warn_of_slips(
+        &mut self,
+        node: usize,
+        properties: [&Properties; 2],
+        tag: Option<Tag>,
+        inherited: Option<Tag>,
+    ) {
+        let name = self.hierarchy.name_of(node);
+        let mut warn = |doubt: &str| self.warnings.push(format!("node {name:?} {doubt}"));
+        properties.iter().flat_map(|properties| &properties.doubts).for_each(|doubt| warn(doubt));
+        let is_ignored = tag.or(inherited) == Some(Tag::Ignore);
+        if !tag.is_some_and(Tag::opens) && !is_ignored && properties.iter().any(|set| set.describes_opening())
+        {
+            warn("has open_angle or open_offset, which count only on the node that is tagged door or window");
+        }
+        if tag.is_none()
+            && !is_ignored
+            && let Some(meant) = self.document.name_of(node).and_then(spelling::intended_suffix)
+            && Some(meant) != inherited
+        {
+            warn(&format!("is not tagged; did you mean its name to end in \"-{}\"?", meant.word()));
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests of the scene importer.
+
+mod corpus;

@@ -117,3 +117,20 @@ impl Groups {
         member
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_room_is_connected() {
+        for count in (1..=60).chain([200, 2000]) {
+            let mut random = Random::new(count as u64);
+            let layout = Layout::new(count, &mut random);
+            let mut links: Vec<_> = doorways(&layout, &mut random).iter().map(|way| way.rooms).collect();
+            links.extend(shafts(&layout, &mut random).iter().map(|(rooms, _)| rooms));
+            let mut groups = Groups::new(count);
+            assert_eq!(links.iter().filter(|&&[a, b]| groups.join(a, b)).count(), count - 1);
+        }
+    }
+}

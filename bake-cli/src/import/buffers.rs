@@ -1,8 +1,8 @@
 //! The bytes behind buffer views. Each is read or decompressed once, and only if geometry needs it.
 
-use std::borrow::Cow;
 use std::path::Path;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -10,7 +10,7 @@ use draco_gltf::{MeshoptFilter, MeshoptMode};
 use gltf::json;
 use serde::Deserialize;
 
-use super::document::{Document, lookup};
+use super::document::{BinaryChunk, Document, lookup};
 use super::error::malformed;
 use super::{Problem, files, limits};
 
@@ -26,10 +26,11 @@ type LazyBytes = OnceLock<Result<Vec<u8>, Problem>>;
 
 pub struct Buffers<'a> {
     pub document: &'a Document,
-    binary_chunk: Option<Cow<'a, [u8]>>,
+    binary_chunk: Option<BinaryChunk<'a>>,
     folder: &'a Path,
     loaded_buffers: Vec<LazyBytes>,
     decompressed_views: Vec<LazyBytes>,
+    draco_bytes: AtomicU64,
 }
 
 /// A buffer view's `EXT_meshopt_compression` or `KHR_meshopt_compression` object.
@@ -49,7 +50,7 @@ struct MeshoptStream {
 impl<'a> Buffers<'a> {
     pub fn new(
         document: &'a Document,
-        binary_chunk: Option<Cow<'a, [u8]>>,
+        binary_chunk: Option<BinaryChunk<'a>>,
         folder: &'a Path,
     ) -> Result<Self, Problem> {
         limits::BUFFER_BYTES.check_sum(document.buffers.iter().map(|buffer| buffer.byte_length.0))?;
@@ -61,6 +62,7 @@ impl<'a> Buffers<'a> {
             folder,
             loaded_buffers: vec![OnceLock::new(); document.buffers.len()],
             decompressed_views: vec![OnceLock::new(); document.buffer_views.len()],
+            draco_bytes: AtomicU64::new(0),
         })
     }
 
@@ -73,6 +75,11 @@ impl<'a> Buffers<'a> {
                 self.range(index, view.buffer.value(), offset, view.byte_length.0)
             }
         }
+    }
+
+    /// Counts what a Draco stream decoded to, which no header declares, against the limit.
+    pub fn count_draco_bytes(&self, bytes: u64) -> Result<(), Problem> {
+        limits::DECOMPRESSED_BYTES.check(self.draco_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes)
     }
 
     fn range(&self, view: usize, buffer: usize, offset: u64, length: u64) -> Result<&[u8], Problem> {

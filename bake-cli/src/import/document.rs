@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::error::malformed;
-use super::{ImportError, Problem, files};
+use super::{ImportError, Problem, files, limits};
 
 /// Required extensions that are read, or known to leave geometry alone. `*` ends a family.
 const KNOWN_EXTENSIONS: &[&str] = &[
@@ -40,6 +40,9 @@ const KNOWN_EXTENSIONS: &[&str] = &[
     "EXT_instance_features",
     "EXT_structural_metadata",
 ];
+
+/// The buffer inside a `.glb`.
+pub type BinaryChunk<'a> = Cow<'a, [u8]>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -126,7 +129,7 @@ pub struct ChannelTarget {
 
 impl Document {
     /// Parses a `.gltf` or `.glb`, and also returns the binary chunk of the latter.
-    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Cow<'_, [u8]>>), Problem> {
+    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<BinaryChunk<'_>>), Problem> {
         files::refuse_placeholder(bytes)?;
         if bytes.starts_with(b"glTF") {
             let container = split_glb(bytes)?;
@@ -145,10 +148,13 @@ impl Document {
         let document: Self =
             serde_json::from_slice(text).map_err(|error| explain_json_error(text, &error))?;
         document.asset.as_ref().ok_or(Problem::NotGltf)?.check_version()?;
-        match document.extensions_required.iter().find(|name| !is_known_extension(name)) {
-            Some(unknown) => Err(Problem::RequiredExtension(unknown.clone())),
-            None => Ok(document),
+        if let Some(unknown) = document.extensions_required.iter().find(|name| !is_known_extension(name)) {
+            return Err(Problem::RequiredExtension(unknown.clone()));
         }
+        // Any number of unnamed nodes may each take a copy of one name.
+        let names = (0..document.nodes.len()).filter_map(|node| document.name_of(node));
+        limits::NAME_BYTES.check(names.map(str::len).max().unwrap_or(0) as u64)?;
+        Ok(document)
     }
 
     /// The roots of the default scene, else of the first. `None` if the file has no scenes.

@@ -44,6 +44,9 @@ impl DracoMesh {
             .without_shading_attributes()
             .and_then(|extension| extension.decode(stream, &contract(most_triangles)))
             .map_err(|error| malformed!("the Draco data cannot be decoded ({error})"))?;
+        buffers.count_draco_bytes(
+            geometry.attributes().iter().map(|attribute| attribute.bytes().len() as u64).sum(),
+        )?;
         Ok(Some(Self(geometry)))
     }
 

@@ -1,6 +1,6 @@
 //! The globs of the options, matched against node names.
 
-use globset::{Candidate, GlobBuilder, GlobMatcher};
+use globset::{Candidate, GlobBuilder, GlobSet};
 
 use super::tags::Tag;
 use super::{ImportOptions, Problem};
@@ -11,7 +11,7 @@ pub struct Globs<'a>(Vec<Glob<'a>>);
 struct Glob<'a> {
     tag: Tag,
     text: &'a str,
-    matcher: GlobMatcher,
+    matcher: GlobSet,
     has_matched: bool,
 }
 
@@ -55,11 +55,12 @@ impl<'a> Globs<'a> {
 impl<'a> Glob<'a> {
     fn new(tag: Tag, text: &'a str) -> Result<Self, Problem> {
         // Escapes are off by default on Windows, and a config must mean the same everywhere.
-        let glob = GlobBuilder::new(text).backslash_escape(true).build().map_err(|error| Problem::Glob {
+        let glob = GlobBuilder::new(text).backslash_escape(true).build();
+        let matcher = glob.and_then(|glob| GlobSet::new([glob])).map_err(|error| Problem::Glob {
             tag: tag.word(),
             glob: text.to_owned(),
             cause: error.kind().to_string(),
         })?;
-        Ok(Self { tag, text, matcher: glob.compile_matcher(), has_matched: false })
+        Ok(Self { tag, text, matcher, has_matched: false })
     }
 }

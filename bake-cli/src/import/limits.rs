@@ -16,6 +16,8 @@ pub const TRIANGLES: Limit = Limit {
     advice: "export simpler collision meshes, or split the level",
 };
 pub const NODE_DEPTH: Limit = Limit { most: 1_000, what: "levels of nodes", advice: "flatten the hierarchy" };
+pub const NAME_BYTES: Limit =
+    Limit { most: 4_096, what: "bytes in a node's name", advice: "rename the node" };
 pub const FILE_BYTES: Limit = Limit { most: 8 << 30, what: "bytes in one file", advice: SPLIT };
 pub const BUFFER_BYTES: Limit = Limit { most: 16 << 30, what: "bytes of buffers", advice: SPLIT };
 pub const DECOMPRESSED_BYTES: Limit =

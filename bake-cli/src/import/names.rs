@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tags::Tag;
+use super::hierarchy::Hierarchy;
+use super::tags::{Group, Tag};
 
 /// Splits off the `.001` that Blender gives to a copy.
 pub fn split_copy_number(name: &str) -> (&str, &str) {
@@ -23,6 +24,26 @@ pub fn split_tag(name: &str) -> (Option<Tag>, Cow<'_, str>) {
         Some((base, Some(tag))) if !base.is_empty() => (Some(tag), format!("{base}{copy_number}").into()),
         Some((_, tag)) => (tag, name.into()),
         None => (None, name.into()),
+    }
+}
+
+/// Keeps the copy number after a tag suffix only where it tells two things of one list apart.
+pub fn drop_needless_copy_numbers(groups: &mut [Group], hierarchy: &Hierarchy) {
+    let family_of = |group: &Group| {
+        let list = group.tag.map(|tag| if tag.opens() { Tag::Obstacle } else { tag })?;
+        Some((list, split_copy_number(&group.name).0.to_owned()))
+    };
+    let mut family_sizes = FxHashMap::<_, usize>::default();
+    groups.iter().filter_map(family_of).for_each(|family| *family_sizes.entry(family).or_default() += 1);
+    for group in groups {
+        let written = hierarchy.name_of(group.root);
+        let follows_suffix = written != group.name && !split_copy_number(written).1.is_empty();
+        if follows_suffix
+            && let Some(family) = family_of(group)
+            && family_sizes[&family] == 1
+        {
+            group.name = family.1;
+        }
     }
 }
 

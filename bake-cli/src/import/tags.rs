@@ -6,7 +6,7 @@ use super::hierarchy::Hierarchy;
 use super::properties::{Opening, Properties};
 use super::{ImportError, ImportOptions, Problem, names, spelling};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Tag {
     Obstacle,
     Door,
@@ -37,7 +37,7 @@ impl Tag {
         Self::ALL.into_iter().find(|tag| tag.word().eq_ignore_ascii_case(word))
     }
 
-    fn opens(self) -> bool {
+    pub fn opens(self) -> bool {
         matches!(self, Self::Door | Self::Window)
     }
 }
@@ -75,6 +75,7 @@ pub fn group_nodes(
         grouper.visit(node, &own, of_mesh).map_err(|problem| document.blame(node, problem))?;
     }
     grouper.warnings.extend(grouper.globs.unmatched_warnings());
+    names::drop_needless_copy_numbers(&mut grouper.groups, hierarchy);
     Ok(grouper.groups)
 }
 

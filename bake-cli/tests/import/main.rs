@@ -1,3 +1,12 @@
 //! Tests of the scene importer.
 
+mod builder;
 mod corpus;
+mod doors;
+mod errors;
+mod geometry;
+mod limits;
+mod moving_ai;
+mod mutation;
+mod names;
+mod tags;

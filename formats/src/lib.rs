@@ -1,1 +1,20 @@
-//! The `.navmap` file format.
+//! The `.navmap` and saved-world files of navbake: header, section table, records and checksums.
+//!
+//! Games link `navbake-runtime`, which wraps this crate. The bytes on disk are a promise; the Rust
+//! items here are not, so the other navbake crates pin this one to an exact version.
+#![deny(missing_docs)]
+
+mod container;
+mod error;
+mod map;
+pub mod records;
+mod save;
+mod section;
+mod table;
+
+pub use bytes::Bytes;
+pub use container::{Checksums, Compression};
+pub use error::{LoadError, WriteError};
+pub use map::{FORMAT_VERSION, GridTables, LayerTables, MapTables, SceneTables, SectorTables};
+pub use save::{SAVE_VERSION, SaveTables};
+pub use table::Table;

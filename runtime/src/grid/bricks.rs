@@ -1,0 +1,176 @@
+//! The voxels of one block, stored sparsely as 8³ bricks.
+
+use glam::IVec3;
+use navbake_formats::records::Brick;
+
+use super::rows::{Rows, set_bits};
+use super::span::Span;
+use crate::kernels::dispatch::vectorized;
+
+const FULL: Brick = [u64::MAX; 8];
+
+/// A view of one block's bricks. Brick x + 4 y + 16 z has the bit of that number in each mask.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Bricks<'a> {
+    pub mixed: u64,
+    pub full: u64,
+    /// The mixed bricks, in order.
+    pub stored: &'a [Brick],
+}
+
+/// Bricks that own their memory.
+#[derive(Clone, Default, PartialEq, Debug)]
+pub struct OwnedBricks {
+    mixed: u64,
+    full: u64,
+    stored: Vec<Brick>,
+}
+
+/// The least voxel of a brick, relative to its block.
+#[inline(always)]
+pub fn brick_corner(index: usize) -> IVec3 {
+    (IVec3::new(index as i32, index as i32 >> 2, index as i32 >> 4) & 3) * 8
+}
+
+impl<'a> Bricks<'a> {
+    pub fn is_empty(self) -> bool {
+        self.mixed | self.full == 0
+    }
+
+    #[inline(always)]
+    pub fn brick(self, index: usize) -> Option<&'a Brick> {
+        let bit = 1u64 << index;
+        if self.mixed & bit == 0 {
+            return (self.full & bit != 0).then_some(&FULL);
+        }
+        self.stored.get((self.mixed & (bit - 1)).count_ones() as usize)
+    }
+
+    /// The bricks that are not empty and have their bit in `wanted`, each with its least voxel.
+    #[inline(always)]
+    pub fn among(self, wanted: u64) -> impl Iterator<Item = (IVec3, &'a Brick)> {
+        set_bits((self.mixed | self.full) & wanted).filter_map(
+            #[inline(always)]
+            move |index| Some((brick_corner(index), self.brick(index)?)),
+        )
+    }
+
+    /// The bits of the bricks that `span`, relative to the block, overlaps.
+    #[inline(always)]
+    pub fn mask_of(span: Span) -> u64 {
+        let bricks = span.intersection(super::rows::WHOLE_BLOCK).coarse(3);
+        let run = |axis: usize, stride: i32| {
+            u64::MAX.unbounded_shl((bricks.min[axis] * stride) as u32)
+                & !u64::MAX.unbounded_shl((bricks.max[axis] * stride) as u32)
+        };
+        (run(0, 1) * 0x1111_1111_1111_1111) & (run(1, 4) * 0x0001_0001_0001_0001) & run(2, 16)
+    }
+
+    /// Only the low five bits of each coordinate count.
+    #[inline]
+    pub fn get(self, voxel: IVec3) -> bool {
+        let (brick, within) = ((voxel >> 3) & 3, voxel & 7);
+        let brick = self.brick((brick.x + 4 * brick.y + 16 * brick.z) as usize);
+        brick.is_some_and(|brick| brick[within.z as usize] >> (within.x + 8 * within.y) & 1 != 0)
+    }
+
+    pub fn count(self) -> u64 {
+        let stored: u32 = self.stored.as_flattened().iter().map(|word| word.count_ones()).sum();
+        u64::from(stored + 512 * self.full.count_ones())
+    }
+
+    /// The box around the set voxels, relative to the block.
+    pub fn span(self) -> Span {
+        let mut used = [0u32; 3];
+        for (corner, brick) in self.among(u64::MAX) {
+            let square = brick.iter().fold(0, |all, slice| all | slice).to_le_bytes();
+            used[0] |= u32::from(square.iter().fold(0, |all, row| all | row)) << corner.x;
+            for i in 0..8 {
+                used[1] |= u32::from(square[i] != 0) << (corner.y + i as i32);
+                used[2] |= u32::from(brick[i] != 0) << (corner.z + i as i32);
+            }
+        }
+        let min = used.map(|bits| bits.trailing_zeros() as i32);
+        Span::new(min.into(), used.map(|bits| 32 - bits.leading_zeros() as i32).into())
+    }
+
+    #[inline(always)]
+    pub fn add_to(self, rows: &mut Rows) {
+        for (corner, brick) in self.among(u64::MAX) {
+            for (slice, word) in rows.0[corner.z as usize..].iter_mut().zip(brick) {
+                add_brick_slice(&mut slice[corner.y as usize..][..8], *word, corner.x);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn to_rows(self) -> Rows {
+        let mut rows = Rows::EMPTY;
+        self.add_to(&mut rows);
+        rows
+    }
+
+    pub fn to_owned(self) -> OwnedBricks {
+        OwnedBricks { mixed: self.mixed, full: self.full, stored: self.stored.to_vec() }
+    }
+}
+
+/// ORs one z slice of a brick into eight rows, starting at bit `x`.
+#[inline(always)]
+pub fn add_brick_slice(rows: &mut [u32], word: u64, x: i32) {
+    let bytes = word.to_le_bytes();
+    for y in 0..8 {
+        rows[y] |= u32::from(bytes[y]) << x;
+    }
+}
+
+impl OwnedBricks {
+    pub fn pack(rows: &Rows) -> Self {
+        vectorized(
+            #[inline(always)]
+            || pack(rows),
+        )
+    }
+
+    #[inline]
+    pub fn view(&self) -> Bricks<'_> {
+        Bricks { mixed: self.mixed, full: self.full, stored: &self.stored }
+    }
+}
+
+#[inline(always)]
+fn pack(rows: &Rows) -> OwnedBricks {
+    let (mut mixed, mut full) = (0u64, 0u64);
+    for bar in 0..16 {
+        let (mut any, mut all) = ([0; 8], [u32::MAX; 8]);
+        for z in 0..8 {
+            let eight = bar_slice(rows, bar, z);
+            for y in 0..8 {
+                any[y] |= eight[y];
+                all[y] &= eight[y];
+            }
+        }
+        let any = any.iter().fold(0, |a, b| a | b).to_le_bytes();
+        let all = all.iter().fold(u32::MAX, |a, b| a & b).to_le_bytes();
+        for x in 0..4 {
+            full |= u64::from(all[x] == u8::MAX) << (4 * bar + x);
+            mixed |= u64::from(any[x] != 0 && all[x] != u8::MAX) << (4 * bar + x);
+        }
+    }
+    let mut stored = Vec::with_capacity(mixed.count_ones() as usize);
+    for index in set_bits(mixed) {
+        let mut brick = [0; 8];
+        for (z, word) in brick.iter_mut().enumerate() {
+            let eight = bar_slice(rows, index / 4, z);
+            *word = u64::from_le_bytes(std::array::from_fn(|y| (eight[y] >> (index % 4 * 8)) as u8));
+        }
+        stored.push(brick);
+    }
+    OwnedBricks { mixed, full, stored }
+}
+
+/// One z slice of a bar of four bricks along x.
+#[inline(always)]
+fn bar_slice(rows: &Rows, bar: usize, z: usize) -> &[u32; 8] {
+    &rows.0[bar / 4 % 4 * 8 + z].as_chunks().0[bar % 4]
+}

@@ -1,0 +1,114 @@
+//! How metres, voxels, blocks and regions relate in one map.
+
+use glam::{DVec3, IVec3};
+use navbake_formats::records::Settings;
+
+use super::span::Span;
+
+pub const BLOCK_SHIFT: i32 = 5;
+/// The edge of a block, in voxels.
+pub const BLOCK: i32 = 1 << BLOCK_SHIFT;
+pub const REGION_SHIFT: i32 = 3;
+/// The number of blocks in a region.
+pub const REGION_BLOCKS: usize = 1 << (3 * REGION_SHIFT);
+/// Farther from the origin, in voxels, an `f32` cannot place a waypoint within an eighth of a voxel.
+pub const MAX_COORDINATE: i32 = 1 << 20;
+/// The most regions of 256³ voxels in a map.
+pub const MAX_REGIONS: u64 = 1 << 19;
+/// The range of voxel sizes, in metres.
+pub const VOXEL_SIZES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
+
+/// By this many voxels a surface is thickened, and a sight line too, so that rounding opens no seam.
+pub const MARGIN: f64 = 1.0 / 1024.0;
+
+/// A block's number in one map. A cell goes by the id of its least block.
+pub type BlockId = u32;
+
+/// The grid of a map. It is anchored at the world's origin.
+#[derive(Debug, Clone, Copy)]
+pub struct Layout {
+    pub voxel_size: f64,
+    voxels_per_metre: f64,
+    /// Where agents can be, in voxels.
+    pub bounds: Span,
+    /// Where solids are recorded, in voxels.
+    pub extent: Span,
+    /// The regions that the extent overlaps.
+    pub regions: Span,
+    /// How far waypoints stay inside their boxes, in voxels: more than rounding to `f32` moves them.
+    pub inset: f64,
+}
+
+impl Layout {
+    /// `None` if the settings are past the limits.
+    pub fn new(settings: &Settings) -> Option<Self> {
+        let (bounds, extent) = (Span::from_corners(settings.bounds), Span::from_corners(settings.extent));
+        let farthest = extent.min.abs().max(extent.max.abs()).max_element();
+        let regions = extent.coarse(BLOCK_SHIFT + REGION_SHIFT);
+        let valid = VOXEL_SIZES.contains(&settings.voxel_size)
+            && !bounds.is_empty()
+            && bounds.union(extent) == extent
+            && farthest <= MAX_COORDINATE
+            && regions.volume() <= MAX_REGIONS;
+        valid.then(|| Self {
+            voxel_size: settings.voxel_size,
+            voxels_per_metre: settings.voxel_size.recip(),
+            bounds,
+            extent,
+            regions,
+            inset: (f64::from(farthest) * f64::from(f32::EPSILON) * 2.0).max(1.0 / 32.0),
+        })
+    }
+
+    #[inline]
+    pub fn to_voxels(&self, point: [f32; 3]) -> DVec3 {
+        DVec3::from(point.map(f64::from)) * self.voxels_per_metre
+    }
+
+    #[inline]
+    pub fn to_metres(&self, point: DVec3) -> [f32; 3] {
+        (point * self.voxel_size).as_vec3().into()
+    }
+
+    pub fn length_in_voxels(&self, metres: f32) -> f64 {
+        f64::from(metres) * self.voxels_per_metre
+    }
+
+    pub fn span_to_metres(&self, span: Span) -> [[f32; 3]; 2] {
+        [span.min, span.max].map(|corner| self.to_metres(corner.as_dvec3()))
+    }
+
+    /// Whether a point lies in the bounds or on them. False for NaN.
+    pub fn holds(&self, point: DVec3) -> bool {
+        let slack = self.inset;
+        (point.cmpge(self.bounds.min.as_dvec3() - slack) & point.cmple(self.bounds.max.as_dvec3() + slack)).all()
+    }
+
+    #[inline]
+    pub fn block_id(&self, block: IVec3) -> Option<BlockId> {
+        let (region, size) = ((block >> REGION_SHIFT) - self.regions.min, self.regions.max - self.regions.min);
+        (region.cmpge(IVec3::ZERO) & region.cmplt(size)).all().then(|| {
+            let local = block & 7;
+            ((region.x + size.x * (region.y + size.y * region.z)) << 9 | local.z << 6 | local.y << 3 | local.x)
+                as BlockId
+        })
+    }
+
+    /// The inverse of [`Self::block_id`].
+    #[inline]
+    pub fn block(&self, id: BlockId) -> IVec3 {
+        let size = self.regions.max - self.regions.min;
+        let (region, width, height) = (id >> 9, size.x as u32, size.y as u32);
+        let row = region / width;
+        let region = IVec3::new((region % width) as i32, (row % height) as i32, (row / height) as i32);
+        let local = IVec3::new(id as i32, (id >> 3) as i32, (id >> 6) as i32) & 7;
+        ((region.min(size) + self.regions.min) << REGION_SHIFT) + local
+    }
+}
+
+/// The voxel that holds a point within the limits. `floor` is a library call on plain x86-64.
+#[inline(always)]
+pub fn voxel_of(point: DVec3) -> IVec3 {
+    const BIAS: i32 = 4 * MAX_COORDINATE;
+    (point + f64::from(BIAS)).as_ivec3().wrapping_sub(IVec3::splat(BIAS))
+}

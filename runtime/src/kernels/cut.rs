@@ -1,0 +1,108 @@
+//! Cuts a block's voxels into boxes, large ones first.
+
+use glam::IVec3;
+
+use crate::grid::rows::{Rows, bit_run};
+use crate::grid::span::Span;
+
+/// Empties `rows`, passing on boxes that cover exactly the voxels that were set.
+#[inline(always)]
+pub fn cut(rows: &mut Rows, boxes: &mut Vec<Span>) {
+    cut_from_seeds::<16>(rows, boxes);
+    cut_from_seeds::<8>(rows, boxes);
+    cut_from_seeds::<4>(rows, boxes);
+    cut_from_seeds::<2>(rows, boxes);
+    cut_from_seeds::<1>(rows, boxes);
+}
+
+/// Grows a box from each aligned cube of side `SIDE` that is still whole.
+#[inline(always)]
+fn cut_from_seeds<const SIDE: usize>(rows: &mut Rows, boxes: &mut Vec<Span>) {
+    for z in (0..32).step_by(SIDE) {
+        let mut from_y = 0;
+        while let Some((x, y)) = first_seed::<SIDE>(rows, z, from_y) {
+            boxes.push(take_box(rows, [x, y, z], SIDE));
+            from_y = y;
+        }
+    }
+}
+
+#[inline(always)]
+fn first_seed<const SIDE: usize>(rows: &Rows, z: usize, from_y: usize) -> Option<(usize, usize)> {
+    let mut runs = [u32::MAX; 32];
+    for slice in &rows.0[z..z + SIDE] {
+        for y in 0..32 {
+            runs[y] &= slice[y];
+        }
+    }
+    let aligned = u32::MAX / bit_run(0, SIDE as u32);
+    let mut usable = 0u32;
+    for (y, run) in runs.iter_mut().enumerate() {
+        for doubling in 0..SIDE.ilog2() {
+            *run &= *run >> (1 << doubling);
+        }
+        *run &= aligned;
+        usable |= u32::from(*run != 0) << y;
+    }
+    for doubling in 0..SIDE.ilog2() {
+        usable &= usable >> (1 << doubling);
+    }
+    usable &= aligned & u32::MAX << from_y;
+    while usable != 0 {
+        let y = usable.trailing_zeros() as usize;
+        let seeds = runs[y..y + SIDE].iter().fold(u32::MAX, |all, run| all & run);
+        if seeds != 0 {
+            return Some((seeds.trailing_zeros() as usize, y));
+        }
+        usable &= usable - 1;
+    }
+    None
+}
+
+/// Grows the seed as far as it goes along x, then z, then y, and clears the result.
+#[inline(always)]
+fn take_box(rows: &mut Rows, [x, y, z]: [usize; 3], side: usize) -> Span {
+    let common = rows.0[z..z + side].iter().flat_map(|slice| &slice[y..y + side]).fold(u32::MAX, |a, b| a & b);
+    let (x0, x1) = run_around(common, x);
+    let mask = bit_run(x0, x1);
+    let seed_rows = bit_run(y as u32, (y + side) as u32);
+    let mut whole = u32::MAX;
+    let mut extends = |slice: &[u32; 32]| {
+        let rows = whole_rows(slice, mask);
+        let extends = rows & seed_rows == seed_rows;
+        whole &= if extends { rows } else { u32::MAX };
+        extends
+    };
+    let (mut z0, mut z1) = (z, z);
+    while z1 < 32 && extends(&rows.0[z1]) {
+        z1 += 1;
+    }
+    while z0 > 0 && extends(&rows.0[z0 - 1]) {
+        z0 -= 1;
+    }
+    let (y0, y1) = run_around(whole, y);
+    let taken = bit_run(y0, y1);
+    let kept: [u32; 32] = std::array::from_fn(|y| if taken & 1 << y != 0 { !mask } else { u32::MAX });
+    for slice in &mut rows.0[z0..z1] {
+        for y in 0..32 {
+            slice[y] &= kept[y];
+        }
+    }
+    Span::new(IVec3::new(x0 as i32, y0 as i32, z0 as i32), IVec3::new(x1 as i32, y1 as i32, z1 as i32))
+}
+
+/// A bit for each row of the slice that has all of `mask`.
+#[inline(always)]
+fn whole_rows(slice: &[u32; 32], mask: u32) -> u32 {
+    let mut whole = 0;
+    for (y, row) in slice.iter().enumerate() {
+        whole |= if row & mask == mask { 1 << y } else { 0 };
+    }
+    whole
+}
+
+/// The start and end of the run of set bits that includes `bit`.
+#[inline(always)]
+fn run_around(bits: u32, bit: usize) -> (u32, u32) {
+    (bit as u32 + 1 - (bits << (31 - bit)).leading_ones(), bit as u32 + (bits >> bit).trailing_ones())
+}

@@ -1,0 +1,104 @@
+//! Builds one block of an agent's free space from the solids around it.
+
+use glam::IVec3;
+use navbake_formats::records::NONE;
+
+use super::dispatch::vectorized;
+use super::grow::{Ball, Surroundings};
+use super::pieces::{Zone, block_cell};
+use crate::grid::bricks::Bricks;
+use crate::grid::cell::{CellView, OwnedCell, Place};
+use crate::grid::layout::BLOCK_SHIFT;
+use crate::grid::rows::Rows;
+use crate::grid::span::Span;
+use crate::world::solids::{Owner, Solids};
+
+/// Labels space that a hole has opened, until its sector is looked up.
+pub const CARVED: u32 = NONE - 1;
+
+/// Memory for building cells, reused from one to the next.
+#[derive(Default)]
+pub struct CellBuilder {
+    surroundings: Surroundings,
+    zones: Vec<Zone>,
+}
+
+impl CellBuilder {
+    /// The free space of the block at `place`, without links. `rooms` is the block's cell of the room layer.
+    ///
+    /// Door leaves take no space here. The space that each would take becomes pieces of its own, so that
+    /// a door opens and closes without a rebuild, and each query can treat it differently.
+    pub fn build(&mut self, solids: &Solids, rooms: CellView, ball: &Ball, place: Place) -> OwnedCell {
+        let block = place.origin >> BLOCK_SHIFT;
+        let reached = place.span.grown(ball.reach());
+        let (mut fixed, mut leaves) = (Vec::with_capacity(32), Vec::new());
+        for near in reached.blocks().points().filter(|_| !place.span.is_empty()) {
+            solids.for_each(near, |owner, bricks| match owner {
+                Owner::Leaf(gate) if bricks.span().moved(near << BLOCK_SHIFT).overlaps(reached) => {
+                    leaves.push((gate, near - block, bricks));
+                }
+                Owner::Leaf(_) => {}
+                _ => fixed.push((NONE, near - block, bricks)),
+            });
+        }
+        leaves.sort_by_key(|&(gate, ..)| gate);
+        let mut free = Rows::of(place.span.moved(-place.origin));
+        free -= &self.grow(&fixed, ball);
+        self.split_by_sector(free, rooms, place, solids.holes(block).as_ref());
+        for leaf in leaves.chunk_by(|a, b| a.0 == b.0) {
+            let blocked = self.grow(leaf, ball);
+            self.split_by_gate(leaf[0].0, &blocked);
+        }
+        block_cell(place, &mut self.zones)
+    }
+
+    fn grow(&mut self, solids: &[(u32, IVec3, Bricks)], ball: &Ball) -> Rows {
+        self.surroundings.grown(solids.iter().map(|&(_, offset, bricks)| (offset, bricks)), ball)
+    }
+
+    fn split_by_sector(&mut self, mut free: Rows, rooms: CellView, place: Place, holes: Option<&Rows>) {
+        self.zones.clear();
+        let mut sectors: Vec<u32> = Vec::new();
+        for (_, piece) in rooms.pieces() {
+            if piece.sector != NONE && !sectors.contains(&piece.sector) {
+                sectors.push(piece.sector);
+            }
+        }
+        let has_pockets = rooms.pieces().any(|(_, piece)| piece.sector == NONE);
+        if let ([only], false, None) = (&sectors[..], has_pockets, holes) {
+            return self.zones.push(Zone::new(free, *only));
+        }
+        vectorized(
+            #[inline(always)]
+            || {
+                self.zones.extend(sectors.iter().map(|&sector| Zone::new(Rows::EMPTY, sector)));
+                for room in rooms.boxes() {
+                    let sector = rooms.piece(room.piece).map(|piece| piece.sector);
+                    if let Some(zone) = self.zones.iter_mut().find(|zone| Some(zone.label) == sector) {
+                        zone.rows.fill(Span::moved(room.span, -place.origin));
+                    }
+                }
+                self.zones.iter_mut().for_each(|zone| zone.rows = free.take(&zone.rows));
+                self.zones.extend(holes.map(|holes| Zone::new(free.take(holes), CARVED)));
+                self.zones.push(Zone::new(free, NONE));
+                self.zones.retain(|zone| !zone.rows.is_empty());
+            },
+        );
+    }
+
+    fn split_by_gate(&mut self, gate: u32, blocked: &Rows) {
+        vectorized(
+            #[inline(always)]
+            || {
+                for index in 0..self.zones.len() {
+                    let zone = &mut self.zones[index];
+                    let rows = zone.rows.take(blocked);
+                    if !rows.is_empty() {
+                        let (label, gates) = (zone.label, [&zone.gates[..], &[gate]].concat());
+                        self.zones.push(Zone { rows, label, gates });
+                    }
+                }
+            },
+        );
+    }
+}

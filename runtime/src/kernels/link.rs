@@ -1,0 +1,115 @@
+//! Finds the contacts between the pieces of neighbouring cells.
+
+use glam::IVec3;
+use navbake_formats::records::{Link, Piece};
+
+use crate::grid::cell::{CellView, FreeBox, Place, PieceId};
+use crate::grid::span::Span;
+
+/// Where a piece of the cell at hand meets another piece.
+#[derive(Debug, Clone, Copy)]
+pub struct Contact {
+    pub from: u16,
+    pub to: PieceId,
+    pub span: Span,
+    pub area: u32,
+}
+
+impl Contact {
+    /// The contacts that a cell's links record.
+    pub fn of<'a>(cell: CellView<'a>) -> impl Iterator<Item = Self> + use<'a> {
+        cell.pieces().flat_map(move |(from, piece)| {
+            cell.links(piece).iter().map(move |link| Self {
+                from,
+                to: PieceId::behind(link),
+                span: cell.contact(link),
+                area: link.area.into(),
+            })
+        })
+    }
+}
+
+/// Visits each cell that lies against a face of `place`, once.
+pub fn for_each_neighbour<'a>(
+    place: Place,
+    cell_at: impl Fn(IVec3) -> Option<CellView<'a>>,
+    mut visit: impl FnMut(CellView<'a>),
+) {
+    for layer in place.span.blocks().shell() {
+        for block in layer.points() {
+            // A merged cell is met many times; it counts at its first block in this layer.
+            let is_first = |cell: &CellView| cell.place.span.blocks().intersection(layer).min == block;
+            if let Some(cell) = cell_at(block).filter(|cell| !cell.place.span.is_empty()).filter(is_first) {
+                visit(cell);
+            }
+        }
+    }
+}
+
+/// Every contact of a cell's pieces, with each other and with those of the cells around.
+pub fn contacts<'a>(cell: CellView, cell_at: impl Fn(IVec3) -> Option<CellView<'a>>) -> Vec<Contact> {
+    let mut found = Vec::with_capacity(16);
+    if cell.contents.pieces.is_empty() {
+        return found;
+    }
+    add_inner_contacts(cell, &mut found);
+    for_each_neighbour(cell.place, cell_at, |other| {
+        let start = found.len();
+        cell.for_each_touching(other.place.span, |own| {
+            other.for_each_touching(own.span, |theirs| {
+                add(&mut found, start, own, other.piece_id(theirs.piece), theirs.span);
+            });
+        });
+    });
+    found
+}
+
+/// Pieces of one zone never touch, so only boxes after the first zone need a look.
+fn add_inner_contacts(cell: CellView, found: &mut Vec<Contact>) {
+    let zone = |piece: &Piece| (piece.sector, piece.gates);
+    let Some(first) = cell.piece(0).map(zone) else { return };
+    let in_first_zone = cell.contents.pieces.iter().take_while(|piece| zone(piece) == first).count();
+    if in_first_zone == cell.contents.pieces.len() {
+        return;
+    }
+    for own in cell.boxes().filter(|own| usize::from(own.piece) >= in_first_zone) {
+        cell.for_each_touching(own.span, |theirs| {
+            if theirs.piece < own.piece {
+                add(found, 0, own, cell.piece_id(theirs.piece), theirs.span);
+            }
+        });
+    }
+    for index in 0..found.len() {
+        let contact = found[index];
+        found.push(Contact { from: contact.to.index, to: cell.piece_id(contact.from), ..contact });
+    }
+}
+
+/// Merges one shared face into the contacts from `start` on.
+#[inline]
+fn add(found: &mut Vec<Contact>, start: usize, own: FreeBox, to: PieceId, theirs: Span) {
+    let face = own.span.intersection(theirs);
+    let area = face.size().max(IVec3::ONE).element_product() as u32;
+    match found[start..].iter_mut().rev().find(|contact| (contact.from, contact.to) == (own.piece, to)) {
+        Some(contact) => (contact.span, contact.area) = (contact.span.union(face), contact.area.saturating_add(area)),
+        None => found.push(Contact { from: own.piece, to, span: face, area }),
+    }
+}
+
+/// Stores `contacts` as the links of the cell at `place`, in one order however they were found.
+pub fn to_links(mut contacts: Vec<Contact>, place: Place, pieces: &mut [Piece]) -> Vec<Link> {
+    contacts.sort_unstable_by_key(|contact| (contact.from, contact.to));
+    let mut end = 0;
+    for (index, piece) in pieces.iter_mut().enumerate() {
+        let start = end;
+        end += contacts[start..].iter().take_while(|contact| usize::from(contact.from) == index).count();
+        piece.links = [start as u32, end as u32];
+    }
+    let link = |contact: &Contact| Link {
+        cell: contact.to.cell,
+        piece: contact.to.index,
+        area: contact.area.min(u16::MAX.into()) as u16,
+        corners: [contact.span.min, contact.span.max].map(|at| (at - place.origin).to_array().map(|n| n as u16)),
+    };
+    contacts.iter().map(link).collect()
+}

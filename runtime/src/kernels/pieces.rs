@@ -1,0 +1,101 @@
+//! Turns zones of free voxels into a cell: boxes, grouped into connected pieces.
+
+use navbake_formats::records::{BoxGroup, NONE, Piece};
+use wide::i8x16;
+
+use super::cut::cut;
+use super::dispatch::vectorized;
+use crate::grid::cell::{GROUP, OwnedCell, Place, touching};
+use crate::grid::rows::{Rows, set_bits};
+use crate::grid::span::Span;
+
+/// Voxels of one block that no box may leave.
+#[derive(Clone)]
+pub struct Zone {
+    pub rows: Rows,
+    /// What its pieces get as their sector.
+    pub label: u32,
+    /// The leaves that block it while they stand.
+    pub gates: Vec<u32>,
+}
+
+impl Zone {
+    #[inline(always)]
+    pub fn new(rows: Rows, label: u32) -> Self {
+        Self { rows, label, gates: Vec::new() }
+    }
+}
+
+const UNUSED: BoxGroup = BoxGroup { min: [[i8::MAX; GROUP]; 3], max: [[0; GROUP]; 3], piece: [0; GROUP] };
+
+/// A cell of empty blocks, without links.
+pub fn merged_cell(place: Place, label: u32) -> OwnedCell {
+    let piece = Piece { sector: label, component: NONE, voxels: place.span.volume() as u32, ..Piece::default() };
+    OwnedCell { place, pieces: if place.span.is_empty() { vec![] } else { vec![piece] }, ..OwnedCell::default() }
+}
+
+/// The cell of one block, without links. The zones must not overlap, and are used up.
+pub fn block_cell(place: Place, zones: &mut [Zone]) -> OwnedCell {
+    let mut cell = OwnedCell { place, ..OwnedCell::default() };
+    let mut boxes = Vec::with_capacity(128);
+    let mut ends = Vec::with_capacity(zones.len());
+    vectorized(
+        #[inline(always)]
+        || {
+            for zone in &mut *zones {
+                cut(&mut zone.rows, &mut boxes);
+                ends.push(boxes.len());
+            }
+        },
+    );
+    cell.groups = boxes.chunks(GROUP).map(pack).collect();
+    let mut start = 0;
+    for (zone, end) in zones.iter().zip(ends) {
+        if start < end {
+            add_pieces(&mut cell, zone, &boxes, start..end);
+        }
+        start = end;
+    }
+    cell
+}
+
+fn pack(boxes: &[Span]) -> BoxGroup {
+    let mut group = UNUSED;
+    for (lane, span) in boxes.iter().enumerate() {
+        for axis in 0..3 {
+            (group.min[axis][lane], group.max[axis][lane]) = (span.min[axis] as i8, span.max[axis] as i8);
+        }
+    }
+    group
+}
+
+/// Floods the boxes of one zone through their shared faces.
+fn add_pieces(cell: &mut OwnedCell, zone: &Zone, boxes: &[Span], members: std::ops::Range<usize>) {
+    let gates = [cell.gates.len(), cell.gates.len() + zone.gates.len()].map(|index| index as u32);
+    cell.gates.extend(&zone.gates);
+    let first_group = members.start / GROUP;
+    let mut unseen = vec![0u32; members.end.div_ceil(GROUP) - first_group];
+    members.clone().for_each(|index| unseen[index / GROUP - first_group] |= 1 << (index % GROUP));
+    let mut stack = Vec::with_capacity(members.len());
+    for seed in members {
+        let (word, bit) = (seed / GROUP - first_group, 1 << (seed % GROUP));
+        if unseen[word] & bit == 0 {
+            continue;
+        }
+        unseen[word] &= !bit;
+        stack.push(seed);
+        let mut voxels = 0;
+        while let Some(index) = stack.pop() {
+            cell.groups[index / GROUP].piece[index % GROUP] = cell.pieces.len() as u16;
+            voxels += boxes[index].size().element_product() as u32;
+            let [low, high] = [boxes[index].min, boxes[index].max]
+                .map(|corner| [corner.x, corner.y, corner.z].map(|at| i8x16::splat(at as i8)));
+            for (group, unseen) in (first_group..).zip(&mut unseen).filter(|(_, unseen)| **unseen != 0) {
+                let found = touching(&cell.groups[group], &low, &high) & *unseen;
+                *unseen &= !found;
+                stack.extend(set_bits(found.into()).map(|lane| GROUP * group + lane));
+            }
+        }
+        cell.pieces.push(Piece { links: [0; 2], gates, sector: zone.label, component: NONE, voxels });
+    }
+}

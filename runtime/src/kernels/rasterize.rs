@@ -1,0 +1,223 @@
+//! Conservative voxelization of triangles, a row of voxels at a time.
+//!
+//! A voxel meets a triangle unless one of thirteen axes separates them (Akenine-Möller, "Fast 3D
+//! Triangle-Box Overlap Testing"). Along a row each axis allows one interval, so a row is the AND of a
+//! few bit masks. Each interval comes from all three corners, so it is safe whatever its slope: slivers
+//! and zero-area triangles need no special case.
+
+use glam::{DVec3, IVec3};
+
+use super::dispatch::vectorized;
+use crate::grid::layout::{BLOCK, BLOCK_SHIFT, MARGIN, MAX_COORDINATE, voxel_of};
+use crate::grid::rows::{Rows, WHOLE_BLOCK, bit_run, set_bits};
+use crate::grid::span::Span;
+
+/// A triangle's corners, in voxels.
+pub type Corners = [DVec3; 3];
+
+/// Half the edge of a voxel, with the margin.
+const HALF: f64 = 0.5 + MARGIN;
+/// A run smaller than this share of its rise counts as this share, which keeps slopes finite.
+const LEAST_RUN: f64 = 1e-8;
+
+/// The voxels that a triangle's bounding box touches.
+#[inline(always)]
+pub fn bounding_voxels([a, b, c]: &Corners) -> Span {
+    let far = DVec3::splat(f64::from(2 * MAX_COORDINATE));
+    let (min, max) = (a.min(*b).min(*c) - MARGIN, a.max(*b).max(*c) + MARGIN);
+    Span::new(voxel_of(min.max(-far).min(far)), voxel_of(max.max(-far).min(far)) + 1)
+}
+
+/// Sets the voxels of `block` within `extent` that the triangles touch.
+pub fn rasterize(triangles: impl Iterator<Item = Corners>, block: IVec3, extent: Span, rows: &mut Rows) {
+    let origin = block << BLOCK_SHIFT;
+    let clip = extent.moved(-origin).intersection(WHOLE_BLOCK);
+    vectorized(
+        #[inline(always)]
+        || {
+            for [a, b, c] in triangles {
+                let origin = origin.as_dvec3();
+                add_triangle(&[a - origin, b - origin, c - origin], clip, rows);
+            }
+        },
+    );
+}
+
+/// Visits every block within `extent` that the triangle touches, and perhaps a few that it does not.
+#[inline(always)]
+pub fn for_each_block(triangle: &Corners, extent: Span, mut visit: impl FnMut(IVec3)) {
+    let blocks = bounding_voxels(triangle).intersection(extent).blocks();
+    let size = blocks.size();
+    if size == IVec3::ONE {
+        visit(blocks.min);
+    } else if size.element_sum() <= 7 {
+        blocks.points().for_each(visit);
+    } else {
+        for_each_block_of_large(triangle, blocks, &mut visit);
+    }
+}
+
+/// Rasterizes the triangle with blocks for voxels.
+fn for_each_block_of_large(triangle: &Corners, blocks: Span, visit: &mut dyn FnMut(IVec3)) {
+    let shrunk = triangle.map(|corner| corner / f64::from(BLOCK));
+    for window in blocks.blocks().points() {
+        let mut rows = Rows::EMPTY;
+        rasterize(std::iter::once(shrunk), window, blocks, &mut rows);
+        let origin = window << BLOCK_SHIFT;
+        let used = blocks.moved(-origin).intersection(WHOLE_BLOCK);
+        for z in used.min.z..used.max.z {
+            for y in used.min.y..used.max.y {
+                let row = rows.0[z as usize][y as usize];
+                set_bits(row.into()).for_each(|x| visit(origin + IVec3::new(x as i32, y, z)));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn add_triangle(triangle: &Corners, clip: Span, rows: &mut Rows) {
+    let whole = bounding_voxels(triangle);
+    let span = whole.intersection(clip);
+    if span.is_empty() {
+        return;
+    }
+    // A triangle that stays within one line of voxels touches all of that line.
+    if whole.size().cmpgt(IVec3::ONE).bitmask().count_ones() <= 1 {
+        return rows.fill(span);
+    }
+    let along_x = bit_run(span.min.x as u32, span.max.x as u32);
+    let along_y = bit_run(span.min.y as u32, span.max.y as u32);
+    let (x_by_y, x_by_z) = (Shadow::new(triangle, 0, 1), Shadow::new(triangle, 0, 2));
+    let (y_by_z, plane) = (Shadow::new(triangle, 1, 2), Plane::new(triangle));
+    let mut row_masks = [[0; 8]; 4];
+    for eighth in eighths(span.min.y, span.max.y) {
+        row_masks[eighth] = x_by_y.masks(eighth, along_x);
+    }
+    for eighth in eighths(span.min.z, span.max.z) {
+        let (xs, ys) = (x_by_z.masks(eighth, along_x), y_by_z.masks(eighth, along_y));
+        let first = 8 * eighth as i32;
+        for z in span.min.z.max(first) as usize..span.max.z.min(first + 8) as usize {
+            add_slice(&mut rows.0[z % 32], &plane, z, xs[z % 8], ys[z % 8], &row_masks);
+        }
+    }
+}
+
+#[inline(always)]
+fn add_slice(slice: &mut [u32; 32], plane: &Plane, z: usize, xs: u32, ys: u32, row_masks: &[[u32; 8]; 4]) {
+    let from_z = plane.per_z * z as f32;
+    let (low, high) = (plane.low + from_z, plane.high + from_z);
+    for eighth in eighths(ys.trailing_zeros() as i32, 32 - ys.leading_zeros() as i32) {
+        let (rows, ys) = (&mut slice.as_chunks_mut::<8>().0[eighth], ys >> (8 * eighth));
+        for lane in 0..8 {
+            let from_y = plane.per_y * LANES[eighth][lane];
+            let in_shadow = if ys & 1 << lane != 0 { xs } else { 0 };
+            rows[lane] |= mask_between(low + from_y, high + from_y) & row_masks[eighth][lane] & in_shadow;
+        }
+    }
+}
+
+/// The groups of eight that the numbers from `start` up to `end` fall in.
+#[inline(always)]
+fn eighths(start: i32, end: i32) -> std::ops::Range<usize> {
+    start as usize / 8..(end as usize).div_ceil(8).min(4)
+}
+
+static LANES: [[f32; 8]; 4] = [
+    [0., 1., 2., 3., 4., 5., 6., 7.],
+    [8., 9., 10., 11., 12., 13., 14., 15.],
+    [16., 17., 18., 19., 20., 21., 22., 23.],
+    [24., 25., 26., 27., 28., 29., 30., 31.],
+];
+
+/// The voxels whose centres lie between `low` and `high`.
+#[inline(always)]
+fn mask_between(low: f32, high: f32) -> u32 {
+    // Adding 2^23 rounds to an integer in the low bits, which `as u32` would not vectorize as well.
+    let round = |x: f32| (least(greatest(x, 0.0), 32.0) + 8_388_608.0).to_bits() & 63;
+    bit_run(round(low), round(high))
+}
+
+// Unlike `min` and `max`, these are one instruction.
+#[inline(always)]
+fn least<T: PartialOrd>(a: T, b: T) -> T {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn greatest<T: PartialOrd>(a: T, b: T) -> T {
+    if a > b { a } else { b }
+}
+
+/// A triangle projected on two axes: for each edge, a band of the first axis that moves with the second.
+struct Shadow {
+    slope: [f32; 4],
+    low: [f32; 4],
+    high: [f32; 4],
+}
+
+impl Shadow {
+    #[inline(always)]
+    fn new([a, b, c]: &Corners, along: usize, by: usize) -> Self {
+        let (u, v) = ([a[along], b[along], c[along]], [a[by] - 0.5, b[by] - 0.5, c[by] - 0.5]);
+        // A fourth lane fills the vector.
+        let rise = [u[1] - u[0], u[2] - u[1], u[0] - u[2], 0.0];
+        let run = [v[1] - v[0], v[2] - v[1], v[0] - v[2], 0.0];
+        let mut shadow = Self { slope: [0.0; 4], low: [0.0; 4], high: [0.0; 4] };
+        for edge in 0..4 {
+            let slope = rise[edge] / at_least(run[edge], rise[edge].abs());
+            let [p, q, r] = [u[0] - slope * v[0], u[1] - slope * v[1], u[2] - slope * v[2]];
+            let reach = HALF * (1.0 + slope.abs());
+            shadow.slope[edge] = slope as f32;
+            shadow.low[edge] = (least(least(p, q), r) - reach) as f32;
+            shadow.high[edge] = (greatest(greatest(p, q), r) + reach) as f32;
+        }
+        shadow
+    }
+
+    /// For eight values of the second axis, the voxels of `within` that the shadow touches.
+    #[inline(always)]
+    fn masks(&self, eighth: usize, within: u32) -> [u32; 8] {
+        let mut masks = [0; 8];
+        for (mask, at) in masks.iter_mut().zip(&LANES[eighth]) {
+            let (mut low, mut high) = (f32::MIN, f32::MAX);
+            for edge in 0..3 {
+                let shift = self.slope[edge] * at;
+                (low, high) = (greatest(self.low[edge] + shift, low), least(self.high[edge] + shift, high));
+            }
+            *mask = mask_between(low, high) & within;
+        }
+        masks
+    }
+}
+
+/// `run`, pushed away from zero if it is tiny beside `rise`.
+#[inline(always)]
+fn at_least(run: f64, rise: f64) -> f64 {
+    greatest(run.abs(), LEAST_RUN * rise + 1e-200).copysign(run)
+}
+
+/// A triangle's plane, as a band of x that moves with y and z.
+struct Plane {
+    per_y: f32,
+    per_z: f32,
+    low: f32,
+    high: f32,
+}
+
+impl Plane {
+    #[inline(always)]
+    fn new([a, b, c]: &Corners) -> Self {
+        let normal = (b - a).cross(c - a);
+        let scale = -1.0 / at_least(normal.x, normal.y.abs() + normal.z.abs());
+        let (per_y, per_z) = (normal.y * scale, normal.z * scale);
+        let offset = |corner: &DVec3| corner.x - per_y * (corner.y - 0.5) - per_z * (corner.z - 0.5);
+        let (p, q, r) = (offset(a), offset(b), offset(c));
+        let reach = HALF * (1.0 + per_y.abs() + per_z.abs());
+        Self {
+            per_y: per_y as f32,
+            per_z: per_z as f32,
+            low: (least(least(p, q), r) - reach) as f32,
+            high: (greatest(greatest(p, q), r) + reach) as f32,
+        }
+    }
+}

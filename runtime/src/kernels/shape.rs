@@ -1,0 +1,170 @@
+//! Voxelizes one solid shape: an obstacle, a door leaf, a hole or a sector's volume.
+
+use std::ops::Range;
+
+use glam::{DVec3, IVec3};
+use navbake_formats::records::Triangle;
+
+use super::interior::{add_interior, closed_shells};
+use super::rasterize::{Corners, bounding_voxels, for_each_block, rasterize};
+use crate::grid::bricks::OwnedBricks;
+use crate::grid::layout::{BLOCK_SHIFT, Layout, MARGIN};
+use crate::grid::rows::{Rows, WHOLE_BLOCK, bit_run};
+use crate::grid::span::Span;
+
+/// Which voxels stand for a shape.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cover {
+    /// All that it touches or encloses.
+    Touched,
+    /// Those wholly inside it.
+    Enclosed,
+}
+
+/// The blocks that a shape has voxels in, each with those voxels.
+pub type ShapeVoxels = Vec<(IVec3, OwnedBricks)>;
+
+/// Triangles, with the closed shells among them.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mesh {
+    pub triangles: Vec<Triangle>,
+    pub shells: Vec<Range<usize>>,
+}
+
+impl Mesh {
+    pub fn new(mut triangles: Vec<Triangle>) -> Self {
+        let shells = closed_shells(&mut triangles);
+        Self { triangles, shells }
+    }
+
+    /// A box around the origin.
+    pub fn cuboid(size: [f32; 3]) -> Self {
+        let corner = |bits: usize| std::array::from_fn(|axis| size[axis] * ((bits >> axis & 1) as f32 - 0.5));
+        let triangles = (0..12).map(|index| {
+            let (axis, side, half) = (index / 4, index / 2 % 2, index % 2);
+            let base = side << axis;
+            [base, base | 1 << ((axis + 1 + half) % 3), base | (7 ^ 1 << axis)].map(corner)
+        });
+        Self { triangles: triangles.collect(), shells: std::iter::once(0..12).collect() }
+    }
+
+    /// The mesh in voxels, after `to_world` has moved each corner.
+    pub fn place(&self, layout: &Layout, to_world: impl Fn([f32; 3]) -> [f32; 3]) -> Solid<'_> {
+        let place = |triangle: &Triangle| triangle.map(|corner| layout.to_voxels(to_world(corner)));
+        Solid::Mesh { triangles: self.triangles.iter().map(place).collect(), shells: &self.shells }
+    }
+}
+
+/// A shape where it stands, in voxels.
+pub enum Solid<'a> {
+    Mesh { triangles: Vec<Corners>, shells: &'a [Range<usize>] },
+    /// A sphere if its ends are equal.
+    Capsule { ends: [DVec3; 2], radius: f64 },
+}
+
+/// From the centre of a voxel to a corner, with the margin.
+const HALF_DIAGONAL: f64 = 0.866_025_403_784_439 + MARGIN;
+
+impl Solid<'_> {
+    /// A box around the voxels that it touches.
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Mesh { triangles, .. } => span_of(triangles),
+            &Self::Capsule { ends: [a, b], radius } => {
+                Span::around(a.min(b) - radius - MARGIN, a.max(b) + radius + MARGIN)
+            }
+        }
+    }
+
+    pub fn voxels(&self, extent: Span, cover: Cover) -> ShapeVoxels {
+        let span = self.span().intersection(extent);
+        let mut voxels = Vec::new();
+        let keep = |block: IVec3, rows: &mut Rows| {
+            *rows &= &Rows::of(span.moved(-(block << BLOCK_SHIFT)));
+            if !rows.is_empty() {
+                voxels.push((block, OwnedBricks::pack(rows)));
+            }
+        };
+        match *self {
+            Self::Mesh { ref triangles, shells } => mesh_blocks(triangles, shells, span, cover, keep),
+            Self::Capsule { ends, radius } => {
+                let slack = if cover == Cover::Touched { HALF_DIAGONAL } else { -HALF_DIAGONAL };
+                capsule_blocks(ends, radius + slack, span, keep);
+            }
+        }
+        voxels
+    }
+}
+
+fn span_of(triangles: &[Corners]) -> Span {
+    triangles.iter().map(bounding_voxels).fold(Span::EMPTY, Span::union)
+}
+
+fn mesh_blocks(
+    triangles: &[Corners],
+    shells: &[Range<usize>],
+    span: Span,
+    cover: Cover,
+    mut keep: impl FnMut(IVec3, &mut Rows),
+) {
+    let order = |block: IVec3| [block.z, block.y, block.x];
+    let mut binned = Vec::new();
+    for (index, triangle) in triangles.iter().enumerate() {
+        for_each_block(triangle, span, |block| binned.push((order(block), index)));
+    }
+    binned.sort_unstable();
+    let shells: Vec<_> = shells.iter().map(|run| &triangles[run.clone()]).map(|s| (s, span_of(s))).collect();
+    let mut binned = binned.chunk_by(|a, b| a.0 == b.0).peekable();
+    for block in span.blocks().points() {
+        let (mut surface, mut rows) = (Rows::EMPTY, Rows::EMPTY);
+        if let Some(here) = binned.next_if(|here| here[0].0 == order(block)) {
+            rasterize(here.iter().map(|&(_, index)| triangles[index]), block, span, &mut surface);
+        }
+        // A shell under three voxels thick is all surface.
+        let thick = shells.iter().filter(|(_, around)| around.grown(-1).overlaps(Span::of_block(block)));
+        thick.for_each(|(shell, _)| add_interior(shell, block, &mut rows));
+        match cover {
+            Cover::Touched => rows |= &surface,
+            Cover::Enclosed => rows -= &surface,
+        }
+        keep(block, &mut rows);
+    }
+}
+
+/// The voxels whose centres lie within `radius` of the segment.
+fn capsule_blocks([a, b]: [DVec3; 2], radius: f64, span: Span, mut keep: impl FnMut(IVec3, &mut Rows)) {
+    for block in span.blocks().points().filter(|_| radius > 0.0) {
+        let origin = block << BLOCK_SHIFT;
+        let (used, mut rows) = (span.moved(-origin).intersection(WHOLE_BLOCK), Rows::EMPTY);
+        for z in used.min.z..used.max.z {
+            for y in used.min.y..used.max.y {
+                let centre = (origin + IVec3::new(0, y, z)).as_dvec3() + 0.5;
+                let [low, high] = capsule_interval(a - centre, b - centre, radius);
+                let bit = |x: f64| ((x + 1.0) as u32).min(32);
+                rows.0[z as usize][y as usize] = bit_run(bit(low), bit(high));
+            }
+        }
+        keep(block, &mut rows);
+    }
+}
+
+/// The part of the x axis within `radius` of the segment from `a` to `b`. Reversed if there is none.
+fn capsule_interval(a: DVec3, b: DVec3, radius: f64) -> [f64; 2] {
+    let along = b - a;
+    let across = along.with_x(0.0).length_squared();
+    // Each point of the segment covers a chord of the axis. The extremes are at the ends, or where the
+    // chord shrinks as fast as the point advances.
+    let mut fractions = [0.0, 1.0, 0.0, 0.0];
+    if across > 1e-18 {
+        let nearest = -a.with_x(0.0).dot(along) / across;
+        let slack = radius * radius - (a + along * nearest).with_x(0.0).length_squared();
+        let shift = along.x * (slack.max(0.0) / (across * along.length_squared())).sqrt();
+        fractions[2..].copy_from_slice(&[nearest - shift, nearest + shift].map(|t| t.clamp(0.0, 1.0)));
+    }
+    fractions.into_iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], fraction| {
+        let point = a + along * fraction;
+        let half_chord = (radius * radius - point.with_x(0.0).length_squared()).sqrt();
+        // Out of reach the chord is NaN, which `min` and `max` pass over.
+        [low.min(point.x - half_chord), high.max(point.x + half_chord)]
+    })
+}

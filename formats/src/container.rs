@@ -114,7 +114,8 @@ impl Reader {
 
     fn records(&self, key: SectionKey, record_size: usize) -> Result<Bytes, LoadError> {
         // An empty table is not stored.
-        let Some(entry) = self.entries.iter().find(|entry| (entry.kind, entry.layer) == (key.kind, key.layer))
+        let Some(entry) =
+            self.entries.iter().find(|entry| (entry.kind, entry.layer) == (key.kind, key.layer))
         else {
             return Ok(Bytes::new());
         };
@@ -148,7 +149,12 @@ fn read_header(bytes: &[u8], kind: &FileKind) -> Result<Header, LoadError> {
 }
 
 /// The sections must tile the rest of the file, so that a checksum covers every byte.
-fn check_sections(bytes: &[u8], start: usize, entries: &[Entry], checksums: Checksums) -> Result<(), LoadError> {
+fn check_sections(
+    bytes: &[u8],
+    start: usize,
+    entries: &[Entry],
+    checksums: Checksums,
+) -> Result<(), LoadError> {
     let misplaced = || LoadError::damaged("the section table", "does not match the file");
     let mut rest = &bytes[start..];
     for entry in entries {
@@ -201,7 +207,8 @@ impl<'a> Writer<'a> {
         out.write_all(&front)?;
         let mut entries = Vec::new();
         for (key, record_size, records) in self.sections {
-            let entry = Entry { offset: length, ..write_section(key, record_size, records, compression, out)? };
+            let entry =
+                Entry { offset: length, ..write_section(key, record_size, records, compression, out)? };
             length += entry.stored_length.next_multiple_of(ALIGNMENT);
             entries.push(entry);
         }

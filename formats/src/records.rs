@@ -132,8 +132,9 @@ records! {
         gates: [u32; 2],
         /// Its sector, or [`NONE`] in a pocket.
         sector: u32,
-        /// Pieces with equal numbers reach each other in the exported state.
-        component: u32,
+        /// Pieces with equal numbers reach each other in the exported state: first with the doors
+        /// closed, then for an agent that opens them. [`NONE`] if the piece is blocked.
+        components: [u32; 2],
         /// Its volume.
         voxels: u32,
     }

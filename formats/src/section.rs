@@ -32,7 +32,11 @@ pub(crate) fn archive(records: &[u8], record_size: usize, out: &mut dyn Write) -
     let section = Section { record_size: record_size as u32, records };
     let mut out = KeepError { out, error: None };
     let written = rkyv::api::high::to_bytes_in::<_, Failure>(&section, IoWriter::new(&mut out)).is_ok();
-    if written { Ok(()) } else { Err(out.error.unwrap_or_else(|| io::Error::other("rkyv refused a section"))) }
+    if written {
+        Ok(())
+    } else {
+        Err(out.error.unwrap_or_else(|| io::Error::other("rkyv refused a section")))
+    }
 }
 
 /// rkyv's errors carry no text in release builds, and "disk full" is worth reading.
@@ -43,7 +47,10 @@ struct KeepError<'a> {
 
 impl Write for KeepError<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write_all(bytes).map(|()| bytes.len()).map_err(|error| self.error.insert(error).kind().into())
+        self.out
+            .write_all(bytes)
+            .map(|()| bytes.len())
+            .map_err(|error| self.error.insert(error).kind().into())
     }
 
     fn flush(&mut self) -> io::Result<()> {

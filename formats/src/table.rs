@@ -74,3 +74,9 @@ pub(crate) fn owned_bytes<T: Pod + Send>(records: Vec<T>) -> Bytes {
     }
     Bytes::from_owner(Owner(records))
 }
+
+/// Appends records to a table and returns their run.
+pub fn append<T: Clone>(table: &mut Vec<T>, records: &[T]) -> [u32; 2] {
+    table.extend_from_slice(records);
+    [table.len() - records.len(), table.len()].map(|index| index as u32)
+}

@@ -1,1 +1,55 @@
-//! The navbake runtime.
+//! 3D navigation for games.
+#![deny(missing_docs)]
+
+#[allow(missing_docs, reason = "exported only through `internals`")]
+mod grid;
+#[allow(missing_docs, reason = "exported only through `internals`")]
+mod kernels;
+mod map;
+mod query;
+mod random;
+mod search;
+mod world;
+
+pub use map::{
+    Agent, AgentId, BakedObstacle, Map, Marker, ObstacleId, ObstacleKind, OpenOptions, Opening, Sector,
+    SectorId,
+};
+pub use navbake_formats::LoadError;
+pub use query::{Area, RayHit, SectorStep};
+pub use search::{Path, PathRequest, Search, Status, Waypoint};
+pub use world::{
+    Change, DoorState, Doors, PathfindingObstacle, Pose, Restored, SaveError, World, WorldError,
+};
+
+/// The kernels and views that the `navbake` command shares with the runtime.
+///
+/// This is no part of the API, and changes in any release.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::grid::bricks::{Bricks, OwnedBricks};
+    pub use crate::grid::cell::{CellView, Contents, FreeBox, OwnedCell, PieceId, Place};
+    pub use crate::grid::directory::{Directory, Layer};
+    pub use crate::grid::layout::{
+        BLOCK, BLOCK_SHIFT, Layout, MARGIN, MAX_COORDINATE, MAX_REGIONS, REGION_BLOCKS, REGION_SHIFT,
+        VOXEL_SIZES, voxel_of,
+    };
+    pub use crate::grid::rows::{Rows, WHOLE_BLOCK, set_bits};
+    pub use crate::grid::span::Span;
+    pub use crate::kernels::dispatch::{use_portable_instructions, vectorized};
+    pub use crate::kernels::free_space::CellBuilder;
+    pub use crate::kernels::grow::{Ball, MAX_RADIUS, Surroundings};
+    pub use crate::kernels::link::{Contact, contacts, to_links};
+    pub use crate::kernels::merge::{merge_blocks, place_of};
+    pub use crate::kernels::pieces::{Zone, block_cell, merged_cell};
+    pub use crate::kernels::rasterize::{Corners, bounding_voxels, for_each_block, rasterize};
+    pub use crate::kernels::sets::DisjointSets;
+    pub use crate::kernels::shape::{Cover, MAX_OBSTACLE_BLOCKS, Mesh, ShapeVoxels, Solid};
+    pub use crate::map::{directory_of, map_from_tables, name_key, tables_of};
+    pub use crate::search::without_coarse_graphs;
+    pub use crate::world::doors::{Gates, Opens, stamp_owner};
+    pub use crate::world::patches::Patches;
+    pub use crate::world::solids::{Owner, Solids};
+    pub use crate::world::space::{OpenPiece, Space};
+    pub use crate::world::{components_of, solids_of, space_of};
+}

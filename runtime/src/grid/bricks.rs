@@ -48,7 +48,7 @@ impl<'a> Bricks<'a> {
 
     /// The bricks that are not empty and have their bit in `wanted`, each with its least voxel.
     #[inline(always)]
-    pub fn among(self, wanted: u64) -> impl Iterator<Item = (IVec3, &'a Brick)> {
+    pub fn among(self, wanted: u64) -> impl Iterator<Item = (IVec3, &'a Brick)> + use<'a> {
         set_bits((self.mixed | self.full) & wanted).filter_map(
             #[inline(always)]
             move |index| Some((brick_corner(index), self.brick(index)?)),
@@ -69,7 +69,7 @@ impl<'a> Bricks<'a> {
     /// Only the low five bits of each coordinate count.
     #[inline]
     pub fn get(self, voxel: IVec3) -> bool {
-        let (brick, within) = ((voxel >> 3) & 3, voxel & 7);
+        let (brick, within) = ((voxel >> 3i32) & 3i32, voxel & 7i32);
         let brick = self.brick((brick.x + 4 * brick.y + 16 * brick.z) as usize);
         brick.is_some_and(|brick| brick[within.z as usize] >> (within.x + 8 * within.y) & 1 != 0)
     }
@@ -83,7 +83,7 @@ impl<'a> Bricks<'a> {
     pub fn span(self) -> Span {
         let mut used = [0u32; 3];
         for (corner, brick) in self.among(u64::MAX) {
-            let square = brick.iter().fold(0, |all, slice| all | slice).to_le_bytes();
+            let square = brick.iter().fold(0u64, |all, slice| all | slice).to_le_bytes();
             used[0] |= u32::from(square.iter().fold(0, |all, row| all | row)) << corner.x;
             for i in 0..8 {
                 used[1] |= u32::from(square[i] != 0) << (corner.y + i as i32);

@@ -129,11 +129,13 @@ impl<'a> CellView<'a> {
     }
 
     pub fn boxes(self) -> impl Iterator<Item = FreeBox> + use<'a> {
-        let boxes = (0..self.box_capacity()).map(move |index| match self.contents.groups.get(index / GROUP) {
-            Some(group) => self.unpack(group, index),
-            None => self.only_box(),
-        });
-        boxes.filter(|free| !free.span.is_empty())
+        (0..self.box_capacity()).map(move |index| self.free_box(index)).filter(|free| !free.span.is_empty())
+    }
+
+    /// The box with this number.
+    #[inline]
+    pub fn free_box(&self, index: usize) -> FreeBox {
+        self.contents.groups.get(index / GROUP).map_or(self.only_box(), |group| self.unpack(group, index))
     }
 
     /// The box that holds a voxel of this cell.
@@ -181,7 +183,11 @@ impl<'a> CellView<'a> {
             let lane = index % GROUP;
             IVec3::new(axes[0][lane].into(), axes[1][lane].into(), axes[2][lane].into()) + self.place.origin
         };
-        FreeBox { index, span: Span::new(corner(&group.min), corner(&group.max)), piece: group.piece[index % GROUP] }
+        FreeBox {
+            index,
+            span: Span::new(corner(&group.min), corner(&group.max)),
+            piece: group.piece[index % GROUP],
+        }
     }
 
     /// A point relative to the block, in every lane. Past one voxel outside, all points compare alike.

@@ -1,7 +1,7 @@
 //! Finds the baked cell and the baked solids of a block.
 
 use glam::IVec3;
-use navbake_formats::records::{Brick, Cell, Stamp};
+use navbake_formats::records::{Brick, Cell, CellStart, Stamp};
 use navbake_formats::{GridTables, LayerTables};
 
 use super::bricks::Bricks;
@@ -45,7 +45,8 @@ impl<'a> Directory<'a> {
     #[inline]
     pub fn place(&self, index: usize) -> Option<Place> {
         let cell = self.cells.get(index)?;
-        let size = if cell.merged == 0 { IVec3::ONE } else { IVec3::from(cell.size.map(|n| n.min(8).into())) };
+        let size =
+            if cell.merged == 0 { IVec3::ONE } else { IVec3::from(cell.size.map(|n| n.min(8).into())) };
         let block = self.layout.block(cell.id);
         let span = Span::new(block, block + size).scaled(BLOCK_SHIFT).intersection(self.layout.bounds);
         Some(Place { id: cell.id, origin: block << BLOCK_SHIFT, span, merged: cell.merged != 0 })
@@ -72,8 +73,8 @@ impl<'a> Directory<'a> {
 /// A view of a baked layer's tables.
 #[derive(Clone, Copy)]
 pub struct Layer<'a> {
-    starts: &'a [navbake_formats::records::CellStart],
-    all: Contents<'a>,
+    pub starts: &'a [CellStart],
+    pub all: Contents<'a>,
 }
 
 impl<'a> Layer<'a> {

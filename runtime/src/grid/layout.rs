@@ -60,9 +60,14 @@ impl Layout {
         })
     }
 
-    #[inline]
-    pub fn to_voxels(&self, point: [f32; 3]) -> DVec3 {
-        DVec3::from(point.map(f64::from)) * self.voxels_per_metre
+    #[inline(always)]
+    pub fn to_voxels(&self, [x, y, z]: [f32; 3]) -> DVec3 {
+        DVec3::new(x.into(), y.into(), z.into()) * self.voxels_per_metre
+    }
+
+    #[inline(always)]
+    pub fn triangle_to_voxels(&self, [a, b, c]: &[[f32; 3]; 3]) -> [DVec3; 3] {
+        [self.to_voxels(*a), self.to_voxels(*b), self.to_voxels(*c)]
     }
 
     #[inline]
@@ -81,16 +86,20 @@ impl Layout {
     /// Whether a point lies in the bounds or on them. False for NaN.
     pub fn holds(&self, point: DVec3) -> bool {
         let slack = self.inset;
-        (point.cmpge(self.bounds.min.as_dvec3() - slack) & point.cmple(self.bounds.max.as_dvec3() + slack)).all()
+        (point.cmpge(self.bounds.min.as_dvec3() - slack) & point.cmple(self.bounds.max.as_dvec3() + slack))
+            .all()
     }
 
     #[inline]
     pub fn block_id(&self, block: IVec3) -> Option<BlockId> {
-        let (region, size) = ((block >> REGION_SHIFT) - self.regions.min, self.regions.max - self.regions.min);
+        let (region, size) =
+            ((block >> REGION_SHIFT) - self.regions.min, self.regions.max - self.regions.min);
         (region.cmpge(IVec3::ZERO) & region.cmplt(size)).all().then(|| {
             let local = block & 7;
-            ((region.x + size.x * (region.y + size.y * region.z)) << 9 | local.z << 6 | local.y << 3 | local.x)
-                as BlockId
+            ((region.x + size.x * (region.y + size.y * region.z)) << 9
+                | local.z << 6
+                | local.y << 3
+                | local.x) as BlockId
         })
     }
 

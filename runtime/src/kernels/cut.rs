@@ -62,7 +62,8 @@ fn first_seed<const SIDE: usize>(rows: &Rows, z: usize, from_y: usize) -> Option
 /// Grows the seed as far as it goes along x, then z, then y, and clears the result.
 #[inline(always)]
 fn take_box(rows: &mut Rows, [x, y, z]: [usize; 3], side: usize) -> Span {
-    let common = rows.0[z..z + side].iter().flat_map(|slice| &slice[y..y + side]).fold(u32::MAX, |a, b| a & b);
+    let common =
+        rows.0[z..z + side].iter().flat_map(|slice| &slice[y..y + side]).fold(u32::MAX, |a, b| a & b);
     let (x0, x1) = run_around(common, x);
     let mask = bit_run(x0, x1);
     let seed_rows = bit_run(y as u32, (y + side) as u32);

@@ -35,7 +35,8 @@ pub fn closed_shells(triangles: &mut [Triangle]) -> Vec<Range<usize>> {
     for uses in edges.chunk_by(|a, b| a == b).filter(|uses| uses.len() % 2 == 1) {
         open[shells.root(uses[0].0) as usize] = true;
     }
-    let mut sorted: Vec<_> = corners.iter().map(|corners| shells.root(corners[0])).zip(triangles.to_vec()).collect();
+    let mut sorted: Vec<_> =
+        corners.iter().map(|corners| shells.root(corners[0])).zip(triangles.to_vec()).collect();
     sorted.sort_by_key(|&(shell, _)| shell);
     triangles.iter_mut().zip(&sorted).for_each(|(slot, &(_, triangle))| *slot = triangle);
     let mut end = 0;

@@ -3,7 +3,7 @@
 use glam::IVec3;
 use navbake_formats::records::{Link, Piece};
 
-use crate::grid::cell::{CellView, FreeBox, Place, PieceId};
+use crate::grid::cell::{CellView, FreeBox, PieceId, Place};
 use crate::grid::span::Span;
 
 /// Where a piece of the cell at hand meets another piece.
@@ -91,7 +91,9 @@ fn add(found: &mut Vec<Contact>, start: usize, own: FreeBox, to: PieceId, theirs
     let face = own.span.intersection(theirs);
     let area = face.size().max(IVec3::ONE).element_product() as u32;
     match found[start..].iter_mut().rev().find(|contact| (contact.from, contact.to) == (own.piece, to)) {
-        Some(contact) => (contact.span, contact.area) = (contact.span.union(face), contact.area.saturating_add(area)),
+        Some(contact) => {
+            (contact.span, contact.area) = (contact.span.union(face), contact.area.saturating_add(area))
+        }
         None => found.push(Contact { from: own.piece, to, span: face, area }),
     }
 }
@@ -109,7 +111,8 @@ pub fn to_links(mut contacts: Vec<Contact>, place: Place, pieces: &mut [Piece]) 
         cell: contact.to.cell,
         piece: contact.to.index,
         area: contact.area.min(u16::MAX.into()) as u16,
-        corners: [contact.span.min, contact.span.max].map(|at| (at - place.origin).to_array().map(|n| n as u16)),
+        corners: [contact.span.min, contact.span.max]
+            .map(|at| (at - place.origin).to_array().map(|n| n as u16)),
     };
     contacts.iter().map(link).collect()
 }

@@ -21,5 +21,10 @@ pub fn merge_blocks(blocks: Span, is_empty: impl Fn(IVec3) -> bool) -> Vec<Span>
 /// The place of the cell that covers `blocks`.
 pub fn place_of(layout: &Layout, blocks: Span, merged: bool) -> Option<Place> {
     let voxels = blocks.scaled(BLOCK_SHIFT);
-    Some(Place { id: layout.block_id(blocks.min)?, origin: voxels.min, span: voxels.intersection(layout.bounds), merged })
+    Some(Place {
+        id: layout.block_id(blocks.min)?,
+        origin: voxels.min,
+        span: voxels.intersection(layout.bounds),
+        merged,
+    })
 }

@@ -30,8 +30,17 @@ const UNUSED: BoxGroup = BoxGroup { min: [[i8::MAX; GROUP]; 3], max: [[0; GROUP]
 
 /// A cell of empty blocks, without links.
 pub fn merged_cell(place: Place, label: u32) -> OwnedCell {
-    let piece = Piece { sector: label, component: NONE, voxels: place.span.volume() as u32, ..Piece::default() };
-    OwnedCell { place, pieces: if place.span.is_empty() { vec![] } else { vec![piece] }, ..OwnedCell::default() }
+    let piece = Piece {
+        sector: label,
+        components: [NONE; 2],
+        voxels: place.span.volume() as u32,
+        ..Piece::default()
+    };
+    OwnedCell {
+        place,
+        pieces: if place.span.is_empty() { vec![] } else { vec![piece] },
+        ..OwnedCell::default()
+    }
 }
 
 /// The cell of one block, without links. The zones must not overlap, and are used up.
@@ -96,6 +105,6 @@ fn add_pieces(cell: &mut OwnedCell, zone: &Zone, boxes: &[Span], members: std::o
                 stack.extend(set_bits(found.into()).map(|lane| GROUP * group + lane));
             }
         }
-        cell.pieces.push(Piece { links: [0; 2], gates, sector: zone.label, component: NONE, voxels });
+        cell.pieces.push(Piece { links: [0; 2], gates, sector: zone.label, components: [NONE; 2], voxels });
     }
 }

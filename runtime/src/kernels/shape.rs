@@ -57,15 +57,31 @@ impl Mesh {
 
 /// A shape where it stands, in voxels.
 pub enum Solid<'a> {
-    Mesh { triangles: Vec<Corners>, shells: &'a [Range<usize>] },
+    Mesh {
+        triangles: Vec<Corners>,
+        shells: &'a [Range<usize>],
+    },
     /// A sphere if its ends are equal.
-    Capsule { ends: [DVec3; 2], radius: f64 },
+    Capsule {
+        ends: [DVec3; 2],
+        radius: f64,
+    },
 }
 
 /// From the centre of a voxel to a corner, with the margin.
 const HALF_DIAGONAL: f64 = 0.866_025_403_784_439 + MARGIN;
 
+/// The most blocks that the box around one obstacle may overlap within a map.
+pub const MAX_OBSTACLE_BLOCKS: u64 = 1 << 16;
+
 impl Solid<'_> {
+    pub fn is_finite(&self) -> bool {
+        match self {
+            Self::Mesh { triangles, .. } => triangles.as_flattened().iter().all(|corner| corner.is_finite()),
+            Self::Capsule { ends, .. } => ends.iter().all(|end| end.is_finite()),
+        }
+    }
+
     /// A box around the voxels that it touches.
     pub fn span(&self) -> Span {
         match self {

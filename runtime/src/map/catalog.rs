@@ -1,0 +1,173 @@
+//! The named things in a map: agents, obstacles and markers.
+
+use navbake_formats::records;
+
+use super::Map;
+use crate::Pose;
+use crate::grid::span::Span;
+
+/// One of the kinds of agent that a map was baked for. The default is the map's first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AgentId(pub(crate) u8);
+
+impl AgentId {
+    /// Its place in [`Map::agents`].
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// A kind of agent.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Agent<'a> {
+    /// What queries call it.
+    pub id: AgentId,
+    /// Its name in the bake.
+    pub name: &'a str,
+    /// Its clearance from everything solid, in metres.
+    pub radius: f32,
+}
+
+/// The handle of an obstacle, a door, a window or a hole.
+///
+/// A world never gives out the same handle twice. A baked obstacle's handle follows from its name, so it
+/// is the same in every world and after a rebake.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObstacleId(pub(crate) u64);
+
+impl ObstacleId {
+    /// The handle as a number, for a save game or a network message.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The inverse of [`Self::to_bits`]. A number that names nothing acts as a stale handle.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
+/// Set in the handles of baked obstacles, and in no others.
+pub(crate) const BAKED: u64 = 1 << 63;
+
+/// The handle of the baked obstacle with this name: FNV-1a, which is fixed for good and needs no table.
+pub fn name_key(name: &str) -> u64 {
+    name.bytes()
+        .fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+        | BAKED
+}
+
+/// How a baked obstacle was tagged.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ObstacleKind {
+    /// It can be moved, copied and removed.
+    Prop,
+    /// It can be opened, closed, copied and removed.
+    Door,
+    /// Like a door, but [`Doors::all`](crate::Doors::all) leaves it shut.
+    Window,
+}
+
+impl ObstacleKind {
+    #[inline]
+    pub(crate) fn of(record: &records::Obstacle) -> Self {
+        match record.kind {
+            1 => Self::Door,
+            2 => Self::Window,
+            _ => Self::Prop,
+        }
+    }
+}
+
+/// A node that was tagged `obstacle`, `door` or `window`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct BakedObstacle<'a> {
+    /// Its handle in every world on this map.
+    pub id: ObstacleId,
+    /// Its node's name, without the tag.
+    pub name: &'a str,
+    /// Its tag.
+    pub kind: ObstacleKind,
+    /// Its node's origin and orientation, as exported.
+    pub pose: Pose,
+    /// The least and the greatest corner of the voxels that it covers as exported.
+    pub bounds: [[f32; 3]; 2],
+}
+
+/// A named point.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Marker<'a> {
+    /// Its node's name.
+    pub name: &'a str,
+    /// Where it is.
+    pub position: [f32; 3],
+}
+
+impl Map {
+    /// The kinds of agent that the map was baked for. There is at least one.
+    pub fn agents(&self) -> impl ExactSizeIterator<Item = Agent<'_>> {
+        self.tables().scene.agents.iter().enumerate().map(|(index, agent)| Agent {
+            id: AgentId(index as u8),
+            name: self.text(agent.name),
+            radius: agent.radius,
+        })
+    }
+
+    /// The agent with this name.
+    pub fn agent(&self, name: &str) -> Option<AgentId> {
+        self.agents().find(|agent| agent.name == name).map(|agent| agent.id)
+    }
+
+    /// The props, doors and windows that every world starts with, in the order of their handles.
+    pub fn obstacles(&self) -> impl ExactSizeIterator<Item = BakedObstacle<'_>> {
+        self.tables().scene.obstacles.iter().map(|record| self.describe(record))
+    }
+
+    /// The handle of the prop, door or window with this name.
+    pub fn obstacle(&self, name: &str) -> Option<ObstacleId> {
+        let id = ObstacleId(name_key(name));
+        self.obstacle_info(id).filter(|found| found.name == name).map(|_| id)
+    }
+
+    /// The baked obstacle with this handle.
+    pub fn obstacle_info(&self, id: ObstacleId) -> Option<BakedObstacle<'_>> {
+        self.obstacle_record(id).map(|(_, record)| self.describe(record))
+    }
+
+    /// The named points, sorted by name.
+    pub fn markers(&self) -> impl ExactSizeIterator<Item = Marker<'_>> {
+        let markers = self.tables().scene.markers.iter();
+        markers.map(|marker| Marker { name: self.text(marker.name), position: marker.position })
+    }
+
+    /// The position of the marker with this name.
+    pub fn marker(&self, name: &str) -> Option<[f32; 3]> {
+        let markers = &self.tables().scene.markers;
+        let index = markers.binary_search_by(|marker| self.text(marker.name).cmp(name)).ok()?;
+        Some(markers[index].position)
+    }
+
+    pub(crate) fn obstacle_record(&self, id: ObstacleId) -> Option<(usize, &records::Obstacle)> {
+        let obstacles = &self.tables().scene.obstacles;
+        let index = obstacles.binary_search_by_key(&id.0, |record| record.key).ok()?;
+        Some((index, &obstacles[index]))
+    }
+
+    pub(crate) fn obstacle_id(&self, index: u32) -> Option<ObstacleId> {
+        self.tables().scene.obstacles.get(index as usize).map(|record| ObstacleId(record.key))
+    }
+
+    fn describe(&self, record: &records::Obstacle) -> BakedObstacle<'_> {
+        BakedObstacle {
+            id: ObstacleId(record.key),
+            name: self.text(record.name),
+            kind: ObstacleKind::of(record),
+            pose: Pose { position: record.position, rotation: record.rotation },
+            bounds: self.layout().span_to_metres(Span::from_corners(record.corners[0])),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! A baked level, shared and read-only.
+
+mod catalog;
+mod open;
+mod sectors;
+
+use std::{fmt, sync::Arc};
+
+use navbake_formats::{LoadError, MapTables};
+
+pub(crate) use catalog::BAKED;
+pub use catalog::{Agent, AgentId, BakedObstacle, Marker, ObstacleId, ObstacleKind, name_key};
+pub use open::OpenOptions;
+pub use sectors::{Opening, Sector, SectorId};
+
+use crate::grid::directory::{Directory, Layer};
+use crate::grid::layout::Layout;
+use crate::kernels::grow::Ball;
+
+/// A baked level. It never changes; a [`World`](crate::World) holds what happens to it in play.
+///
+/// Clones share one mapping, and any number of threads can use it.
+#[derive(Clone)]
+pub struct Map(Arc<Baked>);
+
+struct Baked {
+    tables: MapTables,
+    layout: Layout,
+    /// One for each agent.
+    balls: Vec<Ball>,
+}
+
+/// Wraps tables. Only what has a fixed size is checked here; every other lookup checks its own indices.
+pub fn map_from_tables(tables: MapTables) -> Result<Map, LoadError> {
+    let layout = tables.scene.settings.first().and_then(Layout::new);
+    let layout = layout.ok_or(LoadError::damaged("settings", "are missing or out of range"))?;
+    let balls = tables.scene.agents.iter().map(|agent| Ball::new(layout.length_in_voxels(agent.radius)));
+    let balls = balls.collect::<Option<Vec<_>>>().filter(|balls| balls.len() == tables.agents.len());
+    let balls = balls.filter(|balls| !balls.is_empty());
+    let balls = balls.ok_or(LoadError::damaged("agents", "are missing or out of range"))?;
+    Ok(Map(Arc::new(Baked { tables, layout, balls })))
+}
+
+/// The tables behind a map.
+pub fn tables_of(map: &Map) -> &MapTables {
+    map.tables()
+}
+
+/// The grid of a map.
+pub fn directory_of(map: &Map) -> Directory<'_> {
+    map.directory()
+}
+
+impl Map {
+    /// The version of the file format that the map was stored in.
+    pub fn format_version(&self) -> u32 {
+        self.tables().version
+    }
+
+    /// The edge of a voxel, in metres.
+    pub fn voxel_size(&self) -> f32 {
+        self.layout().voxel_size as f32
+    }
+
+    /// The least and the greatest corner of the space that agents can use.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        self.layout().span_to_metres(self.layout().bounds)
+    }
+
+    /// The number of voxels that the static geometry touches.
+    pub fn solid_voxels(&self) -> u64 {
+        self.tables().scene.settings[0].solid_voxels
+    }
+
+    #[inline]
+    pub(crate) fn tables(&self) -> &MapTables {
+        &self.0.tables
+    }
+
+    #[inline]
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.0.layout
+    }
+
+    #[inline]
+    pub(crate) fn directory(&self) -> Directory<'_> {
+        Directory::new(&self.0.layout, &self.0.tables.grid)
+    }
+
+    pub(crate) fn rooms(&self) -> Layer<'_> {
+        Layer::new(&self.tables().rooms)
+    }
+
+    pub(crate) fn balls(&self) -> &[Ball] {
+        &self.0.balls
+    }
+
+    /// A name from the text table. A damaged one reads as empty.
+    pub(crate) fn text(&self, run: [u32; 2]) -> &str {
+        str::from_utf8(self.tables().scene.text.run(run)).unwrap_or_default()
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Map {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut map = f.debug_struct("Map");
+        map.field("voxel_size", &self.voxel_size()).field("bounds", &self.bounds()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,71 @@
+//! Opens maps from files and from bytes.
+
+use std::{fs::File, io, path::Path};
+
+use navbake_formats::{Bytes, Checksums, LoadError, MapTables};
+
+use super::{Map, map_from_tables};
+
+/// Ways to open a map, for when [`Map::open`] and [`Map::from_bytes`] are not right.
+#[derive(Debug, Clone)]
+pub struct OpenOptions {
+    checksums: Checksums,
+}
+
+impl Default for OpenOptions {
+    fn default() -> Self {
+        Self { checksums: Checksums::Verify }
+    }
+}
+
+impl OpenOptions {
+    /// The defaults: checksums are verified.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether to read the whole file and verify its checksums.
+    ///
+    /// Without that, an uncompressed map of any size opens in constant time. A damaged one may then give
+    /// wrong answers, though never a panic.
+    #[must_use]
+    pub fn verify(mut self, verify: bool) -> Self {
+        self.checksums = if verify { Checksums::Verify } else { Checksums::Skip };
+        self
+    }
+
+    /// Like [`Map::open`].
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Map, LoadError> {
+        let file = File::open(path)?;
+        if file.metadata()?.is_dir() {
+            return Err(io::Error::from(io::ErrorKind::IsADirectory).into());
+        }
+        #[allow(unsafe_code)]
+        // SAFETY: The mapping is only read. It is sound while nobody writes to the file in place, which
+        // `Map::open` asks of its caller and which the bake keeps to by renaming a new file over the old.
+        let mapping = unsafe { memmap2::Mmap::map(&file) }?;
+        self.from_bytes(mapping)
+    }
+
+    /// Like [`Map::from_bytes`].
+    pub fn from_bytes(&self, bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Map, LoadError> {
+        map_from_tables(MapTables::read(Bytes::from_owner(bytes), self.checksums)?)
+    }
+}
+
+impl Map {
+    /// Maps a `.navmap` file into memory and verifies its checksums.
+    ///
+    /// While the map is open, replace the file only by renaming another over it, as `navbake bake` does.
+    /// Writing into a mapped file, as `cp` does, can crash its readers.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        OpenOptions::new().open(path)
+    }
+
+    /// Opens a map from memory, such as a `Vec<u8>` from a pak file or `include_bytes!`.
+    ///
+    /// Bytes that start on a multiple of 8 are used in place. Others are copied once.
+    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self, LoadError> {
+        OpenOptions::new().from_bytes(bytes)
+    }
+}

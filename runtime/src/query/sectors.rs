@@ -1,0 +1,133 @@
+//! Sectors as they are in play.
+
+use std::collections::VecDeque;
+
+use glam::IVec3;
+use navbake_formats::records::{self, NONE};
+use rustc_hash::FxHashMap;
+
+use super::reach::Reach;
+use crate::grid::cell::PieceId;
+use crate::grid::layout::{BLOCK_SHIFT, voxel_of};
+use crate::grid::span::Span;
+use crate::world::solids::Owner;
+use crate::world::space::Space;
+use crate::{AgentId, ObstacleId, Opening, PathRequest, SectorId, World};
+
+/// One sector of a route.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SectorStep {
+    /// The sector.
+    pub sector: SectorId,
+    /// The door or window that it is entered by, open or not.
+    pub door: Option<ObstacleId>,
+}
+
+impl World {
+    /// The sector at a point. A point lying on the floor is in the sector above.
+    ///
+    /// `None` out of bounds, inside a solid, or in a pocket. A hole belongs to the nearest sector.
+    pub fn sector_at(&self, point: [f32; 3]) -> Option<SectorId> {
+        let (map, solids) = (self.map(), self.solids());
+        let point = Some(map.layout().to_voxels(point)).filter(|&point| map.layout().holds(point))?;
+        let mut upwards = (0..3).map(|up| voxel_of(map.layout().bounds.nearest(point, 1e-6)) + IVec3::Y * up);
+        let voxel = upwards.find(|&voxel| solids.owner(voxel) != Some(Owner::Static))?;
+        let in_hole = || solids.holes(voxel >> BLOCK_SHIFT).is_some_and(|holes| holes.get(voxel));
+        let sector = map.baked_sector(voxel).or_else(|| in_hole().then(|| map.nearest_sector(voxel))?);
+        sector.filter(|_| solids.owner(voxel).is_none()).map(SectorId)
+    }
+
+    /// The openings through which the agent can leave a sector now, holes included.
+    pub fn neighbours(&self, agent: AgentId, sector: SectorId) -> Vec<Opening> {
+        let Some(space) = self.space(agent) else { return Vec::new() };
+        let mut holes: Vec<records::Opening> = Vec::new();
+        for mut hole in space.breaches(sector.0) {
+            // A hole across several blocks is one opening.
+            let span = |opening: &records::Opening| Span::from_corners(opening.corners);
+            while let Some(index) = holes.iter().position(|other| {
+                other.sectors == hole.sectors && span(other).grown(2).overlaps(span(&hole).grown(1))
+            }) {
+                hole.corners = span(&hole).union(span(&holes.swap_remove(index))).corners();
+            }
+            holes.push(hole);
+        }
+        let openings = self.map().opening_records(sector.0).chain(&holes);
+        openings
+            .filter(|opening| space.passes(opening))
+            .map(|opening| self.map().describe_opening(opening))
+            .collect()
+    }
+
+    /// The fewest sectors that lead from the request's start to its goal, both included.
+    ///
+    /// `None` if there is no path. A sector that a wall cuts in two can come twice. This walks all that is
+    /// fewer sectors away than the goal, in one call.
+    pub fn sector_route(&self, request: &PathRequest) -> Option<Vec<SectorStep>> {
+        let ends = Reach::default().ends(self, request).ok().filter(|ends| ends.connected)?;
+        let space = self.space(request.agent)?.opening(request.doors.opens());
+        let goal = ends.goal.ok()?.piece;
+        let visits = fewest_crossings(&space, ends.start.piece, ends.start.sector, goal);
+        let mut route = Vec::new();
+        for visit in std::iter::successors(Some(visits.get(&goal)?), |visit| visits.get(&visit.from?)) {
+            let before = visit.from.and_then(|from| visits.get(&from)).map_or(NONE, |from| from.sector);
+            if visit.sector != before {
+                let opening = self.map().opening_at([before, visit.sector], visit.contact);
+                let door = opening.and_then(|opening| self.map().obstacle_id(opening.door));
+                route.push(SectorStep { sector: SectorId(visit.sector), door });
+            }
+        }
+        route.reverse();
+        Some(route)
+    }
+}
+
+impl Space<'_> {
+    /// Where holes lead out of a sector, cell by cell.
+    pub fn breaches(&self, sector: u32) -> impl Iterator<Item = records::Opening> {
+        let breaches =
+            self.patches.breaches.range((sector, 0)..=(sector, u32::MAX)).flat_map(|(_, list)| list);
+        breaches.map(move |breach| records::Opening {
+            fits: 1 << self.agent.0,
+            door: NONE,
+            sectors: [sector.min(breach.other), sector.max(breach.other)],
+            corners: breach.span.corners(),
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Visit {
+    crossings: u32,
+    /// The last sector on the way here; a pocket that a hole has opened has none of its own.
+    sector: u32,
+    from: Option<PieceId>,
+    contact: Span,
+}
+
+/// Breadth-first over pieces, where only a change of sector counts as a step.
+fn fewest_crossings(space: &Space, start: PieceId, sector: u32, goal: PieceId) -> FxHashMap<PieceId, Visit> {
+    let mut visits = FxHashMap::default();
+    visits.insert(start, Visit { crossings: 0, sector, from: None, contact: Span::EMPTY });
+    let mut queue = VecDeque::from([(start, 0)]);
+    while let Some((id, crossings)) = queue.pop_front().filter(|&(id, _)| id != goal) {
+        let here = visits[&id];
+        let Some(piece) = space.open_piece(id).filter(|_| here.crossings == crossings) else { continue };
+        for (link, next) in space.neighbours(&piece) {
+            let sector = if next.piece.sector == NONE { here.sector } else { next.piece.sector };
+            let crossings = crossings + u32::from(sector != here.sector);
+            if visits.get(&next.id).is_none_or(|known| crossings < known.crossings) {
+                visits.insert(
+                    next.id,
+                    Visit { crossings, sector, from: Some(id), contact: piece.cell.contact(link) },
+                );
+                if sector == here.sector {
+                    queue.push_front((next.id, crossings));
+                } else {
+                    queue.push_back((next.id, crossings));
+                }
+            }
+        }
+    }
+    visits
+}

@@ -1,0 +1,202 @@
+//! Moves a point that an agent does not fit at to the nearest one that it does, through no wall.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use glam::DVec3;
+use navbake_formats::records::{NONE, sector_flags};
+
+use crate::grid::cell::PieceId;
+use crate::grid::layout::voxel_of;
+use crate::grid::span::Span;
+use crate::world::solids::{Owner, Solids};
+use crate::world::space::{OpenPiece, Space};
+use crate::{AgentId, World};
+
+/// The farthest that a point is moved, in voxels.
+pub const MAX_SNAP: f64 = 128.0;
+/// A point beside a surface is out of that surface's voxels within one voxel's diagonal.
+const SKIN: f64 = 1.75;
+/// How much farther than the nearest a place may be, in voxels, to be preferred for being reachable.
+const PREFERENCE: f64 = 2.0;
+
+/// A free point, and where in the free space it is.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Spot {
+    /// In metres.
+    pub position: [f32; 3],
+    /// The same, in voxels.
+    pub point: DVec3,
+    pub piece: PieceId,
+    pub box_index: usize,
+    pub span: Span,
+    pub sector: u32,
+    /// How far it was moved, in voxels.
+    pub moved: f64,
+}
+
+/// Memory for snapping.
+#[derive(Default)]
+pub struct Snapper {
+    candidates: Vec<(f64, Spot)>,
+    /// The boxes looked at and the voxels traced since this was last zeroed.
+    pub work: u32,
+}
+
+/// One point to snap.
+#[derive(Clone, Copy)]
+pub struct Snap<'a, 'w> {
+    pub space: &'a Space<'w>,
+    pub solids: &'a Solids<'w>,
+    pub position: [f32; 3],
+    /// In voxels.
+    pub within: f64,
+}
+
+impl Space<'_> {
+    /// How far a path's end may be moved unless the request says, in voxels: enough to leave a room's corner.
+    pub fn default_snap(&self) -> f64 {
+        2.0 * f64::from(self.reach() + 2)
+    }
+
+    /// The spot at a position, if the agent fits there.
+    pub fn spot(&self, position: [f32; 3]) -> Option<Spot> {
+        let point = self.layout.to_voxels(position);
+        let (open, free) = self.box_at(voxel_of(point)).filter(|_| self.sees(point, point))?;
+        let (piece, sector) = (open.id, open.piece.sector);
+        Some(Spot { position, point, piece, box_index: free.index, span: free.span, sector, moved: 0.0 })
+    }
+}
+
+impl Snapper {
+    /// The point itself if it is free, else the nearest free point.
+    pub fn nearest(&mut self, snap: Snap) -> Option<Spot> {
+        let point = snap.space.layout.to_voxels(snap.position);
+        if !snap.space.layout.holds(point) {
+            return None;
+        }
+        snap.space.spot(snap.position).or_else(|| {
+            let inside = snap.solids.owner(voxel_of(point));
+            let is_room = |_: &OpenPiece, spot: &Spot| spot.sector != NONE;
+            self.search(snap, inside, SKIN, is_room)
+                .or_else(|| self.search(snap, inside, SKIN, |_, _| true))
+                .or_else(|| inside.and_then(|_| self.search(snap, inside, f64::INFINITY, is_room)))
+        })
+    }
+
+    /// A place about as good as `nearest` for which `wanted` holds.
+    ///
+    /// Within a surface's own voxel, either side of it is as good: the voxel cannot tell them apart.
+    pub fn instead(
+        &mut self,
+        snap: Snap,
+        nearest: &Spot,
+        wanted: impl Fn(&OpenPiece) -> bool,
+    ) -> Option<Spot> {
+        let point = snap.space.layout.to_voxels(snap.position);
+        let inside = (nearest.moved > 0.0).then(|| snap.solids.owner(voxel_of(point)))?;
+        let within = if inside.is_some() { snap.within } else { snap.within.min(nearest.moved + PREFERENCE) };
+        // What lies on a floor does not fall through it into the void under the level.
+        let falls = |spot: &Spot| {
+            let is_above = |spot: &Spot| spot.point.y > point.y;
+            is_above(nearest)
+                && spot.point.y < point.y
+                && snap.space.map.sector_has(spot.sector, sector_flags::OUTDOORS)
+        };
+        self.search(Snap { within, ..snap }, inside, SKIN, |piece, spot| {
+            wanted(piece) && !(inside.is_some() && falls(spot))
+        })
+    }
+
+    /// The nearest wanted place that can be reached while leaving solids within `skin` voxels.
+    fn search(
+        &mut self,
+        snap: Snap,
+        inside: Option<Owner>,
+        skin: f64,
+        wanted: impl Fn(&OpenPiece, &Spot) -> bool,
+    ) -> Option<Spot> {
+        let point = snap.space.layout.to_voxels(snap.position);
+        // In a solid voxel a point most often lies on a floor, so up counts as nearer than down.
+        let lift = if inside.is_some() { DVec3::Y } else { DVec3::ZERO };
+        let (mut inner, within) = (-1.0, snap.within.min(MAX_SNAP));
+        while inner < within {
+            let outer = (2.0 * inner).max(snap.space.default_snap()).min(within);
+            self.gather(snap.space, point, lift, [inner, outer], &wanted);
+            while let Some(best) = self.take_best() {
+                if self.crosses_no_wall(snap.solids, point, best.point, inside, skin) {
+                    let position = snap.space.layout.to_metres(best.point);
+                    return Some(Spot { position, point: snap.space.layout.to_voxels(position), ..best });
+                }
+            }
+            inner = outer;
+        }
+        None
+    }
+
+    fn gather(
+        &mut self,
+        space: &Space,
+        point: DVec3,
+        lift: DVec3,
+        [inner, outer]: [f64; 2],
+        wanted: &impl Fn(&OpenPiece, &Spot) -> bool,
+    ) {
+        self.candidates.clear();
+        let around = Span::around(point - outer, point + outer);
+        for cell in space.cells_in(around) {
+            self.work += cell.box_capacity() as u32 / 8;
+            for free in cell.boxes().filter(|free| free.span.overlaps(around)) {
+                let nearest = free.span.nearest(point, space.layout.inset);
+                let moved = nearest.distance(point);
+                let open = space.open_piece_in(cell, free.piece).filter(|_| inner < moved && moved <= outer);
+                let Some(open) = open else { continue };
+                let (piece, sector, box_index, span) = (open.id, open.piece.sector, free.index, free.span);
+                let spot = Spot { position: [0.0; 3], point: nearest, piece, box_index, span, sector, moved };
+                if wanted(&open, &spot) {
+                    self.candidates.push((nearest.distance_squared(point + lift), spot));
+                }
+            }
+        }
+        self.candidates.sort_unstable_by(|(a, x), (b, y)| {
+            b.total_cmp(a).then((y.piece, y.box_index).cmp(&(x.piece, x.box_index)))
+        });
+    }
+
+    fn take_best(&mut self) -> Option<Spot> {
+        self.candidates.pop().map(|(_, spot)| spot)
+    }
+
+    /// Whether the only solid voxels on the way are those at its start.
+    fn crosses_no_wall(
+        &mut self,
+        solids: &Solids,
+        from: DVec3,
+        to: DVec3,
+        inside: Option<Owner>,
+        skin: f64,
+    ) -> bool {
+        let (length, mut is_out) = (from.distance(to), false);
+        let crossed = solids.trace(from, to, |stretch| {
+            self.work += 1;
+            let too_deep = !is_out && stretch.fraction * length > skin;
+            // Deep in an obstacle, the way out is not through the wall behind it.
+            let into_wall = skin > SKIN && stretch.owner == Some(Owner::Static) && inside != stretch.owner;
+            let wall = too_deep || into_wall || (is_out && stretch.owner.is_some());
+            is_out |= stretch.owner.is_none();
+            if wall { Break(()) } else { Continue(()) }
+        });
+        crossed.is_none()
+    }
+}
+
+impl World {
+    /// The point itself if the agent fits there, else the nearest that it fits at, within `max_distance`.
+    ///
+    /// The way there crosses no wall, and pockets are a last resort. It looks at most 128 voxels far.
+    /// `None` out of bounds.
+    pub fn nearest_free(&self, agent: AgentId, point: [f32; 3], max_distance: f32) -> Option<[f32; 3]> {
+        let (space, solids) = (&self.space(agent)?, &self.solids());
+        let within = space.layout.length_in_voxels(max_distance.max(0.0));
+        Snapper::default().nearest(Snap { space, solids, position: point, within }).map(|spot| spot.position)
+    }
+}

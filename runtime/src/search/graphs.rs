@@ -1,0 +1,194 @@
+//! The three graphs that a path is searched on, from coarse to fine: sectors, pieces and boxes.
+//!
+//! Each search runs against the direction of the one before it. The coarser tree then holds, for every
+//! region that it reached, the way on to the finer search's end. The finer search follows that and stays
+//! within those regions, so it does not flood dead ends.
+
+use glam::{IVec3, Vec3};
+use navbake_formats::records::{self, NONE, sector_flags};
+
+use super::tree::{Aim, Expansion, Tree, tune};
+use crate::grid::cell::{CellView, FreeBox};
+use crate::grid::layout::{BLOCK_SHIFT, voxel_of};
+use crate::grid::span::Span;
+use crate::query::snap::Spot;
+use crate::world::doors::stamp_owner;
+use crate::world::space::Space;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Level {
+    Sectors,
+    Pieces,
+    Boxes,
+}
+
+/// What one expansion came to.
+pub enum Step {
+    /// It took about this many nodes' worth of work.
+    Expanded(u32),
+    /// The node of this number holds the end.
+    Arrived(u32),
+    Exhausted,
+}
+
+/// The searches of one path.
+#[derive(Default)]
+pub struct Graphs {
+    pub start: Spot,
+    pub goal: Spot,
+    origin: IVec3,
+    sectors: Tree,
+    pieces: Tree,
+    pub boxes: Tree,
+    /// Whether the running search follows the coarser one.
+    pub guided: bool,
+}
+
+/// Past this many links, an expansion counts as more than one node's work.
+const LINKS_PER_NODE: u32 = 32;
+
+impl Graphs {
+    pub fn begin(&mut self, space: &Space, level: Level, guided: bool) {
+        let (start, goal) = (self.start, self.goal);
+        (self.origin, self.guided) = (voxel_of(start.point), guided);
+        let (origin, from, to) = (self.origin, self.relative(&start), self.relative(&goal));
+        let cell = |spot: &Spot| space.cell(spot.piece.cell).unwrap_or_default();
+        match level {
+            Level::Sectors => self.sectors.plant(origin, tune(1, 1.1), start.sector, 1, 0, from),
+            Level::Pieces => {
+                let (capacity, index) = (cell(&goal).contents.pieces.len(), goal.piece.index.into());
+                self.pieces.plant(origin, tune(2, 1.15), goal.piece.cell, capacity, index, to);
+            }
+            Level::Boxes => {
+                let weight = if guided { tune(3, 1.3) } else { tune(4, 1.15) };
+                self.boxes.plant(
+                    origin,
+                    weight,
+                    start.piece.cell,
+                    cell(&start).box_capacity(),
+                    start.box_index,
+                    from,
+                );
+            }
+        }
+    }
+
+    pub fn step(&mut self, space: &Space, level: Level) -> Step {
+        let (start, goal) = (&self.start, &self.goal);
+        let (tree, end) = match level {
+            Level::Sectors => (&mut self.sectors, (goal.sector, 0)),
+            Level::Pieces => (&mut self.pieces, (start.piece.cell, start.piece.index.into())),
+            Level::Boxes => (&mut self.boxes, (goal.piece.cell, goal.box_index as u32)),
+        };
+        let Some(from) = tree.pop() else { return Step::Exhausted };
+        if (from.node.group, from.node.index) == end {
+            return Step::Arrived(from.number);
+        }
+        let links = match level {
+            Level::Sectors => self.expand_sector(space, &from),
+            Level::Pieces => self.expand_piece(space, &from).unwrap_or(0),
+            Level::Boxes => self.expand_box(space, &from).unwrap_or(0),
+        };
+        Step::Expanded(1 + links / LINKS_PER_NODE)
+    }
+
+    fn relative(&self, spot: &Spot) -> Vec3 {
+        (spot.point - self.origin.as_dvec3()).as_vec3()
+    }
+
+    /// Sectors are only a hint: a room may be cut in two, and the sky, which touches everything, is left out.
+    fn expand_sector(&mut self, space: &Space, from: &Expansion) -> u32 {
+        let (sector, aim) = (from.node.group, Aim { point: self.relative(&self.goal), beyond: 0.0 });
+        let mut links = 0;
+        for opening in space.map.opening_records(sector).copied().chain(space.breaches(sector)) {
+            let other = opening.sectors[usize::from(opening.sectors[0] == sector)];
+            let slots = self.sectors.slots_of(other, 1);
+            links += 1;
+            if self.sectors.is_open(slots, 0)
+                && !space.map.sector_has(other, sector_flags::SKY)
+                && seems_passable(space, &opening, &mut links)
+            {
+                self.sectors.offer(from, slots, 0, Span::from_corners(opening.corners), aim, 0.0);
+            }
+        }
+        links
+    }
+
+    fn expand_piece(&mut self, space: &Space, from: &Expansion) -> Option<u32> {
+        let cell = space.cell(from.node.group)?;
+        let (piece, mut next_cell) = (cell.piece(from.node.index as u16)?, cell);
+        let straight = Aim { point: self.relative(&self.start), beyond: 0.0 };
+        for link in cell.links(piece) {
+            if link.cell != next_cell.place.id {
+                next_cell = space.cell(link.cell)?;
+            }
+            let Some(next) = space.open_piece_in(next_cell, link.piece) else { continue };
+            let hint = || self.sectors.aim_from(self.sectors.known_slots(next.piece.sector)?, 0);
+            let Some(aim) = (if self.guided { hint() } else { Some(straight) }) else { continue };
+            let slots = self.pieces.slots_of(next_cell.place.id, next_cell.contents.pieces.len());
+            if self.pieces.is_open(slots, link.piece.into()) {
+                self.pieces.offer(from, slots, link.piece.into(), cell.contact(link), aim, 0.0);
+            }
+        }
+        Some(cell.links(piece).len() as u32)
+    }
+
+    fn expand_box(&mut self, space: &Space, from: &Expansion) -> Option<u32> {
+        let cell = space.cell(from.node.group)?;
+        let own = cell.free_box(from.node.index as usize).span;
+        let mut links = 0;
+        if cell.place.merged {
+            for same_cell in cell.contents.links.chunk_by(|a, b| a.cell == b.cell) {
+                links += 1 + self.offer_boxes(space, from, own, space.cell(same_cell[0].cell)?);
+            }
+            return Some(links);
+        }
+        links += self.offer_boxes(space, from, own, cell);
+        let block = Span::of_block(cell.place.origin >> BLOCK_SHIFT);
+        let at_faces = own.min.cmpeq(block.min).bitmask() | own.max.cmpeq(block.max).bitmask() << 3;
+        for face in crate::grid::rows::set_bits(at_faces.into()) {
+            let step = IVec3::AXES[face % 3] * if face < 3 { -1 } else { 1 };
+            if let Some(next) = space.cell_at((cell.place.origin >> BLOCK_SHIFT) + step) {
+                links += self.offer_boxes(space, from, own, next);
+            }
+        }
+        Some(links)
+    }
+
+    /// Offers the boxes of `cell` that touch `own`, and returns how many do.
+    #[inline]
+    fn offer_boxes(&mut self, space: &Space, from: &Expansion, own: Span, cell: CellView) -> u32 {
+        let guide = self.guided.then(|| self.pieces.known_slots(cell.place.id));
+        if guide.is_some_and(|slots| slots.is_none()) {
+            return 0;
+        }
+        let straight = Aim { point: self.relative(&self.goal), beyond: 0.0 };
+        let (slots, mut links) = (self.boxes.slots_of(cell.place.id, cell.box_capacity()), 0);
+        cell.for_each_touching(own, |FreeBox { index, span, piece }| {
+            links += 1;
+            if self.boxes.is_open(slots, index) && space.is_open(&cell, piece) {
+                let aim =
+                    guide.flatten().map_or(Some(straight), |slots| self.pieces.aim_from(slots, piece.into()));
+                if let Some(aim) = aim {
+                    self.boxes.offer(from, slots, index, own.intersection(span), aim, tune(5, 0.0));
+                }
+            }
+        });
+        links
+    }
+}
+
+/// Trusts the bake where the world is as baked, and looks where it is not.
+fn seems_passable(space: &Space, opening: &records::Opening, links: &mut u32) -> bool {
+    let is_shut = opening.door != NONE && space.gates.blocks(stamp_owner(opening.door as usize, 0));
+    let around = Span::from_corners(opening.corners).grown(1).intersection(space.layout.bounds).blocks();
+    let is_changed = || around.points().take(64).any(|block| space.is_patched(block));
+    if is_shut {
+        false
+    } else if space.patches.is_empty() || !is_changed() {
+        opening.fits >> space.agent.0 & 1 != 0
+    } else {
+        *links += 8;
+        space.passes(opening)
+    }
+}

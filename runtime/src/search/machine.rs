@@ -1,0 +1,315 @@
+//! The phases of one search, as a state machine that stops after any step.
+
+use super::closest::Closest;
+use super::doorways::add_segment;
+use super::graphs::{Graphs, Level, Step};
+use super::shortcut::Shortcutter;
+use super::tighten::{Portal, Tightener};
+use super::tree::tune;
+use super::turns::{Easer, Easing};
+use crate::grid::layout::BLOCK;
+use crate::query::reach::Reach;
+use crate::query::sight::Sight;
+use crate::query::snap::Spot;
+use crate::world::doors::Opens;
+use crate::world::space::Space;
+use crate::{Path, PathRequest, Status, Waypoint, World};
+
+// The budget is in nodes. Other work counts by what it costs beside expanding one.
+pub const BOXES_PER_NODE: u32 = 4;
+const PORTALS_PER_NODE: u32 = 16;
+const SCANS_PER_NODE: u32 = 32;
+/// The most boxes that a sight test crosses in one step.
+const SIGHT_STEP: u32 = 4 * BOXES_PER_NODE;
+
+#[derive(Debug, Clone, Copy, Default)]
+enum Phase {
+    #[default]
+    Done,
+    Closest,
+    Straight(Sight),
+    Graph(Level),
+    Tighten,
+    Shortcut,
+    Ease(Easing),
+    /// The segment that is next to become waypoints.
+    Waypoints(usize),
+}
+
+#[derive(Default)]
+pub struct Machine {
+    phase: Phase,
+    /// What the search will end as.
+    pub outcome: Status,
+    pub path: Path,
+    pub expanded: u32,
+    /// See [`Gates::avoids_swing`](crate::world::doors::Gates::avoids_swing).
+    pub avoids_swing: bool,
+    /// While a first look on boxes alone is running: the count of nodes at which it is given up.
+    first_look_ends: Option<u32>,
+    reach: Reach,
+    closest: Closest,
+    graphs: Graphs,
+    line: Tightener,
+    shortcuts: Shortcutter,
+    easer: Easer,
+}
+
+impl Machine {
+    pub fn is_done(&self) -> bool {
+        matches!(self.phase, Phase::Done)
+    }
+
+    pub fn stop(&mut self) {
+        self.phase = Phase::Done;
+        self.reach.release();
+        self.path.clear();
+    }
+
+    /// Snaps the ends and settles whether they are connected. Returns what that cost.
+    pub fn begin(&mut self, world: &World, request: &PathRequest) -> u32 {
+        self.stop();
+        (self.path.agent, self.reach.snapper.work) = (request.agent, 0);
+        self.outcome = self.place_ends(world, request).err().unwrap_or(Status::Found);
+        if !matches!(self.phase, Phase::Closest) {
+            self.reach.release();
+        }
+        1 + self.reach.snapper.work / 8
+    }
+
+    fn place_ends(&mut self, world: &World, request: &PathRequest) -> Result<(), Status> {
+        let ends = self.reach.ends(world, request)?;
+        let space = world.space(request.agent).ok_or(Status::UnknownAgent)?;
+        let goal_moved = ends.goal.map_or(0.0, |goal| goal.moved);
+        self.path.snapped =
+            [ends.start.moved, goal_moved].map(|voxels| (voxels * space.layout.voxel_size) as f32);
+        self.graphs.start = ends.start;
+        let failure = match ends.goal {
+            Ok(goal) if ends.connected => {
+                self.head_for(&space, request, goal);
+                return Ok(());
+            }
+            goal => goal.err().unwrap_or(Status::Unreachable),
+        };
+        let target = space.layout.to_voxels(request.to);
+        if request.closest && !target.is_nan() {
+            self.closest.begin(&space, &self.reach, &ends.start, target);
+            self.phase = Phase::Closest;
+        }
+        Err(failure)
+    }
+
+    fn head_for(&mut self, space: &Space, request: &PathRequest, goal: Spot) {
+        let mut wary = space.opening(request.doors.opens());
+        wary.gates.avoids_swing = !matches!(wary.gates.opens, Opens::None);
+        let ends_are_clear = || [self.graphs.start, goal].iter().all(|end| wary.sees(end.point, end.point));
+        self.avoids_swing = wary.gates.avoids_swing && ends_are_clear();
+        self.graphs.goal = goal;
+        self.phase = Phase::Straight(Sight::new(self.graphs.start.point, goal.point));
+    }
+
+    /// Does a little work, and returns what it cost in nodes.
+    pub fn step(&mut self, space: &Space, request: &PathRequest) -> u32 {
+        let mut steps = SIGHT_STEP;
+        match &mut self.phase {
+            Phase::Done => {}
+            Phase::Closest => return self.approach(space, request),
+            Phase::Graph(level) => {
+                let level = *level;
+                return self.expand(space, request, level);
+            }
+            Phase::Straight(sight) => match sight.walk(space, &mut steps, |_, _| {}) {
+                Some(true) => self.go_straight(self.graphs.goal),
+                Some(false) => self.begin_graphs(space, request),
+                None => {}
+            },
+            Phase::Tighten => return self.tighten(space),
+            Phase::Shortcut => {
+                if self.shortcuts.walk(space, &mut steps) {
+                    self.ease_after(space, request, None);
+                }
+            }
+            Phase::Ease(easing) => {
+                let (easing, mut boxes) = (*easing, 0);
+                if self.easer.step(space, easing, &mut self.shortcuts.kept, &mut boxes) {
+                    self.ease_after(space, request, Some(easing));
+                }
+                return 1 + boxes / BOXES_PER_NODE;
+            }
+            Phase::Waypoints(segment) => {
+                let segment = *segment;
+                return self.add_waypoints(space, segment);
+            }
+        }
+        (SIGHT_STEP - steps).div_ceil(BOXES_PER_NODE)
+    }
+
+    fn approach(&mut self, space: &Space, request: &PathRequest) -> u32 {
+        let closed = space.opening(Opens::None);
+        // Half of the limit is kept for the way there.
+        let has_budget = self.expanded.saturating_add(2) <= request.max_nodes / 2;
+        let boxes = has_budget.then(|| self.closest.step(&closed, space, &self.reach)).flatten();
+        let Some(boxes) = boxes else {
+            self.reach.release();
+            self.head_for(&closed, request, self.closest.best);
+            return 1;
+        };
+        self.expanded += 2;
+        2 + boxes / SCANS_PER_NODE
+    }
+
+    fn go_straight(&mut self, goal: Spot) {
+        self.shortcuts.kept.clear();
+        self.shortcuts.kept.extend([self.graphs.start.point, goal.point]);
+        self.phase = Phase::Waypoints(0);
+    }
+
+    /// Most near goals are found on boxes alone for less than the coarse graphs would cost.
+    fn begin_graphs(&mut self, space: &Space, request: &PathRequest) {
+        let is_near = self.distance() < f64::from(tune(7, 4.0)) * f64::from(BLOCK);
+        self.first_look_ends =
+            (is_near && request.coarse).then(|| self.expanded.saturating_add(tune(8, 64.0) as u32));
+        if is_near || !request.coarse {
+            self.enter(space, Level::Boxes, false);
+        } else {
+            self.begin_coarse(space);
+        }
+    }
+
+    fn distance(&self) -> f64 {
+        self.graphs.start.point.distance(self.graphs.goal.point)
+    }
+
+    fn begin_coarse(&mut self, space: &Space) {
+        use navbake_formats::records::sector_flags::OUTDOORS;
+        let ends = [self.graphs.start.sector, self.graphs.goal.sector];
+        // Outdoor sectors are cut along a grid, and say nothing that the pieces do not.
+        let use_sectors =
+            ends[0] != ends[1] && !ends.iter().all(|&sector| space.map.sector_has(sector, OUTDOORS));
+        let has_sky = ends
+            .iter()
+            .any(|&sector| space.map.sector_has(sector, navbake_formats::records::sector_flags::SKY));
+        self.first_look_ends = None;
+        self.enter(
+            space,
+            if use_sectors && !has_sky && tune(9, 1.0) > 0.5 { Level::Sectors } else { Level::Pieces },
+            false,
+        );
+    }
+
+    fn enter(&mut self, space: &Space, level: Level, guided: bool) {
+        self.graphs.begin(space, level, guided);
+        self.phase = Phase::Graph(level);
+    }
+
+    fn expand(&mut self, space: &Space, request: &PathRequest, level: Level) -> u32 {
+        // Only boxes give a partial path, so the last of the limit is theirs.
+        if level != Level::Boxes && self.expanded >= request.max_nodes - request.max_nodes / 8 {
+            self.enter(space, Level::Boxes, false);
+            return 1;
+        }
+        if self.expanded >= request.max_nodes {
+            return self.give_up(space);
+        }
+        if self.first_look_ends.is_some_and(|end| self.expanded >= end) {
+            self.begin_coarse(space);
+            return 1;
+        }
+        self.expanded += 1;
+        match (self.graphs.step(space, level), level) {
+            (Step::Expanded(cost), _) => return cost,
+            (Step::Arrived(_), Level::Sectors) => self.enter(space, Level::Pieces, true),
+            (Step::Arrived(_), Level::Pieces) => self.enter(space, Level::Boxes, true),
+            (Step::Arrived(node), Level::Boxes) => return self.begin_smoothing(space, node),
+            (Step::Exhausted, Level::Sectors) => self.enter(space, Level::Pieces, false),
+            (Step::Exhausted, Level::Pieces) if self.graphs.guided => self.enter(space, Level::Pieces, false),
+            (Step::Exhausted, _) if self.avoids_swing => {
+                self.avoids_swing = false;
+                self.phase = Phase::Straight(Sight::new(self.graphs.start.point, self.graphs.goal.point));
+            }
+            // The components said that there is a way, so the map is damaged.
+            (Step::Exhausted, _) => (self.outcome, self.phase) = (Status::Unreachable, Phase::Done),
+        }
+        1
+    }
+
+    fn give_up(&mut self, space: &Space) -> u32 {
+        if self.outcome == Status::Found {
+            self.outcome = Status::OutOfBudget;
+        }
+        let best = self.graphs.boxes.best();
+        let last = self
+            .graphs
+            .boxes
+            .lineage(best)
+            .next()
+            .and_then(|node| Some(space.cell(node.group)?.free_box(node.index as usize)));
+        let span = last.map_or(self.graphs.start.span, |free| free.span);
+        let position = space.layout.to_metres(span.nearest(self.graphs.goal.point, space.layout.inset));
+        self.graphs.goal =
+            Spot { position, point: space.layout.to_voxels(position), span, ..self.graphs.goal };
+        self.begin_smoothing(space, best)
+    }
+
+    fn begin_smoothing(&mut self, space: &Space, last: u32) -> u32 {
+        let nodes = self.graphs.boxes.lineage(last);
+        let mut boxes =
+            nodes.filter_map(|node| Some(space.cell(node.group)?.free_box(node.index as usize).span));
+        let (portals, mut after) = (&mut self.line.portals, boxes.next().unwrap_or_default());
+        portals.clear();
+        portals.push(Portal::end(self.graphs.goal.point));
+        portals.extend(boxes.map(|before| {
+            Portal::between(before, std::mem::replace(&mut after, before), space.layout.inset)
+        }));
+        portals.push(Portal::end(self.graphs.start.point));
+        portals.reverse();
+        self.line.begin();
+        self.phase = Phase::Tighten;
+        1 + self.line.portals.len() as u32 / PORTALS_PER_NODE
+    }
+
+    fn tighten(&mut self, space: &Space) -> u32 {
+        let mut portals = 0;
+        while portals < 2 * PORTALS_PER_NODE {
+            let Some(more) = self.line.step() else {
+                self.shortcuts.begin(space.layout, &self.line, &self.graphs.start, &self.graphs.goal);
+                self.phase = Phase::Shortcut;
+                break;
+            };
+            portals += more;
+        }
+        portals.div_ceil(PORTALS_PER_NODE)
+    }
+
+    /// Goes on to the next easing that the request asks for, or to the waypoints.
+    fn ease_after(&mut self, space: &Space, request: &PathRequest, done: Option<Easing>) {
+        let voxels = |metres: f32| (metres > 0.0).then(|| space.layout.length_in_voxels(metres));
+        let (back_off, round) =
+            (voxels(request.back_off).map(Easing::BackOff), voxels(request.turn_radius).map(Easing::Round));
+        self.phase = match done {
+            None => back_off.or(round),
+            Some(Easing::BackOff(_)) => round,
+            Some(Easing::Round(_)) => None,
+        }
+        .map_or(Phase::Waypoints(0), Phase::Ease);
+        if matches!(self.phase, Phase::Ease(_)) {
+            self.easer.begin(&mut self.shortcuts.kept);
+        }
+    }
+
+    fn add_waypoints(&mut self, space: &Space, segment: usize) -> u32 {
+        if segment == 0 {
+            self.path.waypoints.push(Waypoint::at(self.graphs.start.position));
+        }
+        if let Some(&[from, to]) = self.shortcuts.kept.get(segment..segment + 2) {
+            self.phase = Phase::Waypoints(segment + 1);
+            return add_segment(space, from, to, &mut self.path.waypoints).div_ceil(BOXES_PER_NODE);
+        }
+        if self.path.waypoints.len() == 1 {
+            self.path.waypoints.push(Waypoint::at(self.graphs.goal.position));
+        }
+        self.path.partial = self.outcome != Status::Found;
+        self.phase = Phase::Done;
+        0
+    }
+}

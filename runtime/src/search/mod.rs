@@ -1,0 +1,154 @@
+//! Finds paths, in one call or a few nodes at a time.
+
+mod closest;
+mod doorways;
+mod graphs;
+mod machine;
+mod path;
+mod request;
+mod shortcut;
+mod tighten;
+mod tree;
+mod turns;
+
+use std::fmt;
+
+pub use path::{Path, Status, Waypoint};
+pub use request::{PathRequest, without_coarse_graphs};
+
+use self::machine::{BOXES_PER_NODE, Machine};
+use crate::World;
+use crate::world::doors::Opens;
+use crate::world::space::Snapshot;
+
+/// One path search and its memory. Keep it and reuse it: once warm, it allocates nothing.
+///
+/// A search works on the world as it was at its first step, so changes elsewhere never slow it. Before it
+/// ends it checks its path against what changed, and starts over only if that path is now blocked.
+#[derive(Default)]
+pub struct Search {
+    request: Option<PathRequest>,
+    status: Status,
+    /// `None` until the first step.
+    snapshot: Option<Snapshot>,
+    /// Work done beyond the last budget, which the next one pays for.
+    debt: u32,
+    machine: Machine,
+}
+
+impl Search {
+    /// A budget for one frame that a game can afford for each of a few searches.
+    pub const DEFAULT_STEP: u32 = 75;
+
+    /// An idle search.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Searches to the end, in one call.
+    pub fn run(&mut self, world: &World, request: &PathRequest) -> Status {
+        self.start(request);
+        while self.advance(world, u32::MAX) == Status::Searching {}
+        self.status
+    }
+
+    /// Drops any earlier search and sets up a new one. The work is done by [`Self::advance`].
+    pub fn start(&mut self, request: &PathRequest) {
+        self.cancel();
+        (self.request, self.status) = (Some(request.clone()), Status::Searching);
+    }
+
+    /// Does about `budget` nodes' worth of work. Snapping, sight tests and smoothing count too.
+    ///
+    /// It never expands more nodes than that. However a search is sliced, it gives the same path.
+    pub fn advance(&mut self, world: &World, budget: u32) -> Status {
+        self.spend(world, budget);
+        self.status
+    }
+
+    /// Stops the search and forgets its path. Its memory is kept for the next.
+    pub fn cancel(&mut self) {
+        self.machine.stop();
+        (self.request, self.status, self.snapshot) = (None, Status::Idle, None);
+        (self.debt, self.machine.expanded) = (0, 0);
+    }
+
+    /// How the search stands.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The path, once the search has ended with one. Until then, and otherwise, it is empty.
+    pub fn path(&self) -> &Path {
+        static EMPTY: std::sync::LazyLock<Path> = std::sync::LazyLock::new(Path::default);
+        if self.status == Status::Searching { &EMPTY } else { &self.machine.path }
+    }
+
+    /// The nodes expanded so far, on all graphs. Sight tests are not counted.
+    pub fn expanded(&self) -> u32 {
+        self.machine.expanded
+    }
+
+    /// Like [`Self::advance`], but returns how much of the budget was used.
+    pub(crate) fn spend(&mut self, world: &World, budget: u32) -> u32 {
+        let Some(request) = self.request.take() else { return 0 };
+        let mut spent = u64::from(self.debt);
+        while spent < budget.into() && self.status == Status::Searching {
+            spent += match self.snapshot.take().filter(|snapshot| snapshot.map.is_same(world.map())) {
+                None => self.begin(world, &request),
+                Some(snapshot) if self.machine.is_done() => self.finish(world, &snapshot),
+                Some(snapshot) => {
+                    let work = self.work(&snapshot, &request, u64::from(budget) - spent);
+                    self.snapshot = Some(snapshot);
+                    work
+                }
+            };
+        }
+        self.request = Some(request).filter(|_| self.status == Status::Searching);
+        self.debt = u32::try_from(spent.saturating_sub(budget.into())).unwrap_or(u32::MAX);
+        spent.min(budget.into()) as u32
+    }
+
+    fn begin(&mut self, world: &World, request: &PathRequest) -> u64 {
+        let cost = self.machine.begin(world, request);
+        self.machine.path.revision = world.history.now;
+        if self.machine.is_done() {
+            self.status = self.machine.outcome;
+        } else {
+            self.snapshot = world.snapshot(request.agent);
+        }
+        cost.into()
+    }
+
+    fn work(&mut self, snapshot: &Snapshot, request: &PathRequest, budget: u64) -> u64 {
+        let (mut space, mut spent) = (snapshot.space().opening(request.doors.opens()), 0);
+        while spent < budget && !self.machine.is_done() {
+            space.gates.avoids_swing = self.machine.avoids_swing;
+            spent += u64::from(self.machine.step(&space, request));
+        }
+        spent
+    }
+
+    /// Ends the search if its path is clear in the world as it is now. If not, the next step starts over.
+    fn finish(&mut self, world: &World, snapshot: &Snapshot) -> u64 {
+        let (path, mut boxes) = (&mut self.machine.path, 0);
+        let space = world.space(snapshot.agent).map(|space| space.opening(Opens::NamedBy(&path.waypoints)));
+        let changes = world.history.since(path.revision);
+        if space.is_some_and(|space| space.is_route_clear(&path.waypoints, changes, &mut boxes)) {
+            (path.revision, self.status) = (world.history.now, self.machine.outcome);
+        } else {
+            // The limit is on one attempt, or a busy doorway would end in "out of budget".
+            self.machine.expanded = 0;
+        }
+        (boxes / BOXES_PER_NODE).into()
+    }
+}
+
+impl fmt::Debug for Search {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Search")
+            .field("status", &self.status)
+            .field("expanded", &self.expanded())
+            .finish_non_exhaustive()
+    }
+}

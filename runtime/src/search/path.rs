@@ -1,0 +1,112 @@
+//! What a search gives.
+
+use glam::Vec3;
+
+use crate::world::history::Revision;
+use crate::{AgentId, ObstacleId};
+
+/// How a search stands.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[must_use]
+pub enum Status {
+    /// No search was started, or it was cancelled.
+    #[default]
+    Idle,
+    /// It needs more steps.
+    Searching,
+    /// The path reaches the goal.
+    Found,
+    /// It is proven that no path exists.
+    Unreachable,
+    /// The node limit came first. The path is partial: the best that was found.
+    OutOfBudget,
+    /// The agent fits nowhere near the start.
+    StartBlocked,
+    /// The agent fits nowhere near the goal.
+    GoalBlocked,
+    /// An end is outside the map's bounds, or is not a number.
+    OutOfBounds,
+    /// The agent is not one of this map's.
+    UnknownAgent,
+}
+
+/// A corner of a path.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Waypoint {
+    /// In metres.
+    pub position: [f32; 3],
+    /// A closed door or window to open before going on from here.
+    pub door: Option<ObstacleId>,
+}
+
+impl Waypoint {
+    pub(crate) fn at(position: [f32; 3]) -> Self {
+        Self { position, door: None }
+    }
+}
+
+/// Straight segments that keep the agent's radius from everything solid.
+#[derive(Debug, Default)]
+pub struct Path {
+    pub(crate) waypoints: Vec<Waypoint>,
+    pub(crate) agent: AgentId,
+    /// The state of the world in which it is known to be clear.
+    pub(crate) revision: Revision,
+    pub(crate) partial: bool,
+    pub(crate) snapped: [f32; 2],
+}
+
+impl Path {
+    /// From the start to the end, both included. Empty if there is no path.
+    pub fn waypoints(&self) -> &[Waypoint] {
+        &self.waypoints
+    }
+
+    /// In metres.
+    pub fn length(&self) -> f32 {
+        let length =
+            |pair: &[Waypoint]| f64::from(Vec3::from(pair[0].position).distance(pair[1].position.into()));
+        self.waypoints.windows(2).map(length).fold(0.0, |sum, length| sum + length) as f32
+    }
+
+    /// Whether it ends short of the goal: at the closest reachable place, or where the search gave up.
+    pub fn is_partial(&self) -> bool {
+        self.partial
+    }
+
+    /// How far the start was moved to where the agent fits, in metres. 0 if it was free.
+    pub fn start_snapped(&self) -> f32 {
+        self.snapped[0]
+    }
+
+    /// How far the goal was moved to where the agent fits, in metres. 0 if it was free.
+    pub fn goal_snapped(&self) -> f32 {
+        self.snapped[1]
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.waypoints.clear();
+        (self.partial, self.snapped) = (false, [0.0; 2]);
+    }
+}
+
+impl Clone for Path {
+    fn clone(&self) -> Self {
+        Self { waypoints: self.waypoints.clone(), ..*self }
+    }
+
+    /// Reuses the memory of `self`.
+    fn clone_from(&mut self, source: &Self) {
+        self.waypoints.clone_from(&source.waypoints);
+        *self = Self { waypoints: std::mem::take(&mut self.waypoints), ..*source };
+    }
+}
+
+/// Paths are equal if their waypoints are, whichever worlds they were found in.
+impl PartialEq for Path {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.waypoints, self.agent, self.partial) == (&other.waypoints, other.agent, other.partial)
+    }
+}

@@ -1,0 +1,94 @@
+//! What to search for.
+
+use crate::{AgentId, Doors};
+
+/// A question about the way from one point to another.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct PathRequest {
+    /// Who is going.
+    pub agent: AgentId,
+    /// The start, in metres.
+    pub from: [f32; 3],
+    /// The goal, in metres.
+    pub to: [f32; 3],
+    /// The closed doors that it may open. By default none.
+    pub doors: Doors,
+    /// The search gives up after expanding this many nodes. By default 10,000.
+    pub max_nodes: u32,
+    /// Whether to find a partial path to the closest reachable place when there is none to the goal.
+    pub closest: bool,
+    /// How far an end may be moved to where the agent fits, in metres.
+    ///
+    /// By default twice the sum of two voxels and the agent's radius, rounded up to voxels.
+    pub snap: Option<f32>,
+    /// Stops this many metres short of each corner and swings wide, so that one turn becomes two gentler
+    /// ones. By default 0.
+    pub back_off: f32,
+    /// Rounds each corner to an arc of this radius in metres, or a tighter one where there is no room.
+    /// By default 0.
+    pub turn_radius: f32,
+    pub(crate) coarse: bool,
+}
+
+impl PathRequest {
+    /// The default of [`Self::max_nodes`].
+    pub const DEFAULT_MAX_NODES: u32 = 10_000;
+
+    /// A request with the defaults.
+    pub fn new(agent: AgentId, from: [f32; 3], to: [f32; 3]) -> Self {
+        Self {
+            agent,
+            from,
+            to,
+            doors: Doors::none(),
+            max_nodes: Self::DEFAULT_MAX_NODES,
+            closest: false,
+            snap: None,
+            back_off: 0.0,
+            turn_radius: 0.0,
+            coarse: true,
+        }
+    }
+
+    /// Sets [`Self::doors`](#structfield.doors).
+    #[must_use]
+    pub fn doors(self, doors: Doors) -> Self {
+        Self { doors, ..self }
+    }
+
+    /// Sets [`Self::max_nodes`](#structfield.max_nodes). `u32::MAX` is as good as no limit.
+    #[must_use]
+    pub fn max_nodes(self, max_nodes: u32) -> Self {
+        Self { max_nodes, ..self }
+    }
+
+    /// Sets [`Self::closest`](#structfield.closest).
+    #[must_use]
+    pub fn closest(self, closest: bool) -> Self {
+        Self { closest, ..self }
+    }
+
+    /// Sets [`Self::snap`](#structfield.snap).
+    #[must_use]
+    pub fn snap(self, metres: f32) -> Self {
+        Self { snap: Some(metres), ..self }
+    }
+
+    /// Sets [`Self::back_off`](#structfield.back_off).
+    #[must_use]
+    pub fn back_off(self, back_off: f32) -> Self {
+        Self { back_off, ..self }
+    }
+
+    /// Sets [`Self::turn_radius`](#structfield.turn_radius).
+    #[must_use]
+    pub fn turn_radius(self, turn_radius: f32) -> Self {
+        Self { turn_radius, ..self }
+    }
+}
+
+/// The same request, searched on boxes alone. The benchmark measures the coarse graphs against it.
+pub fn without_coarse_graphs(request: PathRequest) -> PathRequest {
+    PathRequest { coarse: false, ..request }
+}

@@ -1,0 +1,148 @@
+//! Pulls a line taut through a corridor of boxes.
+//!
+//! The line starts straight. Each round pins it at the portal that each stretch misses by most, then
+//! slides every pin to its best place and drops those that have gone slack.
+
+use glam::DVec3;
+
+use crate::grid::span::Span;
+
+const ROUNDS: u32 = 12;
+/// A smaller miss, in voxels, is left to the sight tests.
+const TOLERANCE: f64 = 1e-4;
+
+/// The face between two boxes of the corridor, less the inset on its edges.
+#[derive(Debug, Clone, Copy)]
+pub struct Portal {
+    min: DVec3,
+    max: DVec3,
+    axis: usize,
+    /// From the face to the inset inside the next box.
+    onward: f64,
+    /// Where the line crosses it.
+    point: DVec3,
+}
+
+impl Portal {
+    pub fn between(before: Span, after: Span, inset: f64) -> Self {
+        let face = before.intersection(after);
+        let axis = (face.max - face.min).min_position();
+        let mut margin = DVec3::splat(inset);
+        margin[axis] = 0.0;
+        let onward = if after.min[axis] == face.min[axis] { inset } else { -inset };
+        let (min, max) = (face.min.as_dvec3() + margin, face.max.as_dvec3() - margin);
+        Self { min, max, axis, onward, point: min }
+    }
+
+    /// An end of the line, as a portal that leaves no choice.
+    pub fn end(point: DVec3) -> Self {
+        Self { min: point, max: point, axis: 0, onward: 0.0, point }
+    }
+
+    /// The crossing moved into the box before the portal, or the box after it.
+    pub fn side(&self, after: bool) -> DVec3 {
+        let mut point = self.point;
+        point[self.axis] += if after { self.onward } else { -self.onward };
+        point
+    }
+
+    /// Moves the crossing to the shortest way from `from` to `to`, and returns how far that is off the line.
+    #[inline]
+    fn slide(&mut self, from: DVec3, to: DVec3) -> f64 {
+        let (before, after) = (self.min[self.axis] - from[self.axis], to[self.axis] - self.min[self.axis]);
+        let share = |near: f64, far: f64| from + (to - from) * ((near + 1e-9) / (near + far + 2e-9));
+        let straight = share(before.abs(), after.abs());
+        self.point = straight.max(self.min).min(self.max);
+        let missed = self.point.distance_squared(straight);
+        if missed > TOLERANCE * TOLERANCE {
+            // It bends round an edge. Unfolding about that edge gives the place along it.
+            let pinned = (self.point - straight).abs().cmpgt(DVec3::splat(1e-9)) | self.min.cmpeq(self.max);
+            let gap = |end: DVec3| DVec3::select(pinned, end - self.point, DVec3::ZERO).length();
+            let unfolded = share(gap(from), gap(to)).max(self.min).min(self.max);
+            self.point = DVec3::select(pinned, self.point, unfolded);
+        }
+        missed
+    }
+}
+
+#[derive(Default)]
+pub struct Tightener {
+    /// The start, the faces in order, and the goal.
+    pub portals: Vec<Portal>,
+    /// The portals at which the line bends, and both ends.
+    pub pins: Vec<usize>,
+    next_pins: Vec<usize>,
+    /// The stretch that the round has come to.
+    stretch: usize,
+    round: u32,
+}
+
+impl Tightener {
+    /// Call once `portals` is filled.
+    pub fn begin(&mut self) {
+        self.pins.clear();
+        self.pins.extend([0, self.portals.len() - 1]);
+        self.next_pins.clear();
+        (self.stretch, self.round) = (0, 0);
+    }
+
+    /// Works on one stretch. Returns the number of portals looked at, or `None` when the line is taut.
+    pub fn step(&mut self) -> Option<u32> {
+        if let Some(&[first, last]) = self.pins.get(self.stretch..self.stretch + 2) {
+            self.stretch += 1;
+            let worst = self.worst_miss(first, last);
+            self.next_pins.extend([Some(first), worst].into_iter().flatten());
+            return Some((last - first) as u32);
+        }
+        self.next_pins.push(self.portals.len() - 1);
+        if self.next_pins.len() == self.pins.len() || self.round == ROUNDS {
+            return None;
+        }
+        std::mem::swap(&mut self.pins, &mut self.next_pins);
+        self.next_pins.clear();
+        (self.stretch, self.round) = (0, self.round + 1);
+        self.relax();
+        Some(2 * self.pins.len() as u32)
+    }
+
+    /// Whether, at a pin, the outside of the bend is in the box after the portal.
+    pub fn bends_in_next_box(&self, pin: usize) -> bool {
+        let [before, at, after] = [pin - 1, pin, pin + 1].map(|pin| &self.portals[self.pins[pin]]);
+        let inward =
+            (before.point - at.point).normalize_or_zero() + (after.point - at.point).normalize_or_zero();
+        inward[at.axis] * at.onward < 0.0
+    }
+
+    fn worst_miss(&mut self, first: usize, last: usize) -> Option<usize> {
+        let (from, to) = (self.portals[first].point, self.portals[last].point);
+        let (mut worst, mut most) = (None, TOLERANCE * TOLERANCE);
+        for index in first + 1..last {
+            let missed = self.portals[index].slide(from, to);
+            if missed > most {
+                (worst, most) = (Some(index), missed);
+            }
+        }
+        worst
+    }
+
+    fn relax(&mut self) {
+        for pin in (1..self.pins.len() - 1).rev() {
+            self.slide_pin(self.pins[pin - 1], self.pins[pin], self.pins[pin + 1]);
+        }
+        let mut kept = 1;
+        for pin in 1..self.pins.len() {
+            let (at, next) = (self.pins[pin], self.pins.get(pin + 1).copied());
+            if next.is_none_or(|next| self.slide_pin(self.pins[kept - 1], at, next)) {
+                self.pins[kept] = at;
+                kept += 1;
+            }
+        }
+        self.pins.truncate(kept);
+    }
+
+    /// True if the line still bends there.
+    fn slide_pin(&mut self, before: usize, at: usize, after: usize) -> bool {
+        let (from, to) = (self.portals[before].point, self.portals[after].point);
+        self.portals[at].slide(from, to) > TOLERANCE * TOLERANCE
+    }
+}

@@ -1,0 +1,126 @@
+//! Makes the corners of a path gentler.
+//!
+//! A taut path leaves no room inside its corners, so they are eased on the outside: the path still
+//! passes the corner's point, but comes and goes by a wider line. Only sums, products and square roots
+//! are used, since trigonometry differs between platforms.
+
+use glam::DVec3;
+
+use super::shortcut::rounded;
+use crate::world::space::Space;
+
+/// The cosine of 10°. A corner gentler than that is left alone, and an arc has no sharper one.
+const GENTLE: f64 = 0.984_8;
+/// What a size is multiplied by when there is no room for it, and how often that is tried.
+const SHRINK: f64 = 0.6;
+const ATTEMPTS: u32 = 5;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Easing {
+    /// Turn this many voxels before the corner, and again as far after it.
+    BackOff(f64),
+    /// Follow an arc of this radius in voxels.
+    Round(f64),
+}
+
+#[derive(Default)]
+pub struct Easer {
+    /// The corners still to ease, the last first.
+    ahead: Vec<DVec3>,
+    attempt: u32,
+}
+
+impl Easer {
+    /// Takes all of `path` but its start. [`Self::step`] builds it up again.
+    pub fn begin(&mut self, path: &mut Vec<DVec3>) {
+        self.ahead.clear();
+        self.ahead.extend(path.drain(1..).rev());
+        self.attempt = 0;
+    }
+
+    /// Makes one attempt at one corner, adding the boxes crossed to `boxes`. True when `path` is complete.
+    pub fn step(&mut self, space: &Space, easing: Easing, path: &mut Vec<DVec3>, boxes: &mut u32) -> bool {
+        let [.., next, at] = self.ahead[..] else {
+            path.append(&mut self.ahead);
+            return true;
+        };
+        let (length, scale) = (path.len(), SHRINK.powi(self.attempt as i32));
+        let corner = Corner::new(path[length - 1], at, next).filter(|_| self.attempt < ATTEMPTS);
+        match (corner, easing) {
+            (None, _) => path.push(at),
+            (Some(corner), Easing::BackOff(distance)) => corner.back_off(distance, scale, path),
+            (Some(corner), Easing::Round(radius)) => corner.round(radius, scale, path),
+        }
+        if corner.is_some() {
+            path[length..].iter_mut().for_each(|point| *point = rounded(space.layout, *point));
+            let ends = path[length..].iter().chain([&next]);
+            if !path[length - 1..].iter().zip(ends).all(|(&from, &to)| space.sees_counting(from, to, boxes)) {
+                path.truncate(length);
+                self.attempt += 1;
+                return false;
+            }
+        }
+        self.ahead.pop();
+        self.attempt = 0;
+        false
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Corner {
+    before: DVec3,
+    at: DVec3,
+    after: DVec3,
+    /// Halfway between the directions in and out, and at right angles to that, into the bend.
+    forward: DVec3,
+    inward: DVec3,
+}
+
+impl Corner {
+    /// `None` if it is gentle already, or turns right back.
+    fn new(before: DVec3, at: DVec3, after: DVec3) -> Option<Self> {
+        let (arriving, leaving) = ((at - before).try_normalize()?, (after - at).try_normalize()?);
+        let (forward, inward) =
+            ((arriving + leaving).try_normalize()?, (leaving - arriving).try_normalize()?);
+        (arriving.dot(leaving) < GENTLE).then_some(Self { before, at, after, forward, inward })
+    }
+
+    fn back_off(&self, distance: f64, scale: f64, path: &mut Vec<DVec3>) {
+        // Farther back than this, the new turn would be the sharper one.
+        let room = |end: DVec3| 0.4 * (end - self.at).dot(self.forward).abs();
+        let offset = self.forward * scale;
+        path.extend([
+            self.at - offset * distance.min(room(self.before)),
+            self.at + offset * distance.min(room(self.after)),
+        ]);
+    }
+
+    fn round(&self, radius: f64, scale: f64, path: &mut Vec<DVec3>) {
+        // Both neighbours must stay outside the circle.
+        let room = |end: DVec3| 0.4 * end.distance_squared(self.at) / (end - self.at).dot(self.inward);
+        let radius = scale * radius.min(room(self.before)).min(room(self.after));
+        let centre = self.at + self.inward * radius;
+        let tangent = |end: DVec3, side: f64| {
+            let (along, across) = ((end - centre).dot(self.forward) * side, -(end - centre).dot(self.inward));
+            let (squared, leg) =
+                (along * along + across * across, (along * along + across * across - radius * radius).sqrt());
+            (self.forward * side * (radius * along - leg * across)
+                - self.inward * (radius * across + leg * along))
+                / squared
+        };
+        let first = tangent(self.before, -1.0);
+        path.push(centre + first * radius);
+        add_arc(centre, radius, [first, -self.inward], path);
+        add_arc(centre, radius, [-self.inward, tangent(self.after, 1.0)], path);
+    }
+}
+
+/// Adds the points after the first of the arc between two unit vectors, halving it until it is gentle.
+fn add_arc(centre: DVec3, radius: f64, [from, to]: [DVec3; 2], path: &mut Vec<DVec3>) {
+    match (from + to).try_normalize().filter(|_| from.normalize().dot(to.normalize()) < GENTLE) {
+        Some(middle) => {
+            [[from, middle], [middle, to]].into_iter().for_each(|half| add_arc(centre, radius, half, path))
+        }
+        None => path.push(centre + to * radius),
+    }
+}

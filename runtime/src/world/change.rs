@@ -1,0 +1,142 @@
+//! The changes that a game makes to a world, and the checks that come before any of them is made.
+
+use std::collections::BTreeSet;
+
+use super::doors::{EXPORTED, OPEN};
+use super::update::Step;
+use super::{PathfindingObstacle, Pose, World, WorldError};
+use crate::grid::span::Span;
+use crate::kernels::shape::{Cover, MAX_OBSTACLE_BLOCKS};
+use crate::{ObstacleId, ObstacleKind};
+
+/// One change of a batch. See [`World::apply`].
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Change {
+    /// Like [`World::add`].
+    Add(PathfindingObstacle),
+    /// Like [`World::carve`].
+    Carve(PathfindingObstacle),
+    /// Like [`World::move_to`].
+    Move(ObstacleId, Pose),
+    /// Like [`World::remove`].
+    Remove(ObstacleId),
+    /// Like [`World::open`].
+    Open(ObstacleId),
+    /// Like [`World::close`].
+    Close(ObstacleId),
+}
+
+impl World {
+    /// Places an obstacle. It may overlap others, and may lie partly or wholly out of bounds.
+    pub fn add(&mut self, obstacle: PathfindingObstacle) -> Result<ObstacleId, WorldError> {
+        Ok(self.apply([Change::Add(obstacle)])?[0])
+    }
+
+    /// Cuts a hole in the static geometry. Obstacles and doors in the hole stay. Remove the handle to mend it.
+    ///
+    /// Only voxels wholly inside the shape open, so that agents keep clear of what remains. Let the shape
+    /// reach two voxels past both faces of a wall.
+    pub fn carve(&mut self, hole: PathfindingObstacle) -> Result<ObstacleId, WorldError> {
+        Ok(self.apply([Change::Carve(hole)])?[0])
+    }
+
+    /// Gives an obstacle, a baked prop or a hole a new pose. A bare position has no rotation.
+    pub fn move_to(&mut self, id: ObstacleId, pose: impl Into<Pose>) -> Result<(), WorldError> {
+        self.apply([Change::Move(id, pose.into())]).map(drop)
+    }
+
+    /// Removes an obstacle, destroys a baked prop, door or window, or mends a hole.
+    pub fn remove(&mut self, id: ObstacleId) -> Result<(), WorldError> {
+        self.apply([Change::Remove(id)]).map(drop)
+    }
+
+    /// Opens a door or window: frees its opening and blocks the place where its leaf then stands.
+    pub fn open(&mut self, door: ObstacleId) -> Result<(), WorldError> {
+        self.apply([Change::Open(door)]).map(drop)
+    }
+
+    /// Closes a door or window.
+    pub fn close(&mut self, door: ObstacleId) -> Result<(), WorldError> {
+        self.apply([Change::Close(door)]).map(drop)
+    }
+
+    /// Makes all of the changes, in order, or none. A block that several of them touch is rebuilt once.
+    ///
+    /// Returns the handles of the [`Change::Add`]s and [`Change::Carve`]s, in order.
+    pub fn apply(
+        &mut self,
+        changes: impl IntoIterator<Item = Change>,
+    ) -> Result<Vec<ObstacleId>, WorldError> {
+        let (mut steps, mut handles, mut removed) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for change in changes {
+            let present = |id| if removed.contains(&id) { Err(WorldError::Stale(id)) } else { Ok(id) };
+            let carved = matches!(change, Change::Carve(_));
+            steps.push(match change {
+                Change::Add(obstacle) | Change::Carve(obstacle) => {
+                    handles.push(ObstacleId(self.next_handle + handles.len() as u64));
+                    self.plan_placing(handles[handles.len() - 1], obstacle, carved)?
+                }
+                Change::Move(id, pose) => self.plan_move(present(id)?, pose)?,
+                Change::Open(id) => self.plan_door(present(id)?, OPEN)?,
+                Change::Close(id) => self.plan_door(present(id)?, EXPORTED)?,
+                Change::Remove(id) => {
+                    let step = self.plan_removal(present(id)?)?;
+                    removed.insert(id);
+                    step
+                }
+            });
+        }
+        self.next_handle += handles.len() as u64;
+        self.take_steps(steps);
+        Ok(handles)
+    }
+
+    pub(super) fn plan_placing(
+        &self,
+        id: ObstacleId,
+        obstacle: PathfindingObstacle,
+        carved: bool,
+    ) -> Result<Step, WorldError> {
+        let (extent, cover) =
+            (self.map.layout().extent, if carved { Cover::Enclosed } else { Cover::Touched });
+        let voxels = obstacle.with_solid(&self.map, |solid| {
+            self.check_size(solid.span()).map(|()| solid.voxels(extent, cover))
+        })??;
+        Ok(Step::Place { id, obstacle, carved, voxels })
+    }
+
+    pub(super) fn plan_move(&self, id: ObstacleId, pose: Pose) -> Result<Step, WorldError> {
+        let (shape, carved) = match (self.placed.get(&id), self.standing(id)) {
+            (Some(placed), _) => (placed.obstacle.shape.clone(), placed.carved),
+            (None, Some((_, ObstacleKind::Prop))) => {
+                self.plan_removal(id)?;
+                (PathfindingObstacle::copy_of(&self.map, id)?.shape, false)
+            }
+            (None, Some(_)) => return Err(WorldError::NotMovable(id)),
+            (None, None) => return Err(WorldError::Stale(id)),
+        };
+        self.plan_placing(id, PathfindingObstacle { shape, pose }, carved)
+    }
+
+    pub(super) fn plan_removal(&self, id: ObstacleId) -> Result<Step, WorldError> {
+        if !self.placed.contains_key(&id) {
+            let (index, _) = self.standing(id).ok_or(WorldError::Stale(id))?;
+            self.check_size(Span::from_corners(self.map.tables().scene.obstacles[index].corners[0]))?;
+        }
+        Ok(Step::Remove(id))
+    }
+
+    pub(super) fn plan_door(&self, id: ObstacleId, state: u8) -> Result<Step, WorldError> {
+        match self.standing(id) {
+            Some((index, kind)) if kind != ObstacleKind::Prop => Ok(Step::Door { index, state }),
+            _ if self.pose(id).is_some() => Err(WorldError::NotADoor(id)),
+            _ => Err(WorldError::Stale(id)),
+        }
+    }
+
+    fn check_size(&self, span: Span) -> Result<(), WorldError> {
+        let blocks = span.intersection(self.map.layout().extent).blocks().volume();
+        if blocks <= MAX_OBSTACLE_BLOCKS { Ok(()) } else { Err(WorldError::TooLarge) }
+    }
+}

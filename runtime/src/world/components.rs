@@ -1,0 +1,197 @@
+//! Which pieces reach each other, kept right as the world changes.
+//!
+//! The bake numbers the connected components. Joining two makes one an alias of the other. Cutting one
+//! is found by walking from all sides of the change in turn, so that the smaller side ends the walk and
+//! only that side gets a new number.
+
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::space::{OpenPiece, Space};
+use crate::grid::cell::PieceId;
+use crate::kernels::sets::DisjointSets;
+
+/// Baked numbers stay below this.
+const FIRST_NEW: u32 = 1 << 31;
+
+#[derive(Clone)]
+pub struct Components {
+    /// Which of a piece's baked numbers this goes by.
+    slot: usize,
+    /// The pieces whose baked number is no longer right.
+    numbers: FxHashMap<PieceId, u32>,
+    aliases: FxHashMap<u32, Alias>,
+    next: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Alias {
+    parent: u32,
+    rank: u8,
+}
+
+/// What one change did to the graph of open pieces.
+#[derive(Default)]
+pub struct GraphChange {
+    /// Pieces that are gone or blocked.
+    pub removed: Vec<PieceId>,
+    /// Pieces that are new or no longer blocked.
+    pub added: Vec<PieceId>,
+    /// The pieces that touched the removed ones.
+    pub beside: Vec<PieceId>,
+}
+
+impl Components {
+    pub fn new(slot: usize) -> Self {
+        Self { slot, numbers: FxHashMap::default(), aliases: FxHashMap::default(), next: FIRST_NEW }
+    }
+
+    /// Equal for pieces that reach each other.
+    #[inline]
+    pub fn of(&self, piece: &OpenPiece) -> u32 {
+        self.root(self.numbers.get(&piece.id).copied().unwrap_or(piece.piece.components[self.slot]))
+    }
+
+    #[inline]
+    fn root(&self, mut number: u32) -> u32 {
+        while let Some(alias) = self.aliases.get(&number).filter(|alias| alias.parent != number) {
+            number = alias.parent;
+        }
+        number
+    }
+
+    /// Brings the numbers up to date with `space`, which has the change already.
+    pub fn update(&mut self, space: &Space, change: &GraphChange) {
+        for id in &change.removed {
+            self.numbers.remove(id);
+        }
+        self.number_added(space, &change.added);
+        let beside = change.beside.iter().filter_map(|&id| space.open_piece(id));
+        let mut beside: Vec<_> = beside.map(|piece| (self.of(&piece), piece.id)).collect();
+        beside.sort_unstable();
+        beside.dedup();
+        for sides in beside.chunk_by(|a, b| a.0 == b.0).filter(|sides| sides.len() > 1) {
+            self.number_cut_off(space, sides.iter().map(|&(_, id)| id));
+        }
+        if (self.next - FIRST_NEW) as usize > 2 * self.numbers.len() + 1024 {
+            self.compact();
+        }
+    }
+
+    /// Gives each connected cluster of added pieces the number of what it touches, joining all of those.
+    fn number_added(&mut self, space: &Space, added: &[PieceId]) {
+        let mut unnumbered: FxHashSet<_> = added.iter().copied().collect();
+        let all_added = unnumbered.clone();
+        let mut cluster = Vec::new();
+        for id in added {
+            cluster.extend(unnumbered.take(id).and_then(|id| space.open_piece(id)));
+            let (mut number, mut visited) = (None, 0);
+            while let Some(&piece) = cluster.get(visited) {
+                visited += 1;
+                for (_, next) in space.neighbours(&piece) {
+                    if unnumbered.remove(&next.id) {
+                        cluster.push(next);
+                    } else if !all_added.contains(&next.id) {
+                        let theirs = self.of(&next);
+                        number = Some(number.map_or(theirs, |ours| self.join(ours, theirs)));
+                    }
+                }
+            }
+            if !cluster.is_empty() {
+                let number = number.unwrap_or_else(|| self.new_number());
+                cluster.drain(..).for_each(|piece| self.set(&piece, number));
+            }
+        }
+    }
+
+    /// Walks from each side in turn until all but one have met another or run out.
+    fn number_cut_off(&mut self, space: &Space, sides: impl Iterator<Item = PieceId>) {
+        let mut queues: Vec<_> = sides.map(|id| VecDeque::from([id])).collect();
+        let mut seen: FxHashMap<_, _> = queues.iter().map(|queue| queue[0]).zip(0u32..).collect();
+        let mut walks = DisjointSets::new(queues.len());
+        let mut turns: VecDeque<u32> = (0..queues.len() as u32).collect();
+        let (mut walking, mut cut_off) = (queues.len(), FxHashMap::default());
+        while walking > 1
+            && let Some(turn) = turns.pop_front()
+        {
+            if walks.root(turn) != turn {
+                continue;
+            }
+            let Some(id) = queues[turn as usize].pop_front() else {
+                cut_off.insert(turn, self.new_number());
+                walking -= 1;
+                continue;
+            };
+            let mut walk = turn;
+            for link in space.open_piece(id).map_or(&[][..], |piece| piece.links()) {
+                let next = PieceId::behind(link);
+                match seen.entry(next) {
+                    Entry::Vacant(slot) if space.open_piece(next).is_some() => {
+                        slot.insert(walk);
+                        queues[walk as usize].push_back(next);
+                    }
+                    Entry::Occupied(slot) if walks.root(*slot.get()) != walk => {
+                        let other = walks.root(*slot.get());
+                        let absorbed = std::mem::take(&mut queues[walk.max(other) as usize]);
+                        walk = walks.join(walk, other);
+                        queues[walk as usize].extend(absorbed);
+                        walking = walking.saturating_sub(1);
+                    }
+                    _ => {}
+                }
+            }
+            turns.push_back(turn);
+        }
+        for (id, walk) in seen.into_iter().filter(|_| !cut_off.is_empty()) {
+            if let Some(&number) = cut_off.get(&walks.root(walk)) {
+                self.numbers.insert(id, number);
+            }
+        }
+    }
+
+    fn set(&mut self, piece: &OpenPiece, number: u32) {
+        if self.root(piece.piece.components[self.slot]) == number {
+            self.numbers.remove(&piece.id);
+        } else {
+            self.numbers.insert(piece.id, number);
+        }
+    }
+
+    fn new_number(&mut self) -> u32 {
+        self.next += 1;
+        self.next - 1
+    }
+
+    /// Joins two roots, and returns the new one.
+    fn join(&mut self, a: u32, b: u32) -> u32 {
+        if a != b {
+            let rank = |root| self.aliases.get(&root).map_or(0, |alias| alias.rank);
+            let (root, child) = if rank(a) >= rank(b) { (a, b) } else { (b, a) };
+            let rank = rank(root) + u8::from(rank(root) == rank(child));
+            self.aliases.insert(child, Alias { parent: root, rank: 0 });
+            self.aliases.insert(root, Alias { parent: root, rank });
+            return root;
+        }
+        a
+    }
+
+    /// Forgets the numbers that no piece has any more, which keeps memory flat over any number of changes.
+    fn compact(&mut self) {
+        let mut compact = Self::new(self.slot);
+        let mut renamed = FxHashMap::default();
+        for &baked in self.aliases.keys().filter(|&&number| number < FIRST_NEW) {
+            let root = *renamed.entry(self.root(baked)).or_insert(baked);
+            compact.join(root, baked);
+        }
+        for (&id, &number) in &self.numbers {
+            let root = self.root(number);
+            let number = renamed
+                .entry(root)
+                .or_insert_with(|| if root < FIRST_NEW { root } else { compact.new_number() });
+            compact.numbers.insert(id, *number);
+        }
+        *self = compact;
+    }
+}

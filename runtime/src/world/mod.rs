@@ -1,0 +1,171 @@
+//! A level in play: a shared map, and what one match has done to it.
+
+mod change;
+#[allow(missing_docs, reason = "exported only through `internals`")]
+pub(crate) mod components;
+#[allow(missing_docs, reason = "exported only through `internals`")]
+pub(crate) mod doors;
+mod error;
+pub(crate) mod history;
+mod obstacle;
+#[allow(missing_docs, reason = "exported only through `internals`")]
+pub(crate) mod patches;
+mod rebuild;
+mod save;
+#[allow(missing_docs, reason = "exported only through `internals`")]
+pub(crate) mod solids;
+#[allow(missing_docs, reason = "exported only through `internals`")]
+pub(crate) mod space;
+mod update;
+
+use std::{collections::BTreeMap, fmt, sync::Arc};
+
+use glam::IVec3;
+
+pub use change::Change;
+pub use doors::{DoorState, Doors};
+pub use error::WorldError;
+pub use obstacle::{PathfindingObstacle, Pose};
+pub use save::{Restored, SaveError};
+
+use self::components::Components;
+use self::doors::{EXPORTED, OPEN};
+use self::history::History;
+use self::patches::Patches;
+use self::solids::{PlacedSolids, Solids};
+use self::space::{Snapshot, Space};
+use crate::grid::span::Span;
+use crate::{AgentId, Map, ObstacleId, ObstacleKind};
+
+/// A [`Map`] with its doors, its props and whatever a game adds. All queries go through one.
+///
+/// A world holds only how it differs from its map, so a new one costs next to nothing. Queries take
+/// `&World`, and any number of threads can run them at once.
+#[derive(Clone)]
+pub struct World {
+    map: Map,
+    /// Of each baked obstacle. Ends early where the rest are as exported.
+    states: Arc<Vec<u8>>,
+    /// Everything added, carved or moved in play.
+    placed: BTreeMap<ObstacleId, Arc<Placed>>,
+    holes: usize,
+    next_handle: u64,
+    solids: PlacedSolids,
+    agents: Vec<AgentState>,
+    pub(crate) history: History,
+}
+
+struct Placed {
+    obstacle: PathfindingObstacle,
+    carved: bool,
+    /// Each block that it has voxels in, and the box around those.
+    blocks: Vec<(IVec3, Span)>,
+}
+
+#[derive(Clone)]
+struct AgentState {
+    patches: Arc<Patches>,
+    /// With the doors as they are, and for an agent that opens them all.
+    components: [Arc<Components>; 2],
+}
+
+impl World {
+    /// The level as exported: doors closed and props in their places.
+    pub fn new(map: &Map) -> Self {
+        let agent = AgentState {
+            patches: Arc::default(),
+            components: [0, 1].map(|slot| Components::new(slot).into()),
+        };
+        Self {
+            map: map.clone(),
+            states: Arc::default(),
+            placed: BTreeMap::new(),
+            holes: 0,
+            next_handle: 1,
+            solids: PlacedSolids::default(),
+            agents: vec![agent; map.agents().len()],
+            history: History::new(),
+        }
+    }
+
+    /// The map under this world.
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    /// Where an obstacle or hole is now. `None` for a stale handle. A door keeps its exported pose.
+    pub fn pose(&self, id: ObstacleId) -> Option<Pose> {
+        let baked = || self.standing(id).and(self.map.obstacle_info(id)).map(|info| info.pose);
+        self.placed.get(&id).map(|placed| placed.obstacle.pose).or_else(baked)
+    }
+
+    /// The state of a door or window. `None` for any other handle.
+    pub fn door_state(&self, id: ObstacleId) -> Option<DoorState> {
+        let (index, record) = self.map.obstacle_record(id)?;
+        (ObstacleKind::of(record) != ObstacleKind::Prop).then(|| match self.state(index) {
+            EXPORTED => DoorState::Closed,
+            OPEN => DoorState::Open,
+            _ => DoorState::Destroyed,
+        })
+    }
+
+    fn state(&self, index: usize) -> u8 {
+        self.states.get(index).copied().unwrap_or(EXPORTED)
+    }
+
+    /// The index and kind of a baked obstacle that has not left its place.
+    fn standing(&self, id: ObstacleId) -> Option<(usize, ObstacleKind)> {
+        let (index, record) = self.map.obstacle_record(id)?;
+        (self.state(index) != doors::GONE).then(|| (index, ObstacleKind::of(record)))
+    }
+
+    #[inline]
+    pub(crate) fn solids(&self) -> Solids<'_> {
+        Solids::in_play(&self.map, &self.states, &self.solids)
+    }
+
+    /// `None` if the map has no such agent.
+    #[inline]
+    pub(crate) fn space(&self, agent: AgentId) -> Option<Space<'_>> {
+        self.agents.get(agent.index()).map(|state| Space::new(&self.map, agent, &state.patches, &self.states))
+    }
+
+    pub(crate) fn snapshot(&self, agent: AgentId) -> Option<Snapshot> {
+        let patches = self.agents.get(agent.index())?.patches.clone();
+        Some(Snapshot { map: self.map.clone(), agent, patches, states: self.states.clone() })
+    }
+
+    /// The agent must be one of the map's.
+    pub(crate) fn components(&self, agent: AgentId, opens_all_doors: bool) -> &Arc<Components> {
+        &self.agents[agent.index()].components[usize::from(opens_all_doors && self.has_baked_obstacles())]
+    }
+
+    /// Without any, the second set of components equals the first and is not kept.
+    fn has_baked_obstacles(&self) -> bool {
+        !self.map.tables().scene.obstacles.is_empty()
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("map", &self.map)
+            .field("placed", &self.placed.len())
+            .finish_non_exhaustive()
+    }
+}
+
+/// The solids of a world as they are now.
+pub fn solids_of(world: &World) -> Solids<'_> {
+    world.solids()
+}
+
+/// An agent's free space in a world as it is now.
+pub fn space_of(world: &World, agent: AgentId) -> Option<Space<'_>> {
+    world.space(agent)
+}
+
+/// Which pieces of that space reach each other. The agent must be one of the map's.
+pub fn components_of(world: &World, agent: AgentId) -> &Components {
+    world.components(agent, false)
+}

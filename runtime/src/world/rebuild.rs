@@ -1,0 +1,237 @@
+//! Rebuilds the blocks of one agent's free space that a change touched, and relinks them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::IVec3;
+use navbake_formats::records::{NONE, Piece};
+
+use super::components::GraphChange;
+use super::patches::{Breach, Patches};
+use super::solids::Solids;
+use super::space::Space;
+use crate::grid::cell::{CellView, OwnedCell, PieceId};
+use crate::grid::layout::{BLOCK_SHIFT, BlockId};
+use crate::grid::span::Span;
+use crate::kernels::free_space::{CARVED, CellBuilder};
+use crate::kernels::link::{Contact, contacts, to_links};
+use crate::kernels::merge::{merge_blocks, place_of};
+use crate::kernels::pieces::merged_cell;
+use crate::{AgentId, Map};
+
+/// Cells to take out, and cells, not linked yet, that cover the same blocks.
+#[derive(Default)]
+pub struct Replacement {
+    old: Vec<BlockId>,
+    new: Vec<OwnedCell>,
+}
+
+impl Replacement {
+    /// Builds `blocks` anew and keeps those that came out different.
+    pub fn of(space: &Space, solids: &Solids, blocks: &[IVec3], builder: &mut CellBuilder) -> Self {
+        let mut replacement = Self::default();
+        // By baked merged cell: its blocks that became empty (`None`) or ceased to be.
+        let mut reshaped: BTreeMap<usize, BTreeMap<[i32; 3], Option<OwnedCell>>> = BTreeMap::new();
+        for &block in blocks {
+            let (Some(index), Some(now)) = (space.directory.index_of(block), space.cell_at(block)) else {
+                continue;
+            };
+            let Some(cell) = build_block(space, solids, block, index, builder) else { continue };
+            let is_empty = space.directory.cells[index].merged != 0 && is_all_free(&cell);
+            if is_empty != now.place.merged {
+                reshaped.entry(index).or_default().insert(block.into(), (!is_empty).then_some(cell));
+            } else if !is_empty && !same_boxes(cell.view(), now) {
+                replacement.old.push(now.place.id);
+                replacement.new.push(cell);
+            }
+        }
+        for (index, changed) in reshaped {
+            replacement.merge_again(space, index, changed);
+        }
+        replacement.old.sort_unstable();
+        replacement.new.sort_unstable_by_key(|cell| cell.place.id);
+        replacement
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.new.is_empty()
+    }
+
+    /// Cuts a baked merged cell around its occupied blocks, in a way that does not depend on history.
+    fn merge_again(&mut self, space: &Space, index: usize, changed: BTreeMap<[i32; 3], Option<OwnedCell>>) {
+        let Some(baked) = space.directory.cell(&space.layer, index) else { return };
+        let mut boxes =
+            merge_blocks(baked.place.span.blocks(), |block| match changed.get(&block.to_array()) {
+                Some(cell) => cell.is_none(),
+                None => space.cell_at(block).is_some_and(|cell| cell.place.merged),
+            });
+        for now in space.cells_in(baked.place.span) {
+            let blocks = now.place.span.blocks();
+            match boxes.iter().position(|&merged| now.place.merged && merged == blocks) {
+                Some(kept) => drop(boxes.swap_remove(kept)),
+                None if now.place.merged || changed.contains_key(&blocks.min.to_array()) => {
+                    self.old.push(now.place.id)
+                }
+                None => {}
+            }
+        }
+        let sector = baked.piece(0).map_or(NONE, |piece| piece.sector);
+        let places = boxes.into_iter().filter_map(|blocks| place_of(space.layout, blocks, true));
+        self.new
+            .extend(places.map(|place| merged_cell(place, sector)).chain(changed.into_values().flatten()));
+    }
+
+    /// Puts the new cells in place of the old, and links them with the cells around.
+    pub fn apply(self, map: &Map, agent: AgentId, patches: &mut Patches, has_holes: bool) -> GraphChange {
+        let mut change = self.graph_change(&Space::new(map, agent, patches, &[]));
+        let mut touched =
+            [&self.old[..], &change.beside.iter().map(|id| id.cell).collect::<Vec<_>>()].concat();
+        forget_breaches(map, agent, patches, &touched);
+        self.old.iter().for_each(|&id| patches.set(id, None));
+        let new: Vec<BlockId> = self.new.iter().map(|cell| cell.place.id).collect();
+        self.new.into_iter().for_each(|cell| install(map, patches, cell));
+        let space = Space::new(map, agent, patches, &[]);
+        let linked: Vec<_> = relink(&space, &self.old, &new, &change.beside)
+            .into_iter()
+            .map(|cell| (cell.place.id, (!is_as_baked(&space, &cell)).then_some(cell)))
+            .collect();
+        touched.extend(linked.iter().map(|&(id, _)| id));
+        linked.into_iter().for_each(|(id, cell)| patches.set(id, cell));
+        touched.sort_unstable();
+        touched.dedup();
+        touched.iter().for_each(|&id| patches.tidy(id));
+        if has_holes {
+            find_breaches(map, agent, patches, &touched);
+        }
+        change.beside.sort_unstable();
+        change.beside.dedup();
+        change
+    }
+
+    fn graph_change(&self, before: &Space) -> GraphChange {
+        let mut change = GraphChange::default();
+        for cell in self.old.iter().filter_map(|&id| before.cell(id)) {
+            change.removed.extend(cell.pieces().map(|(index, _)| cell.piece_id(index)));
+            let outward =
+                cell.contents.links.iter().filter(|link| self.old.binary_search(&link.cell).is_err());
+            change.beside.extend(outward.map(PieceId::behind));
+        }
+        for cell in self.new.iter().map(OwnedCell::view) {
+            change.added.extend(cell.pieces().map(|(index, _)| cell.piece_id(index)));
+        }
+        change
+    }
+}
+
+fn build_block(
+    space: &Space,
+    solids: &Solids,
+    block: IVec3,
+    index: usize,
+    builder: &mut CellBuilder,
+) -> Option<OwnedCell> {
+    let rooms = space.directory.cell(&space.map.rooms(), index)?;
+    let place = place_of(space.layout, Span::unit(block), false)?;
+    let mut cell = builder.build(solids, rooms, &space.map.balls()[space.agent.index()], place);
+    for index in 0..cell.pieces.len() {
+        if cell.pieces[index].sector == CARVED {
+            let first = cell.view().boxes().find(|free| usize::from(free.piece) == index)?;
+            cell.pieces[index].sector =
+                space.map.nearest_sector((first.span.min + first.span.max) >> 1).unwrap_or(NONE);
+        }
+    }
+    Some(cell)
+}
+
+fn is_all_free(cell: &OwnedCell) -> bool {
+    matches!(&cell.pieces[..], [only] if u64::from(only.voxels) == cell.place.span.volume())
+        && cell.gates.is_empty()
+}
+
+fn same_boxes(a: CellView, b: CellView) -> bool {
+    let shape = |piece: &Piece| (piece.sector, piece.gates);
+    (a.place, a.contents.groups, a.contents.gates) == (b.place, b.contents.groups, b.contents.gates)
+        && a.contents.pieces.iter().map(shape).eq(b.contents.pieces.iter().map(shape))
+}
+
+fn is_as_baked(space: &Space, cell: &OwnedCell) -> bool {
+    let baked =
+        space.directory.cell_index(cell.place.id).and_then(|index| space.directory.cell(&space.layer, index));
+    baked.is_some_and(|baked| {
+        same_boxes(cell.view(), baked)
+            && cell.links == baked.contents.links
+            && cell.pieces.iter().zip(baked.contents.pieces).all(|(ours, baked)| ours.links == baked.links)
+    })
+}
+
+fn install(map: &Map, patches: &mut Patches, cell: OwnedCell) {
+    let (directory, id) = (map.directory(), cell.place.id);
+    let baked = directory.cell_index(id).and_then(|index| directory.cells.get(index));
+    if let Some(baked) = baked.filter(|baked| baked.merged != 0) {
+        let blocks =
+            cell.place.span.coarse(BLOCK_SHIFT).points().filter_map(|block| map.layout().block_id(block));
+        blocks.for_each(|block| patches.point(block, (id != baked.id).then_some(id)));
+    }
+    patches.set(id, Some(cell));
+}
+
+/// The new cells and the cells around them, with their links made right.
+fn relink(space: &Space, old: &[BlockId], new: &[BlockId], beside: &[PieceId]) -> Vec<OwnedCell> {
+    let with_links = |cell: CellView, contacts: Vec<Contact>| {
+        let mut cell = cell.to_owned();
+        cell.links = to_links(contacts, cell.place, &mut cell.pieces);
+        cell
+    };
+    let mut around: BTreeMap<BlockId, Vec<Contact>> = beside.iter().map(|id| (id.cell, Vec::new())).collect();
+    let mut linked = Vec::new();
+    for cell in new.iter().filter_map(|&id| space.cell(id)) {
+        let found = contacts(cell, |block| space.cell_at(block));
+        for contact in found.iter().filter(|contact| new.binary_search(&contact.to.cell).is_err()) {
+            let mirrored = Contact { from: contact.to.index, to: cell.piece_id(contact.from), ..*contact };
+            around.entry(contact.to.cell).or_default().push(mirrored);
+        }
+        linked.push(with_links(cell, found));
+    }
+    for (id, mut found) in around {
+        let Some(cell) = space.cell(id) else { continue };
+        found.extend(Contact::of(cell).filter(|contact| old.binary_search(&contact.to.cell).is_err()));
+        let relinked = with_links(cell, found);
+        if relinked.view().contents != cell.contents || is_as_baked(space, &relinked) {
+            linked.push(relinked);
+        }
+    }
+    linked
+}
+
+fn forget_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[BlockId]) {
+    if !patches.breaches.is_empty() {
+        let space = Space::new(map, agent, patches, &[]);
+        let cells = cells.iter().filter_map(|&id| space.cell(id));
+        let keys = cells.flat_map(|cell| cell.pieces().map(move |(_, piece)| (piece.sector, cell.place.id)));
+        for key in keys.filter(|key| patches.breaches.contains_key(key)).collect::<Vec<_>>() {
+            Arc::make_mut(&mut patches.breaches).remove(&key);
+        }
+    }
+}
+
+/// Records the links of these cells that join two sectors where the bake saw no opening.
+fn find_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[BlockId]) {
+    let space = Space::new(map, agent, patches, &[]);
+    let mut found: BTreeMap<_, Vec<Breach>> = BTreeMap::new();
+    for cell in cells.iter().filter_map(|&id| space.cell(id).filter(|cell| cell.place.id == id)) {
+        for contact in Contact::of(cell) {
+            let theirs = space.cell(contact.to.cell).and_then(|other| other.piece(contact.to.index));
+            let [ours, other] =
+                [cell.piece(contact.from), theirs].map(|piece| piece.map_or(NONE, |p| p.sector));
+            if ours != other
+                && ours.max(other) != NONE
+                && map.opening_at([ours, other], contact.span).is_none()
+            {
+                found.entry((ours, cell.place.id)).or_default().push(Breach { other, span: contact.span });
+            }
+        }
+    }
+    if !found.is_empty() {
+        Arc::make_mut(&mut patches.breaches).extend(found);
+    }
+}

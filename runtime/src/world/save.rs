@@ -1,0 +1,163 @@
+//! Saves how a world differs from its map, and restores it.
+
+use std::sync::Arc;
+
+use navbake_formats::records::{SavedShape, SavedState, SavedWorld, Triangle};
+use navbake_formats::{LoadError, SaveTables, append};
+use rustc_hash::FxHashMap;
+
+use super::doors::{EXPORTED, GONE, OPEN};
+use super::obstacle::Shape;
+use super::update::Step;
+use super::{PathfindingObstacle, Pose, World};
+use crate::kernels::shape::Mesh;
+use crate::map::BAKED;
+use crate::{Map, ObstacleId};
+
+const CUBOID: u32 = 0;
+const CAPSULE: u32 = 1;
+const MESH: u32 = 2;
+const COPY: u32 = 3;
+
+/// Why a world could not be saved.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// The meshes added to it take more than 2 GiB.
+    #[error("the world's meshes take more than 2 GiB")]
+    TooLarge,
+}
+
+/// A world brought back by [`World::restore`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Restored {
+    /// Every change that still applies. Their handles are as they were.
+    pub world: World,
+    /// The names of baked obstacles that the save changes or copies, but that this map no longer has, or
+    /// has with another tag. Sorted.
+    pub missing: Vec<String>,
+    /// The handles of shapes that could not be placed: copies of the missing, and shapes now too large.
+    pub dropped: Vec<ObstacleId>,
+}
+
+impl World {
+    /// The world's changes as bytes, for a save game or a late joiner. Equal worlds give equal bytes.
+    pub fn save(&self) -> Result<Vec<u8>, SaveError> {
+        let mut pools = Pools::default();
+        let changed = self.map.obstacles().zip(self.states.iter()).filter(|&(_, &state)| state != EXPORTED);
+        let states =
+            changed.map(|(baked, &state)| SavedState { name: pools.text(baked.name), state: state.into() });
+        let states = states.collect();
+        let shapes = self.placed.iter().map(|(id, placed)| pools.shape(*id, &placed.obstacle, placed.carved));
+        let tables = SaveTables {
+            world: vec![SavedWorld { next_handle: self.next_handle }].into(),
+            states,
+            shapes: shapes.collect(),
+            text: pools.text.into(),
+            triangles: pools.triangles.into(),
+        };
+        tables.to_bytes().map_err(|_| SaveError::TooLarge)
+    }
+
+    /// Brings back a saved world on `map`, which may have been rebaked since.
+    pub fn restore(map: &Map, save: &[u8]) -> Result<Restored, LoadError> {
+        let tables = SaveTables::read(save)?;
+        let next_handle =
+            tables.world.first().map(|world| world.next_handle).filter(|&next| next < BAKED / 2);
+        let next_handle = next_handle.ok_or(LoadError::damaged("world", "is missing or out of range"))?;
+        let world = Self { next_handle, ..Self::new(map) };
+        let mut restored = Restored { world, missing: Vec::new(), dropped: Vec::new() };
+        let (mut steps, mut meshes) = (Vec::new(), FxHashMap::default());
+        for saved in tables.states.iter() {
+            steps.extend(restored.plan_state(name(&tables, saved.name)?, saved.state));
+        }
+        for saved in tables.shapes.iter() {
+            steps.extend(restored.plan_shape(&tables, saved, &mut meshes)?);
+        }
+        restored.world.take_steps(steps);
+        restored.missing.sort_unstable();
+        restored.missing.dedup();
+        Ok(restored)
+    }
+}
+
+fn name(tables: &SaveTables, run: [u32; 2]) -> Result<&str, LoadError> {
+    str::from_utf8(tables.text.run(run)).map_err(|_| LoadError::damaged("text", "is not UTF-8"))
+}
+
+impl Restored {
+    fn plan_state(&mut self, name: &str, state: u32) -> Option<Step> {
+        let step = self.world.map.obstacle(name).and_then(|id| match u8::try_from(state) {
+            Ok(OPEN) => self.world.plan_door(id, OPEN).ok(),
+            Ok(GONE) => self.world.plan_removal(id).ok(),
+            _ => None,
+        });
+        self.missing.extend(step.is_none().then(|| name.to_owned()));
+        step
+    }
+
+    fn plan_shape(
+        &mut self,
+        tables: &SaveTables,
+        saved: &SavedShape,
+        meshes: &mut FxHashMap<[u32; 2], Arc<Mesh>>,
+    ) -> Result<Option<Step>, LoadError> {
+        let (world, id) = (&self.world, ObstacleId(saved.handle));
+        let shape = match saved.kind {
+            CUBOID => Some(Shape::Cuboid(saved.size)),
+            CAPSULE => Some(Shape::Capsule { radius: saved.size[0], length: saved.size[1] }),
+            MESH => {
+                let read = || Arc::new(Mesh::new(tables.triangles.run(saved.source).to_vec()));
+                Some(Shape::Mesh(meshes.entry(saved.source).or_insert_with(read).clone()))
+            }
+            COPY => {
+                let name = name(tables, saved.source)?;
+                let copy =
+                    world.map.obstacle(name).and_then(|id| PathfindingObstacle::copy_of(&world.map, id).ok());
+                self.missing.extend(copy.is_none().then(|| name.to_owned()));
+                copy.map(|copy| copy.shape)
+            }
+            _ => return Err(LoadError::damaged("shapes", "has an unknown kind")),
+        };
+        let pose = Pose { position: saved.position, rotation: saved.rotation };
+        let step = match shape {
+            Some(_) if id.0 & BAKED != 0 => world.plan_move(id, pose).ok(),
+            Some(shape) if id.0 < world.next_handle => {
+                world.plan_placing(id, PathfindingObstacle { shape, pose }, saved.carved != 0).ok()
+            }
+            _ => None,
+        };
+        self.dropped.extend(step.is_none().then_some(id));
+        Ok(step)
+    }
+}
+
+/// The tables that records point into.
+#[derive(Default)]
+struct Pools<'a> {
+    text: Vec<u8>,
+    triangles: Vec<Triangle>,
+    /// A wall that players built a thousand times is stored once.
+    meshes: FxHashMap<&'a [u8], [u32; 2]>,
+}
+
+impl<'a> Pools<'a> {
+    fn text(&mut self, text: &str) -> [u32; 2] {
+        append(&mut self.text, text.as_bytes())
+    }
+
+    fn shape(&mut self, id: ObstacleId, obstacle: &'a PathfindingObstacle, carved: bool) -> SavedShape {
+        let (kind, size, source) = match &obstacle.shape {
+            Shape::Cuboid(size) => (CUBOID, *size, [0; 2]),
+            Shape::Capsule { radius, length } => (CAPSULE, [*radius, *length, 0.0], [0; 2]),
+            Shape::Mesh(mesh) => {
+                let run = self.meshes.entry(bytemuck::cast_slice(&mesh.triangles));
+                (MESH, [0.0; 3], *run.or_insert_with(|| append(&mut self.triangles, &mesh.triangles)))
+            }
+            Shape::Baked { name, .. } => (COPY, [0.0; 3], self.text(name)),
+        };
+        let Pose { position, rotation } = obstacle.pose;
+        SavedShape { handle: id.0, kind, carved: carved.into(), size, position, rotation, source }
+    }
+}

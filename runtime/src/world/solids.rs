@@ -1,0 +1,153 @@
+//! The solid voxels of a world: the baked ones, less holes, plus what was added.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+use navbake_formats::records::NONE;
+use rustc_hash::FxHashMap;
+
+use super::doors::{EXPORTED, Gates, Opens};
+use crate::grid::bricks::{Bricks, OwnedBricks};
+use crate::grid::directory::Directory;
+use crate::grid::rows::Rows;
+use crate::{Map, ObstacleId};
+
+/// What a solid voxel belongs to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Static,
+    /// The baked obstacle of this index.
+    Prop(u32),
+    /// One pose of a door or window, by its gate.
+    Leaf(u32),
+    Added(ObstacleId),
+}
+
+/// The shapes placed in play, block by block.
+#[derive(Clone, Default)]
+pub struct PlacedSolids {
+    blocks: FxHashMap<IVec3, Arc<BlockShapes>>,
+}
+
+#[derive(Clone, Default)]
+struct BlockShapes {
+    added: Vec<(ObstacleId, OwnedBricks)>,
+    holes: Vec<(ObstacleId, OwnedBricks)>,
+    /// The static geometry less the holes, if there are any.
+    remains: Option<OwnedBricks>,
+}
+
+impl BlockShapes {
+    fn list(&mut self, carved: bool) -> &mut Vec<(ObstacleId, OwnedBricks)> {
+        if carved { &mut self.holes } else { &mut self.added }
+    }
+
+    fn all_holes(&self) -> Option<Rows> {
+        let mut rows = (!self.holes.is_empty()).then_some(Rows::EMPTY)?;
+        self.holes.iter().for_each(|(_, hole)| hole.view().add_to(&mut rows));
+        Some(rows)
+    }
+
+    fn carve(&mut self, directory: &Directory, block: IVec3) {
+        self.remains = self.all_holes().map(|holes| {
+            let baked = directory.stamps(block).find(|&(owner, _)| owner == NONE);
+            let mut rows = baked.map_or(Rows::EMPTY, |(_, bricks)| bricks.to_rows());
+            rows -= &holes;
+            OwnedBricks::pack(&rows)
+        });
+    }
+}
+
+impl PlacedSolids {
+    /// Gives a shape these voxels in a block, or none.
+    pub fn set(
+        &mut self,
+        map: &Map,
+        block: IVec3,
+        id: ObstacleId,
+        carved: bool,
+        voxels: Option<OwnedBricks>,
+    ) {
+        let shapes = Arc::make_mut(self.blocks.entry(block).or_default());
+        let list = shapes.list(carved);
+        list.retain(|(other, _)| *other != id);
+        if let Some(voxels) = voxels {
+            list.insert(list.partition_point(|(other, _)| *other < id), (id, voxels));
+        }
+        if carved {
+            shapes.carve(&map.directory(), block);
+        }
+        if shapes.added.is_empty() && shapes.holes.is_empty() {
+            self.blocks.remove(&block);
+        }
+    }
+}
+
+/// A view of every solid.
+#[derive(Clone, Copy)]
+pub struct Solids<'a> {
+    pub directory: Directory<'a>,
+    pub gates: Gates<'a>,
+    placed: Option<&'a PlacedSolids>,
+}
+
+impl<'a> Solids<'a> {
+    /// The solids as exported.
+    pub fn baked(map: &'a Map) -> Self {
+        let obstacles = &map.tables().scene.obstacles;
+        let gates = Gates { states: &[], obstacles, opens: Opens::None, avoids_swing: false };
+        Self { directory: map.directory(), gates, placed: None }
+    }
+
+    pub(crate) fn in_play(map: &'a Map, states: &'a [u8], placed: &'a PlacedSolids) -> Self {
+        let baked = Self::baked(map);
+        Self { gates: Gates { states, ..baked.gates }, placed: Some(placed), ..baked }
+    }
+
+    /// Visits the solids of a block. Leaves come in both poses, whether they stand there or not.
+    #[inline]
+    pub fn for_each(&self, block: IVec3, mut visit: impl FnMut(Owner, Bricks<'a>)) {
+        let shapes = self.shapes(block);
+        for (owner, bricks) in self.directory.stamps(block) {
+            if owner == NONE {
+                let remains = shapes.and_then(|shapes| shapes.remains.as_ref());
+                visit(Owner::Static, remains.map_or(bricks, OwnedBricks::view));
+            } else if owner & 2 == 0 {
+                visit(Owner::Leaf(owner), bricks);
+            } else if self.gates.state(owner >> 2) == EXPORTED {
+                visit(Owner::Prop(owner >> 2), bricks);
+            }
+        }
+        for (id, bricks) in shapes.iter().flat_map(|shapes| &shapes.added) {
+            visit(Owner::Added(*id), bricks.view());
+        }
+    }
+
+    /// Visits the solids that stand in a block now.
+    #[inline]
+    pub fn for_each_standing(&self, block: IVec3, mut visit: impl FnMut(Owner, Bricks<'a>)) {
+        self.for_each(block, |owner, bricks| match owner {
+            Owner::Leaf(gate) if !self.gates.blocks(gate) => {}
+            _ => visit(owner, bricks),
+        });
+    }
+
+    /// What fills a voxel now. The static geometry comes first.
+    pub fn owner(&self, voxel: IVec3) -> Option<Owner> {
+        let mut found = None;
+        self.for_each_standing(voxel >> crate::grid::layout::BLOCK_SHIFT, |owner, bricks| {
+            found = found.or_else(|| bricks.get(voxel).then_some(owner));
+        });
+        found
+    }
+
+    /// The voxels of a block that holes cover, if any do.
+    pub fn holes(&self, block: IVec3) -> Option<Rows> {
+        self.shapes(block)?.all_holes()
+    }
+
+    #[inline]
+    fn shapes(&self, block: IVec3) -> Option<&'a BlockShapes> {
+        self.placed?.blocks.get(&block).map(Arc::as_ref)
+    }
+}

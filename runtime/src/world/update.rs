@@ -1,0 +1,173 @@
+//! Carries out checked changes: solids first, then each agent's free space and components.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use glam::IVec3;
+
+use super::components::GraphChange;
+use super::doors::{EXPORTED, GONE, Opens};
+use super::rebuild::Replacement;
+use super::solids::Solids;
+use super::space::Space;
+use super::{PathfindingObstacle, Placed, World};
+use crate::grid::cell::PieceId;
+use crate::grid::layout::BLOCK_SHIFT;
+use crate::grid::span::Span;
+use crate::kernels::free_space::CellBuilder;
+use crate::kernels::shape::ShapeVoxels;
+use crate::{AgentId, ObstacleId, ObstacleKind};
+
+/// A change that cannot fail.
+pub enum Step {
+    /// Takes the place of whatever has this handle.
+    Place {
+        id: ObstacleId,
+        obstacle: PathfindingObstacle,
+        carved: bool,
+        voxels: ShapeVoxels,
+    },
+    Remove(ObstacleId),
+    Door {
+        index: usize,
+        state: u8,
+    },
+}
+
+/// Whom each of an agent's two sets of components is for.
+const OPENERS: [Opens; 2] = [Opens::None, Opens::All];
+
+thread_local! {
+    /// Tens of kilobytes that no world needs to own.
+    static BUILDER: RefCell<CellBuilder> = RefCell::default();
+}
+
+impl World {
+    pub(super) fn take_steps(&mut self, steps: Vec<Step>) {
+        let (mut dirty, mut changed) = (Vec::new(), Span::EMPTY);
+        for step in steps {
+            match step {
+                Step::Door { index, state } => changed = changed.union(self.swing(index, state)),
+                Step::Remove(id) => changed = changed.union(self.lift(id, &mut dirty)),
+                Step::Place { id, obstacle, carved, voxels } => {
+                    self.lift(id, &mut dirty);
+                    self.set_down(id, obstacle, carved, voxels, &mut dirty);
+                }
+            }
+        }
+        for agent in (0..self.agents.len()).filter(|_| !dirty.is_empty()) {
+            self.rebuild(AgentId(agent as u8), &dirty);
+        }
+        changed = dirty.into_iter().fold(changed, Span::union);
+        if !changed.is_empty() {
+            self.history.record(changed);
+        }
+    }
+
+    /// Takes away whatever has this handle. Returns what a door's leaf changed, which needs no rebuild.
+    fn lift(&mut self, id: ObstacleId, dirty: &mut Vec<Span>) -> Span {
+        if let Some(placed) = self.placed.remove(&id) {
+            self.holes -= usize::from(placed.carved);
+            for &(block, span) in &placed.blocks {
+                self.solids.set(&self.map, block, id, placed.carved, None);
+                dirty.push(span);
+            }
+        } else if let Some((index, kind)) = self.standing(id) {
+            if kind != ObstacleKind::Prop {
+                return self.swing(index, GONE);
+            }
+            self.set_state(index, GONE);
+            dirty.push(Span::from_corners(self.map.tables().scene.obstacles[index].corners[0]));
+        }
+        Span::EMPTY
+    }
+
+    fn set_down(
+        &mut self,
+        id: ObstacleId,
+        obstacle: PathfindingObstacle,
+        carved: bool,
+        voxels: ShapeVoxels,
+        dirty: &mut Vec<Span>,
+    ) {
+        let mut blocks = Vec::with_capacity(voxels.len());
+        for (block, bricks) in voxels {
+            blocks.push((block, bricks.view().span().moved(block << BLOCK_SHIFT)));
+            self.solids.set(&self.map, block, id, carved, Some(bricks));
+        }
+        dirty.extend(blocks.iter().map(|&(_, span)| span));
+        self.holes += usize::from(carved);
+        self.placed.insert(id, Arc::new(Placed { obstacle, carved, blocks }));
+    }
+
+    fn set_state(&mut self, index: usize, state: u8) {
+        let states = Arc::make_mut(&mut self.states);
+        states.resize(states.len().max(index + 1), EXPORTED);
+        states[index] = state;
+    }
+
+    /// Changes the state of a door. Its pieces exist already, so only the components need work.
+    fn swing(&mut self, index: usize, state: u8) -> Span {
+        if self.state(index) == state {
+            return Span::EMPTY;
+        }
+        let open_pieces = |world: &Self, agent: usize, slot: usize| {
+            let space =
+                Space::new(&world.map, AgentId(agent as u8), &world.agents[agent].patches, &world.states);
+            let (space, mut open) = (space.opening(OPENERS[slot]), Vec::new());
+            space.for_each_piece_of_door(index, |cell, piece| {
+                open.extend(space.open_piece_in(cell, piece).map(|p| p.id))
+            });
+            open
+        };
+        let sets = || (0..self.agents.len()).flat_map(|agent| [(agent, 0), (agent, 1)]);
+        let before: Vec<_> =
+            sets().map(|(agent, slot)| (agent, slot, open_pieces(self, agent, slot))).collect();
+        self.set_state(index, state);
+        for (agent, slot, before) in before {
+            let after = open_pieces(self, agent, slot);
+            let change = self.difference(AgentId(agent as u8), before, after);
+            self.renumber(AgentId(agent as u8), slot, &change);
+        }
+        let [closed, open] = self.map.tables().scene.obstacles[index].corners.map(Span::from_corners);
+        closed.union(open)
+    }
+
+    fn difference(&self, agent: AgentId, mut before: Vec<PieceId>, mut after: Vec<PieceId>) -> GraphChange {
+        before.sort_unstable();
+        after.sort_unstable();
+        let without = |all: &[PieceId], others: &[PieceId]| -> Vec<PieceId> {
+            all.iter().copied().filter(|id| others.binary_search(id).is_err()).collect()
+        };
+        let (removed, added) = (without(&before, &after), without(&after, &before));
+        let space = Space::new(&self.map, agent, &self.agents[agent.index()].patches, &self.states);
+        let links = removed
+            .iter()
+            .filter_map(|id| space.cell(id.cell).and_then(|c| Some(c.links(c.piece(id.index)?))));
+        let beside = links.flatten().map(PieceId::behind).collect();
+        GraphChange { removed, added, beside }
+    }
+
+    fn rebuild(&mut self, agent: AgentId, dirty: &[Span]) {
+        let space = Space::new(&self.map, agent, &self.agents[agent.index()].patches, &self.states);
+        let reached = dirty.iter().map(|span| span.grown(space.reach()).intersection(space.layout.bounds));
+        let mut blocks: Vec<IVec3> = reached.flat_map(|span| span.blocks().points()).collect();
+        blocks.sort_unstable_by_key(IVec3::to_array);
+        blocks.dedup();
+        let solids = Solids::in_play(&self.map, &self.states, &self.solids);
+        let replacement =
+            BUILDER.with_borrow_mut(|builder| Replacement::of(&space, &solids, &blocks, builder));
+        if !replacement.is_empty() {
+            let patches = Arc::make_mut(&mut self.agents[agent.index()].patches);
+            let change = replacement.apply(&self.map, agent, patches, self.holes > 0);
+            (0..=usize::from(self.has_baked_obstacles()))
+                .for_each(|slot| self.renumber(agent, slot, &change));
+        }
+    }
+
+    fn renumber(&mut self, agent: AgentId, slot: usize, change: &GraphChange) {
+        let state = &mut self.agents[agent.index()];
+        let space = Space::new(&self.map, agent, &state.patches, &self.states).opening(OPENERS[slot]);
+        Arc::make_mut(&mut state.components[slot]).update(&space, change);
+    }
+}

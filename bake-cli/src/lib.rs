@@ -2,5 +2,9 @@
 //!
 //! This library is no part of the API: script against the command, or link `navbake-runtime`.
 
+pub mod bake;
+pub mod commands;
 pub mod import;
+pub mod output;
 pub mod scene;
+pub mod text;

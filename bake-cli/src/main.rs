@@ -1,1 +1,5 @@
-fn main() {}
+//! The `navbake` command.
+
+fn main() -> std::process::ExitCode {
+    navbake_cli::commands::main()
+}

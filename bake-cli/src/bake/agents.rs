@@ -1,0 +1,63 @@
+//! Builds each agent's free space, and finds which openings it fits.
+
+use navbake_formats::records::{NONE, Opening};
+use navbake_runtime::internals::{
+    Ball, CellBuilder, DisjointSets, Gates, Layer, Opens, Solids, merged_cell, space_of, tables_of,
+};
+use navbake_runtime::{Map, ObstacleId, World};
+use rayon::prelude::*;
+
+use super::layer::OpenLayer;
+use super::progress::Progress;
+
+/// The free space of an agent, given a map that has its solids and rooms.
+pub fn free_space(map: &Map, ball: &Ball, progress: &Progress) -> OpenLayer {
+    let (solids, rooms) = (Solids::baked(map), Layer::new(&tables_of(map).rooms));
+    let mut layer =
+        OpenLayer::build(&solids.directory, progress, |builder: &mut CellBuilder, index, place| {
+            let rooms = solids.directory.cell(&rooms, index).unwrap_or_default();
+            match place.merged {
+                true => merged_cell(place, rooms.piece(0).map_or(NONE, |piece| piece.sector)),
+                false => builder.build(&solids, rooms, ball, place),
+            }
+        });
+    let opener = Gates { opens: Opens::All, ..solids.gates };
+    let (closed, open) =
+        rayon::join(|| components(&layer, &solids, solids.gates), || components(&layer, &solids, opener));
+    for (piece, components) in layer.pieces.iter_mut().zip(closed.into_iter().zip(open)) {
+        piece.components = components.into();
+    }
+    layer
+}
+
+/// For each piece, the number of the first piece that it reaches, or `NONE` if a leaf stands in it.
+fn components(layer: &OpenLayer, solids: &Solids, gates: Gates) -> Vec<u32> {
+    let is_open = layer.cells(&solids.directory).flat_map(|(_, cell)| {
+        cell.contents
+            .pieces
+            .iter()
+            .map(move |piece| !cell.gates(piece).iter().any(|&gate| gates.blocks(gate)))
+    });
+    let is_open: Vec<bool> = is_open.collect();
+    let mut sets = DisjointSets::new(is_open.len());
+    layer.for_each_link(&solids.directory, |[a, b], _, _| {
+        if is_open[a as usize] && is_open[b as usize] {
+            sets.join(a, b);
+        }
+    });
+    (0..).zip(is_open).map(|(piece, is_open)| if is_open { sets.root(piece) } else { NONE }).collect()
+}
+
+/// The map's openings, each with the agents that fit through it.
+pub fn fit_openings(map: &Map) -> Vec<Opening> {
+    let (world, tables) = (World::new(map), tables_of(map));
+    let spaces: Vec<_> = map.agents().filter_map(|agent| space_of(&world, agent.id)).collect();
+    let openings = tables.sectors.openings.par_iter().map(|opening| {
+        let door =
+            tables.scene.obstacles.get(opening.door as usize).map(|door| ObstacleId::from_bits(door.key));
+        let fitting =
+            spaces.iter().filter(|space| space.opening(Opens::Only(door.as_slice())).passes(opening));
+        Opening { fits: fitting.map(|space| 1 << space.agent.index()).sum(), ..*opening }
+    });
+    openings.collect()
+}

@@ -1,0 +1,145 @@
+//! Builds every cell of a layer in parallel, links the cells, and lays them out in flat tables.
+
+use navbake_formats::LayerTables;
+use navbake_formats::records::{BoxGroup, CellStart, Link, Piece};
+use navbake_runtime::internals::{
+    CellView, Contents, Directory, Layer, OwnedCell, PieceId, Place, contacts, to_links,
+};
+use rayon::prelude::*;
+
+use super::progress::Progress;
+
+/// The cells that one task builds: enough to share out evenly, few enough to keep allocations rare.
+const BATCH: usize = 64;
+
+/// A layer whose tables can still be changed.
+#[derive(Default)]
+pub struct OpenLayer {
+    pub starts: Vec<CellStart>,
+    pub groups: Vec<BoxGroup>,
+    pub pieces: Vec<Piece>,
+    pub links: Vec<Link>,
+    pub gates: Vec<u32>,
+}
+
+impl OpenLayer {
+    /// `build` gives the cell of an index and place, without links. Each thread has its own `Scratch`.
+    pub fn build<Scratch: Default>(
+        directory: &Directory,
+        progress: &Progress,
+        build: impl Fn(&mut Scratch, usize, Place) -> OwnedCell + Sync,
+    ) -> Self {
+        let place = |index| directory.place(index).expect("the index is a cell's");
+        let mut layer = Self::gather(directory, progress, |scratch, index, batch| {
+            batch.push(build(scratch, index, place(index)).view().contents);
+        });
+        let view = layer.view();
+        let cell_at = |block| directory.cell(&view, directory.index_of(block)?);
+        let linked = Self::gather(directory, &Progress::hidden(), |(): &mut (), index, batch| {
+            let cell = directory.cell(&view, index).unwrap_or_default();
+            let first = batch.pieces.len();
+            batch.push(Contents { pieces: cell.contents.pieces, ..Contents::default() });
+            batch.links.extend(to_links(contacts(cell, cell_at), cell.place, &mut batch.pieces[first..]));
+        });
+        layer.starts.iter_mut().zip(&linked.starts).for_each(|(start, linked)| start.link = linked.link);
+        Self { pieces: linked.pieces, links: linked.links, ..layer }
+    }
+
+    fn gather<Scratch: Default>(
+        directory: &Directory,
+        progress: &Progress,
+        add: impl Fn(&mut Scratch, usize, &mut Self) + Sync,
+    ) -> Self {
+        let count = directory.cells.len();
+        let batches =
+            (0..count.div_ceil(BATCH)).into_par_iter().map_init(Scratch::default, |scratch, batch| {
+                let (mut cells, indices) = (Self::default(), batch * BATCH..count.min((batch + 1) * BATCH));
+                progress.advance(indices.len());
+                indices.for_each(|index| add(scratch, index, &mut cells));
+                cells
+            });
+        Self::concatenate(batches.collect())
+    }
+
+    fn concatenate(batches: Vec<Self>) -> Self {
+        let mut all = Self::default();
+        all.groups.reserve_exact(batches.iter().map(|batch| batch.groups.len()).sum());
+        all.links.reserve_exact(batches.iter().map(|batch| batch.links.len()).sum());
+        for batch in batches {
+            let base = all.end();
+            all.starts.extend(batch.starts.iter().map(|start| CellStart {
+                group: base.group + start.group,
+                piece: base.piece + start.piece,
+                link: base.link + start.link,
+                gate: base.gate + start.gate,
+            }));
+            all.extend(batch.view().all);
+        }
+        all.starts.push(all.end());
+        all
+    }
+
+    fn push(&mut self, cell: Contents) {
+        self.starts.push(self.end());
+        self.extend(cell);
+    }
+
+    fn extend(&mut self, contents: Contents) {
+        self.groups.extend_from_slice(contents.groups);
+        self.pieces.extend_from_slice(contents.pieces);
+        self.links.extend_from_slice(contents.links);
+        self.gates.extend_from_slice(contents.gates);
+    }
+
+    fn end(&self) -> CellStart {
+        let [group, piece, link, gate] =
+            [self.groups.len(), self.pieces.len(), self.links.len(), self.gates.len()]
+                .map(|length| length as u32);
+        CellStart { group, piece, link, gate }
+    }
+
+    pub fn view(&self) -> Layer<'_> {
+        let Self { starts, groups, pieces, links, gates } = self;
+        Layer { starts, all: Contents { groups, pieces, links, gates } }
+    }
+
+    /// Each cell, with the number of its first piece in the whole layer.
+    pub fn cells<'a>(&'a self, directory: &Directory<'a>) -> impl Iterator<Item = (u32, CellView<'a>)> {
+        let view = self.view();
+        (0..directory.cells.len())
+            .filter_map(move |index| Some((self.starts[index].piece, directory.cell(&view, index)?)))
+    }
+
+    /// The number of a piece in the whole layer.
+    #[inline]
+    pub fn number(&self, directory: &Directory, piece: PieceId) -> u32 {
+        self.starts[directory.cell_index(piece.cell).expect("links lead to cells")].piece
+            + u32::from(piece.index)
+    }
+
+    /// Visits each contact once, with the numbers of its two pieces, the greater first.
+    #[inline]
+    pub fn for_each_link(&self, directory: &Directory, mut visit: impl FnMut([u32; 2], &CellView, &Link)) {
+        for (first, cell) in self.cells(directory) {
+            for (own, piece) in (first..).zip(cell.contents.pieces) {
+                for link in cell.links(piece).iter().take_while(|link| link.cell <= cell.place.id) {
+                    let other = self.number(directory, PieceId::behind(link));
+                    if other < own {
+                        visit([own, other], &cell, link);
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn into_tables(self) -> LayerTables {
+        let Self { starts, groups, pieces, links, gates } = self;
+        LayerTables {
+            starts: starts.into(),
+            groups: groups.into(),
+            pieces: pieces.into(),
+            links: links.into(),
+            gates: gates.into(),
+        }
+    }
+}

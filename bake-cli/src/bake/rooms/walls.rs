@@ -1,0 +1,33 @@
+//! What bounds rooms: the static geometry and closed leaves, but no props.
+
+use glam::IVec3;
+use navbake_formats::records::NONE;
+use navbake_runtime::internals::{BLOCK_SHIFT, Bricks, Place, Solids};
+
+use crate::bake::tagged::Volumes;
+
+pub struct Walls<'a> {
+    pub solids: Solids<'a>,
+    pub volumes: &'a Volumes,
+}
+
+impl<'a> Walls<'a> {
+    /// The walls in a block. A leaf comes with its obstacle's index.
+    pub fn at(&self, block: IVec3) -> impl Iterator<Item = (Option<u32>, Bricks<'a>)> + use<'a> {
+        let walls = self.solids.directory.stamps(block).filter(|&(owner, _)| owner == NONE || owner & 3 == 0);
+        walls.map(|(owner, bricks)| ((owner != NONE).then_some(owner >> 2), bricks))
+    }
+
+    /// The walls in the blocks within `reach` of a place, each with its block's offset.
+    pub fn around(&self, place: Place, reach: i32) -> impl Iterator<Item = (IVec3, Bricks<'a>)> {
+        let blocks = place.span.grown(reach).blocks().points();
+        blocks.flat_map(move |block| {
+            self.at(block).map(move |(_, bricks)| (block - (place.origin >> BLOCK_SHIFT), bricks))
+        })
+    }
+
+    /// The `sector` volumes in a block, each with its index.
+    pub fn volumes_at(&self, block: IVec3) -> impl Iterator<Item = (u32, Bricks<'a>)> + use<'a> {
+        self.volumes.blocks.get(&block).into_iter().flatten().map(|(index, bricks)| (*index, bricks.view()))
+    }
+}

@@ -1,0 +1,47 @@
+//! The JSON that several commands share.
+
+use navbake_runtime::{Map, Opening, Search, Status};
+use serde_json::{Value, json};
+
+use super::lookup::{obstacle_name, sector_name};
+use crate::text::{number, point};
+
+pub fn status_name(status: Status) -> &'static str {
+    match status {
+        Status::Found => "found",
+        Status::Unreachable => "unreachable",
+        Status::OutOfBudget => "out_of_budget",
+        Status::StartBlocked => "start_blocked",
+        Status::GoalBlocked => "goal_blocked",
+        Status::OutOfBounds => "out_of_bounds",
+        _ => unreachable!("commands name a known agent and search to the end"),
+    }
+}
+
+/// A search that has ended.
+pub fn path(map: &Map, search: &Search) -> Value {
+    let (path, waypoints) = (search.path(), search.path().waypoints());
+    let doors = waypoints.iter().enumerate().filter_map(|(index, waypoint)| {
+        obstacle_name(map, waypoint.door).map(|name| json!({ "name": name, "point": index }))
+    });
+    json!({
+        "status": status_name(search.status()),
+        "points": waypoints.iter().map(|waypoint| point(waypoint.position)).collect::<Value>(),
+        "length": number(path.length()),
+        "expanded": search.expanded(),
+        "partial": path.is_partial(),
+        "start_snapped": number(path.start_snapped()),
+        "goal_snapped": number(path.goal_snapped()),
+        "doors": doors.collect::<Value>(),
+    })
+}
+
+pub fn link(map: &Map, opening: &Opening) -> Value {
+    json!({
+        "sectors": opening.sectors.map(|sector| sector_name(map, sector)),
+        "position": point(opening.position),
+        "size": point(opening.size),
+        "door": obstacle_name(map, opening.door),
+        "agents": map.agents().filter(|agent| opening.fits(agent.id)).map(|agent| agent.name).collect::<Value>(),
+    })
+}

@@ -1,0 +1,175 @@
+//! `navbake info`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use navbake_runtime::{BakedObstacle, LoadError, Map, ObstacleKind};
+use serde_json::{Value, json};
+
+use super::lookup::{obstacle_name, open_map, sector_name};
+use super::scene_flags::SceneFlags;
+use super::{Output, Verdict, answers, tell};
+use crate::import::{Level, read_level};
+use crate::scene::Measure;
+use crate::text::{corners, number, point, point_text, printable};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scene or a .navmap file
+    file: PathBuf,
+    #[command(flatten)]
+    flags: SceneFlags,
+    /// Print everything as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// The most rows of one list in text. JSON has them all.
+const LISTED: usize = 40;
+
+pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
+    match (map_at(&args.file)?, args.json) {
+        (Some(map), true) => writeln!(out, "{}", map_json(&map))?,
+        (Some(map), false) => write_map(out, &map)?,
+        (None, _) => write_level(out, &read_level(&args.file, &args.flags.import_options())?, args.json)?,
+    }
+    Ok(Verdict::Success)
+}
+
+/// `None` if the file is to be read as a scene.
+fn map_at(path: &Path) -> anyhow::Result<Option<Map>> {
+    let is_named_map = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("navmap"));
+    match Map::open(path) {
+        Ok(map) => Ok(Some(map)),
+        Err(LoadError::Foreign { .. } | LoadError::Io(_) | LoadError::WrongLength { found: 0, .. })
+            if !is_named_map =>
+        {
+            Ok(None)
+        }
+        Err(_) => open_map(path).map(Some),
+    }
+}
+
+fn write_level(out: &mut Output, level: &Level, json: bool) -> io::Result<()> {
+    let boxed = |size: [u32; 3]| Measure {
+        bounds: Some([[0.0; 3], size.map(|side| side as f32)]),
+        ..Measure::default()
+    };
+    let Measure { triangles, bounds, surface_area } = match level {
+        Level::Scene(scene) => {
+            scene.warnings.iter().for_each(|warning| tell("warning", warning));
+            scene.measure()
+        }
+        Level::Voxels(voxels) => boxed(voxels.size),
+        Level::Grid(grid) => boxed([grid.width, 0, grid.height]),
+    };
+    if json {
+        return writeln!(
+            out,
+            "{}",
+            json!({ "triangles": triangles, "bounds": bounds.map(corners), "surface_area": surface_area })
+        );
+    }
+    writeln!(out, "triangles     {triangles}")?;
+    writeln!(out, "bounds        {}", bounds.map_or("none".into(), bounds_text))?;
+    writeln!(out, "surface area  {surface_area:.1} m2")
+}
+
+fn bounds_text(bounds: [[f32; 3]; 2]) -> String {
+    bounds.map(point_text).join(" to ")
+}
+
+/// Sorted by name.
+fn obstacles(map: &Map, leaves: bool) -> Vec<BakedObstacle<'_>> {
+    let mut found: Vec<_> =
+        map.obstacles().filter(|obstacle| (obstacle.kind != ObstacleKind::Prop) == leaves).collect();
+    found.sort_by_key(|obstacle| obstacle.name);
+    found
+}
+
+fn kind_name(kind: ObstacleKind) -> &'static str {
+    match kind {
+        ObstacleKind::Door => "door",
+        ObstacleKind::Window => "window",
+        _ => "obstacle",
+    }
+}
+
+fn map_json(map: &Map) -> Value {
+    let obstacle = |obstacle: BakedObstacle| {
+        json!({
+            "name": obstacle.name,
+            "kind": kind_name(obstacle.kind),
+            "position": point(obstacle.pose.position),
+            "bounds": corners(obstacle.bounds),
+        })
+    };
+    let sectors = map.sectors().map(|sector| {
+        json!({
+            "name": sector.name,
+            "volume": number(sector.volume),
+            "named": sector.named,
+            "outdoors": sector.outdoors,
+            "inside": point(sector.inside),
+            "bounds": corners(sector.bounds),
+        })
+    });
+    json!({
+        "format_version": map.format_version(),
+        "voxel_size": number(map.voxel_size()),
+        "bounds": corners(map.bounds()),
+        "solid_voxels": map.solid_voxels(),
+        "agents": map.agents().map(|agent| json!({ "name": agent.name, "radius": number(agent.radius) })).collect::<Value>(),
+        "doors": obstacles(map, true).into_iter().map(obstacle).collect::<Value>(),
+        "obstacles": obstacles(map, false).into_iter().map(obstacle).collect::<Value>(),
+        "markers": map.markers().map(|marker| json!({ "name": marker.name, "position": point(marker.position) })).collect::<Value>(),
+        "sectors": sectors.collect::<Value>(),
+        "links": map.openings().map(|opening| answers::link(map, &opening)).collect::<Value>(),
+    })
+}
+
+fn write_map(out: &mut Output, map: &Map) -> io::Result<()> {
+    writeln!(out, "format version  {}", map.format_version())?;
+    writeln!(out, "voxel size      {} m", map.voxel_size())?;
+    writeln!(out, "bounds          {}", bounds_text(map.bounds()))?;
+    writeln!(out, "solid voxels    {}", map.solid_voxels())?;
+    write_list(
+        out,
+        "agents",
+        map.agents().map(|agent| format!("{}: radius {} m", agent.name, agent.radius)),
+    )?;
+    for (title, leaves) in [("doors and windows", true), ("obstacles", false)] {
+        let row = |found: BakedObstacle| {
+            format!("{}: {} at {}", found.name, kind_name(found.kind), point_text(found.pose.position))
+        };
+        write_list(out, title, obstacles(map, leaves).into_iter().map(row))?;
+    }
+    write_list(
+        out,
+        "markers",
+        map.markers().map(|marker| format!("{}: {}", marker.name, point_text(marker.position))),
+    )?;
+    let sectors = map.sectors().map(|sector| {
+        format!("{}: {:.1} m3 around {}", sector.name, sector.volume, point_text(sector.inside))
+    });
+    write_list(out, "sectors", sectors)?;
+    let links = map.openings().map(|opening| {
+        let sides = opening.sectors.map(|sector| sector_name(map, sector).unwrap_or_default()).join(" - ");
+        let door = obstacle_name(map, opening.door).map(|name| format!(" by {name}")).unwrap_or_default();
+        let fitting: Vec<_> =
+            map.agents().filter(|agent| opening.fits(agent.id)).map(|agent| agent.name).collect();
+        let fitting = if fitting.is_empty() { "no agent".into() } else { fitting.join(", ") };
+        format!("{sides}{door} at {}: fits {fitting}", point_text(opening.position))
+    });
+    write_list(out, "links", links)
+}
+
+fn write_list(out: &mut Output, title: &str, rows: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
+    let total = rows.len();
+    writeln!(out, "{title} ({total})")?;
+    rows.take(LISTED).try_for_each(|row| writeln!(out, "  {}", printable(&row)))?;
+    if total > LISTED {
+        writeln!(out, "  and {} more; --json lists them all", total - LISTED)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! The command line. Each command parses its flags, calls the library and prints.
+
+mod answers;
+mod bake;
+mod info;
+mod lookup;
+mod path;
+mod run;
+mod scene_flags;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::text::printable;
+
+/// Bakes glTF levels into 3D navigation maps, and asks them questions.
+#[derive(Parser)]
+#[command(name = "navbake", version, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 success, 1 a negative answer, 2 bad input or usage.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Bake a scene into a .navmap file
+    Bake(bake::Args),
+    /// Describe a scene or a map
+    Info(info::Args),
+    /// Find a path between two points
+    Path(path::Args),
+    /// Answer requests, one JSON object a line
+    Run(run::Args),
+}
+
+/// How a command that ran to its end came out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Success = 0,
+    Negative = 1,
+    BadInput = 2,
+}
+
+pub fn main() -> ExitCode {
+    let portable =
+        std::env::var_os("NAVBAKE_PORTABLE").is_some_and(|value| !value.is_empty() && value != "0");
+    navbake_runtime::internals::use_portable_instructions(portable);
+    let out = &mut Output { stdout: io::BufWriter::new(io::stdout()), is_closed: false };
+    let result = match Cli::parse().command {
+        Command::Bake(args) => bake::run(&args, out),
+        Command::Info(args) => info::run(&args, out),
+        Command::Path(args) => path::run(&args, out),
+        Command::Run(args) => run::run(&args, out),
+    };
+    let verdict = result.and_then(|verdict| Ok(out.flush().map(|()| verdict)?)).unwrap_or_else(|error| {
+        tell("error", &format!("{error:#}"));
+        Verdict::BadInput
+    });
+    ExitCode::from(verdict as u8)
+}
+
+/// Writes one line to standard error. If that is closed, there is nobody to tell.
+fn tell(kind: &str, message: &str) {
+    let _ = writeln!(io::stderr(), "{kind}: {}", printable(message));
+}
+
+/// Standard output. A reader that stops early, as `head` does, is no error and changes no exit code.
+struct Output {
+    stdout: io::BufWriter<io::Stdout>,
+    is_closed: bool,
+}
+
+impl Output {
+    fn unless_closed<T>(&mut self, result: io::Result<T>, otherwise: T) -> io::Result<T> {
+        self.is_closed |= result.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+        if self.is_closed { Ok(otherwise) } else { result }
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.stdout.write(bytes);
+        self.unless_closed(written, bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let flushed = self.stdout.flush();
+        self.unless_closed(flushed, ())
+    }
+}

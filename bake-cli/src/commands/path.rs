@@ -1,0 +1,124 @@
+//! `navbake path`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use navbake_runtime::{Change, Map, PathRequest, Search, Status, World};
+
+use super::lookup::{self, Point};
+use super::{Output, Verdict, answers};
+use crate::text::{count, point_text, printable};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .navmap file
+    map: PathBuf,
+    /// The start: X,Y,Z or a marker's name
+    #[arg(long, value_name = "P", allow_hyphen_values = true, value_parser = Point::parse)]
+    from: Point,
+    /// The goal: X,Y,Z or a marker's name
+    #[arg(long, value_name = "P", allow_hyphen_values = true, value_parser = Point::parse)]
+    to: Point,
+    /// Who goes; needed if the map has several agents
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// Open this door or window first; '*' opens every door
+    #[arg(long, value_name = "DOOR")]
+    open: Vec<String>,
+    /// Keep this door or window closed, whatever --open says
+    #[arg(long, value_name = "DOOR")]
+    close: Vec<String>,
+    /// Let the agent open this door on its way; '*' for every door
+    #[arg(long, value_name = "DOOR")]
+    may_open: Vec<String>,
+    /// If the goal is cut off, go to the closest reachable place
+    #[arg(long)]
+    closest: bool,
+    /// Give up after expanding this many nodes [default: no limit]
+    #[arg(long, value_name = "N")]
+    max_nodes: Option<u32>,
+    /// How far an end may be moved to where the agent fits [default: twice the radius and four voxels]
+    #[arg(long, value_name = "M", value_parser = length)]
+    snap: Option<f32>,
+    /// Turn this far before and after each corner, instead of at it
+    #[arg(long, value_name = "M", value_parser = length, default_value_t = 0.0)]
+    back_off: f32,
+    /// Round corners to this radius where there is room
+    #[arg(long, value_name = "M", value_parser = length, default_value_t = 0.0)]
+    turn_radius: f32,
+    /// Print the answer as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn length(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|metres| (0.0..f32::INFINITY).contains(metres))
+        .ok_or("expected metres, 0 or more")
+}
+
+pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
+    let map = &lookup::open_map(&args.map)?;
+    let mut request = PathRequest::new(
+        lookup::agent(map, args.agent.as_deref())?,
+        args.from.locate(map)?,
+        args.to.locate(map)?,
+    )
+    .doors(lookup::access(map, &args.may_open)?)
+    .max_nodes(args.max_nodes.unwrap_or(u32::MAX))
+    .closest(args.closest)
+    .back_off(args.back_off)
+    .turn_radius(args.turn_radius);
+    request.snap = args.snap;
+    let (mut world, mut search) = (World::new(map), Search::new());
+    let opened = lookup::doors(map, &args.open)?.into_iter().map(Change::Open);
+    world.apply(opened.chain(lookup::doors(map, &args.close)?.into_iter().map(Change::Close)))?;
+    let status = search.run(&world, &request);
+    if args.json {
+        writeln!(out, "{}", answers::path(map, &search))?;
+    } else {
+        writeln!(out, "{}: {}", answers::status_name(status), explain(&world, &request, &search))?;
+        write_waypoints(out, map, &search)?;
+    }
+    Ok(if status == Status::Found { Verdict::Success } else { Verdict::Negative })
+}
+
+fn explain(world: &World, request: &PathRequest, search: &Search) -> String {
+    let (path, [min, max]) = (search.path(), world.map().bounds().map(point_text));
+    let size = format!("{:.2} m, {}", path.length(), count(path.waypoints().len(), "point"));
+    let reason = match search.status() {
+        Status::Found => return format!("{size}, {} expanded", count(search.expanded() as usize, "node")),
+        Status::Unreachable if world.is_reachable(&request.clone().doors(navbake_runtime::Doors::all())) => {
+            "a closed door is in the way; see which with --may-open '*'".into()
+        }
+        Status::Unreachable => "no free space joins the start to the goal".into(),
+        Status::OutOfBudget => format!("gave up after {}", count(search.expanded() as usize, "node")),
+        Status::OutOfBounds => format!("an end lies outside the map, which reaches from {min} to {max}"),
+        _ => "the agent fits nowhere near it; move it, or raise --snap".into(),
+    };
+    if path.is_partial() { format!("{reason}; a partial path has {size}") } else { reason }
+}
+
+fn write_waypoints(out: &mut Output, map: &Map, search: &Search) -> io::Result<()> {
+    let path = search.path();
+    for (index, waypoint) in path.waypoints().iter().enumerate() {
+        write!(out, "  {}", point_text(waypoint.position))?;
+        let is_goal = index + 1 == path.waypoints().len() && !path.is_partial();
+        let snapped = if index == 0 {
+            path.start_snapped()
+        } else if is_goal {
+            path.goal_snapped()
+        } else {
+            0.0
+        };
+        if snapped > 0.0 {
+            write!(out, "  (snapped by {snapped:.2} m)")?;
+        }
+        if let Some(door) = lookup::obstacle_name(map, waypoint.door) {
+            write!(out, "  open {}", printable(door))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}

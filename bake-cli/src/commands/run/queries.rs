@@ -1,0 +1,136 @@
+//! The requests that leave the world as it is.
+
+use anyhow::{Context, Result, bail};
+use navbake_runtime::{Area, PathRequest, Status};
+use serde_json::{Value, json};
+
+use super::request::{CutQuery, Length, PathQuery, Trip};
+use super::session::Session;
+use crate::commands::answers;
+use crate::commands::lookup::{self, Point, obstacle_name, sector_name};
+use crate::text::{number, point};
+
+impl Session {
+    fn request(&self, trip: &Trip) -> Result<PathRequest> {
+        let map = &self.map;
+        let mut request = PathRequest::new(
+            lookup::agent(map, trip.agent.as_deref())?,
+            trip.from.locate(map)?,
+            trip.to.locate(map)?,
+        );
+        request.snap = trip.snap.map(|snap| snap.0);
+        Ok(request.doors(lookup::access(map, &trip.may_open)?))
+    }
+
+    pub fn path(&mut self, query: PathQuery) -> Result<Value> {
+        let request = (self.request(&query.trip)?.max_nodes(query.max_nodes.unwrap_or(u32::MAX)))
+            .closest(query.closest)
+            .back_off(query.back_off.0)
+            .turn_radius(query.turn_radius.0);
+        let mut steps = 1u64;
+        self.clock.time(|| {
+            self.search.start(&request);
+            while self.search.advance(&self.world, query.slice.map_or(u32::MAX, u32::from))
+                == Status::Searching
+            {
+                steps += 1;
+            }
+        });
+        self.paths.extend(query.id.map(|id| (id, self.search.path().clone())));
+        let mut answer = answers::path(&self.map, &self.search);
+        answer["steps"] = steps.into();
+        Ok(answer)
+    }
+
+    pub fn clear(&mut self, id: &str) -> Result<Value> {
+        let path = self.paths.get(id).with_context(|| format!("no `path` request had the id {id:?}"))?;
+        Ok(json!({ "clear": self.clock.time(|| self.world.is_path_clear(path)) }))
+    }
+
+    pub fn sight(&mut self, from: &Point, to: &Point, agent: Option<&str>) -> Result<Value> {
+        let (agent, from, to) =
+            (lookup::agent(&self.map, agent)?, from.locate(&self.map)?, to.locate(&self.map)?);
+        Ok(json!({ "clear": self.clock.time(|| self.world.line_of_sight(agent, from, to)) }))
+    }
+
+    pub fn ray(&mut self, from: &Point, to: &Point) -> Result<Value> {
+        let (from, to) = (from.locate(&self.map)?, to.locate(&self.map)?);
+        let hit = self.clock.time(|| self.world.ray_cast(from, to)).map(|hit| {
+            let placed =
+                self.ids.iter().find(|&(_, &id)| Some(id) == hit.obstacle).map(|(name, _)| name.as_str());
+            json!({
+                "position": point(hit.position),
+                "distance": number(hit.distance),
+                "normal": point(hit.normal),
+                "obstacle": placed.or_else(|| obstacle_name(&self.map, hit.obstacle)),
+            })
+        });
+        Ok(json!({ "hit": hit }))
+    }
+
+    pub fn free(&mut self, at: &Point, agent: Option<&str>) -> Result<Value> {
+        let (agent, at) = (lookup::agent(&self.map, agent)?, at.locate(&self.map)?);
+        Ok(json!({ "free": self.clock.time(|| self.world.is_free(agent, at)) }))
+    }
+
+    pub fn nearest(&mut self, at: &Point, agent: Option<&str>, within: Option<Length>) -> Result<Value> {
+        let (agent, at) = (lookup::agent(&self.map, agent)?, at.locate(&self.map)?);
+        let within = within.map_or(f32::INFINITY, |within| within.0);
+        Ok(json!({ "point": self.clock.time(|| self.world.nearest_free(agent, at, within)).map(point) }))
+    }
+
+    pub fn reachable(&mut self, trip: &Trip) -> Result<Value> {
+        let request = self.request(trip)?;
+        Ok(json!({ "reachable": self.clock.time(|| self.world.is_reachable(&request)) }))
+    }
+
+    pub fn sector(&mut self, at: &Point) -> Result<Value> {
+        let at = at.locate(&self.map)?;
+        Ok(
+            json!({ "sector": self.clock.time(|| self.world.sector_at(at)).and_then(|id| sector_name(&self.map, id)) }),
+        )
+    }
+
+    pub fn neighbours(&mut self, sector: &str, agent: Option<&str>) -> Result<Value> {
+        let (map, agent, sector) =
+            (&self.map, lookup::agent(&self.map, agent)?, lookup::sector(&self.map, sector)?);
+        let links = self.clock.time(|| self.world.neighbours(agent, sector));
+        let mut others: Vec<_> = links.iter().map(|link| sector_name(map, link.other_side(sector))).collect();
+        others.sort_unstable();
+        others.dedup();
+        Ok(
+            json!({ "sectors": others, "links": links.iter().map(|link| answers::link(map, link)).collect::<Value>() }),
+        )
+    }
+
+    pub fn route(&mut self, trip: &Trip) -> Result<Value> {
+        let (map, request) = (&self.map, self.request(trip)?);
+        let route = self.clock.time(|| self.world.sector_route(&request));
+        let sectors = route
+            .as_ref()
+            .map(|route| route.iter().map(|step| sector_name(map, step.sector)).collect::<Value>());
+        let doors = route
+            .map(|route| route.iter().filter_map(|step| obstacle_name(map, step.door)).collect::<Value>());
+        Ok(json!({ "sectors": sectors, "doors": doors }))
+    }
+
+    pub fn area(&self, within: Option<Length>, sector: Option<&str>) -> Result<Area> {
+        match (within, sector) {
+            (Some(within), None) => Ok(Area::Within(within.0)),
+            (None, Some(name)) => lookup::sector(&self.map, name).map(Area::Sector),
+            _ => bail!("give either `within` or `sector`"),
+        }
+    }
+
+    pub fn random(&mut self, from: &Point, agent: Option<&str>, area: Area, seed: u64) -> Result<Value> {
+        let (agent, from) = (lookup::agent(&self.map, agent)?, from.locate(&self.map)?);
+        Ok(
+            json!({ "point": self.clock.time(|| self.world.random_point(agent, from, area, seed)).map(point) }),
+        )
+    }
+
+    pub fn would_cut(&mut self, query: CutQuery) -> Result<Value> {
+        let (request, obstacle) = (self.request(&query.trip)?, self.obstacle(query.shape)?);
+        Ok(json!({ "cuts": self.clock.time(|| self.world.would_cut(&obstacle, &request))? }))
+    }
+}

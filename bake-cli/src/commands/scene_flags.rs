@@ -1,0 +1,71 @@
+//! The flags that say how a scene is read and baked.
+
+use crate::bake::{AgentSpec, BakeOptions};
+use crate::import::ImportOptions;
+
+#[derive(clap::Args, Debug, Clone, Default)]
+pub struct SceneFlags {
+    /// The edge of a voxel in metres [default: chosen to suit the scene]
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    voxel_size: Option<f64>,
+    /// Metres per scene unit, such as 0.01 for centimetres [default: 1]
+    #[arg(long, value_name = "F", allow_hyphen_values = true)]
+    scale: Option<f64>,
+    /// The least and greatest corner to bake [default: the scene and room to fly around it]
+    #[arg(long, value_name = "X,Y,Z,X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<6>)]
+    bounds: Option<[f64; 6]>,
+    /// A flying agent; repeat for more [default: default:0]
+    #[arg(long, value_name = "NAME:RADIUS", value_parser = flyer)]
+    flyer: Vec<AgentSpec>,
+    /// Leave out the nodes with these names
+    #[arg(long, value_name = "GLOB")]
+    ignore: Vec<String>,
+    /// Make these nodes props, which can move in play
+    #[arg(long, value_name = "GLOB")]
+    obstacle: Vec<String>,
+    /// Make these nodes doors
+    #[arg(long, value_name = "GLOB")]
+    door: Vec<String>,
+    /// Make these nodes windows
+    #[arg(long, value_name = "GLOB")]
+    window: Vec<String>,
+    /// Openings up to this wide separate rooms [default: 1.2]
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    doorway: Option<f32>,
+    /// Open space is cut into sectors up to this wide [default: 24]
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    sector_size: Option<f32>,
+}
+
+impl SceneFlags {
+    pub fn import_options(&self) -> ImportOptions {
+        let Self { ignore, obstacle, door, window, .. } = self.clone();
+        ImportOptions { scale: self.scale.unwrap_or(1.0), ignore, obstacle, door, window }
+    }
+
+    pub fn bake_options(&self) -> BakeOptions {
+        BakeOptions {
+            voxel_size: self.voxel_size,
+            bounds: self.bounds.map(|[x, y, z, u, v, w]| [[x, y, z], [u, v, w]]),
+            agents: self.flyer.clone(),
+            doorway: self.doorway.unwrap_or(BakeOptions::DEFAULT_DOORWAY),
+            sector_size: self.sector_size.unwrap_or(BakeOptions::DEFAULT_SECTOR_SIZE),
+        }
+    }
+}
+
+/// `N` finite numbers with commas between them.
+pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let parse = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let numbers: Option<Vec<f64>> = text.split(',').map(parse).collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or_else(|| format!("expected {N} numbers with commas between them"))
+}
+
+fn flyer(text: &str) -> Result<AgentSpec, &'static str> {
+    let parts = text.split_once(':').and_then(|(name, radius)| Some((name, radius.trim().parse().ok()?)));
+    parts
+        .map(|(name, radius)| AgentSpec::flyer(name.trim(), radius))
+        .ok_or("expected a name and a radius in metres, such as drone:0.3")
+}

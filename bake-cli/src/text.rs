@@ -1,0 +1,48 @@
+//! Puts numbers and users' names into output.
+
+use serde_json::Value;
+
+/// Text that is safe on a terminal or in a log: control characters are written as escapes.
+pub fn printable(text: &str) -> String {
+    let escaped = |c: char| if c.is_control() { c.escape_debug().collect() } else { String::from(c) };
+    text.chars().map(escaped).collect()
+}
+
+/// A JSON number with the digits that an `f32` needs, not those of its `f64` widening.
+pub fn number(value: f32) -> Value {
+    value.to_string().parse::<f64>().map_or(Value::Null, Value::from)
+}
+
+pub fn point(point: [f32; 3]) -> Value {
+    point.into_iter().map(number).collect()
+}
+
+pub fn corners([min, max]: [[f32; 3]; 2]) -> Value {
+    serde_json::json!({ "min": point(min), "max": point(max) })
+}
+
+/// A point as the command line takes it, to the millimetre.
+pub fn point_text(point: [f32; 3]) -> String {
+    point.map(|at| ((f64::from(at) * 1e3).round() / 1e3 + 0.0).to_string()).join(",")
+}
+
+/// "1 door", "2 doors".
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// What to add to "there is no such name": the nearest of `names`, or a few of them.
+pub fn suggestion<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut names: Vec<&str> = names.into_iter().collect();
+    names.sort_unstable();
+    let likeness =
+        |name: &str| strsim::normalized_damerau_levenshtein(&wrong.to_lowercase(), &name.to_lowercase());
+    match names.iter().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        None => "there are none".into(),
+        Some((likeness, name)) if likeness >= 0.55 => format!("did you mean {name:?}?"),
+        Some(_) => {
+            let listed: Vec<_> = names.iter().take(8).map(|name| format!("{name:?}")).collect();
+            format!("the choices are {}{}", listed.join(", "), if names.len() > 8 { " and more" } else { "" })
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! One module for each table of the performance page.
+
+pub mod bake;
+pub mod changes;
+pub mod paths;
+pub mod routes;
+pub mod voxelize;

@@ -1,0 +1,104 @@
+//! Long and hidden goals: what the coarse graphs save.
+
+use anyhow::{Result, ensure};
+use glam::Vec3;
+use navbake_cli::import::Level;
+use navbake_runtime::internals::without_coarse_graphs;
+use navbake_runtime::{AgentId, PathRequest, Search, Status, World};
+
+use crate::levels::{Data, baked, open_building, options};
+use crate::report::{mean, percentile, row, table, timed};
+
+struct Runs {
+    seconds: f64,
+    nodes: Vec<f64>,
+    lengths: Vec<f64>,
+}
+
+fn search_all(world: &World, requests: impl Iterator<Item = PathRequest>) -> Result<Runs> {
+    let (mut search, mut runs) =
+        (Search::new(), Runs { seconds: 0.0, nodes: Vec::new(), lengths: Vec::new() });
+    for request in requests {
+        let (status, seconds) = timed(|| search.run(world, &request));
+        ensure!(status == Status::Found, "{request:?} came to {status:?}");
+        runs.seconds += seconds;
+        runs.nodes.push(search.expanded().into());
+        runs.lengths.push(search.path().length().into());
+    }
+    runs.seconds /= runs.nodes.len() as f64;
+    Ok(runs)
+}
+
+fn compare(name: &str, world: &World, requests: &[PathRequest]) -> Result<()> {
+    let coarse = search_all(world, requests.iter().cloned())?;
+    let flat = if std::env::var_os("NOPEER").is_none() {
+        search_all(world, requests.iter().cloned().map(without_coarse_graphs))?
+    } else {
+        search_all(world, requests.iter().cloned())?
+    };
+    let ratios: Vec<f64> =
+        coarse.lengths.iter().zip(&flat.lengths).map(|(coarse, flat)| coarse / flat).collect();
+    row!(
+        "{name} {:.2} | {:.0} µs | {:.0} | {:.0} | {:.0} µs | {:.0} | {:.1}x | {:.3}",
+        mean(&coarse.lengths),
+        coarse.seconds * 1e6,
+        mean(&coarse.nodes),
+        percentile(&coarse.nodes, 0.99),
+        flat.seconds * 1e6,
+        mean(&flat.nodes),
+        flat.seconds / coarse.seconds,
+        mean(&ratios)
+    );
+    Ok(())
+}
+
+fn request(from: [f32; 3], to: [f32; 3]) -> PathRequest {
+    PathRequest::new(AgentId::default(), from, to).max_nodes(u32::MAX)
+}
+
+/// Rooms at least half the building's width apart.
+fn across_the_building() -> Result<(World, Vec<PathRequest>)> {
+    let ((building, world), mut random) = (open_building(2000)?, fastrand::Rng::with_seed(1));
+    let xs = || building.rooms.iter().map(|room| room.centre[0]);
+    let width = xs().fold(f32::MIN, f32::max) - xs().fold(f32::MAX, f32::min);
+    let pairs = std::iter::repeat_with(|| {
+        [(); 2].map(|()| building.rooms[random.usize(..building.rooms.len())].centre)
+    });
+    let far = pairs.filter(|&[from, to]| Vec3::from(from).distance(to.into()) > width / 2.0);
+    Ok((world, far.take(200).map(|[from, to]| request(from, to)).collect()))
+}
+
+/// Ends are the free points nearest to points spread evenly over the surfaces.
+fn near_surfaces(data: &Data) -> Result<(World, Vec<PathRequest>)> {
+    let (scene, mut random) = (data.scene("littlest-tokyo")?, fastrand::Rng::with_seed(1));
+    let triangles: Vec<_> = scene
+        .statics
+        .iter()
+        .flat_map(|part| &part.triangles)
+        .map(|corners| corners.map(Vec3::from))
+        .collect();
+    let areas = triangles.iter().scan(0.0, |sum, &[a, b, c]| {
+        *sum += f64::from((b - a).cross(c - a).length());
+        Some(*sum)
+    });
+    let areas: Vec<f64> = areas.collect();
+    let world = World::new(&baked(&Level::Scene(scene), &options(1.84, 1.84))?);
+    let mut end = || {
+        let wanted = random.f64() * areas[areas.len() - 1];
+        let ([a, b, c], [u, v]) =
+            (triangles[areas.partition_point(|&sum| sum < wanted)], [random.f32().sqrt(), random.f32()]);
+        world.nearest_free(AgentId::default(), a.lerp(b.lerp(c, v), u).into(), 4.0 * 1.84)
+    };
+    let requests = std::iter::repeat_with(|| Some(request(end()?, end()?))).flatten();
+    let requests = requests.filter(|request| world.is_reachable(request)).take(500).collect();
+    Ok((world, requests))
+}
+
+pub fn run(data: &Data) -> Result<()> {
+    let columns = "Queries | Mean time | Mean nodes | 99th percentile | Boxes alone: time | Nodes | Faster by | Length / boxes alone";
+    table("Long routes", columns);
+    let (world, requests) = across_the_building()?;
+    compare("Across 2,000 rooms", &world, &requests)?;
+    let (world, requests) = near_surfaces(data)?;
+    compare("littlest-tokyo, near surfaces", &world, &requests)
+}

@@ -7,7 +7,7 @@
 use glam::{IVec3, Vec3};
 use navbake_formats::records::{self, NONE, sector_flags};
 
-use super::tree::{Aim, Expansion, Tree, tune};
+use super::tree::{Aim, Node, Tree, tune};
 use crate::grid::cell::{CellView, FreeBox};
 use crate::grid::layout::{BLOCK_SHIFT, voxel_of};
 use crate::grid::span::Span;
@@ -81,8 +81,8 @@ impl Graphs {
             Level::Boxes => (&mut self.boxes, (goal.piece.cell, goal.box_index as u32)),
         };
         let Some(from) = tree.pop() else { return Step::Exhausted };
-        if (from.node.group, from.node.index) == end {
-            return Step::Arrived(from.number);
+        if (from.group, from.index) == end {
+            return Step::Arrived(tree.expanding);
         }
         let links = match level {
             Level::Sectors => self.expand_sector(space, &from),
@@ -97,8 +97,8 @@ impl Graphs {
     }
 
     /// Sectors are only a hint: a room may be cut in two, and the sky, which touches everything, is left out.
-    fn expand_sector(&mut self, space: &Space, from: &Expansion) -> u32 {
-        let (sector, aim) = (from.node.group, Aim { point: self.relative(&self.goal), beyond: 0.0 });
+    fn expand_sector(&mut self, space: &Space, from: &Node) -> u32 {
+        let (sector, aim) = (from.group, Aim { point: self.relative(&self.goal), beyond: 0.0 });
         let mut links = 0;
         for opening in space.map.opening_records(sector).copied().chain(space.breaches(sector)) {
             let other = opening.sectors[usize::from(opening.sectors[0] == sector)];
@@ -108,15 +108,15 @@ impl Graphs {
                 && !space.map.sector_has(other, sector_flags::SKY)
                 && seems_passable(space, &opening, &mut links)
             {
-                self.sectors.offer(from, slots, 0, Span::from_corners(opening.corners), aim, 0.0);
+                self.sectors.offer(slots, 0, Span::from_corners(opening.corners), aim);
             }
         }
         links
     }
 
-    fn expand_piece(&mut self, space: &Space, from: &Expansion) -> Option<u32> {
-        let cell = space.cell(from.node.group)?;
-        let (piece, mut next_cell) = (cell.piece(from.node.index as u16)?, cell);
+    fn expand_piece(&mut self, space: &Space, from: &Node) -> Option<u32> {
+        let cell = space.cell(from.group)?;
+        let (piece, mut next_cell) = (cell.piece(from.index as u16)?, cell);
         let straight = Aim { point: self.relative(&self.start), beyond: 0.0 };
         for link in cell.links(piece) {
             if link.cell != next_cell.place.id {
@@ -127,29 +127,29 @@ impl Graphs {
             let Some(aim) = (if self.guided { hint() } else { Some(straight) }) else { continue };
             let slots = self.pieces.slots_of(next_cell.place.id, next_cell.contents.pieces.len());
             if self.pieces.is_open(slots, link.piece.into()) {
-                self.pieces.offer(from, slots, link.piece.into(), cell.contact(link), aim, 0.0);
+                self.pieces.offer(slots, link.piece.into(), cell.contact(link), aim);
             }
         }
         Some(cell.links(piece).len() as u32)
     }
 
-    fn expand_box(&mut self, space: &Space, from: &Expansion) -> Option<u32> {
-        let cell = space.cell(from.node.group)?;
-        let own = cell.free_box(from.node.index as usize).span;
+    fn expand_box(&mut self, space: &Space, from: &Node) -> Option<u32> {
+        let cell = space.cell(from.group)?;
+        let own = cell.free_box(from.index as usize).span;
         let mut links = 0;
         if cell.place.merged {
             for same_cell in cell.contents.links.chunk_by(|a, b| a.cell == b.cell) {
-                links += 1 + self.offer_boxes(space, from, own, space.cell(same_cell[0].cell)?);
+                links += 1 + self.offer_boxes(space, own, space.cell(same_cell[0].cell)?);
             }
             return Some(links);
         }
-        links += self.offer_boxes(space, from, own, cell);
+        links += self.offer_boxes(space, own, cell);
         let block = Span::of_block(cell.place.origin >> BLOCK_SHIFT);
         let at_faces = own.min.cmpeq(block.min).bitmask() | own.max.cmpeq(block.max).bitmask() << 3;
         for face in crate::grid::rows::set_bits(at_faces.into()) {
             let step = IVec3::AXES[face % 3] * if face < 3 { -1 } else { 1 };
             if let Some(next) = space.cell_at((cell.place.origin >> BLOCK_SHIFT) + step) {
-                links += self.offer_boxes(space, from, own, next);
+                links += self.offer_boxes(space, own, next);
             }
         }
         Some(links)
@@ -157,20 +157,20 @@ impl Graphs {
 
     /// Offers the boxes of `cell` that touch `own`, and returns how many do.
     #[inline]
-    fn offer_boxes(&mut self, space: &Space, from: &Expansion, own: Span, cell: CellView) -> u32 {
+    fn offer_boxes(&mut self, space: &Space, own: Span, cell: CellView) -> u32 {
         let guide = self.guided.then(|| self.pieces.known_slots(cell.place.id));
         if guide.is_some_and(|slots| slots.is_none()) {
             return 0;
         }
         let straight = Aim { point: self.relative(&self.goal), beyond: 0.0 };
         let (slots, mut links) = (self.boxes.slots_of(cell.place.id, cell.box_capacity()), 0);
-        cell.for_each_touching(own, |FreeBox { index, span, piece }| {
+        cell.for_each_touching(own, #[inline(always)] |FreeBox { index, span, piece }| {
             links += 1;
             if self.boxes.is_open(slots, index) && space.is_open(&cell, piece) {
                 let aim =
                     guide.flatten().map_or(Some(straight), |slots| self.pieces.aim_from(slots, piece.into()));
                 if let Some(aim) = aim {
-                    self.boxes.offer(from, slots, index, own.intersection(span), aim, tune(5, 0.0));
+                    self.boxes.offer(slots, index, own.intersection(span), aim);
                 }
             }
         });

@@ -7,6 +7,7 @@ use std::collections::BinaryHeap;
 
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
+use wide::{f32x4, i32x4};
 
 use crate::grid::span::Span;
 
@@ -20,6 +21,8 @@ pub struct Node {
     pub point: Vec3,
     /// The length of the way from the root to `point`.
     pub cost: f32,
+    /// What the rest of the way is taken to be.
+    remaining: f32,
     /// The root is its own parent.
     pub parent: u32,
     /// A cell's id, or a sector.
@@ -43,11 +46,17 @@ pub struct Slots {
     first: u32,
 }
 
-/// A node that is being expanded.
-#[derive(Clone, Copy)]
-pub struct Expansion {
-    pub number: u32,
-    pub node: Node,
+const LANES: usize = 4;
+
+/// Offers that wait to be weighed.
+#[derive(Default)]
+struct Offers {
+    min: [[i32; LANES]; 3],
+    max: [[i32; LANES]; 3],
+    aim: [[f32; LANES]; 3],
+    beyond: [f32; LANES],
+    /// Each one's group, index and slot.
+    nodes: [[u32; 3]; LANES],
 }
 
 #[derive(Default)]
@@ -61,8 +70,13 @@ pub struct Tree {
     /// Only the groups that the search touches get slots, so memory does not follow the map.
     groups: FxHashMap<u32, u32>,
     slots: Vec<u32>,
-    /// The node that seemed nearest to the end, and how near.
+    /// The expanded node that seemed nearest to the end, and how near.
     best: (u32, f32),
+    /// The number of the node that was popped last. Offers lead on from it.
+    pub expanding: u32,
+    offers: Offers,
+    offered: usize,
+    look: bool,
 }
 
 impl Tree {
@@ -71,6 +85,7 @@ impl Tree {
         self.frontier.clear();
         self.groups.clear();
         self.slots.clear();
+        self.offered = 0;
     }
 
     /// Starts anew from node `index` of a group that has `capacity` of them.
@@ -85,9 +100,10 @@ impl Tree {
     ) {
         self.clear();
         (self.origin, self.weight, self.best) = (origin, weight, (0, f32::INFINITY));
+        self.look = tune(0,0.0)>0.5;
         self.slots_of(group, capacity.max(index + 1));
         self.slots[index] = 0;
-        self.nodes.push(Node { point, cost: 0.0, parent: 0, group, index: index as u32, slot: index as u32 });
+        self.nodes.push(Node { point, cost: 0.0, remaining: f32::MAX, parent: 0, group, index: index as u32, slot: index as u32 });
         self.frontier.push(Reverse(0));
     }
 
@@ -102,14 +118,19 @@ impl Tree {
 
     /// The most promising node that is not expanded yet.
     #[inline]
-    pub fn pop(&mut self) -> Option<Expansion> {
+    pub fn pop(&mut self) -> Option<Node> {
+        if self.offered > 0 {
+            self.weigh_offers();
+        }
         loop {
             let number = self.frontier.pop()?.0 as u32;
             let node = self.nodes[number as usize];
             let slot = &mut self.slots[node.slot as usize];
             if *slot & CLOSED == 0 {
                 *slot |= CLOSED;
-                return Some(Expansion { number, node });
+                self.expanding = number;
+                self.best = if node.remaining < self.best.1 { (number, node.remaining) } else { self.best };
+                return Some(node);
             }
         }
     }
@@ -120,31 +141,53 @@ impl Tree {
         self.slots.get(slots.first as usize + index).is_some_and(|&slot| slot == UNSEEN || slot & CLOSED == 0)
     }
 
-    /// Offers the way through `portal` to an open node. `toll` is added to its length.
-    #[inline]
-    pub fn offer(&mut self, from: &Expansion, slots: Slots, index: usize, portal: Span, aim: Aim, toll: f32) {
-        let (min, max) = ((portal.min - self.origin).as_vec3(), (portal.max - self.origin).as_vec3());
-        let point = best_crossing(min, max, from.node.point, aim.point);
-        let cost = from.node.cost + from.node.point.distance(point) + toll;
-        let remaining = point.distance(aim.point) + aim.beyond;
-        let slot = slots.first + index as u32;
-        let node = Node { point, cost, parent: from.number, group: slots.group, index: index as u32, slot };
-        let mut number = self.slots[slot as usize];
-        if let Some(known) = self.nodes.get_mut(number as usize) {
-            if known.cost + known.point.distance(aim.point) + aim.beyond <= cost + remaining {
-                return;
+    /// Offers the way through `portal` to an open node. Offers are weighed four at a time.
+    #[inline(always)]
+    pub fn offer(&mut self, slots: Slots, index: usize, portal: Span, aim: Aim) {
+        let (offers, lane) = (&mut self.offers, self.offered % LANES);
+        let (min, max) = (portal.min - self.origin, portal.max - self.origin);
+        for axis in 0..3 {
+            (offers.min[axis][lane], offers.max[axis][lane]) = (min[axis], max[axis]);
+            offers.aim[axis][lane] = aim.point[axis];
+        }
+        offers.beyond[lane] = aim.beyond;
+        offers.nodes[lane] = [slots.group, index as u32, slots.first + index as u32];
+        self.offered += 1;
+        if self.offered == LANES {
+            self.weigh_offers();
+        }
+    }
+
+    /// Enters each portal at about the point that gives the shortest way to its aim.
+    fn weigh_offers(&mut self) {
+        let (from, offers) = (self.nodes[self.expanding as usize], &self.offers);
+        let [min, max] = [&offers.min, &offers.max].map(|axes| Points(axes.map(|axis| i32x4::from(axis).round_float())));
+        let (start, aim) = (Points(from.point.to_array().map(f32x4::splat)), Points(offers.aim.map(f32x4::from)));
+        let (near, far) = (start.distance(start.clamp(min, max)), aim.distance(aim.clamp(min, max)));
+        let entry = start.towards(aim, near / (near + far + 1e-6)).clamp(min, max);
+        let costs = (start.distance(entry) + from.cost).to_array();
+        let remaining = (entry.distance(aim) + f32x4::from(offers.beyond)).to_array();
+        let [x, y, z] = entry.0.map(f32x4::to_array);
+        for lane in 0..std::mem::take(&mut self.offered).min(LANES) {
+            let ([group, index, slot], point) = (self.offers.nodes[lane], Vec3::new(x[lane], y[lane], z[lane]));
+            let (cost, remaining) = (costs[lane], remaining[lane]);
+            self.accept(Node { point, cost, remaining, parent: self.expanding, group, index, slot });
+        }
+    }
+
+    #[inline(always)]
+    fn accept(&mut self, node: Node) {
+        let slot = &mut self.slots[node.slot as usize];
+        match self.nodes.get_mut(*slot as usize) {
+            Some(known) if known.cost + known.remaining <= node.cost + node.remaining => return,
+            Some(known) => *known = node,
+            None => {
+                *slot = self.nodes.len() as u32;
+                self.nodes.push(node);
             }
-            *known = node;
-        } else {
-            number = self.nodes.len() as u32;
-            self.slots[slot as usize] = number;
-            self.nodes.push(node);
         }
-        if remaining < self.best.1 {
-            self.best = (number, remaining);
-        }
-        self.frontier
-            .push(Reverse(u64::from((cost + self.weight * remaining).to_bits()) << 32 | u64::from(number)));
+        let estimate = node.cost + self.weight * node.remaining;
+        self.frontier.push(Reverse(u64::from(estimate.to_bits()) << 32 | u64::from(*slot)));
     }
 
     /// The number of the node that seemed nearest to the end.
@@ -171,7 +214,7 @@ impl Tree {
     #[inline]
     pub fn aim_from(&self, slots: Slots, index: usize) -> Option<Aim> {
         let node = self.nodes.get((*self.slots.get(slots.first as usize + index)? & !CLOSED) as usize)?;
-        let node = if tune(0, 0.0) > 0.5 { &self.nodes[node.parent as usize] } else { node };
+        let node = if self.look { &self.nodes[node.parent as usize] } else { node };
         Some(Aim { point: node.point, beyond: node.cost })
     }
 }
@@ -183,10 +226,24 @@ pub fn tune(index: usize, default: f32) -> f32 {
     T[index].unwrap_or(default)
 }
 
-/// About the point of the box from `min` to `max` that gives the shortest way from `from` to `to`.
-#[inline(always)]
-fn best_crossing(min: Vec3, max: Vec3, from: Vec3, to: Vec3) -> Vec3 {
-    let gap = |point: Vec3| point.distance(point.max(min).min(max));
-    let (near, far) = (gap(from), gap(to));
-    (from + (to - from) * (near / (near + far + 1e-6))).max(min).min(max)
+/// Four points, axis by axis.
+#[derive(Clone, Copy)]
+struct Points([f32x4; 3]);
+
+impl Points {
+    #[inline(always)]
+    fn distance(self, other: Self) -> f32x4 {
+        let [x, y, z] = [self.0[0] - other.0[0], self.0[1] - other.0[1], self.0[2] - other.0[2]];
+        (x * x + y * y + z * z).sqrt()
+    }
+
+    #[inline(always)]
+    fn clamp(self, min: Self, max: Self) -> Self {
+        Self(std::array::from_fn(|axis| self.0[axis].fast_max(min.0[axis]).fast_min(max.0[axis])))
+    }
+
+    #[inline(always)]
+    fn towards(self, other: Self, share: f32x4) -> Self {
+        Self(std::array::from_fn(|axis| self.0[axis] + (other.0[axis] - self.0[axis]) * share))
+    }
 }

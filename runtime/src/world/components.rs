@@ -32,15 +32,35 @@ struct Alias {
     rank: u8,
 }
 
-/// What one change did to the graph of open pieces.
-#[derive(Default)]
-pub struct GraphChange {
-    /// Pieces that are gone or blocked.
-    pub removed: Vec<PieceId>,
-    /// Pieces that are new or no longer blocked.
-    pub added: Vec<PieceId>,
-    /// The pieces that touched the removed ones.
-    pub beside: Vec<PieceId>,
+/// Pieces that a change takes out of the graph, because they are gone or blocked.
+pub struct Removal {
+    pieces: Vec<PieceId>,
+    /// For each connected cluster of them, the pieces that it joined. Only those can have come apart.
+    sides: Vec<Vec<PieceId>>,
+}
+
+impl Removal {
+    /// `space` must still have the cells of `pieces`, which were all open.
+    pub fn of(space: &Space, mut pieces: Vec<PieceId>) -> Self {
+        pieces.sort_unstable();
+        let (mut seen, mut stack, mut sides) = (vec![false; pieces.len()], Vec::new(), Vec::new());
+        for first in 0..pieces.len() {
+            let mut around = Vec::new();
+            stack.push(first);
+            while let Some(index) = stack.pop() {
+                let PieceId { cell, index: piece } = pieces[index];
+                let cell = space.cell(cell).filter(|_| !std::mem::replace(&mut seen[index], true));
+                for link in cell.and_then(|cell| Some(cell.links(cell.piece(piece)?))).unwrap_or_default() {
+                    match pieces.binary_search(&PieceId::behind(link)) {
+                        Ok(next) => stack.push(next),
+                        Err(_) => around.extend(space.open_piece(PieceId::behind(link)).map(|side| side.id)),
+                    }
+                }
+            }
+            sides.extend(Some(around).filter(|around| around.len() > 1));
+        }
+        Self { pieces, sides }
+    }
 }
 
 impl Components {
@@ -63,17 +83,25 @@ impl Components {
     }
 
     /// Brings the numbers up to date with `space`, which has the change already.
-    pub fn update(&mut self, space: &Space, change: &GraphChange) {
-        for id in &change.removed {
+    pub fn update(&mut self, space: &Space, removal: &Removal, added: &[PieceId]) {
+        for id in &removal.pieces {
             self.numbers.remove(id);
         }
-        self.number_added(space, &change.added);
-        let beside = change.beside.iter().filter_map(|&id| space.open_piece(id));
-        let mut beside: Vec<_> = beside.map(|piece| (self.of(&piece), piece.id)).collect();
-        beside.sort_unstable();
-        beside.dedup();
-        for sides in beside.chunk_by(|a, b| a.0 == b.0).filter(|sides| sides.len() > 1) {
-            self.number_cut_off(space, sides.iter().map(|&(_, id)| id));
+        self.number_added(space, added);
+        // A part that was cut off may have been the bridge to another cluster. What it was cut from stands
+        // in for it there.
+        let mut cut_from = FxHashMap::default();
+        for sides in &removal.sides {
+            let numbered = |id| space.open_piece(id).map(|piece| (self.of(&piece), id));
+            let stand_in = |&id| std::iter::successors(numbered(id), |(number, _)| numbered(*cut_from.get(number)?)).last();
+            let mut sides: Vec<_> = sides.iter().filter_map(stand_in).collect();
+            sides.sort_unstable();
+            sides.dedup();
+            for sides in sides.chunk_by(|a, b| a.0 == b.0).filter(|sides| sides.len() > 1) {
+                let first_new = self.next;
+                let rest = self.number_cut_off(space, sides);
+                cut_from.extend((first_new..self.next).zip(rest.into_iter().cycle()));
+            }
         }
         if (self.next - FIRST_NEW) as usize > 2 * self.numbers.len() + 1024 {
             self.compact();
@@ -107,8 +135,10 @@ impl Components {
     }
 
     /// Walks from each side in turn until all but one have met another or run out.
-    fn number_cut_off(&mut self, space: &Space, sides: impl Iterator<Item = PieceId>) {
-        let mut queues: Vec<_> = sides.map(|id| VecDeque::from([id])).collect();
+    ///
+    /// Returns a piece of the side that keeps its number.
+    fn number_cut_off(&mut self, space: &Space, sides: &[(u32, PieceId)]) -> Option<PieceId> {
+        let mut queues: Vec<_> = sides.iter().map(|&(_, id)| VecDeque::from([id])).collect();
         let mut seen: FxHashMap<_, _> = queues.iter().map(|queue| queue[0]).zip(0u32..).collect();
         let mut walks = DisjointSets::new(queues.len());
         let mut turns: VecDeque<u32> = (0..queues.len() as u32).collect();
@@ -149,6 +179,7 @@ impl Components {
                 self.numbers.insert(id, number);
             }
         }
+        (0..).zip(sides).find(|&(walk, _)| !cut_off.contains_key(&walks.root(walk))).map(|(_, &(_, id))| id)
     }
 
     fn set(&mut self, piece: &OpenPiece, number: u32) {

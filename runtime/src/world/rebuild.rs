@@ -6,7 +6,6 @@ use std::sync::Arc;
 use glam::IVec3;
 use navbake_formats::records::{NONE, Piece};
 
-use super::components::GraphChange;
 use super::patches::{Breach, Patches};
 use super::solids::Solids;
 use super::space::Space;
@@ -81,17 +80,29 @@ impl Replacement {
             .extend(places.map(|place| merged_cell(place, sector)).chain(changed.into_values().flatten()));
     }
 
+    /// The open pieces of the cells that are taken out.
+    pub fn old_pieces(&self, before: &Space) -> Vec<PieceId> {
+        let cells = self.old.iter().filter_map(|&id| before.cell(id));
+        cells.flat_map(|cell| cell.pieces().filter_map(move |(index, _)| Some(before.open_piece_in(cell, index)?.id))).collect()
+    }
+
+    pub fn new_pieces(&self) -> Vec<PieceId> {
+        let cells = self.new.iter().map(OwnedCell::view);
+        cells.flat_map(|cell| cell.pieces().map(move |(index, _)| cell.piece_id(index))).collect()
+    }
+
     /// Puts the new cells in place of the old, and links them with the cells around.
-    pub fn apply(self, map: &Map, agent: AgentId, patches: &mut Patches, has_holes: bool) -> GraphChange {
-        let mut change = self.graph_change(&Space::new(map, agent, patches, &[]));
-        let mut touched =
-            [&self.old[..], &change.beside.iter().map(|id| id.cell).collect::<Vec<_>>()].concat();
+    pub fn apply(self, map: &Map, agent: AgentId, patches: &mut Patches, has_holes: bool) {
+        let before = Space::new(map, agent, patches, &[]);
+        let links = self.old.iter().filter_map(|&id| before.cell(id)).flat_map(|cell| cell.contents.links);
+        let beside: Vec<BlockId> = links.map(|link| link.cell).filter(|id| self.old.binary_search(id).is_err()).collect();
+        let mut touched = [&self.old[..], &beside].concat();
         forget_breaches(map, agent, patches, &touched);
         self.old.iter().for_each(|&id| patches.set(id, None));
         let new: Vec<BlockId> = self.new.iter().map(|cell| cell.place.id).collect();
         self.new.into_iter().for_each(|cell| install(map, patches, cell));
         let space = Space::new(map, agent, patches, &[]);
-        let linked: Vec<_> = relink(&space, &self.old, &new, &change.beside)
+        let linked: Vec<_> = relink(&space, &self.old, &new, &beside)
             .into_iter()
             .map(|cell| (cell.place.id, (!is_as_baked(&space, &cell)).then_some(cell)))
             .collect();
@@ -103,23 +114,6 @@ impl Replacement {
         if has_holes {
             find_breaches(map, agent, patches, &touched);
         }
-        change.beside.sort_unstable();
-        change.beside.dedup();
-        change
-    }
-
-    fn graph_change(&self, before: &Space) -> GraphChange {
-        let mut change = GraphChange::default();
-        for cell in self.old.iter().filter_map(|&id| before.cell(id)) {
-            change.removed.extend(cell.pieces().map(|(index, _)| cell.piece_id(index)));
-            let outward =
-                cell.contents.links.iter().filter(|link| self.old.binary_search(&link.cell).is_err());
-            change.beside.extend(outward.map(PieceId::behind));
-        }
-        for cell in self.new.iter().map(OwnedCell::view) {
-            change.added.extend(cell.pieces().map(|(index, _)| cell.piece_id(index)));
-        }
-        change
     }
 }
 
@@ -176,13 +170,13 @@ fn install(map: &Map, patches: &mut Patches, cell: OwnedCell) {
 }
 
 /// The new cells and the cells around them, with their links made right.
-fn relink(space: &Space, old: &[BlockId], new: &[BlockId], beside: &[PieceId]) -> Vec<OwnedCell> {
+fn relink(space: &Space, old: &[BlockId], new: &[BlockId], beside: &[BlockId]) -> Vec<OwnedCell> {
     let with_links = |cell: CellView, contacts: Vec<Contact>| {
         let mut cell = cell.to_owned();
         cell.links = to_links(contacts, cell.place, &mut cell.pieces);
         cell
     };
-    let mut around: BTreeMap<BlockId, Vec<Contact>> = beside.iter().map(|id| (id.cell, Vec::new())).collect();
+    let mut around: BTreeMap<BlockId, Vec<Contact>> = beside.iter().map(|&id| (id, Vec::new())).collect();
     let mut linked = Vec::new();
     for cell in new.iter().filter_map(|&id| space.cell(id)) {
         let found = contacts(cell, |block| space.cell_at(block));

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::components::GraphChange;
+use super::components::Removal;
 use super::doors::{EXPORTED, GONE, Opens};
 use super::rebuild::Replacement;
-use super::solids::Solids;
 use super::space::Space;
 use super::{PathfindingObstacle, Placed, World};
 use crate::grid::cell::PieceId;
@@ -111,63 +110,54 @@ impl World {
         if self.state(index) == state {
             return Span::EMPTY;
         }
-        let open_pieces = |world: &Self, agent: usize, slot: usize| {
-            let space =
-                Space::new(&world.map, AgentId(agent as u8), &world.agents[agent].patches, &world.states);
-            let (space, mut open) = (space.opening(OPENERS[slot]), Vec::new());
-            space.for_each_piece_of_door(index, |cell, piece| {
-                open.extend(space.open_piece_in(cell, piece).map(|p| p.id))
-            });
+        let open_pieces = |space: Space| {
+            let mut open = Vec::new();
+            space.for_each_piece_of_door(index, |cell, piece| open.extend(space.open_piece_in(cell, piece).map(|p| p.id)));
+            open.sort_unstable();
+            open.dedup();
             open
         };
-        let sets = || (0..self.agents.len()).flat_map(|agent| [(agent, 0), (agent, 1)]);
-        let before: Vec<_> =
-            sets().map(|(agent, slot)| (agent, slot, open_pieces(self, agent, slot))).collect();
+        let without = |all: &[PieceId], others: &[PieceId]| -> Vec<PieceId> {
+            all.iter().copied().filter(|id| others.binary_search(id).is_err()).collect()
+        };
+        let sets = (0..self.agents.len() as u8).flat_map(|agent| [0, 1].map(|slot| (AgentId(agent), slot)));
+        let before: Vec<_> = sets.map(|(agent, slot)| (agent, slot, open_pieces(self.space_for(agent, slot)))).collect();
         self.set_state(index, state);
         for (agent, slot, before) in before {
-            let after = open_pieces(self, agent, slot);
-            let change = self.difference(AgentId(agent as u8), before, after);
-            self.renumber(AgentId(agent as u8), slot, &change);
+            let space = self.space_for(agent, slot);
+            let after = open_pieces(space);
+            let removal = Removal::of(&space, without(&before, &after));
+            self.renumber(agent, slot, &removal, &without(&after, &before));
         }
         let [closed, open] = self.map.tables().scene.obstacles[index].corners.map(Span::from_corners);
         closed.union(open)
     }
 
-    fn difference(&self, agent: AgentId, mut before: Vec<PieceId>, mut after: Vec<PieceId>) -> GraphChange {
-        before.sort_unstable();
-        after.sort_unstable();
-        let without = |all: &[PieceId], others: &[PieceId]| -> Vec<PieceId> {
-            all.iter().copied().filter(|id| others.binary_search(id).is_err()).collect()
-        };
-        let (removed, added) = (without(&before, &after), without(&after, &before));
-        let space = Space::new(&self.map, agent, &self.agents[agent.index()].patches, &self.states);
-        let links = removed
-            .iter()
-            .filter_map(|id| space.cell(id.cell).and_then(|c| Some(c.links(c.piece(id.index)?))));
-        let beside = links.flatten().map(PieceId::behind).collect();
-        GraphChange { removed, added, beside }
-    }
-
     fn rebuild(&mut self, agent: AgentId, dirty: &[Span]) {
-        let space = Space::new(&self.map, agent, &self.agents[agent.index()].patches, &self.states);
+        let space = self.space_for(agent, 0);
         let reached = dirty.iter().map(|span| span.grown(space.reach()).intersection(space.layout.bounds));
         let mut blocks: Vec<IVec3> = reached.flat_map(|span| span.blocks().points()).collect();
         blocks.sort_unstable_by_key(IVec3::to_array);
         blocks.dedup();
-        let solids = Solids::in_play(&self.map, &self.states, &self.solids);
-        let replacement =
-            BUILDER.with_borrow_mut(|builder| Replacement::of(&space, &solids, &blocks, builder));
-        if !replacement.is_empty() {
-            let patches = Arc::make_mut(&mut self.agents[agent.index()].patches);
-            let change = replacement.apply(&self.map, agent, patches, self.holes > 0);
-            (0..=usize::from(self.has_baked_obstacles()))
-                .for_each(|slot| self.renumber(agent, slot, &change));
+        let replacement = BUILDER.with_borrow_mut(|builder| Replacement::of(&space, &self.solids(), &blocks, builder));
+        if replacement.is_empty() {
+            return;
         }
+        let spaces = (0..=usize::from(self.has_baked_obstacles())).map(|slot| self.space_for(agent, slot));
+        let removals: Vec<_> = spaces.map(|space| Removal::of(&space, replacement.old_pieces(&space))).collect();
+        let (added, patches) = (replacement.new_pieces(), Arc::make_mut(&mut self.agents[agent.index()].patches));
+        replacement.apply(&self.map, agent, patches, self.holes > 0);
+        removals.iter().enumerate().for_each(|(slot, removal)| self.renumber(agent, slot, removal, &added));
     }
 
-    fn renumber(&mut self, agent: AgentId, slot: usize, change: &GraphChange) {
+    /// The space that one of an agent's two sets of components describes.
+    fn space_for(&self, agent: AgentId, slot: usize) -> Space<'_> {
+        Space::new(&self.map, agent, &self.agents[agent.index()].patches, &self.states).opening(OPENERS[slot])
+    }
+
+    fn renumber(&mut self, agent: AgentId, slot: usize, removal: &Removal, added: &[PieceId]) {
         let state = &mut self.agents[agent.index()];
         let space = Space::new(&self.map, agent, &state.patches, &self.states).opening(OPENERS[slot]);
-        Arc::make_mut(&mut state.components[slot]).update(&space, change);
+        Arc::make_mut(&mut state.components[slot]).update(&space, removal, added);
     }
 }

@@ -7,7 +7,7 @@
 use glam::{IVec3, Vec3};
 use navbake_formats::records::{self, NONE, sector_flags};
 
-use super::tree::{Aim, Node, Tree, tune};
+use super::tree::{Aim, Node, Tree};
 use crate::grid::cell::{CellView, FreeBox};
 use crate::grid::layout::{BLOCK_SHIFT, voxel_of};
 use crate::grid::span::Span;
@@ -44,6 +44,11 @@ pub struct Graphs {
     pub guided: bool,
 }
 
+// How much A* overrates the rest of the way. More is faster, and gives longer paths.
+const WEIGHT: f32 = 1.1;
+const BOXES_ALONE_WEIGHT: f32 = 1.15;
+const GUIDED_WEIGHT: f32 = 1.3;
+
 /// Past this many links, an expansion counts as more than one node's work.
 const LINKS_PER_NODE: u32 = 32;
 
@@ -54,13 +59,13 @@ impl Graphs {
         let (origin, from, to) = (self.origin, self.relative(&start), self.relative(&goal));
         let cell = |spot: &Spot| space.cell(spot.piece.cell).unwrap_or_default();
         match level {
-            Level::Sectors => self.sectors.plant(origin, tune(1, 1.1), start.sector, 1, 0, from),
+            Level::Sectors => self.sectors.plant(origin, WEIGHT, start.sector, 1, 0, from),
             Level::Pieces => {
                 let (capacity, index) = (cell(&goal).contents.pieces.len(), goal.piece.index.into());
-                self.pieces.plant(origin, tune(2, 1.15), goal.piece.cell, capacity, index, to);
+                self.pieces.plant(origin, WEIGHT, goal.piece.cell, capacity, index, to);
             }
             Level::Boxes => {
-                let weight = if guided { tune(3, 1.3) } else { tune(4, 1.15) };
+                let weight = if guided { GUIDED_WEIGHT } else { BOXES_ALONE_WEIGHT };
                 self.boxes.plant(
                     origin,
                     weight,
@@ -74,22 +79,31 @@ impl Graphs {
     }
 
     pub fn step(&mut self, space: &Space, level: Level) -> Step {
-        let (start, goal) = (&self.start, &self.goal);
-        let (tree, end) = match level {
-            Level::Sectors => (&mut self.sectors, (goal.sector, 0)),
-            Level::Pieces => (&mut self.pieces, (start.piece.cell, start.piece.index.into())),
-            Level::Boxes => (&mut self.boxes, (goal.piece.cell, goal.box_index as u32)),
+        let end = match level {
+            Level::Sectors => (self.goal.sector, 0),
+            Level::Pieces => (self.start.piece.cell, self.start.piece.index.into()),
+            Level::Boxes => (self.goal.piece.cell, self.goal.box_index as u32),
         };
-        let Some(from) = tree.pop() else { return Step::Exhausted };
-        if (from.group, from.index) == end {
-            return Step::Arrived(tree.expanding);
-        }
+        let Some(from) = self.tree(level).pop() else { return Step::Exhausted };
+        let has_arrived = (from.group, from.index) == end;
         let links = match level {
+            // The coarse graphs expand their end too, so that the finer search has room around its start.
             Level::Sectors => self.expand_sector(space, &from),
             Level::Pieces => self.expand_piece(space, &from).unwrap_or(0),
+            Level::Boxes if has_arrived => 0,
             Level::Boxes => self.expand_box(space, &from).unwrap_or(0),
         };
-        Step::Expanded(1 + links / LINKS_PER_NODE)
+        let tree = self.tree(level);
+        tree.weigh_offers();
+        if has_arrived { Step::Arrived(tree.expanding) } else { Step::Expanded(1 + links / LINKS_PER_NODE) }
+    }
+
+    fn tree(&mut self, level: Level) -> &mut Tree {
+        match level {
+            Level::Sectors => &mut self.sectors,
+            Level::Pieces => &mut self.pieces,
+            Level::Boxes => &mut self.boxes,
+        }
     }
 
     fn relative(&self, spot: &Spot) -> Vec3 {
@@ -164,16 +178,21 @@ impl Graphs {
         }
         let straight = Aim { point: self.relative(&self.goal), beyond: 0.0 };
         let (slots, mut links) = (self.boxes.slots_of(cell.place.id, cell.box_capacity()), 0);
-        cell.for_each_touching(own, #[inline(always)] |FreeBox { index, span, piece }| {
-            links += 1;
-            if self.boxes.is_open(slots, index) && space.is_open(&cell, piece) {
-                let aim =
-                    guide.flatten().map_or(Some(straight), |slots| self.pieces.aim_from(slots, piece.into()));
-                if let Some(aim) = aim {
-                    self.boxes.offer(slots, index, own.intersection(span), aim);
+        cell.for_each_touching(
+            own,
+            #[inline(always)]
+            |FreeBox { index, span, piece }| {
+                links += 1;
+                if self.boxes.is_open(slots, index) && space.is_open(&cell, piece) {
+                    let aim = guide
+                        .flatten()
+                        .map_or(Some(straight), |slots| self.pieces.aim_from(slots, piece.into()));
+                    if let Some(aim) = aim {
+                        self.boxes.offer(slots, index, own.intersection(span), aim);
+                    }
                 }
-            }
-        });
+            },
+        );
         links
     }
 }

@@ -1,13 +1,13 @@
 //! The phases of one search, as a state machine that stops after any step.
 
+use navbake_formats::records::sector_flags::{OUTDOORS, SKY};
+
 use super::closest::Closest;
 use super::doorways::add_segment;
 use super::graphs::{Graphs, Level, Step};
 use super::shortcut::Shortcutter;
 use super::tighten::{Portal, Tightener};
-use super::tree::tune;
 use super::turns::{Easer, Easing};
-use crate::grid::layout::BLOCK;
 use crate::query::reach::Reach;
 use crate::query::sight::Sight;
 use crate::query::snap::Spot;
@@ -45,8 +45,6 @@ pub struct Machine {
     pub expanded: u32,
     /// See [`Gates::avoids_swing`](crate::world::doors::Gates::avoids_swing).
     pub avoids_swing: bool,
-    /// While a first look on boxes alone is running: the count of nodes at which it is given up.
-    first_look_ends: Option<u32>,
     reach: Reach,
     closest: Closest,
     graphs: Graphs,
@@ -164,37 +162,18 @@ impl Machine {
         self.phase = Phase::Waypoints(0);
     }
 
-    /// Most near goals are found on boxes alone for less than the coarse graphs would cost.
     fn begin_graphs(&mut self, space: &Space, request: &PathRequest) {
-        let is_near = self.distance() < f64::from(tune(7, 4.0)) * f64::from(BLOCK);
-        self.first_look_ends =
-            (is_near && request.coarse).then(|| self.expanded.saturating_add(tune(8, 64.0) as u32));
-        if is_near || !request.coarse {
-            self.enter(space, Level::Boxes, false);
-        } else {
-            self.begin_coarse(space);
-        }
-    }
-
-    fn distance(&self) -> f64 {
-        self.graphs.start.point.distance(self.graphs.goal.point)
-    }
-
-    fn begin_coarse(&mut self, space: &Space) {
-        use navbake_formats::records::sector_flags::OUTDOORS;
         let ends = [self.graphs.start.sector, self.graphs.goal.sector];
+        let [outdoors, sky] =
+            [OUTDOORS, SKY].map(|flag| ends.map(|sector| space.map.sector_has(sector, flag)));
         // Outdoor sectors are cut along a grid, and say nothing that the pieces do not.
-        let use_sectors =
-            ends[0] != ends[1] && !ends.iter().all(|&sector| space.map.sector_has(sector, OUTDOORS));
-        let has_sky = ends
-            .iter()
-            .any(|&sector| space.map.sector_has(sector, navbake_formats::records::sector_flags::SKY));
-        self.first_look_ends = None;
-        self.enter(
-            space,
-            if use_sectors && !has_sky && tune(9, 1.0) > 0.5 { Level::Sectors } else { Level::Pieces },
-            false,
-        );
+        let sectors_help = ends[0] != ends[1] && outdoors != [true; 2] && sky == [false; 2];
+        let level = match (request.coarse, sectors_help) {
+            (false, _) => Level::Boxes,
+            (true, false) => Level::Pieces,
+            (true, true) => Level::Sectors,
+        };
+        self.enter(space, level, false);
     }
 
     fn enter(&mut self, space: &Space, level: Level, guided: bool) {
@@ -210,10 +189,6 @@ impl Machine {
         }
         if self.expanded >= request.max_nodes {
             return self.give_up(space);
-        }
-        if self.first_look_ends.is_some_and(|end| self.expanded >= end) {
-            self.begin_coarse(space);
-            return 1;
         }
         self.expanded += 1;
         match (self.graphs.step(space, level), level) {

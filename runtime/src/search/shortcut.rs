@@ -9,7 +9,7 @@ use crate::query::snap::Spot;
 use crate::world::space::Space;
 
 /// How many bends ahead a shortcut is looked for.
-const LOOK_AHEAD: usize = 6;
+const LOOK_AHEAD: usize = 12;
 
 #[derive(Default)]
 pub struct Shortcutter {
@@ -80,8 +80,7 @@ impl Shortcutter {
     }
 
     fn aim_at_bend(&mut self, bend: usize) {
-        let look_ahead =
-            if self.is_second_pass { 2 } else { super::tree::tune(6, LOOK_AHEAD as f32) as usize };
+        let look_ahead = if self.is_second_pass { 2 } else { LOOK_AHEAD };
         self.target_bend = bend.min(self.next_bend + look_ahead - 1).min(self.bends.len() - 1);
         self.target = self.bends[self.target_bend];
     }

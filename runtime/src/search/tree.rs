@@ -76,7 +76,6 @@ pub struct Tree {
     pub expanding: u32,
     offers: Offers,
     offered: usize,
-    look: bool,
 }
 
 impl Tree {
@@ -100,10 +99,17 @@ impl Tree {
     ) {
         self.clear();
         (self.origin, self.weight, self.best) = (origin, weight, (0, f32::INFINITY));
-        self.look = tune(0,0.0)>0.5;
         self.slots_of(group, capacity.max(index + 1));
         self.slots[index] = 0;
-        self.nodes.push(Node { point, cost: 0.0, remaining: f32::MAX, parent: 0, group, index: index as u32, slot: index as u32 });
+        self.nodes.push(Node {
+            point,
+            cost: 0.0,
+            remaining: f32::MAX,
+            parent: 0,
+            group,
+            index: index as u32,
+            slot: index as u32,
+        });
         self.frontier.push(Reverse(0));
     }
 
@@ -119,9 +125,6 @@ impl Tree {
     /// The most promising node that is not expanded yet.
     #[inline]
     pub fn pop(&mut self) -> Option<Node> {
-        if self.offered > 0 {
-            self.weigh_offers();
-        }
         loop {
             let number = self.frontier.pop()?.0 as u32;
             let node = self.nodes[number as usize];
@@ -158,18 +161,24 @@ impl Tree {
         }
     }
 
-    /// Enters each portal at about the point that gives the shortest way to its aim.
-    fn weigh_offers(&mut self) {
+    /// Enters each portal at about the point that gives the shortest way to its aim. Ends an expansion.
+    pub fn weigh_offers(&mut self) {
+        if self.offered == 0 {
+            return;
+        }
         let (from, offers) = (self.nodes[self.expanding as usize], &self.offers);
-        let [min, max] = [&offers.min, &offers.max].map(|axes| Points(axes.map(|axis| i32x4::from(axis).round_float())));
-        let (start, aim) = (Points(from.point.to_array().map(f32x4::splat)), Points(offers.aim.map(f32x4::from)));
+        let [min, max] =
+            [&offers.min, &offers.max].map(|axes| Points(axes.map(|axis| i32x4::from(axis).round_float())));
+        let (start, aim) =
+            (Points(from.point.to_array().map(f32x4::splat)), Points(offers.aim.map(f32x4::from)));
         let (near, far) = (start.distance(start.clamp(min, max)), aim.distance(aim.clamp(min, max)));
         let entry = start.towards(aim, near / (near + far + 1e-6)).clamp(min, max);
         let costs = (start.distance(entry) + from.cost).to_array();
         let remaining = (entry.distance(aim) + f32x4::from(offers.beyond)).to_array();
         let [x, y, z] = entry.0.map(f32x4::to_array);
         for lane in 0..std::mem::take(&mut self.offered).min(LANES) {
-            let ([group, index, slot], point) = (self.offers.nodes[lane], Vec3::new(x[lane], y[lane], z[lane]));
+            let ([group, index, slot], point) =
+                (self.offers.nodes[lane], Vec3::new(x[lane], y[lane], z[lane]));
             let (cost, remaining) = (costs[lane], remaining[lane]);
             self.accept(Node { point, cost, remaining, parent: self.expanding, group, index, slot });
         }
@@ -214,16 +223,10 @@ impl Tree {
     #[inline]
     pub fn aim_from(&self, slots: Slots, index: usize) -> Option<Aim> {
         let node = self.nodes.get((*self.slots.get(slots.first as usize + index)? & !CLOSED) as usize)?;
-        let node = if self.look { &self.nodes[node.parent as usize] } else { node };
+        // Aiming one region ahead keeps the line from bending at every portal.
+        let node = &self.nodes[node.parent as usize];
         Some(Aim { point: node.point, beyond: node.cost })
     }
-}
-
-pub fn tune(index: usize, default: f32) -> f32 {
-    static T: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
-        (0..16).map(|i| std::env::var(format!("T{i}")).ok().and_then(|v| v.parse().ok())).collect()
-    });
-    T[index].unwrap_or(default)
 }
 
 /// Four points, axis by axis.

@@ -93,7 +93,9 @@ impl Components {
         let mut cut_from = FxHashMap::default();
         for sides in &removal.sides {
             let numbered = |id| space.open_piece(id).map(|piece| (self.of(&piece), id));
-            let stand_in = |&id| std::iter::successors(numbered(id), |(number, _)| numbered(*cut_from.get(number)?)).last();
+            let stand_in = |&id| {
+                std::iter::successors(numbered(id), |(number, _)| numbered(*cut_from.get(number)?)).last()
+            };
             let mut sides: Vec<_> = sides.iter().filter_map(stand_in).collect();
             sides.sort_unstable();
             sides.dedup();

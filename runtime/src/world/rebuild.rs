@@ -83,7 +83,11 @@ impl Replacement {
     /// The open pieces of the cells that are taken out.
     pub fn old_pieces(&self, before: &Space) -> Vec<PieceId> {
         let cells = self.old.iter().filter_map(|&id| before.cell(id));
-        cells.flat_map(|cell| cell.pieces().filter_map(move |(index, _)| Some(before.open_piece_in(cell, index)?.id))).collect()
+        cells
+            .flat_map(|cell| {
+                cell.pieces().filter_map(move |(index, _)| Some(before.open_piece_in(cell, index)?.id))
+            })
+            .collect()
     }
 
     pub fn new_pieces(&self) -> Vec<PieceId> {
@@ -95,7 +99,8 @@ impl Replacement {
     pub fn apply(self, map: &Map, agent: AgentId, patches: &mut Patches, has_holes: bool) {
         let before = Space::new(map, agent, patches, &[]);
         let links = self.old.iter().filter_map(|&id| before.cell(id)).flat_map(|cell| cell.contents.links);
-        let beside: Vec<BlockId> = links.map(|link| link.cell).filter(|id| self.old.binary_search(id).is_err()).collect();
+        let beside: Vec<BlockId> =
+            links.map(|link| link.cell).filter(|id| self.old.binary_search(id).is_err()).collect();
         let mut touched = [&self.old[..], &beside].concat();
         forget_breaches(map, agent, patches, &touched);
         self.old.iter().for_each(|&id| patches.set(id, None));

@@ -112,7 +112,9 @@ impl World {
         }
         let open_pieces = |space: Space| {
             let mut open = Vec::new();
-            space.for_each_piece_of_door(index, |cell, piece| open.extend(space.open_piece_in(cell, piece).map(|p| p.id)));
+            space.for_each_piece_of_door(index, |cell, piece| {
+                open.extend(space.open_piece_in(cell, piece).map(|p| p.id))
+            });
             open.sort_unstable();
             open.dedup();
             open
@@ -121,7 +123,8 @@ impl World {
             all.iter().copied().filter(|id| others.binary_search(id).is_err()).collect()
         };
         let sets = (0..self.agents.len() as u8).flat_map(|agent| [0, 1].map(|slot| (AgentId(agent), slot)));
-        let before: Vec<_> = sets.map(|(agent, slot)| (agent, slot, open_pieces(self.space_for(agent, slot)))).collect();
+        let before: Vec<_> =
+            sets.map(|(agent, slot)| (agent, slot, open_pieces(self.space_for(agent, slot)))).collect();
         self.set_state(index, state);
         for (agent, slot, before) in before {
             let space = self.space_for(agent, slot);
@@ -139,13 +142,16 @@ impl World {
         let mut blocks: Vec<IVec3> = reached.flat_map(|span| span.blocks().points()).collect();
         blocks.sort_unstable_by_key(IVec3::to_array);
         blocks.dedup();
-        let replacement = BUILDER.with_borrow_mut(|builder| Replacement::of(&space, &self.solids(), &blocks, builder));
+        let replacement =
+            BUILDER.with_borrow_mut(|builder| Replacement::of(&space, &self.solids(), &blocks, builder));
         if replacement.is_empty() {
             return;
         }
         let spaces = (0..=usize::from(self.has_baked_obstacles())).map(|slot| self.space_for(agent, slot));
-        let removals: Vec<_> = spaces.map(|space| Removal::of(&space, replacement.old_pieces(&space))).collect();
-        let (added, patches) = (replacement.new_pieces(), Arc::make_mut(&mut self.agents[agent.index()].patches));
+        let removals: Vec<_> =
+            spaces.map(|space| Removal::of(&space, replacement.old_pieces(&space))).collect();
+        let (added, patches) =
+            (replacement.new_pieces(), Arc::make_mut(&mut self.agents[agent.index()].patches));
         replacement.apply(&self.map, agent, patches, self.holes > 0);
         removals.iter().enumerate().for_each(|(slot, removal)| self.renumber(agent, slot, removal, &added));
     }

@@ -20,6 +20,8 @@ pub struct Scene {
     pub ignored: Vec<Part>,
     /// Named points.
     pub markers: Vec<Marker>,
+    /// The metres in one unit of the file, unless that is 1.
+    pub scale: Option<f64>,
     /// Things the user should hear about that do not stop a bake.
     pub warnings: Vec<String>,
 }

@@ -6,8 +6,8 @@ use bytes::Bytes;
 
 use crate::container::{FileKind, Reader, Writer, tables};
 use crate::records::{
-    Agent, BoxGroup, Brick, Cell, CellStart, Link, Marker, Obstacle, Opening, Piece, Sector, Settings, Stamp,
-    Triangle,
+    Agent, BoxGroup, Brick, Cell, CellStart, Link, Marker, Node, Obstacle, Opening, Piece, Sector, Settings,
+    Stamp, Triangle,
 };
 use crate::{Checksums, Compression, LoadError, WriteError};
 
@@ -16,6 +16,8 @@ pub const FORMAT_VERSION: u32 = 1;
 
 /// The line ending and the high bit show up a transfer in text mode.
 const MAP: FileKind = FileKind { name: "map", magic: *b"\x89NAVMAP\n", version: FORMAT_VERSION };
+
+const CORES: u16 = u16::MAX;
 
 tables! {
     /// Source data: the settings and everything that was tagged.
@@ -32,6 +34,8 @@ tables! {
         5 triangles: Triangle,
         /// Named points.
         6 markers: Marker,
+        /// What the map was baked from, sorted by kind and name.
+        7 nodes: Node,
     }
 }
 
@@ -92,6 +96,8 @@ pub struct MapTables {
     pub sectors: SectorTables,
     /// The space outside the static geometry, labelled with sectors. This is layer 0.
     pub rooms: LayerTables,
+    /// The cores that the rooms grew from, which only a rebake reads. This is layer 65,535.
+    pub cores: LayerTables,
     /// The free space of each agent. These are layers 1 and up.
     pub agents: Vec<LayerTables>,
 }
@@ -114,6 +120,7 @@ impl MapTables {
             grid: GridTables::read_from(&file, 0)?,
             sectors: SectorTables::read_from(&file, 0)?,
             rooms: LayerTables::read_from(&file, 0)?,
+            cores: LayerTables::read_from(&file, CORES)?,
             agents: layers.map(|layer| LayerTables::read_from(&file, layer)).collect::<Result<_, _>>()?,
         })
     }
@@ -128,6 +135,7 @@ impl MapTables {
         for (agent, layer) in self.agents.iter().zip(1..) {
             agent.add_to(&mut file, layer);
         }
+        self.cores.add_to(&mut file, CORES);
         file.finish(&MAP, compression, out)
     }
 }

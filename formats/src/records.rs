@@ -31,6 +31,8 @@ records! {
     Settings {
         /// The edge of a voxel, in metres.
         voxel_size: f64,
+        /// The metres in one unit of the scene file.
+        scale: f64,
         /// Where agents can be.
         bounds: Corners,
         /// Where solids are recorded: the bounds and the largest agent's reach around them.
@@ -100,6 +102,21 @@ records! {
         name: [u32; 2],
         /// In metres.
         position: [f32; 3],
+    }
+
+    /// A node of the scene that went into the map.
+    Node {
+        /// A hash of all that the bake reads from it, but not of its name.
+        fingerprint: u64,
+        /// In the text table.
+        name: [u32; 2],
+        /// The voxels that the box around it touches.
+        corners: Corners,
+        /// 0 for static geometry, 1 for an obstacle, door or window, 2 for a sector volume, 3 for a
+        /// bounds volume and 4 for a marker.
+        kind: u32,
+        /// Zero.
+        reserved: u32,
     }
 
     /// Where one cell's share of a layer starts. It ends where the next cell's starts.

@@ -9,6 +9,7 @@ mod options;
 mod plan;
 mod progress;
 mod rooms;
+mod sources;
 mod tagged;
 mod voxelize;
 
@@ -21,6 +22,7 @@ pub use error::BakeError;
 pub use options::{AgentSpec, BakeOptions};
 pub use plan::Plan;
 pub use progress::{Progress, Timings};
+pub use sources::{NodeKind, SourceNode, same_settings, source_nodes, stored_nodes, voxel_node};
 pub use voxelize::voxelize;
 
 use self::tagged::{Volumes, record_tagged};
@@ -38,6 +40,16 @@ pub struct Baked {
 }
 
 pub fn bake(level: &Level, options: &BakeOptions, progress: &Progress) -> Result<Baked, BakeError> {
+    rebake(level, options, None, progress)
+}
+
+/// Gives the same map as [`bake`].
+pub fn rebake(
+    level: &Level,
+    options: &BakeOptions,
+    _previous: Option<&Map>,
+    progress: &Progress,
+) -> Result<Baked, BakeError> {
     let mut timings = Timings::new();
     let no_scene = Scene::default();
     let (scene, plan, solids) = match level {
@@ -61,6 +73,11 @@ pub fn bake(level: &Level, options: &BakeOptions, progress: &Progress) -> Result
     };
     let (mut tables, volumes) =
         progress.stage(&mut timings, "obstacles", 1, || source_tables(scene, &plan, solids))?;
+    let nodes = match level {
+        Level::Voxels(voxels) => vec![voxel_node(&voxels.blocked, &plan.layout)],
+        _ => source_nodes(scene, &plan.layout),
+    };
+    sources::record_nodes(&nodes, &mut tables.scene);
     let cells = tables.grid.cells.len();
     let mut warnings = [&scene.warnings[..], &plan.warnings].concat();
     progress.stage(&mut timings, "sectors", 2 * cells, || {

@@ -46,6 +46,7 @@ impl Plan {
             return Err(BakeError::TooLarge { excess, advice: survey.advice(enough) });
         }
         let mut plan = Self::new(size, bounds_at(size), agents, options)?;
+        plan.settings.scale = scene.scale.unwrap_or(1.0);
         plan.warnings.extend(survey.warnings(size));
         Ok(plan)
     }
@@ -76,7 +77,8 @@ impl Plan {
         let extent = bounds.grown(balls.iter().map(Ball::reach).max().unwrap_or(0));
         let BakeOptions { doorway, sector_size, .. } = *options;
         let (bounds, extent) = (bounds.corners(), extent.corners());
-        let settings = Settings { voxel_size, bounds, extent, doorway, sector_size, solid_voxels: 0 };
+        let settings =
+            Settings { voxel_size, scale: 1.0, bounds, extent, doorway, sector_size, solid_voxels: 0 };
         let layout = Layout::new(&settings).ok_or_else(|| BakeError::TooLarge {
             excess: "the grid is past the limits".into(),
             advice: "give a smaller level".into(),

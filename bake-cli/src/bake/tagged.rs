@@ -41,12 +41,8 @@ pub fn record_tagged(scene: &Scene, plan: &Plan) -> Result<Tagged, BakeError> {
     let poses = obstacles.par_iter().map(|obstacle| voxelize_poses(obstacle, &plan.layout));
     let poses = poses.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
     let (mut text, mut triangles, mut stamps) = (Vec::new(), Vec::new(), Vec::new());
+    let agents = agent_records(plan, &mut text).into();
     let mut name = |name: &str| append(&mut text, name.as_bytes());
-    let agents = plan
-        .agents
-        .iter()
-        .map(|agent| records::Agent { name: name(&agent.name), radius: agent.radius })
-        .collect();
     let markers = scene
         .markers
         .iter()
@@ -80,6 +76,14 @@ pub fn record_tagged(scene: &Scene, plan: &Plan) -> Result<Tagged, BakeError> {
         ..Default::default()
     };
     Ok(Tagged { tables, stamps, volumes: voxelize_volumes(&scene.sectors, &plan.layout)? })
+}
+
+/// The agents' names come first in a map's text.
+pub fn agent_records(plan: &Plan, text: &mut Vec<u8>) -> Vec<records::Agent> {
+    let agents = plan.agents.iter();
+    agents
+        .map(|agent| records::Agent { name: append(text, agent.name.as_bytes()), radius: agent.radius })
+        .collect()
 }
 
 fn voxelize_poses(obstacle: &Obstacle, layout: &Layout) -> Result<[(Span, ShapeVoxels); 2], BakeError> {

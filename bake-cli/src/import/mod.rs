@@ -92,5 +92,6 @@ pub fn read_gltf(bytes: &[u8], folder: &Path, options: &ImportOptions) -> Result
     let buffers = Buffers::new(&document, binary_chunk, folder)?;
     let meshes = meshes::open_meshes(&buffers, &hierarchy, &mut warnings)?;
     let geometry = Geometry { document: &document, buffers: &buffers, hierarchy: &hierarchy, meshes };
-    assemble::assemble(&geometry, &groups, warnings)
+    let scale = Some(options.scale).filter(|&scale| scale != 1.0);
+    Ok(Scene { scale, ..assemble::assemble(&geometry, &groups, warnings)? })
 }

@@ -8,3 +8,4 @@ pub mod import;
 pub mod output;
 pub mod scene;
 pub mod text;
+pub mod view;

@@ -7,6 +7,7 @@ mod lookup;
 mod path;
 mod run;
 mod scene_flags;
+mod view;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -35,6 +36,8 @@ enum Command {
     Path(path::Args),
     /// Answer requests, one JSON object a line
     Run(run::Args),
+    /// Draw a map as a page, a glTF overlay or a floor plan
+    View(view::Args),
 }
 
 /// How a command that ran to its end came out.
@@ -55,6 +58,7 @@ pub fn main() -> ExitCode {
         Command::Info(args) => info::run(&args, out),
         Command::Path(args) => path::run(&args, out),
         Command::Run(args) => run::run(&args, out),
+        Command::View(args) => view::run(&args, out),
     };
     let verdict = result.and_then(|verdict| Ok(out.flush().map(|()| verdict)?)).unwrap_or_else(|error| {
         tell("error", &format!("{error:#}"));

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use self::session::Session;
+pub(super) use self::session::Session;
 use super::{Output, Verdict, lookup};
 
 #[derive(clap::Args)]

@@ -1,0 +1,101 @@
+//! Draws a world: as a page, as a glTF overlay or as a floor plan.
+//!
+//! [`Picture::new`] turns a world into faces and lists. Each format is written from that alone.
+
+mod floors;
+mod overlays;
+mod palette;
+mod picture;
+mod plan;
+mod regions;
+mod rooms;
+mod things;
+mod tracks;
+mod voxels;
+
+use std::io::Write;
+use std::path::Path;
+
+use navbake_runtime::World;
+
+pub use overlays::{Mark, MarkKind, Overlays, Route, Track};
+use picture::Picture;
+pub use tracks::read_tracks;
+
+use crate::output::replace;
+
+/// A point, in metres.
+type Point = [f32; 3];
+
+/// What kind of file to write.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Png,
+}
+
+impl Format {
+    /// By the file's extension, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "png" => Some(Self::Png),
+            _ => None,
+        }
+    }
+}
+
+/// How to draw.
+#[derive(Debug, Clone)]
+pub struct ViewOptions {
+    pub title: String,
+    /// The part to draw, or else all.
+    pub bounds: Option<[Point; 2]>,
+    /// Where to cut, or else a little above the main floor.
+    pub height: Option<f32>,
+    /// The index of the agent whose free space is shown first.
+    pub agent: Option<usize>,
+    /// The longer side of a floor plan, in pixels.
+    pub size: u32,
+    /// With more faces than this in one layer, voxels are drawn larger.
+    pub max_faces: usize,
+}
+
+impl ViewOptions {
+    pub const DEFAULT_SIZE: u32 = 1400;
+    pub const DEFAULT_MAX_FACES: usize = 2_000_000;
+}
+
+impl Default for ViewOptions {
+    fn default() -> Self {
+        let (size, max_faces) = (Self::DEFAULT_SIZE, Self::DEFAULT_MAX_FACES);
+        Self { title: String::new(), bounds: None, height: None, agent: None, size, max_faces }
+    }
+}
+
+/// What was written.
+#[derive(Debug, Clone)]
+pub struct Written {
+    pub bytes: usize,
+    /// The edge of a voxel as drawn, in metres.
+    pub voxel_size: f32,
+    /// The height of the cut.
+    pub height: f32,
+    /// What was left out or simplified.
+    pub notes: Vec<String>,
+}
+
+/// Draws a world and what is laid over it.
+pub fn write(
+    path: &Path,
+    format: Format,
+    world: &World,
+    overlays: &Overlays,
+    options: &ViewOptions,
+) -> anyhow::Result<Written> {
+    let picture = Picture::new(world, overlays, options, format)?;
+    let bytes = match format {
+        Format::Png => plan::draw(&picture)?,
+    };
+    replace(path, |file| Ok(file.write_all(&bytes)?))?;
+    let Picture { frame, height, notes, .. } = picture;
+    Ok(Written { bytes: bytes.len(), voxel_size: frame.cell_size() as f32, height, notes })
+}

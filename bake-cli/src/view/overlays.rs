@@ -1,0 +1,72 @@
+//! What is drawn over a world.
+
+use std::collections::BTreeMap;
+
+use navbake_runtime::ObstacleId;
+use serde::Serialize;
+
+use super::Point;
+
+/// Everything that is not part of the world itself.
+#[derive(Default)]
+pub struct Overlays {
+    pub routes: Vec<Route>,
+    pub tracks: Vec<Track>,
+    pub marks: Vec<Mark>,
+    /// What to call the obstacles that were added in play.
+    pub names: BTreeMap<ObstacleId, String>,
+}
+
+/// A path that was asked for, found or not.
+#[derive(Debug, Clone, Serialize)]
+pub struct Route {
+    pub label: String,
+    /// As in the answer of `navbake path`.
+    pub status: String,
+    pub ends: [Point; 2],
+    pub points: Vec<Point>,
+    pub length: f32,
+}
+
+impl Route {
+    /// Its label, and its length or why there is none.
+    pub(super) fn caption(&self) -> String {
+        match self.status.as_str() {
+            "found" => format!("{}: {:.1} m", self.label, self.length),
+            status => format!("{}: {}", self.label, status.replace('_', " ")),
+        }
+    }
+}
+
+/// Where one bot was, in order of time.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Track {
+    pub bot: String,
+    /// In seconds, one for each point.
+    pub times: Vec<f64>,
+    pub points: Vec<Point>,
+}
+
+/// Something that a report points at. Its points are joined by a line.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Mark {
+    pub label: String,
+    pub kind: MarkKind,
+    pub points: Vec<[f32; 3]>,
+    /// The least and the greatest corner of each box.
+    pub boxes: Vec<[[f32; 3]; 2]>,
+}
+
+/// Why something is marked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MarkKind {
+    /// It is in the way.
+    Blocker,
+    /// A way out of what should be sealed.
+    Leak,
+    /// It differs between two maps.
+    Changed,
+    /// Any other place of interest.
+    Place,
+}

@@ -1,0 +1,80 @@
+//! The colours that all formats share, as sRGB.
+
+use navbake_runtime::Map;
+
+use super::MarkKind;
+use super::regions::Access;
+use super::things::Kind;
+
+pub type Colour = [u8; 3];
+
+const fn hex(rgb: u32) -> Colour {
+    [(rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8]
+}
+
+pub const INK: Colour = hex(0x2b303a);
+pub const PAPER: Colour = hex(0xffffff);
+pub const SOLID: Colour = hex(0xcfd2d8);
+pub const POCKET: Colour = hex(0x59606e);
+pub const MARKER: Colour = hex(0x7a3ff2);
+pub const LINK: Colour = hex(0x46516a);
+
+const ROOMS: [u32; 12] = [
+    0xf6c667, 0x8ec1f0, 0xf2a09a, 0x8fd9bb, 0xc4a8ee, 0xf7b07c, 0x84d3e0, 0xf0a9d0, 0xcfdc7a, 0xa5aef2,
+    0xd9b99b, 0xa9dd94,
+];
+/// Paler than rooms, so that buildings stand out.
+const OUTDOORS: [u32; 7] = [0xdcebd0, 0xe9ecd2, 0xd2e8dc, 0xeee7d6, 0xd8e6e8, 0xcfe0c2, 0xe4e2e6];
+const LINES: [u32; 8] = [0xe0245e, 0x1467e6, 0x0a9447, 0xe66a00, 0x9b26d9, 0x00909e, 0x8a5a00, 0xd61fb0];
+
+/// For the path or track with this index.
+pub fn line(index: usize) -> Colour {
+    hex(LINES[index % LINES.len()])
+}
+
+pub fn thing(kind: Kind) -> Colour {
+    hex(match kind {
+        Kind::Door => 0xd9541e,
+        Kind::Window => 0x1f9be0,
+        Kind::Obstacle => 0xa9772f,
+    })
+}
+
+pub fn access(access: Access) -> Colour {
+    hex(match access {
+        Access::Free => 0x21b573,
+        Access::BehindDoors => 0xf5a800,
+        Access::CutOff => 0xe5243b,
+    })
+}
+
+pub fn mark(kind: MarkKind) -> Colour {
+    hex(match kind {
+        MarkKind::Blocker => 0xe5243b,
+        MarkKind::Leak => 0xd61fb0,
+        MarkKind::Changed => 0xf07800,
+        MarkKind::Place => 0x1467e6,
+    })
+}
+
+/// One colour for each sector. Sectors that meet differ, for as long as the colours last.
+pub fn sectors(map: &Map) -> Vec<Colour> {
+    let (mut colours, mut turns) = (Vec::<Colour>::new(), [0, 0]);
+    for sector in map.sectors() {
+        let is_pale = sector.outdoors && !sector.named;
+        let (choices, turn) =
+            (if is_pale { &OUTDOORS[..] } else { &ROOMS }, &mut turns[usize::from(is_pale)]);
+        let beside = map.openings_of(sector.id).map(|opening| opening.other_side(sector.id).index());
+        let taken: Vec<Colour> = beside.filter_map(|other| colours.get(other).copied()).collect();
+        let choice = |turn: usize| hex(choices[turn % choices.len()]);
+        *turn = (*turn..*turn + choices.len()).find(|&turn| !taken.contains(&choice(turn))).unwrap_or(*turn);
+        colours.push(choice(*turn));
+        *turn += 1;
+    }
+    colours
+}
+
+/// `from`, moved this share of the way to `to`.
+pub fn mix(from: Colour, to: Colour, share: f32) -> Colour {
+    std::array::from_fn(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share + 0.5) as u8)
+}

@@ -1,0 +1,114 @@
+//! Paints what the cut goes through: walls, sectors, and the furniture under it.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+
+use super::Plan;
+use super::sheet::Column;
+use crate::view::palette::{self, Colour, INK, PAPER, mix};
+use crate::view::regions::Access;
+use crate::view::rooms::{SOLID, sector_of};
+
+/// Anything this many metres under the cut is drawn as plain floor.
+const DEPTH: f32 = 1.5;
+
+impl Plan<'_> {
+    pub fn paint_ground(&mut self) {
+        let (width, corner) = (self.sheet.width, self.sheet.corner.as_ivec2());
+        let free = self.picture.spaces.first().map(|space| (space, self.sheet.cut(&space.faces)));
+        for index in 0..self.columns.len() {
+            let (x, y) = (index % width, index / width);
+            let mut colour = self.ground_colour(index, [index - x.min(1), index - y.min(1) * width]);
+            if let Some((space, free)) =
+                free.as_ref().filter(|_| sector_of(self.columns[index].label).is_some())
+            {
+                colour = hatched(colour, space.access(free[index].label), x + y);
+            }
+            self.canvas.blend(corner.x + x as i32, corner.y + y as i32, colour, 1.0);
+        }
+    }
+
+    fn ground_colour(&self, index: usize, neighbours: [usize; 2]) -> Colour {
+        let here = self.columns[index];
+        let Some(sector) = sector_of(here.label) else {
+            return if here.label == SOLID { INK } else { palette::POCKET };
+        };
+        let beside = neighbours.map(|other| self.columns[other]);
+        let mut beside = beside.iter().filter(|other| sector_of(other.label).is_some());
+        let step = |other: &Column| (self.depth(other) - self.depth(&here)).abs();
+        let is_edge = beside.any(|other| other.label != here.label || step(other) > self.least_step());
+        let nearness = (1.0 - self.depth(&here) / DEPTH).max(0.0);
+        let colour = mix(self.picture.sectors[sector].colour, INK, 0.3 * nearness);
+        if is_edge { mix(colour, INK, 0.3) } else { colour }
+    }
+
+    /// How far under the cut the first solid is, in metres.
+    fn depth(&self, column: &Column) -> f32 {
+        let cells = column.floor.map_or(f32::MAX, |floor| (self.sheet.layer - floor) as f32 + 0.5);
+        (cells * self.picture.frame.cell_size() as f32).min(4.0 * DEPTH)
+    }
+
+    /// Steps of one cell are outlined only where cells are large on the page. Elsewhere they are noise.
+    fn least_step(&self) -> f32 {
+        let cell = self.picture.frame.cell_size() as f32;
+        cell * if cell * self.sheet.pixels_per_metre() >= 4.0 { 0.5 } else { 2.5 }
+    }
+
+    /// Names each sector at the spot that is farthest from its edges, if it has the room.
+    pub fn name_sectors(&mut self) {
+        let mut spots: BTreeMap<usize, (u32, usize)> = BTreeMap::new();
+        for (index, &room) in clearances(&self.columns, self.sheet.width).iter().enumerate() {
+            if let Some(sector) = sector_of(self.columns[index].label) {
+                let best = spots.entry(sector).or_default();
+                *best = (*best).max((room, index));
+            }
+        }
+        let mut spots = Vec::from_iter(spots);
+        spots.sort_by_key(|&(sector, (room, _))| {
+            let sector = &self.picture.sectors[sector];
+            (!sector.named, sector.outdoors, std::cmp::Reverse(room))
+        });
+        for (sector, (room, index)) in spots {
+            let (sector, width) = (&self.picture.sectors[sector], self.sheet.width);
+            let at = self.sheet.corner + Vec2::new((index % width) as f32, (index / width) as f32);
+            let is_minor = sector.outdoors && !sector.named;
+            let (size, colour) =
+                if is_minor { (0.8 * self.em, mix(INK, PAPER, 0.35)) } else { (self.em, INK) };
+            if sector.named || room as f32 >= if is_minor { 2.0 * size } else { 0.4 * size } {
+                let places = [0.0, -1.3, 1.3].map(|lines| at + Vec2::Y * lines * size);
+                self.canvas.label(sector.name, &places, size, colour);
+            }
+        }
+    }
+}
+
+/// Greys out where the agent does not fit, and stripes where it cannot get to.
+fn hatched(colour: Colour, access: Option<Access>, diagonal: usize) -> Colour {
+    match access {
+        None => mix(colour, INK, 0.3),
+        Some(access) if access != Access::Free && diagonal % 12 < 3 => {
+            mix(colour, palette::access(access), 0.8)
+        }
+        Some(_) => colour,
+    }
+}
+
+/// For each pixel, the number of steps to a pixel with another label.
+fn clearances(columns: &[Column], width: usize) -> Vec<u32> {
+    let mut steps = vec![u32::MAX; columns.len()];
+    let mut relax = |index: usize, others: [Option<usize>; 2]| {
+        for other in others {
+            let same =
+                other.filter(|&other| columns.get(other).is_some_and(|it| it.label == columns[index].label));
+            steps[index] = steps[index].min(same.map_or(0, |other| steps[other].saturating_add(1)));
+        }
+    };
+    for index in 0..columns.len() {
+        relax(index, [(index % width > 0).then(|| index - 1), index.checked_sub(width)]);
+    }
+    for index in (0..columns.len()).rev() {
+        relax(index, [((index + 1) % width > 0).then_some(index + 1), Some(index + width)]);
+    }
+    steps
+}

@@ -1,0 +1,114 @@
+//! The part of a map that is drawn, and how coarsely.
+
+use glam::{DVec3, IVec3};
+use navbake_runtime::internals::{BLOCK_SHIFT, Span};
+
+use super::{Labelled, NOTHING};
+use crate::view::Point;
+
+/// A grid of *cells*, each `1 << shift` voxels wide. Cell 0 holds the least voxel of the crop.
+#[derive(Debug, Clone, Copy)]
+pub struct Frame {
+    pub voxel_size: f64,
+    /// The voxels that are drawn.
+    pub crop: Span,
+    pub shift: i32,
+}
+
+impl Frame {
+    /// At this shift a cell is a block.
+    pub const MAX_SHIFT: i32 = BLOCK_SHIFT;
+
+    /// In metres.
+    pub fn cell_size(&self) -> f64 {
+        self.voxel_size * f64::from(1 << self.shift)
+    }
+
+    /// In cells.
+    pub fn size(&self) -> IVec3 {
+        self.crop.coarse(self.shift).size()
+    }
+
+    fn first_cell(&self) -> IVec3 {
+        self.crop.min >> self.shift
+    }
+
+    /// The least corner of cell 0, in metres.
+    pub fn origin(&self) -> DVec3 {
+        self.first_cell().as_dvec3() * self.cell_size()
+    }
+
+    pub fn to_metres(self, corner: IVec3) -> Point {
+        ((corner + self.first_cell()).as_dvec3() * self.cell_size()).as_vec3().into()
+    }
+
+    pub fn to_cells(self, point: Point) -> DVec3 {
+        (DVec3::from(point.map(f64::from)) - self.origin()) / self.cell_size()
+    }
+
+    /// The layer of cells at a height.
+    pub fn layer_at(&self, height: f32) -> i32 {
+        ((self.to_cells([0.0, height, 0.0]).y + 1e-3).floor() as i32).clamp(0, self.size().y - 1)
+    }
+
+    /// Whether a box, in metres, is at least partly drawn.
+    pub fn shows(&self, [min, max]: [Point; 2]) -> bool {
+        self.to_cells(max).cmpge(DVec3::ZERO).all() && self.to_cells(min).cmple(self.size().as_dvec3()).all()
+    }
+
+    /// From voxels to cells, for the boxes inside `within`: one block, or several that one box fills.
+    ///
+    /// A cell keeps a label only if boxes cover all of it, so that no thin wall is lost.
+    pub fn fit(&self, within: Span, boxes: impl Iterator<Item = Labelled>) -> Vec<Labelled> {
+        let boxes = boxes.map(|it| Labelled { span: it.span.intersection(self.crop), ..it });
+        let mut boxes: Vec<_> = boxes.filter(|it| !it.span.is_empty()).collect();
+        let within = within.intersection(self.crop);
+        if self.shift > 0 && boxes.first().is_some_and(|first| first.span != within) {
+            boxes = self.covered_cells(within, &boxes);
+        } else {
+            boxes.iter_mut().for_each(|it| it.span = it.span.coarse(self.shift));
+        }
+        boxes.iter_mut().for_each(|it| it.span = it.span.moved(-self.first_cell()));
+        boxes
+    }
+
+    fn covered_cells(&self, within: Span, boxes: &[Labelled]) -> Vec<Labelled> {
+        let cells = within.coarse(self.shift);
+        let index = |cell: IVec3| {
+            let (at, size) = (cell - cells.min, cells.size());
+            (at.x + size.x * (at.y + size.y * at.z)) as usize
+        };
+        let share = |cell, span| Span::unit(cell).scaled(self.shift).intersection(span).volume();
+        let mut covers = vec![(0, NOTHING); cells.volume() as usize];
+        for it in boxes.iter().rev() {
+            for cell in it.span.coarse(self.shift).points() {
+                let cover = &mut covers[index(cell)];
+                *cover = (cover.0 + share(cell, it.span), it.label);
+            }
+        }
+        let mut rows: Vec<Labelled> = Vec::new();
+        for (cell, (_, label)) in cells.points().zip(covers).filter(|it| it.1.0 == share(it.0, within)) {
+            match rows.last_mut() {
+                Some(row) if row.label == label && row.span.min.with_x(row.span.max.x) == cell => {
+                    row.span.max.x += 1;
+                }
+                _ => rows.push(Labelled { span: Span::unit(cell), label }),
+            }
+        }
+        rows.dedup_by(|next, slab| stack(slab, next, 1));
+        rows.dedup_by(|next, slab| stack(slab, next, 2));
+        rows
+    }
+}
+
+/// Lengthens `slab` by `next`, if together they make a box along this axis.
+fn stack(slab: &mut Labelled, next: &Labelled, axis: usize) -> bool {
+    let both = slab.span.union(next.span);
+    let fits = slab.label == next.label
+        && slab.span.max[axis] == next.span.min[axis]
+        && both.volume() == slab.span.volume() + next.span.volume();
+    if fits {
+        slab.span = both;
+    }
+    fits
+}

@@ -97,6 +97,14 @@ impl Machine {
         Err(failure)
     }
 
+    /// Whether a goal that was cut off at the start can be reached in `world`.
+    pub fn has_way_opened(&mut self, world: &World, request: &PathRequest) -> bool {
+        let was_cut_off = !matches!(self.outcome, Status::Found | Status::OutOfBudget);
+        let has_opened = was_cut_off && self.reach.ends(world, request).is_ok_and(|ends| ends.connected);
+        self.reach.release();
+        has_opened
+    }
+
     fn head_for(&mut self, space: &Space, request: &PathRequest, goal: Spot) {
         let mut wary = space.opening(request.doors.opens());
         wary.gates.avoids_swing = !matches!(wary.gates.opens, Opens::None);
@@ -145,14 +153,14 @@ impl Machine {
     fn approach(&mut self, space: &Space, request: &PathRequest) -> u32 {
         let closed = space.opening(Opens::None);
         // Half of the limit is kept for the way there.
-        let has_budget = self.expanded.saturating_add(2) <= request.max_nodes / 2;
+        let has_budget = self.expanded < request.max_nodes / 2;
         let boxes = has_budget.then(|| self.closest.step(&closed, space, &self.reach)).flatten();
         let Some(boxes) = boxes else {
             self.reach.release();
             self.head_for(&closed, request, self.closest.best);
             return 1;
         };
-        self.expanded += 2;
+        self.expanded += 1;
         2 + boxes / SCANS_PER_NODE
     }
 

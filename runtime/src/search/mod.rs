@@ -96,7 +96,7 @@ impl Search {
         while spent < budget.into() && self.status == Status::Searching {
             spent += match self.snapshot.take().filter(|snapshot| snapshot.map.is_same(world.map())) {
                 None => self.begin(world, &request),
-                Some(snapshot) if self.machine.is_done() => self.finish(world, &snapshot),
+                Some(snapshot) if self.machine.is_done() => self.finish(world, &request),
                 Some(snapshot) => {
                     let work = self.work(&snapshot, &request, u64::from(budget) - spent);
                     self.snapshot = Some(snapshot);
@@ -129,10 +129,15 @@ impl Search {
         spent
     }
 
-    /// Ends the search if its path is clear in the world as it is now. If not, the next step starts over.
-    fn finish(&mut self, world: &World, snapshot: &Snapshot) -> u64 {
+    /// Ends the search if its answer holds in the world as it is now. If not, the next step starts over.
+    fn finish(&mut self, world: &World, request: &PathRequest) -> u64 {
+        let is_outdated =
+            self.machine.path.revision != world.history.now && self.machine.has_way_opened(world, request);
         let (path, mut boxes) = (&mut self.machine.path, 0);
-        let space = world.space(snapshot.agent).map(|space| space.opening(Opens::NamedBy(&path.waypoints)));
+        let space = world
+            .space(request.agent)
+            .filter(|_| !is_outdated)
+            .map(|space| space.opening(Opens::NamedBy(&path.waypoints)));
         let changes = world.history.since(path.revision);
         if space.is_some_and(|space| space.is_route_clear(&path.waypoints, changes, &mut boxes)) {
             (path.revision, self.status) = (world.history.now, self.machine.outcome);

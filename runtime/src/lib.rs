@@ -1,6 +1,41 @@
-//! 3D navigation for games.
+//! 3D navigation for games: flies and walks agents through levels baked by the `navbake` command.
+//!
+//! ```no_run
+//! use navbake_runtime::{Map, PathfindingObstacle, Pilot, PilotState, Scheduler, World};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let map = Map::open("house.navmap")?; // memory-mapped, and shared by every match
+//! let mut world = World::new(&map); // one match: its doors and obstacles
+//! world.open(map.obstacle("Front").ok_or("no such door")?)?;
+//! world.add(PathfindingObstacle::cuboid([1.0; 3]).at([5.0, 0.5, 10.0]))?;
+//!
+//! let mut scheduler = Scheduler::new(); // one for all the bots of the match
+//! let mut pilot = Pilot::new(map.agent("drone").ok_or("no such agent")?);
+//! let mut position = map.marker("Spawn").ok_or("no such marker")?;
+//! pilot.set_target([8.2, 1.2, 4.8]);
+//! loop {
+//!     let steering = pilot.update(&world, &mut scheduler, position);
+//!     position = steering.advance(4.0 / 60.0); // or give `steering.direction` to your physics
+//!     scheduler.tick(&world, 500); // at most 500 nodes this frame
+//!     if matches!(steering.state, PilotState::Arrived | PilotState::CutOff | PilotState::GaveUp) {
+//!         return Ok(());
+//!     }
+//! }
+//! # }
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Load a level | [`Map`] |
+//! | Change it in play, and ask what is free, visible or reachable | [`World`], [`PathfindingObstacle`] |
+//! | Find one path, at once or over several frames | [`Search`], [`PathRequest`] |
+//! | Fly many bots on one budget | [`Scheduler`], [`Pilot`] |
+//!
+//! Points are `[f32; 3]` in metres, Y up and right-handed, as in glTF. The runtime starts no threads, gives
+//! the same answers on every run, and panics on no file or argument.
 #![deny(missing_docs)]
 
+mod agents;
 #[allow(missing_docs, reason = "exported only through `internals`")]
 mod grid;
 #[allow(missing_docs, reason = "exported only through `internals`")]
@@ -11,6 +46,7 @@ mod random;
 mod search;
 mod world;
 
+pub use agents::{Pilot, PilotOptions, PilotState, Priority, Scheduler, Steering, Ticket};
 pub use map::{
     Agent, AgentId, BakedObstacle, Map, Marker, ObstacleId, ObstacleKind, OpenOptions, Opening, Sector,
     SectorId,

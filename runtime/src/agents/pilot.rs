@@ -1,0 +1,295 @@
+//! Steers one bot to a target that may move, in a world that may change.
+
+use glam::{DVec3, Vec3};
+
+use super::route::{Flyer, KnownLine, Leg, Route};
+use super::{PilotOptions, PilotState, Scheduler, Steering, Ticket};
+use crate::grid::layout::voxel_of;
+use crate::query::snap::Snap;
+use crate::world::history::Revision;
+use crate::world::space::Space;
+use crate::{AgentId, PathRequest, Status, Waypoint, World};
+
+/// On a path, it looks for its target once in this many ticks.
+const LOOK_TICKS: u32 = 8;
+/// With nowhere to go, it asks again at most once in this many ticks, and only after a change.
+const RETRY_TICKS: u32 = 60;
+/// A bot this many voxels out of its free space has only grazed it, and need not back out first.
+const GRAZE: f64 = 0.5;
+
+/// Tells one bot which way to fly, tick by tick. The game moves the bot.
+///
+/// It flies straight while it sees its target, and otherwise follows a path from a [`Scheduler`]. It asks
+/// again when the path is blocked or the target has moved enough. The direction it gives is clear in the
+/// world as it is at that call.
+#[derive(Debug)]
+pub struct Pilot {
+    /// Can be changed at any time. A path that is already found is kept.
+    pub options: PilotOptions,
+    agent: AgentId,
+    target: Option<[f32; 3]>,
+    /// What is known of the target, from when it or the world last changed.
+    goal: Option<Goal>,
+    ticket: Option<Ticket>,
+    /// The last request.
+    plan: Option<Plan>,
+    route: Route,
+    line: KnownLine,
+    last_position: Option<[f32; 3]>,
+    ticks: u32,
+    saw_target: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Goal {
+    target: [f32; 3],
+    revision: Revision,
+    /// The free point at or near the target, if the bot can get there.
+    reachable: Option<[f32; 3]>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Plan {
+    target: [f32; 3],
+    was_reachable: bool,
+    revision: Revision,
+    tick: u32,
+    /// How near to the target a partial path has led so far.
+    nearest: f32,
+    /// Whether asking again would give nothing better.
+    is_exhausted: bool,
+}
+
+fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
+    Vec3::from(a).distance(b.into())
+}
+
+impl Pilot {
+    /// An idle pilot with the default options.
+    pub fn new(agent: AgentId) -> Self {
+        Self {
+            options: PilotOptions::default(),
+            agent,
+            target: None,
+            goal: None,
+            ticket: None,
+            plan: None,
+            route: Route::default(),
+            line: KnownLine::default(),
+            last_position: None,
+            ticks: 0,
+            saw_target: false,
+        }
+    }
+
+    /// Sets or moves the target. Calling this every tick is cheap.
+    pub fn set_target(&mut self, target: [f32; 3]) {
+        self.target = Some(target);
+    }
+
+    /// The target, as it was set.
+    pub fn target(&self) -> Option<[f32; 3]> {
+        self.target
+    }
+
+    /// Forgets the target and cancels any request. Call this before dropping a pilot.
+    pub fn stop(&mut self, scheduler: &mut Scheduler) {
+        self.forget_plan(scheduler);
+        (self.target, self.goal) = (None, None);
+    }
+
+    /// The waypoints still ahead. Empty unless it is following a path.
+    pub fn waypoints(&self) -> &[Waypoint] {
+        self.route.ahead()
+    }
+
+    /// The way to fly from `position`. Call it once a tick, always with the same scheduler.
+    pub fn update(&mut self, world: &World, scheduler: &mut Scheduler, position: [f32; 3]) -> Steering {
+        self.ticks = self.ticks.wrapping_add(1);
+        let pace = self.last_position.replace(position).map_or(0.0, |last| distance(last, position));
+        let Some(target) = self.target else { return Steering::hover(PilotState::Idle, position) };
+        let Some(space) = &world.space(self.agent) else {
+            return Steering::hover(PilotState::Stuck, position);
+        };
+        self.line.refresh(world, space);
+        let at = match self.free_point(world, space, scheduler, position) {
+            Ok(at) => at,
+            Err(way_out) => return way_out,
+        };
+        let bot = Flyer { space, at, pace: space.layout.length_in_voxels(pace) };
+        let (goal, is_news) = self.survey(world, scheduler, position, target);
+        if let Some(steering) = self.fly_direct(&bot, position, goal, is_news) {
+            self.forget_plan(scheduler);
+            return steering;
+        }
+        let map = world.map();
+        let sector = |point| map.baked_sector(voxel_of(point));
+        if goal.reachable.is_none()
+            && sector(at).is_some()
+            && sector(at) == sector(space.layout.to_voxels(target))
+        {
+            self.forget_plan(scheduler);
+            return Steering::hover(PilotState::GaveUp, position);
+        }
+        self.drop_outdated_plan(scheduler, position, goal);
+        self.collect(scheduler);
+        let steering = self.follow(world, &bot, position, goal);
+        self.ask_if_needed(world, scheduler, position, goal);
+        steering.unwrap_or_else(|| Steering::hover(self.resting_state(goal), position))
+    }
+
+    /// Where the bot counts as being, or how it gets back into free space.
+    fn free_point(
+        &self,
+        world: &World,
+        space: &Space,
+        scheduler: &mut Scheduler,
+        position: [f32; 3],
+    ) -> Result<DVec3, Steering> {
+        let point = space.layout.to_voxels(position);
+        if self.line.holds(point) {
+            return Ok(point);
+        }
+        let snap = Snap { space, solids: &world.solids(), position, within: 2.0 * space.default_snap() };
+        match scheduler.reach.snapper.nearest(snap) {
+            Some(spot) if spot.moved == 0.0 || (spot.moved < GRAZE && space.reach() > 0) => Ok(spot.point),
+            Some(spot) => Err(Steering::towards(PilotState::Escaping, position, spot.position, 0.0)),
+            None => Err(Steering::hover(PilotState::Stuck, position)),
+        }
+    }
+
+    /// The goal, and whether it was looked at anew.
+    fn survey(
+        &mut self,
+        world: &World,
+        scheduler: &mut Scheduler,
+        position: [f32; 3],
+        target: [f32; 3],
+    ) -> (Goal, bool) {
+        // While it is on its way, a change that matters shows as a blocked line.
+        let is_on_its_way = |goal: &Goal| goal.reachable.is_some() && self.route.is_active();
+        let is_current = |goal: &Goal| {
+            goal.target == target && (goal.revision == world.history.now || is_on_its_way(goal))
+        };
+        if let Some(goal) = self.goal.filter(is_current) {
+            return (goal, false);
+        }
+        let ends = scheduler.reach.ends(world, &self.request(position, target));
+        scheduler.reach.release();
+        let reachable =
+            ends.ok().filter(|ends| ends.connected).and_then(|ends| ends.goal.ok()).map(|spot| spot.position);
+        (*self.goal.insert(Goal { target, revision: world.history.now, reachable }), true)
+    }
+
+    fn fly_direct(&mut self, bot: &Flyer, position: [f32; 3], goal: Goal, is_news: bool) -> Option<Steering> {
+        let looks =
+            is_news || self.saw_target || !self.route.is_active() || self.ticks.is_multiple_of(LOOK_TICKS);
+        let point = goal
+            .reachable
+            .filter(|&point| looks && self.line.sees(bot.space, bot.at, bot.space.layout.to_voxels(point)));
+        self.saw_target = point.is_some();
+        point.map(|point| match distance(position, point) <= self.options.arrive_distance.max(0.0) {
+            true => Steering::hover(PilotState::Arrived, position),
+            false => Steering::towards(PilotState::Direct, position, point, 0.0),
+        })
+    }
+
+    /// Takes up the answer to its request, if that has come.
+    fn collect(&mut self, scheduler: &mut Scheduler) {
+        let status = self.ticket.map(|ticket| scheduler.poll(ticket, &mut self.route.path));
+        let (Some(status), Some(plan)) =
+            (status.filter(|&status| status != Status::Searching), &mut self.plan)
+        else {
+            return;
+        };
+        self.ticket = None;
+        self.route.begin();
+        let end = self.route.ahead().last().map_or(f32::INFINITY, |end| distance(end.position, plan.target));
+        if status == Status::OutOfBudget && end < plan.nearest - self.options.replan_distance {
+            plan.nearest = end;
+        } else if status != Status::Found {
+            plan.is_exhausted = true;
+        }
+    }
+
+    fn follow(&mut self, world: &World, bot: &Flyer, position: [f32; 3], goal: Goal) -> Option<Steering> {
+        if !self.route.is_active() {
+            return None;
+        }
+        let leg = match self.route.is_still_clear(world, bot.space) {
+            true => self.route.leg(world, bot, |point| self.line.sees(bot.space, bot.at, point)),
+            false => Leg::Lost,
+        };
+        let state = if goal.reachable.is_some() { PilotState::Following } else { PilotState::Approaching };
+        match leg {
+            Leg::To(point, beyond) => return Some(Steering::towards(state, position, point, beyond)),
+            Leg::Door(door) => return Some(Steering::hover(PilotState::AtDoor(door), position)),
+            Leg::Lost => self.plan.iter_mut().for_each(|plan| plan.is_exhausted = false),
+            Leg::End => {}
+        }
+        self.route.abandon();
+        None
+    }
+
+    /// Whether the target has moved, since the last request, by this share of the way to it.
+    fn has_moved(&self, position: [f32; 3], goal: Goal, share: f32) -> bool {
+        let enough = self.options.replan_distance.max(share * distance(position, goal.target));
+        self.plan.is_none_or(|plan| distance(plan.target, goal.target) > enough)
+    }
+
+    /// A target that only drifts must not cancel every request before it ends.
+    fn drop_outdated_plan(&mut self, scheduler: &mut Scheduler, position: [f32; 3], goal: Goal) {
+        let has_turned = self.plan.is_some_and(|plan| plan.was_reachable != goal.reachable.is_some());
+        if has_turned || self.has_moved(position, goal, 0.5) {
+            self.forget_plan(scheduler);
+        }
+    }
+
+    fn ask_if_needed(&mut self, world: &World, scheduler: &mut Scheduler, position: [f32; 3], goal: Goal) {
+        let has_moved = self.has_moved(position, goal, 0.1);
+        let may_retry = |plan: Plan| {
+            let is_changed = plan.revision != world.history.now || plan.target != goal.target;
+            !plan.is_exhausted || (is_changed && self.ticks.wrapping_sub(plan.tick) >= RETRY_TICKS)
+        };
+        if self.ticket.is_none()
+            && (has_moved || (!self.route.is_active() && self.plan.is_none_or(may_retry)))
+        {
+            self.ticket =
+                Some(scheduler.request(&self.request(position, goal.target), self.options.priority));
+            self.plan = Some(Plan {
+                target: goal.target,
+                was_reachable: goal.reachable.is_some(),
+                revision: world.history.now,
+                tick: self.ticks,
+                nearest: self.plan.filter(|_| !has_moved).map_or(f32::INFINITY, |plan| plan.nearest),
+                is_exhausted: false,
+            });
+        }
+    }
+
+    fn resting_state(&self, goal: Goal) -> PilotState {
+        match (self.ticket, goal.reachable) {
+            (Some(_), _) => PilotState::Waiting,
+            (None, Some(_)) => PilotState::GaveUp,
+            (None, None) => PilotState::CutOff,
+        }
+    }
+
+    fn request(&self, from: [f32; 3], to: [f32; 3]) -> PathRequest {
+        let PilotOptions { doors, max_nodes, back_off, turn_radius, .. } = self.options.clone();
+        PathRequest {
+            doors,
+            max_nodes,
+            back_off,
+            turn_radius,
+            closest: true,
+            ..PathRequest::new(self.agent, from, to)
+        }
+    }
+
+    fn forget_plan(&mut self, scheduler: &mut Scheduler) {
+        self.ticket.take().into_iter().for_each(|ticket| _ = scheduler.cancel(ticket));
+        self.route.abandon();
+        self.plan = None;
+    }
+}

@@ -51,6 +51,14 @@ records! {
         name: [u32; 2],
         /// Its clearance from everything solid.
         radius: f32,
+        /// A walker's height. 0 for a flyer, as is all that follows.
+        height: f32,
+        /// The highest step that it takes.
+        step: f32,
+        /// The steepest ground that it walks on, in degrees.
+        slope: f32,
+        /// The width of its cells, in voxels.
+        cell: u32,
     }
 
     /// One block, or a box of empty blocks inside one region.

@@ -44,12 +44,13 @@ mod map;
 mod query;
 mod random;
 mod search;
+mod walk;
 mod world;
 
 pub use agents::{Pilot, PilotOptions, PilotState, Priority, Scheduler, Steering, Ticket};
 pub use map::{
-    Agent, AgentId, BakedObstacle, Map, Marker, ObstacleId, ObstacleKind, OpenOptions, Opening, Sector,
-    SectorId,
+    Agent, AgentId, BakedObstacle, GridError, Map, Marker, ObstacleId, ObstacleKind, OpenOptions, Opening,
+    Sector, SectorId, Walker,
 };
 pub use navbake_formats::LoadError;
 pub use query::{Area, RayHit, SectorStep};
@@ -72,6 +73,7 @@ pub mod internals {
     };
     pub use crate::grid::rows::{Rows, WHOLE_BLOCK, set_bits};
     pub use crate::grid::span::Span;
+    pub use crate::kernels::body::{Body, MAX_CELL, MAX_HEIGHT, MAX_STEP};
     pub use crate::kernels::dispatch::{use_portable_instructions, vectorized};
     pub use crate::kernels::free_space::CellBuilder;
     pub use crate::kernels::grow::{Ball, MAX_RADIUS, Surroundings};
@@ -81,7 +83,7 @@ pub mod internals {
     pub use crate::kernels::rasterize::{Corners, bounding_voxels, for_each_block, rasterize};
     pub use crate::kernels::sets::DisjointSets;
     pub use crate::kernels::shape::{Cover, MAX_OBSTACLE_BLOCKS, Mesh, ShapeVoxels, Solid};
-    pub use crate::map::{directory_of, map_from_tables, name_key, tables_of};
+    pub use crate::map::{GRID_HEIGHT, directory_of, grid_solids, map_from_tables, name_key, tables_of};
     pub use crate::search::without_coarse_graphs;
     pub use crate::world::doors::{Gates, Opens, stamp_owner};
     pub use crate::world::patches::Patches;

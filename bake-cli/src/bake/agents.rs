@@ -2,7 +2,7 @@
 
 use navbake_formats::records::{NONE, Opening};
 use navbake_runtime::internals::{
-    Ball, CellBuilder, DisjointSets, Gates, Layer, Opens, Solids, merged_cell, space_of, tables_of,
+    Body, CellBuilder, DisjointSets, Gates, Layer, Opens, Solids, space_of, tables_of,
 };
 use navbake_runtime::{Map, ObstacleId, World};
 use rayon::prelude::*;
@@ -11,14 +11,14 @@ use super::layer::OpenLayer;
 use super::progress::Progress;
 
 /// The free space of an agent, given a map that has its solids and rooms.
-pub fn free_space(map: &Map, ball: &Ball, progress: &Progress) -> OpenLayer {
+pub fn free_space(map: &Map, body: &Body, progress: &Progress) -> OpenLayer {
     let (solids, rooms) = (Solids::baked(map), Layer::new(&tables_of(map).rooms));
     let mut layer =
         OpenLayer::build(&solids.directory, progress, |builder: &mut CellBuilder, index, place| {
             let rooms = solids.directory.cell(&rooms, index).unwrap_or_default();
             match place.merged {
-                true => merged_cell(place, rooms.piece(0).map_or(NONE, |piece| piece.sector)),
-                false => builder.build(&solids, rooms, ball, place),
+                true => CellBuilder::merged(body, place, rooms.piece(0).map_or(NONE, |piece| piece.sector)),
+                false => builder.build(&solids, rooms, body, place),
             }
         });
     let opener = Gates { opens: Opens::All, ..solids.gates };

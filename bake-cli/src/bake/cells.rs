@@ -67,7 +67,7 @@ pub fn lay_out_cells(plan: &Plan, solids: &[(u32, ShapeVoxels)], volumes: &Volum
 
 fn blocks_reached(plan: &Plan, block: IVec3, bricks: Bricks) -> Span {
     let solid = bricks.span().moved(block << BLOCK_SHIFT);
-    let mut reached = solid.grown(plan.reach());
+    let mut reached = solid.grown(plan.spread());
     reached.max.y =
         reached.max.y.max(solid.max.y + (plan.layout.length_in_voxels(HEADROOM) as i32).min(2 * BLOCK));
     reached.intersection(plan.layout.bounds).blocks()

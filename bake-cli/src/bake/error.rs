@@ -10,9 +10,9 @@ pub enum BakeError {
     #[error("a map holds at most {limit} agents, not {found}")]
     TooManyAgents { found: usize, limit: usize },
     #[error(
-        "agent {name:?} has a radius of {voxels:.0} voxels and the limit is {limit}; raise --voxel-size to {size}"
+        "agent {name:?} has a {measure} of {voxels:.0} voxels and the limit is {limit}; raise --voxel-size to {size}"
     )]
-    RadiusTooLarge { name: String, voxels: f64, limit: i32, size: f64 },
+    AgentTooLarge { name: String, measure: &'static str, voxels: f64, limit: i32, size: f64 },
     #[error("the scene has no geometry; give --bounds to bake empty space")]
     EmptyScene,
     #[error("a benchmark map is baked at voxel size 1 and with its own bounds; leave out {0}")]
@@ -21,6 +21,6 @@ pub enum BakeError {
     TooLarge { excess: String, advice: String },
     #[error("obstacles {0:?} and {1:?} would get the same handle; rename one")]
     HandleClash(String, String),
-    #[error("{0}")]
-    Unsupported(&'static str),
+    #[error(transparent)]
+    Grid(#[from] navbake_runtime::GridError),
 }

@@ -3,6 +3,7 @@
 mod agents;
 mod cells;
 mod error;
+mod grid;
 mod layer;
 mod limits;
 mod options;
@@ -67,8 +68,11 @@ pub fn rebake(
                 progress.stage(&mut timings, "voxelize", 1, || voxelize::from_voxels(&voxels.blocked)),
             )
         }
-        Level::Grid(_) => {
-            return Err(BakeError::Unsupported("a 2D map needs a walker, and this release has only flyers"));
+        Level::Grid(grid) if options.agents.is_empty() => return grid::build(grid, options, progress),
+        Level::Grid(grid) => {
+            let plan = grid::plan(grid, options)?;
+            let solids = progress.stage(&mut timings, "voxelize", 1, || grid::solids(grid, &plan));
+            (&no_scene, plan, solids)
         }
     };
     let (mut tables, volumes) =
@@ -85,10 +89,10 @@ pub fn rebake(
         (tables.rooms, tables.sectors, tables.scene.text) = (rooms.layer, rooms.sectors, rooms.text.into());
         warnings.extend(rooms.warnings);
     });
-    progress.stage(&mut timings, "agents", plan.balls.len() * cells, || {
+    progress.stage(&mut timings, "agents", plan.bodies.len() * cells, || {
         let map = as_map(&tables);
         tables.agents =
-            plan.balls.iter().map(|ball| agents::free_space(&map, ball, progress).into_tables()).collect();
+            plan.bodies.iter().map(|body| agents::free_space(&map, body, progress).into_tables()).collect();
         tables.sectors.openings = agents::fit_openings(&as_map(&tables)).into();
     });
     let map = as_map(&tables);

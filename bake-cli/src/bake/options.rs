@@ -1,5 +1,7 @@
 //! What to bake.
 
+use navbake_formats::records;
+
 /// The settings of one bake. Lengths are in metres.
 #[derive(Debug, Clone, PartialEq)]
 pub struct BakeOptions {
@@ -37,10 +39,40 @@ impl Default for BakeOptions {
 pub struct AgentSpec {
     pub name: String,
     pub radius: f32,
+    /// `None` for a flyer, which has no use for the rest.
+    pub height: Option<f32>,
+    /// The highest step that it takes.
+    pub step: f32,
+    /// The steepest ground that it walks on, in degrees.
+    pub slope: f32,
+    /// The width of its cells, in voxels.
+    pub cell_width: u32,
 }
 
 impl AgentSpec {
+    pub const DEFAULT_SLOPE: f32 = 45.0;
+
     pub fn flyer(name: &str, radius: f32) -> Self {
-        Self { name: name.to_owned(), radius }
+        Self {
+            name: name.to_owned(),
+            radius,
+            height: None,
+            step: 0.0,
+            slope: Self::DEFAULT_SLOPE,
+            cell_width: 1,
+        }
+    }
+
+    pub fn walker(name: &str, radius: f32, height: f32, step: f32) -> Self {
+        Self { height: Some(height), step, ..Self::flyer(name, radius) }
+    }
+
+    /// As a map stores it, with its name at this run of the text table.
+    pub fn record(&self, name: [u32; 2]) -> records::Agent {
+        let Self { radius, step, slope, cell_width: cell, .. } = *self;
+        match self.height {
+            Some(height) => records::Agent { name, radius, height, step, slope, cell },
+            None => records::Agent { name, radius, ..Default::default() },
+        }
     }
 }

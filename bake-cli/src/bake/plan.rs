@@ -3,7 +3,9 @@
 use glam::{DVec3, IVec3};
 use navbake_formats::MapTables;
 use navbake_formats::records::Settings;
-use navbake_runtime::internals::{BLOCK_SHIFT, Ball, Layout, MAX_RADIUS, Span, VOXEL_SIZES};
+use navbake_runtime::internals::{
+    BLOCK_SHIFT, Ball, Body, Layout, MAX_CELL, MAX_HEIGHT, MAX_RADIUS, MAX_STEP, Span, VOXEL_SIZES,
+};
 
 use super::limits::{self, Survey};
 use super::{AgentSpec, BakeError, BakeOptions};
@@ -15,7 +17,7 @@ pub struct Plan {
     pub layout: Layout,
     pub agents: Vec<AgentSpec>,
     /// One for each agent.
-    pub balls: Vec<Ball>,
+    pub bodies: Vec<Body>,
     /// Half a doorway.
     pub doorway: Ball,
     pub warnings: Vec<String>,
@@ -38,8 +40,10 @@ impl Plan {
             Some(corners) => to_voxels(corners, size),
             None => room_around(corners, size, radius),
         };
-        let fits =
-            |size: f64| radius / size <= MAX_RADIUS.into() && survey.excess(bounds_at(size), size).is_none();
+        let fits = |size: f64| {
+            agents.iter().all(|agent| body(agent, size).is_ok())
+                && survey.excess(bounds_at(size), size).is_none()
+        };
         let size = options.voxel_size.unwrap_or_else(|| automatic_size(&survey, corners, fits));
         if let Some(excess) = survey.excess(bounds_at(size), size) {
             let enough = round_sizes().find(|&larger| larger > size && fits(larger));
@@ -73,8 +77,8 @@ impl Plan {
         agents: Vec<AgentSpec>,
         options: &BakeOptions,
     ) -> Result<Self, BakeError> {
-        let balls = agents.iter().map(|agent| ball(agent, voxel_size)).collect::<Result<Vec<_>, _>>()?;
-        let extent = bounds.grown(balls.iter().map(Ball::reach).max().unwrap_or(0));
+        let bodies = agents.iter().map(|agent| body(agent, voxel_size)).collect::<Result<Vec<_>, _>>()?;
+        let extent = bounds.grown(bodies.iter().map(Body::reach).max().unwrap_or(0));
         let BakeOptions { doorway, sector_size, .. } = *options;
         let (bounds, extent) = (bounds.corners(), extent.corners());
         let settings =
@@ -84,30 +88,50 @@ impl Plan {
             advice: "give a smaller level".into(),
         })?;
         let half_doorway = layout.length_in_voxels(doorway) / 2.0;
-        let mut warnings = Vec::new();
+        let mut warnings: Vec<_> =
+            agents.iter().zip(&bodies).filter_map(|(agent, body)| step_warning(agent, body)).collect();
         if half_doorway > MAX_HALF_DOORWAY && doorway != BakeOptions::DEFAULT_DOORWAY {
             let widest = 2.0 * MAX_HALF_DOORWAY * voxel_size;
             warnings.push(format!("at this voxel size the widest doorway is {widest:.2} m; using that"));
         }
         let doorway = Ball::new(half_doorway.clamp(1.0, MAX_HALF_DOORWAY)).expect("the radius was clamped");
-        Ok(Self { settings, layout, agents, balls, doorway, warnings })
+        Ok(Self { settings, layout, agents, bodies, doorway, warnings })
+    }
+
+    /// How far from itself a solid voxel can change any layer. For a tall walker that is over a block.
+    pub fn reach(&self) -> i32 {
+        self.bodies.iter().map(Body::reach).fold(self.doorway.reach(), i32::max)
     }
 
     /// How far from a solid voxel any layer can differ from empty space.
-    pub fn reach(&self) -> i32 {
-        self.balls.iter().chain([&self.doorway]).map(Ball::reach).max().unwrap_or(0)
+    pub fn spread(&self) -> i32 {
+        self.bodies.iter().map(Body::spread).fold(self.doorway.reach(), i32::max)
     }
 }
 
-fn ball(agent: &AgentSpec, voxel_size: f64) -> Result<Ball, BakeError> {
-    let voxels = f64::from(agent.radius) * voxel_size.recip();
-    Ball::new(voxels).ok_or_else(|| BakeError::RadiusTooLarge {
-        name: agent.name.clone(),
-        voxels: voxels.ceil(),
-        limit: MAX_RADIUS,
-        size: round_sizes()
-            .find(|size| f64::from(agent.radius) / size <= MAX_RADIUS.into())
-            .unwrap_or(f64::MAX),
+/// Each length of an agent, with its name and its limit in voxels.
+fn measures(agent: &AgentSpec) -> impl Iterator<Item = (&'static str, f64, i32)> {
+    let walking = agent.height.map(|height| [("height", height, MAX_HEIGHT), ("step", agent.step, MAX_STEP)]);
+    let all = [("radius", agent.radius, MAX_RADIUS)].into_iter().chain(walking.into_iter().flatten());
+    all.map(|(name, metres, limit)| (name, metres.into(), limit))
+}
+
+fn body(agent: &AgentSpec, voxel_size: f64) -> Result<Body, BakeError> {
+    let body_at = |size| Body::new(&agent.record([0; 2]), size);
+    body_at(voxel_size).ok_or_else(|| {
+        let share = |&(_, metres, limit): &(_, f64, i32)| metres / f64::from(limit);
+        let worst = measures(agent).max_by(|a, b| share(a).total_cmp(&share(b)));
+        let (measure, metres, limit) = worst.expect("every agent has a radius");
+        let size = round_sizes().find(|&size| body_at(size).is_some()).unwrap_or(f64::MAX);
+        let voxels = (metres / voxel_size - 1e-3).ceil();
+        BakeError::AgentTooLarge { name: agent.name.clone(), measure, voxels, limit, size }
+    })
+}
+
+fn step_warning(agent: &AgentSpec, body: &Body) -> Option<String> {
+    body.gait.filter(|gait| gait.step == 0 && agent.step > 0.0).map(|_| {
+        let name = &agent.name;
+        format!("the step of {name:?} is less than a voxel, so it climbs nothing; lower --voxel-size")
     })
 }
 
@@ -127,8 +151,22 @@ fn checked(options: &BakeOptions) -> Result<Vec<AgentSpec>, BakeError> {
     for (flag, length) in [("--doorway", options.doorway), ("--sector-size", options.sector_size)] {
         require(length > 0.0 && length.is_finite(), flag, "a positive length", &length)?;
     }
-    for (index, AgentSpec { name, radius }) in options.agents.iter().enumerate() {
+    for (index, AgentSpec { name, radius, height, step, slope, cell_width }) in
+        options.agents.iter().enumerate()
+    {
         require((0.0..f32::INFINITY).contains(radius), "an agent's radius", "0 or more", radius)?;
+        if let Some(height) = height {
+            require(*height > 0.0 && height.is_finite(), "a walker's height", "a positive length", height)?;
+            require(
+                (0.0..=height / 2.0).contains(step),
+                "a walker's step",
+                "from 0 to half its height",
+                step,
+            )?;
+            require((0.0..=90.0).contains(slope), "a walker's slope", "from 0 to 90 degrees", slope)?;
+            let ok = (1..=MAX_CELL).contains(cell_width);
+            require(ok, "a walker's cell width", "from 1 to 64 voxels", cell_width)?;
+        }
         require(!name.is_empty(), "an agent's name", "some text", name)?;
         if options.agents[..index].iter().any(|other| other.name == *name) {
             return Err(BakeError::DuplicateAgent(name.clone()));

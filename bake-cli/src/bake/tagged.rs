@@ -81,9 +81,7 @@ pub fn record_tagged(scene: &Scene, plan: &Plan) -> Result<Tagged, BakeError> {
 /// The agents' names come first in a map's text.
 pub fn agent_records(plan: &Plan, text: &mut Vec<u8>) -> Vec<records::Agent> {
     let agents = plan.agents.iter();
-    agents
-        .map(|agent| records::Agent { name: append(text, agent.name.as_bytes()), radius: agent.radius })
-        .collect()
+    agents.map(|agent| agent.record(append(text, agent.name.as_bytes()))).collect()
 }
 
 fn voxelize_poses(obstacle: &Obstacle, layout: &Layout) -> Result<[(Span, ShapeVoxels); 2], BakeError> {

@@ -1,6 +1,6 @@
 //! The JSON that several commands share.
 
-use navbake_runtime::{Map, Opening, Search, Status};
+use navbake_runtime::{Agent, Map, Opening, Search, Status};
 use serde_json::{Value, json};
 
 use super::lookup::{obstacle_name, sector_name};
@@ -34,6 +34,29 @@ pub fn path(map: &Map, search: &Search) -> Value {
         "goal_snapped": number(path.goal_snapped()),
         "doors": doors.collect::<Value>(),
     })
+}
+
+pub fn agent(agent: Agent) -> Value {
+    let mut value = json!({ "name": agent.name, "radius": number(agent.radius) });
+    if let Some(walker) = agent.walker {
+        let measures = [
+            ("height", walker.height),
+            ("step", walker.step),
+            ("slope", walker.slope),
+            ("cell_size", walker.cell_size),
+        ];
+        measures.into_iter().for_each(|(key, measure)| value[key] = number(measure).into());
+    }
+    value
+}
+
+/// An agent's measures, for people.
+pub fn agent_text(agent: &Agent) -> String {
+    let walking = agent.walker.map(|walker| {
+        let (height, step, slope, cell) = (walker.height, walker.step, walker.slope, walker.cell_size);
+        format!(", height {height} m, step {step} m, slope {slope}°, cells of {cell} m")
+    });
+    format!("radius {} m{}", agent.radius, walking.unwrap_or_default())
 }
 
 pub fn link(map: &Map, opening: &Opening) -> Value {

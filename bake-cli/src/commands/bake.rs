@@ -18,7 +18,7 @@ use crate::text::{corners, count, number, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .glb or .gltf file, or a .3dmap benchmark map
+    /// A .glb or .gltf file, or a .3dmap or .map benchmark map
     scene: PathBuf,
     /// Where to write the map [default: beside the scene, as .navmap]
     #[arg(short, long, value_name = "MAP")]
@@ -113,7 +113,9 @@ fn write_summary(
     let (sectors, markers) = (count(map.sectors().len(), "sector"), count(map.markers().len(), "marker"));
     let obstacles = count(map.obstacles().len(), "obstacle");
     writeln!(out, "  {} solid voxels, {sectors}, {obstacles}, {markers}", HumanCount(map.solid_voxels()))?;
-    let agents: Vec<_> =
-        map.agents().map(|agent| format!("{} (radius {} m)", printable(agent.name), agent.radius)).collect();
+    let agents: Vec<_> = map
+        .agents()
+        .map(|agent| format!("{} ({})", printable(agent.name), super::answers::agent_text(&agent)))
+        .collect();
     writeln!(out, "  agents: {}", agents.join(", "))
 }

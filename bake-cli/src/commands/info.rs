@@ -119,7 +119,7 @@ fn map_json(map: &Map) -> Value {
         "voxel_size": number(map.voxel_size()),
         "bounds": corners(map.bounds()),
         "solid_voxels": map.solid_voxels(),
-        "agents": map.agents().map(|agent| json!({ "name": agent.name, "radius": number(agent.radius) })).collect::<Value>(),
+        "agents": map.agents().map(answers::agent).collect::<Value>(),
         "doors": obstacles(map, true).into_iter().map(obstacle).collect::<Value>(),
         "obstacles": obstacles(map, false).into_iter().map(obstacle).collect::<Value>(),
         "markers": map.markers().map(|marker| json!({ "name": marker.name, "position": point(marker.position) })).collect::<Value>(),
@@ -136,7 +136,7 @@ fn write_map(out: &mut Output, map: &Map) -> io::Result<()> {
     write_list(
         out,
         "agents",
-        map.agents().map(|agent| format!("{}: radius {} m", agent.name, agent.radius)),
+        map.agents().map(|agent| format!("{}: {}", agent.name, answers::agent_text(&agent))),
     )?;
     for (title, leaves) in [("doors and windows", true), ("obstacles", false)] {
         let row = |found: BakedObstacle| {

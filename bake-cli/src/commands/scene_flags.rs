@@ -17,6 +17,15 @@ pub struct SceneFlags {
     /// A flying agent; repeat for more [default: default:0]
     #[arg(long, value_name = "NAME:RADIUS", value_parser = flyer)]
     flyer: Vec<AgentSpec>,
+    /// A walking agent, in metres; repeat for more
+    #[arg(long, value_name = "NAME:RADIUS:HEIGHT:STEP", value_parser = walker)]
+    walker: Vec<AgentSpec>,
+    /// The steepest ground that each --walker walks on [default: 45]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, requires = "walker")]
+    slope: Option<f32>,
+    /// The width of each --walker's cells, which distance fields count [default: 1]
+    #[arg(long, value_name = "VOXELS", requires = "walker")]
+    cell_width: Option<u32>,
     /// Leave out the nodes with these names
     #[arg(long, value_name = "GLOB")]
     ignore: Vec<String>,
@@ -44,10 +53,15 @@ impl SceneFlags {
     }
 
     pub fn bake_options(&self) -> BakeOptions {
+        let walkers = self.walker.iter().map(|walker| AgentSpec {
+            slope: self.slope.unwrap_or(walker.slope),
+            cell_width: self.cell_width.unwrap_or(walker.cell_width),
+            ..walker.clone()
+        });
         BakeOptions {
             voxel_size: self.voxel_size,
             bounds: self.bounds.map(|[x, y, z, u, v, w]| [[x, y, z], [u, v, w]]),
-            agents: self.flyer.clone(),
+            agents: self.flyer.iter().cloned().chain(walkers).collect(),
             doorway: self.doorway.unwrap_or(BakeOptions::DEFAULT_DOORWAY),
             sector_size: self.sector_size.unwrap_or(BakeOptions::DEFAULT_SECTOR_SIZE),
         }
@@ -61,6 +75,19 @@ pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     numbers
         .and_then(|numbers| numbers.try_into().ok())
         .ok_or_else(|| format!("expected {N} numbers with commas between them"))
+}
+
+fn walker(text: &str) -> Result<AgentSpec, &'static str> {
+    let parts = text.split_once(':').and_then(|(name, rest)| {
+        let lengths: Vec<f32> =
+            rest.split(':').map(|part| part.trim().parse().ok()).collect::<Option<_>>()?;
+        Some((name, lengths.try_into().ok()?))
+    });
+    parts
+        .map(|(name, [radius, height, step]): (_, [f32; 3])| {
+            AgentSpec::walker(name.trim(), radius, height, step)
+        })
+        .ok_or("expected a name, then a radius, a height and a step in metres, such as guard:0.3:1.8:0.4")
 }
 
 fn flyer(text: &str) -> Result<AgentSpec, &'static str> {

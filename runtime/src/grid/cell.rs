@@ -38,7 +38,7 @@ pub struct Place {
     pub origin: IVec3,
     /// Its voxels within the bounds.
     pub span: Span,
-    /// Whether it is empty blocks, with one box that fills it, rather than a single block.
+    /// Whether it is empty blocks, with at most one box, which fills it, rather than a single block.
     pub merged: bool,
 }
 
@@ -125,7 +125,7 @@ impl<'a> CellView<'a> {
     /// One more than the highest number that a box can have.
     #[inline]
     pub fn box_capacity(&self) -> usize {
-        if self.place.merged { 1 } else { GROUP * self.contents.groups.len() }
+        if self.place.merged { self.contents.pieces.len().min(1) } else { GROUP * self.contents.groups.len() }
     }
 
     pub fn boxes(self) -> impl Iterator<Item = FreeBox> + use<'a> {
@@ -142,7 +142,7 @@ impl<'a> CellView<'a> {
     #[inline]
     pub fn box_at(&self, voxel: IVec3) -> Option<FreeBox> {
         if self.place.merged {
-            return self.place.span.contains(voxel).then(|| self.only_box());
+            return (self.box_capacity() == 1 && self.place.span.contains(voxel)).then(|| self.only_box());
         }
         let local = self.lanes(voxel);
         self.contents.groups.iter().enumerate().find_map(|(number, group)| {
@@ -159,7 +159,7 @@ impl<'a> CellView<'a> {
     #[inline]
     pub fn for_each_touching(&self, span: Span, mut visit: impl FnMut(FreeBox)) {
         if self.place.merged {
-            if self.place.span.shares_face(span) {
+            if self.box_capacity() == 1 && self.place.span.shares_face(span) {
                 visit(self.only_box());
             }
             return;

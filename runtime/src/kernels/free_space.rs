@@ -3,13 +3,15 @@
 use glam::IVec3;
 use navbake_formats::records::NONE;
 
+use super::body::{Body, Gait};
 use super::dispatch::vectorized;
 use super::grow::{Ball, Surroundings};
-use super::pieces::{Zone, block_cell};
+use super::pieces::{Zone, block_cell, merged_cell};
+use super::stand::Footing;
 use crate::grid::bricks::Bricks;
 use crate::grid::cell::{CellView, OwnedCell, Place};
 use crate::grid::layout::BLOCK_SHIFT;
-use crate::grid::rows::Rows;
+use crate::grid::rows::{Rows, WHOLE_BLOCK};
 use crate::grid::span::Span;
 use crate::world::solids::{Owner, Solids};
 
@@ -20,17 +22,33 @@ pub const CARVED: u32 = NONE - 1;
 #[derive(Default)]
 pub struct CellBuilder {
     surroundings: Surroundings,
+    footing: Footing,
     zones: Vec<Zone>,
 }
 
+/// A solid: its gate if it is a leaf, the offset of its block, and its voxels.
+type Near<'a> = (u32, IVec3, Bricks<'a>);
+
+fn placed<'a>(solids: &[Near<'a>]) -> impl Iterator<Item = (IVec3, Bricks<'a>)> + Clone {
+    solids.iter().map(|&(_, offset, bricks)| (offset, bricks))
+}
+
 impl CellBuilder {
+    /// An agent's cell of empty blocks, without links. A flyer has all of it and a walker none.
+    pub fn merged(body: &Body, place: Place, sector: u32) -> OwnedCell {
+        match body.gait {
+            None => merged_cell(place, sector),
+            Some(_) => OwnedCell { place, ..OwnedCell::default() },
+        }
+    }
+
     /// The free space of the block at `place`, without links. `rooms` is the block's cell of the room layer.
     ///
     /// Door leaves take no space here. The space that each would take becomes pieces of its own, so that
     /// a door opens and closes without a rebuild, and each query can treat it differently.
-    pub fn build(&mut self, solids: &Solids, rooms: CellView, ball: &Ball, place: Place) -> OwnedCell {
+    pub fn build(&mut self, solids: &Solids, rooms: CellView, body: &Body, place: Place) -> OwnedCell {
         let block = place.origin >> BLOCK_SHIFT;
-        let reached = place.span.grown(ball.reach());
+        let reached = body.affecting(place.span);
         let (mut fixed, mut leaves) = (Vec::with_capacity(32), Vec::new());
         for near in reached.blocks().points().filter(|_| !place.span.is_empty()) {
             solids.for_each(near, |owner, bricks| match owner {
@@ -43,17 +61,43 @@ impl CellBuilder {
         }
         leaves.sort_by_key(|&(gate, ..)| gate);
         let mut free = Rows::of(place.span.moved(-place.origin));
-        free -= &self.grow(&fixed, ball);
+        match &body.gait {
+            None => free -= &self.grow(&fixed, &body.ball),
+            Some(gait) => {
+                let lowest = solids.directory.layout.bounds.min.y - place.origin.y;
+                let Some(bands) = self.stand(&fixed, &body.ball, gait, lowest) else {
+                    return block_cell(place, &mut []);
+                };
+                free &= &bands;
+            }
+        }
         self.split_by_sector(free, rooms, place, solids.holes(block).as_ref());
         for leaf in leaves.chunk_by(|a, b| a.0 == b.0) {
-            let blocked = self.grow(leaf, ball);
+            let blocked = self.blocked_by(leaf, body);
             self.split_by_gate(leaf[0].0, &blocked);
         }
         block_cell(place, &mut self.zones)
     }
 
-    fn grow(&mut self, solids: &[(u32, IVec3, Bricks)], ball: &Ball) -> Rows {
-        self.surroundings.grown(solids.iter().map(|&(_, offset, bricks)| (offset, bricks)), ball)
+    fn grow(&mut self, solids: &[Near], ball: &Ball) -> Rows {
+        self.surroundings.grown(placed(solids), ball)
+    }
+
+    /// Where a walker's feet can be. `None` if nowhere.
+    fn stand(&mut self, solids: &[Near], disc: &Ball, gait: &Gait, lowest: i32) -> Option<Rows> {
+        self.footing.find_floors(placed(solids), gait, lowest).then_some(())?;
+        self.footing.avoid(placed(solids), &mut self.surroundings, disc, gait);
+        self.footing.keep_walkable(gait);
+        Some(self.footing.bands(gait)).filter(|bands| !bands.is_empty())
+    }
+
+    /// A leaf is in a walker's way, but is never its floor.
+    fn blocked_by(&mut self, leaf: &[Near], body: &Body) -> Rows {
+        let Some(gait) = &body.gait else { return self.grow(leaf, &body.ball) };
+        self.footing.avoid(placed(leaf), &mut self.surroundings, &body.ball, gait);
+        let mut blocked = Rows::of(WHOLE_BLOCK);
+        blocked -= &self.footing.bands(gait);
+        blocked
     }
 
     fn split_by_sector(&mut self, mut free: Rows, rooms: CellView, place: Place, holes: Option<&Rows>) {

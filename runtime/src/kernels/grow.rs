@@ -37,6 +37,12 @@ impl Ball {
         Some(Self { rows_by_width })
     }
 
+    /// The disc through its middle.
+    pub fn flattened(mut self) -> Self {
+        self.rows_by_width.iter_mut().for_each(|rows| rows.retain(|&[y, _]| y == 0));
+        self
+    }
+
     /// The greatest offset along an axis.
     #[inline]
     pub fn reach(&self) -> i32 {

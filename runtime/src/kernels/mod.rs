@@ -1,5 +1,6 @@
 //! The work on single blocks. The bake runs it on every block; a world, on the few that a change touches.
 
+pub(crate) mod body;
 pub(crate) mod cut;
 pub(crate) mod dispatch;
 pub(crate) mod free_space;
@@ -11,3 +12,5 @@ pub(crate) mod pieces;
 pub(crate) mod rasterize;
 pub(crate) mod sets;
 pub(crate) mod shape;
+pub(crate) mod slope;
+pub(crate) mod stand;

@@ -27,6 +27,22 @@ pub struct Agent<'a> {
     pub name: &'a str,
     /// Its clearance from everything solid, in metres.
     pub radius: f32,
+    /// `None` if it flies.
+    pub walker: Option<Walker>,
+}
+
+/// The measures of an agent that walks. Its position is that of its feet.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Walker {
+    /// From its feet to its head, in metres.
+    pub height: f32,
+    /// The highest step that it takes, in metres. Its body is a cylinder from there to its head.
+    pub step: f32,
+    /// The steepest ground that it walks on, in degrees.
+    pub slope: f32,
+    /// The width of its cells, in metres.
+    pub cell_size: f32,
 }
 
 /// The handle of an obstacle, a door, a window or a hole.
@@ -114,6 +130,12 @@ impl Map {
             id: AgentId(index as u8),
             name: self.text(agent.name),
             radius: agent.radius,
+            walker: (agent.height != 0.0).then(|| Walker {
+                height: agent.height,
+                step: agent.step,
+                slope: agent.slope,
+                cell_size: (f64::from(agent.cell) * self.layout().voxel_size) as f32,
+            }),
         })
     }
 

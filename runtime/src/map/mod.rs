@@ -1,6 +1,7 @@
 //! A baked level, shared and read-only.
 
 mod catalog;
+mod from_grid;
 mod open;
 mod sectors;
 
@@ -9,13 +10,14 @@ use std::{fmt, sync::Arc};
 use navbake_formats::{LoadError, MapTables};
 
 pub(crate) use catalog::BAKED;
-pub use catalog::{Agent, AgentId, BakedObstacle, Marker, ObstacleId, ObstacleKind, name_key};
+pub use catalog::{Agent, AgentId, BakedObstacle, Marker, ObstacleId, ObstacleKind, Walker, name_key};
+pub use from_grid::{GRID_HEIGHT, GridError, grid_solids};
 pub use open::OpenOptions;
 pub use sectors::{Opening, Sector, SectorId};
 
 use crate::grid::directory::{Directory, Layer};
 use crate::grid::layout::Layout;
-use crate::kernels::grow::Ball;
+use crate::kernels::body::Body;
 
 /// A baked level. It never changes; a [`World`](crate::World) holds what happens to it in play.
 ///
@@ -26,19 +28,21 @@ pub struct Map(Arc<Baked>);
 struct Baked {
     tables: MapTables,
     layout: Layout,
+    /// The same, for walkers.
+    lifted: Layout,
     /// One for each agent.
-    balls: Vec<Ball>,
+    bodies: Vec<Body>,
 }
 
 /// Wraps tables. Only what has a fixed size is checked here; every other lookup checks its own indices.
 pub fn map_from_tables(tables: MapTables) -> Result<Map, LoadError> {
     let layout = tables.scene.settings.first().and_then(Layout::new);
     let layout = layout.ok_or(LoadError::damaged("settings", "are missing or out of range"))?;
-    let balls = tables.scene.agents.iter().map(|agent| Ball::new(layout.length_in_voxels(agent.radius)));
-    let balls = balls.collect::<Option<Vec<_>>>().filter(|balls| balls.len() == tables.agents.len());
-    let balls = balls.filter(|balls| !balls.is_empty());
-    let balls = balls.ok_or(LoadError::damaged("agents", "are missing or out of range"))?;
-    Ok(Map(Arc::new(Baked { tables, layout, balls })))
+    let bodies = tables.scene.agents.iter().map(|agent| Body::new(agent, layout.voxel_size));
+    let bodies = bodies.collect::<Option<Vec<_>>>().filter(|bodies| bodies.len() == tables.agents.len());
+    let bodies = bodies.filter(|bodies| !bodies.is_empty());
+    let bodies = bodies.ok_or(LoadError::damaged("agents", "are missing or out of range"))?;
+    Ok(Map(Arc::new(Baked { tables, layout, lifted: layout.lifted(), bodies })))
 }
 
 /// The tables behind a map.
@@ -91,8 +95,15 @@ impl Map {
         Layer::new(&self.tables().rooms)
     }
 
-    pub(crate) fn balls(&self) -> &[Ball] {
-        &self.0.balls
+    /// The grid in which an agent's points are given. The agent must be one of the map's.
+    #[inline]
+    pub(crate) fn layout_for(&self, agent: AgentId) -> &Layout {
+        if self.0.bodies[agent.index()].gait.is_some() { &self.0.lifted } else { &self.0.layout }
+    }
+
+    #[inline]
+    pub(crate) fn bodies(&self) -> &[Body] {
+        &self.0.bodies
     }
 
     /// A name from the text table. A damaged one reads as empty.

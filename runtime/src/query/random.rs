@@ -3,8 +3,11 @@
 use glam::DVec3;
 
 use super::snap::{Snap, Snapper, Spot};
+use crate::grid::layout::voxel_of;
 use crate::grid::span::Span;
 use crate::random::Random;
+use crate::walk::Ground;
+use crate::world::space::Space;
 use crate::{AgentId, SectorId, World};
 
 /// Where a random point may lie.
@@ -19,6 +22,15 @@ pub enum Area {
 
 /// Points tried before the box that they come from is halved.
 const TRIES: usize = 96;
+
+/// A walker's space is too thin to hit by chance, so its point falls up to `depth` voxels to a floor.
+fn spot_for(space: &Space, mut point: DVec3, depth: i32) -> Option<Spot> {
+    if let Some(mut ground) = Ground::of(space) {
+        let band = ground.band_under(voxel_of(Some(point).filter(|&at| space.layout.holds(at))?), depth)?;
+        point.y = ground.height_of(band.floor);
+    }
+    space.spot(space.layout.to_metres(point))
+}
 
 impl World {
     /// A point in `area` that the agent can reach from `from` without opening a door.
@@ -63,9 +75,8 @@ impl World {
         let (mut random, mut min, mut max) = (Random::new(seed), span.min.as_dvec3(), span.max.as_dvec3());
         while (max - min).max_element() > 0.25 {
             let mut point = || min + (max - min) * DVec3::from([(); 3].map(|()| random.fraction()));
-            if let Some(spot) =
-                (0..TRIES).filter_map(|_| space.spot(space.layout.to_metres(point()))).find(is_wanted)
-            {
+            let depth = (max.y - min.y) as i32;
+            if let Some(spot) = (0..TRIES).filter_map(|_| spot_for(space, point(), depth)).find(is_wanted) {
                 return Some(spot.position);
             }
             (min, max) = (min.midpoint(middle), max.midpoint(middle));

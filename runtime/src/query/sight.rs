@@ -164,7 +164,7 @@ impl Space<'_> {
         let points = waypoints.iter().map(|waypoint| self.layout.to_voxels(waypoint.position));
         let ends = points.clone().skip(usize::from(waypoints.len() > 1));
         points.zip(ends).all(|(from, to)| {
-            let is_near = |change: Span| change.grown(self.reach() + 1).meets_segment(from, to);
+            let is_near = |change: Span| self.body().affected_by(change).grown(1).meets_segment(from, to);
             !changes.clone().is_none_or(|mut changes| changes.any(is_near))
                 || self.sees_counting(from, to, boxes)
         })

@@ -8,12 +8,16 @@ use navbake_formats::records::{NONE, sector_flags};
 use crate::grid::cell::PieceId;
 use crate::grid::layout::voxel_of;
 use crate::grid::span::Span;
+use crate::walk::Ground;
 use crate::world::solids::{Owner, Solids};
 use crate::world::space::{OpenPiece, Space};
 use crate::{AgentId, World};
 
 /// The farthest that a point is moved, in voxels.
 pub const MAX_SNAP: f64 = 128.0;
+/// A walker's point drops this many metres to a floor, or its own height, but at most `MAX_FALL` voxels.
+const FALL: f32 = 2.0;
+const MAX_FALL: f64 = 512.0;
 /// A point beside a surface is out of that surface's voxels within one voxel's diagonal.
 const SKIN: f64 = 1.75;
 /// How much farther than the nearest a place may be, in voxels, to be preferred for being reachable.
@@ -58,6 +62,15 @@ impl Space<'_> {
         2.0 * f64::from(self.reach() + 2)
     }
 
+    /// A walker's spot moved down to its floor, and measured from the position that was given.
+    pub fn settled(&self, spot: Spot, given: [f32; 3]) -> Spot {
+        let Some(floor) = Ground::of(self).and_then(|mut ground| ground.settle(spot.point)) else {
+            return spot;
+        };
+        let spot = self.spot(self.layout.to_metres(floor)).unwrap_or(spot);
+        Spot { moved: spot.point.distance(self.layout.to_voxels(given)), ..spot }
+    }
+
     /// The spot at a position, if the agent fits there.
     pub fn spot(&self, position: [f32; 3]) -> Option<Spot> {
         let point = self.layout.to_voxels(position);
@@ -68,8 +81,12 @@ impl Space<'_> {
 }
 
 impl Snapper {
-    /// The point itself if it is free, else the nearest free point.
+    /// The point itself if it is free, else the nearest free point. A walker's lies on the floor.
     pub fn nearest(&mut self, snap: Snap) -> Option<Spot> {
+        self.nearest_to(self.lowered(snap)).map(|spot| snap.space.settled(spot, snap.position))
+    }
+
+    fn nearest_to(&mut self, snap: Snap) -> Option<Spot> {
         let point = snap.space.layout.to_voxels(snap.position);
         if !snap.space.layout.holds(point) {
             return None;
@@ -92,9 +109,16 @@ impl Snapper {
         nearest: &Spot,
         wanted: impl Fn(&OpenPiece) -> bool,
     ) -> Option<Spot> {
+        let (given, snap) = (snap.position, self.lowered(snap));
         let point = snap.space.layout.to_voxels(snap.position);
         let inside = (nearest.moved > 0.0).then(|| snap.solids.owner(voxel_of(point)))?;
-        let within = if inside.is_some() { snap.within } else { snap.within.min(nearest.moved + PREFERENCE) };
+        let within = match (snap.space.gait(), inside) {
+            (None, Some(_)) => snap.within,
+            (None, None) => snap.within.min(nearest.moved + PREFERENCE),
+            // A walker's point is on a floor as a rule, and one that is over a cell of its own stays there.
+            _ if (nearest.point - point).with_y(0.0).length() < snap.space.layout.inset / 2.0 => return None,
+            _ => snap.within.min(nearest.point.distance(point) + PREFERENCE),
+        };
         // What lies on a floor does not fall through it into the void under the level.
         let falls = |spot: &Spot| {
             let is_above = |spot: &Spot| spot.point.y > point.y;
@@ -105,6 +129,28 @@ impl Snapper {
         self.search(Snap { within, ..snap }, inside, SKIN, |piece, spot| {
             wanted(piece) && !(inside.is_some() && falls(spot))
         })
+        .map(|spot| snap.space.settled(spot, given))
+    }
+
+    /// A walker's point, dropped to whatever is under it.
+    fn lowered<'a, 'w>(&self, snap: Snap<'a, 'w>) -> Snap<'a, 'w> {
+        let layout = snap.space.layout;
+        let point = layout.to_voxels(snap.position);
+        let Some(gait) = snap.space.gait().filter(|_| layout.holds(point)) else { return snap };
+        if snap.space.spot(snap.position).is_some() {
+            return snap;
+        }
+        let usual = layout.length_in_voxels(FALL).max(gait.levels.into());
+        let depth =
+            if snap.within < snap.space.default_snap() { snap.within } else { snap.within.max(usual) };
+        let voxel = voxel_of(point);
+        let mut levels = (voxel.y - depth.min(MAX_FALL) as i32 - 1..=voxel.y).rev();
+        match levels.find(|&y| snap.solids.owner(voxel.with_y(y)).is_some()) {
+            Some(solid) if solid < voxel.y => {
+                Snap { position: layout.to_metres(point.with_y(f64::from(solid + 1) + layout.lift)), ..snap }
+            }
+            _ => snap,
+        }
     }
 
     /// The nearest wanted place that can be reached while leaving solids within `skin` voxels.
@@ -193,10 +239,11 @@ impl World {
     /// The point itself if the agent fits there, else the nearest that it fits at, within `max_distance`.
     ///
     /// The way there crosses no wall, and pockets are a last resort. It looks at most 128 voxels far.
-    /// `None` out of bounds.
+    /// `None` out of bounds. A walker's point is first dropped to what is under it, and ends on a floor.
     pub fn nearest_free(&self, agent: AgentId, point: [f32; 3], max_distance: f32) -> Option<[f32; 3]> {
         let (space, solids) = (&self.space(agent)?, &self.solids());
         let within = space.layout.length_in_voxels(max_distance.max(0.0));
-        Snapper::default().nearest(Snap { space, solids, position: point, within }).map(|spot| spot.position)
+        let spot = Snapper::default().nearest(Snap { space, solids, position: point, within })?;
+        (space.gait().is_none() || spot.moved <= within).then_some(spot.position)
     }
 }

@@ -11,6 +11,7 @@ use super::turns::{Easer, Easing};
 use crate::query::reach::Reach;
 use crate::query::sight::Sight;
 use crate::query::snap::Spot;
+use crate::walk::Draper;
 use crate::world::doors::Opens;
 use crate::world::space::Space;
 use crate::{Path, PathRequest, Status, Waypoint, World};
@@ -28,9 +29,12 @@ enum Phase {
     Done,
     Closest,
     Straight(Sight),
+    /// A walker's straight way, over whatever steps lie in it.
+    Stride,
     Graph(Level),
     Tighten,
     Shortcut,
+    Drape,
     Ease(Easing),
     /// The segment that is next to become waypoints.
     Waypoints(usize),
@@ -50,6 +54,7 @@ pub struct Machine {
     graphs: Graphs,
     line: Tightener,
     shortcuts: Shortcutter,
+    draper: Draper,
     easer: Easer,
 }
 
@@ -111,7 +116,14 @@ impl Machine {
         let ends_are_clear = || [self.graphs.start, goal].iter().all(|end| wary.sees(end.point, end.point));
         self.avoids_swing = wary.gates.avoids_swing && ends_are_clear();
         self.graphs.goal = goal;
-        self.phase = Phase::Straight(Sight::new(self.graphs.start.point, goal.point));
+        self.try_straight(space);
+    }
+
+    fn try_straight(&mut self, space: &Space) {
+        self.phase = match space.gait() {
+            None => Phase::Straight(Sight::new(self.graphs.start.point, self.graphs.goal.point)),
+            Some(_) => Phase::Stride,
+        };
     }
 
     /// Does a little work, and returns what it cost in nodes.
@@ -129,10 +141,18 @@ impl Machine {
                 Some(false) => self.begin_graphs(space, request),
                 None => {}
             },
+            Phase::Stride => return self.stride(space, request),
+            Phase::Drape => {
+                let mut boxes = 0;
+                if self.draper.step(space, &mut self.shortcuts.kept, &mut boxes) {
+                    self.ease_after(space, request, None);
+                }
+                return 1 + boxes / BOXES_PER_NODE;
+            }
             Phase::Tighten => return self.tighten(space),
             Phase::Shortcut => {
                 if self.shortcuts.walk(space, &mut steps) {
-                    self.ease_after(space, request, None);
+                    self.end_shortcuts(space, request);
                 }
             }
             Phase::Ease(easing) => {
@@ -157,7 +177,7 @@ impl Machine {
         let boxes = has_budget.then(|| self.closest.step(&closed, space, &self.reach)).flatten();
         let Some(boxes) = boxes else {
             self.reach.release();
-            self.head_for(&closed, request, self.closest.best);
+            self.head_for(&closed, request, closed.settled(self.closest.best, request.to));
             return 1;
         };
         self.expanded += 1;
@@ -168,6 +188,25 @@ impl Machine {
         self.shortcuts.kept.clear();
         self.shortcuts.kept.extend([self.graphs.start.point, goal.point]);
         self.phase = Phase::Waypoints(0);
+    }
+
+    fn stride(&mut self, space: &Space, request: &PathRequest) -> u32 {
+        let (path, mut boxes) = (&mut self.shortcuts.kept, 0);
+        path.clear();
+        path.push(self.graphs.start.point);
+        match self.draper.walk(space, self.graphs.goal.point, path, &mut boxes) {
+            true => self.phase = Phase::Waypoints(0),
+            false => self.begin_graphs(space, request),
+        }
+        1 + boxes / BOXES_PER_NODE
+    }
+
+    fn end_shortcuts(&mut self, space: &Space, request: &PathRequest) {
+        if space.gait().is_none() {
+            return self.ease_after(space, request, None);
+        }
+        self.draper.begin(&mut self.shortcuts.kept);
+        self.phase = Phase::Drape;
     }
 
     fn begin_graphs(&mut self, space: &Space, request: &PathRequest) {
@@ -208,7 +247,7 @@ impl Machine {
             (Step::Exhausted, Level::Pieces) if self.graphs.guided => self.enter(space, Level::Pieces, false),
             (Step::Exhausted, _) if self.avoids_swing => {
                 self.avoids_swing = false;
-                self.phase = Phase::Straight(Sight::new(self.graphs.start.point, self.graphs.goal.point));
+                self.try_straight(space);
             }
             // The components said that there is a way, so the map is damaged.
             (Step::Exhausted, _) => (self.outcome, self.phase) = (Status::Unreachable, Phase::Done),

@@ -45,7 +45,9 @@ impl Easer {
             return true;
         };
         let (length, scale) = (path.len(), SHRINK.powi(self.attempt as i32));
-        let corner = Corner::new(path[length - 1], at, next).filter(|_| self.attempt < ATTEMPTS);
+        // Easing a corner that is not level would lift a walker off the floor.
+        let may_ease = space.gait().is_none() || (path[length - 1].y == at.y && at.y == next.y);
+        let corner = Corner::new(path[length - 1], at, next).filter(|_| may_ease && self.attempt < ATTEMPTS);
         match (corner, easing) {
             (None, _) => path.push(at),
             (Some(corner), Easing::BackOff(distance)) => corner.back_off(distance, scale, path),

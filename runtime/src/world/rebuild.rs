@@ -15,7 +15,6 @@ use crate::grid::span::Span;
 use crate::kernels::free_space::{CARVED, CellBuilder};
 use crate::kernels::link::{Contact, contacts, to_links};
 use crate::kernels::merge::{merge_blocks, place_of};
-use crate::kernels::pieces::merged_cell;
 use crate::{AgentId, Map};
 
 /// Cells to take out, and cells, not linked yet, that cover the same blocks.
@@ -36,7 +35,7 @@ impl Replacement {
                 continue;
             };
             let Some(cell) = build_block(space, solids, block, index, builder) else { continue };
-            let is_empty = space.directory.cells[index].merged != 0 && is_all_free(&cell);
+            let is_empty = space.directory.cells[index].merged != 0 && is_like_empty_space(space, &cell);
             if is_empty != now.place.merged {
                 reshaped.entry(index).or_default().insert(block.into(), (!is_empty).then_some(cell));
             } else if !is_empty && !same_boxes(cell.view(), now) {
@@ -76,8 +75,11 @@ impl Replacement {
         }
         let sector = baked.piece(0).map_or(NONE, |piece| piece.sector);
         let places = boxes.into_iter().filter_map(|blocks| place_of(space.layout, blocks, true));
-        self.new
-            .extend(places.map(|place| merged_cell(place, sector)).chain(changed.into_values().flatten()));
+        self.new.extend(
+            places
+                .map(|place| CellBuilder::merged(space.body(), place, sector))
+                .chain(changed.into_values().flatten()),
+        );
     }
 
     /// The open pieces of the cells that are taken out.
@@ -131,7 +133,7 @@ fn build_block(
 ) -> Option<OwnedCell> {
     let rooms = space.directory.cell(&space.map.rooms(), index)?;
     let place = place_of(space.layout, Span::unit(block), false)?;
-    let mut cell = builder.build(solids, rooms, &space.map.balls()[space.agent.index()], place);
+    let mut cell = builder.build(solids, rooms, space.body(), place);
     for index in 0..cell.pieces.len() {
         if cell.pieces[index].sector == CARVED {
             let first = cell.view().boxes().find(|free| usize::from(free.piece) == index)?;
@@ -142,7 +144,10 @@ fn build_block(
     Some(cell)
 }
 
-fn is_all_free(cell: &OwnedCell) -> bool {
+fn is_like_empty_space(space: &Space, cell: &OwnedCell) -> bool {
+    if space.gait().is_some() {
+        return cell.pieces.is_empty();
+    }
     matches!(&cell.pieces[..], [only] if u64::from(only.voxels) == cell.place.span.volume())
         && cell.gates.is_empty()
 }

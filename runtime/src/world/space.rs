@@ -11,6 +11,7 @@ use crate::grid::cell::{CellView, FreeBox, PieceId};
 use crate::grid::directory::{Directory, Layer};
 use crate::grid::layout::{BLOCK_SHIFT, BlockId, Layout};
 use crate::grid::span::Span;
+use crate::kernels::body::{Body, Gait};
 use crate::kernels::shape::MAX_OBSTACLE_BLOCKS;
 use crate::{AgentId, Map};
 
@@ -63,7 +64,7 @@ impl<'a> Space<'a> {
         Self {
             map,
             agent,
-            layout: map.layout(),
+            layout: map.layout_for(agent),
             directory: map.directory(),
             layer: Layer::new(&tables.agents[agent.index()]),
             patches,
@@ -83,9 +84,20 @@ impl<'a> Space<'a> {
         self
     }
 
-    /// How far, in voxels, a solid takes space from this agent.
+    #[inline]
+    pub fn body(&self) -> &'a Body {
+        &self.map.bodies()[self.agent.index()]
+    }
+
+    /// `None` for a flyer.
+    #[inline]
+    pub fn gait(&self) -> Option<&'a Gait> {
+        self.body().gait.as_ref()
+    }
+
+    /// The agent's radius, rounded up to voxels.
     pub fn reach(&self) -> i32 {
-        self.map.balls()[self.agent.index()].reach()
+        self.body().ball.reach()
     }
 
     /// The cell that holds a block.
@@ -162,7 +174,7 @@ impl<'a> Space<'a> {
         let poses = self.gates.obstacles.get(index).map(|door: &records::Obstacle| door.corners);
         for (pose, corners) in (0..).zip(poses.into_iter().flatten()) {
             let gate = super::doors::stamp_owner(index, pose);
-            for cell in self.cells_in(Span::from_corners(corners).grown(self.reach())) {
+            for cell in self.cells_in(self.body().affected_by(Span::from_corners(corners))) {
                 cell.pieces()
                     .filter(|(_, piece)| cell.gates(piece).contains(&gate))
                     .for_each(|(i, _)| visit(cell, i));

@@ -138,7 +138,8 @@ impl World {
 
     fn rebuild(&mut self, agent: AgentId, dirty: &[Span]) {
         let space = self.space_for(agent, 0);
-        let reached = dirty.iter().map(|span| span.grown(space.reach()).intersection(space.layout.bounds));
+        let reached =
+            dirty.iter().map(|span| space.body().affected_by(*span).intersection(space.layout.bounds));
         let mut blocks: Vec<IVec3> = reached.flat_map(|span| span.blocks().points()).collect();
         blocks.sort_unstable_by_key(IVec3::to_array);
         blocks.dedup();

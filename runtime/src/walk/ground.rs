@@ -1,0 +1,172 @@
+//! A walker's free space, read column by column.
+
+use glam::{DVec2, DVec3, IVec2, IVec3, Vec3Swizzles};
+use wide::i8x16;
+
+use crate::grid::cell::CellView;
+use crate::grid::layout::{BLOCK, BLOCK_SHIFT, voxel_of};
+use crate::grid::rows::{bit_run, set_bits};
+use crate::kernels::body::Gait;
+use crate::world::space::Space;
+
+/// The free voxels above one floor of a column.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Band {
+    pub floor: i32,
+    /// One past the highest.
+    pub top: i32,
+}
+
+/// Where a line passes from one floor to another.
+#[derive(Debug, Clone, Copy)]
+pub struct Crossing {
+    /// How much of the line lies before it, from 0 to 1.
+    pub fraction: f64,
+    /// The fraction in which the line moves one voxel across the edge.
+    pub per_voxel: f64,
+    pub floors: [i32; 2],
+}
+
+/// A view of a walker's space. It remembers the last `MEMORY` columns, a power of two.
+pub struct Ground<'a, const MEMORY: usize = 8> {
+    pub space: &'a Space<'a>,
+    pub gait: &'a Gait,
+    cell: Option<(IVec3, CellView<'a>)>,
+    /// The free voxels of a column in one block, by x, the block's y, and z.
+    columns: [(IVec3, u32); MEMORY],
+}
+
+impl<'a, const MEMORY: usize> Ground<'a, MEMORY> {
+    /// `None` for a flyer.
+    #[inline]
+    pub fn remembering(space: &'a Space<'a>) -> Option<Self> {
+        Some(Self { space, gait: space.gait()?, cell: None, columns: [(IVec3::MIN, 0); MEMORY] })
+    }
+
+    #[inline]
+    fn bits(&mut self, column: IVec2, level: i32) -> u32 {
+        let key = IVec3::new(column.x, level, column.y);
+        let slot = (level & 1 | (column.x & 15) << 1 | (column.y & 15) << 5) as usize % MEMORY;
+        if self.columns[slot].0 != key {
+            self.columns[slot] = (key, self.read(column, level).unwrap_or(0));
+        }
+        self.columns[slot].1
+    }
+
+    fn read(&mut self, column: IVec2, level: i32) -> Option<u32> {
+        let block = IVec3::new(column.x >> BLOCK_SHIFT, level, column.y >> BLOCK_SHIFT);
+        if self.cell.as_ref().is_none_or(|(known, _)| *known != block) {
+            self.cell = Some((block, self.space.cell_at(block)?));
+        }
+        let (cell, local, mut bits) = (&self.cell.as_ref()?.1, column & (BLOCK - 1), 0);
+        for group in cell.contents.groups {
+            let holds = |axis: usize, at: i32| {
+                let at = i8x16::splat(at as i8);
+                i8x16::from(group.max[axis]).simd_gt(at) & !i8x16::from(group.min[axis]).simd_gt(at)
+            };
+            for lane in set_bits((holds(0, local.x) & holds(2, local.y)).to_bitmask().into()) {
+                if self.space.is_open(cell, group.piece[lane]) {
+                    bits |= bit_run(group.min[1][lane] as u32, group.max[1][lane] as u32);
+                }
+            }
+        }
+        Some(bits)
+    }
+
+    /// The free voxels of a column from `low` up: `count` of them, from 1 to 64.
+    #[inline]
+    pub fn window(&mut self, column: IVec2, low: i32, count: i32) -> u64 {
+        let (first, mut bits) = (low >> BLOCK_SHIFT, 0u128);
+        for level in first..((low + count - 1) >> BLOCK_SHIFT) + 1 {
+            bits |= u128::from(self.bits(column, level)) << ((level - first) * BLOCK);
+        }
+        (bits >> (low & (BLOCK - 1))) as u64 & u64::MAX >> (64 - count)
+    }
+
+    /// The band of `column` that shares a level with `band`. Bands lie too far apart for there to be two.
+    #[inline]
+    pub fn step(&mut self, band: Band, column: IVec2) -> Option<Band> {
+        let (step, height) = (self.gait.step, (band.top - band.floor).clamp(1, self.gait.step + 1));
+        let bits = self.window(column, band.floor - step, height + 2 * step);
+        let shared = bits & ((1 << height) - 1) << step;
+        (shared != 0).then(|| {
+            let at = shared.trailing_zeros();
+            let (down, up) = ((bits << (63 - at)).leading_ones(), (bits >> at).trailing_ones());
+            let level = band.floor - step + at as i32;
+            Band { floor: level + 1 - down as i32, top: level + up as i32 }
+        })
+    }
+
+    /// The band that holds a voxel.
+    #[inline]
+    pub fn band_at(&mut self, voxel: IVec3) -> Option<Band> {
+        self.step(Band { floor: voxel.y, top: voxel.y + 1 }, voxel.xz())
+    }
+
+    /// The band of a column that is nearest under `voxel`, at most `depth` voxels down.
+    #[inline]
+    pub fn band_under(&mut self, voxel: IVec3, depth: i32) -> Option<Band> {
+        let (mut high, lowest) = (voxel.y, (voxel.y - depth).max(self.space.layout.bounds.min.y));
+        while high >= lowest {
+            let low = (high & !(BLOCK - 1)).max(lowest);
+            if let Some(level) = self.window(voxel.xz(), low, high - low + 1).checked_ilog2() {
+                return self.band_at(voxel.with_y(low + level as i32));
+            }
+            high = low - 1;
+        }
+        None
+    }
+
+    /// The height of feet that stand on this floor.
+    #[inline]
+    pub fn height_of(&self, floor: i32) -> f64 {
+        f64::from(floor) + self.space.layout.lift
+    }
+
+    /// A free point, moved down to its floor.
+    pub fn settle(&mut self, point: DVec3) -> Option<DVec3> {
+        self.band_at(voxel_of(point)).map(|band| point.with_y(self.height_of(band.floor)))
+    }
+
+    /// Whether walking straight from one free point towards another ends there, and not above or below it.
+    ///
+    /// `cross` hears each change of floor. `columns` counts those that were entered.
+    pub fn follow(&mut self, from: DVec3, to: DVec3, columns: &mut u32, cross: impl FnMut(Crossing)) -> bool {
+        self.walk(from, to.xz(), columns, cross)
+            .is_some_and(|end| (end.floor..end.top).contains(&voxel_of(to).y))
+    }
+
+    /// Like [`Self::follow`], but gives the band in which the walk ends.
+    pub fn walk(
+        &mut self,
+        from: DVec3,
+        to: DVec2,
+        columns: &mut u32,
+        mut cross: impl FnMut(Crossing),
+    ) -> Option<Band> {
+        let (start, end, along) = (voxel_of(from), voxel_of(DVec3::new(to.x, 0.0, to.y)), to - from.xz());
+        let mut band = self.band_at(start)?;
+        let (mut column, signs, per_voxel) = (start.xz(), (end - start).xz().signum(), along.abs().recip());
+        while column != end.xz() {
+            let exits = ((column + signs.max(IVec2::ZERO)).as_dvec2() - from.xz()).abs() * per_voxel;
+            let axis = usize::from(column.x == end.x || (column.y != end.z && exits.y < exits.x));
+            column[axis] += signs[axis];
+            *columns += 1;
+            let next = self.step(band, column)?;
+            if next.floor != band.floor {
+                let floors = [band.floor, next.floor];
+                cross(Crossing { fraction: exits[axis], per_voxel: per_voxel[axis], floors });
+            }
+            band = next;
+        }
+        Some(band)
+    }
+}
+
+impl<'a> Ground<'a> {
+    /// `None` for a flyer.
+    #[inline]
+    pub fn of(space: &'a Space<'a>) -> Option<Self> {
+        Self::remembering(space)
+    }
+}

@@ -36,11 +36,13 @@
 #![deny(missing_docs)]
 
 mod agents;
+mod field;
 #[allow(missing_docs, reason = "exported only through `internals`")]
 mod grid;
 #[allow(missing_docs, reason = "exported only through `internals`")]
 mod kernels;
 mod map;
+mod npc;
 mod query;
 mod random;
 mod search;
@@ -48,11 +50,13 @@ mod walk;
 mod world;
 
 pub use agents::{Pilot, PilotOptions, PilotState, Priority, Scheduler, Steering, Ticket};
+pub use field::{Field, FieldError, FieldRequest, Metric, Reading};
 pub use map::{
     Agent, AgentId, BakedObstacle, GridError, Map, Marker, ObstacleId, ObstacleKind, OpenOptions, Opening,
     Sector, SectorId, Walker,
 };
 pub use navbake_formats::LoadError;
+pub use npc::{Cooldown, Npc, NpcAction, NpcSettings, RouteFollower, RouteProgress, Temper, Wander};
 pub use query::{Area, RayHit, SectorStep};
 pub use search::{Path, PathRequest, Search, Status, Waypoint};
 pub use world::{

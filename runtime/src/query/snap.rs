@@ -1,5 +1,6 @@
 //! Moves a point that an agent does not fit at to the nearest one that it does, through no wall.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow::{Break, Continue};
 
 use glam::DVec3;
@@ -233,6 +234,15 @@ impl Snapper {
         });
         crossed.is_none()
     }
+}
+
+/// Snaps a point as the end of a path is by default. Each thread keeps the memory for that.
+pub fn snap_to_free(world: &World, space: &Space, position: [f32; 3]) -> Option<Spot> {
+    thread_local!(static SNAPPER: RefCell<Snapper> = RefCell::default());
+    SNAPPER.with_borrow_mut(|snapper| {
+        snapper.work = 0;
+        snapper.nearest(Snap { space, solids: &world.solids(), position, within: space.default_snap() })
+    })
 }
 
 impl World {

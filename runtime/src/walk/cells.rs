@@ -9,8 +9,7 @@ use navbake_formats::records::NONE;
 use super::ground::{Band, Ground};
 use crate::grid::layout::voxel_of;
 use crate::grid::span::Span;
-use crate::query::snap::{Snap, Snapper};
-use crate::world::solids::Solids;
+use crate::query::snap::snap_to_free;
 use crate::{AgentId, World};
 
 /// Along x and z: the four straight moves, then the four diagonal ones.
@@ -54,18 +53,51 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
         self.space.layout.to_metres(DVec3::new(middle.x, self.height_of(cell.band.floor), middle.y))
     }
 
-    /// The cell that one of the [`DIRECTIONS`] leads to. A move is legal both ways or neither.
+    /// A point of a cell's floor that is well inside the walker's space, which an even cell's centre is not.
+    pub fn free_point(&self, cell: Cell) -> [f32; 3] {
+        let middle = self.column_of(cell.at).as_dvec2() + 0.5;
+        self.space.layout.to_metres(DVec3::new(middle.x, self.height_of(cell.band.floor), middle.y))
+    }
+
+    /// The cell at `at` whose floor is among `count` levels from `low` up, at most 63.
     #[inline]
-    pub fn neighbour(&mut self, cell: Cell, direction: IVec2) -> Option<Cell> {
+    pub fn cell_between(&mut self, at: IVec2, low: i32, count: i32) -> Option<Cell> {
+        let column = self.column_of(at);
+        let free = self.window(column, low - 1, count + 1);
+        let floor = low + ((free & !(free << 1)) >> 1).checked_ilog2()? as i32;
+        self.band_at(IVec3::new(column.x, floor, column.y)).map(|band| Cell { at, band })
+    }
+
+    /// The cell that each of the [`DIRECTIONS`] leads to. A move is legal both ways or neither.
+    #[inline]
+    pub fn neighbours(&mut self, cell: Cell) -> [Option<Cell>; 8] {
+        let (column, width, mut bands) = (self.column_of(cell.at), self.gait.cell, [None; 8]);
+        for (index, &direction) in DIRECTIONS.iter().enumerate() {
+            bands[index] = match index {
+                0..4 => self.straight(cell.band, column, direction, width),
+                _ => self.diagonal(cell, direction, [bands[index % 2], bands[index / 2]]),
+            };
+        }
+        std::array::from_fn(|index| bands[index].map(|band| Cell { at: cell.at + DIRECTIONS[index], band }))
+    }
+
+    /// Whether two points, in metres, lie in one cell or in two that a move joins.
+    pub fn is_move(&mut self, from: [f32; 3], to: [f32; 3]) -> bool {
+        let cells = [from, to].map(|point| self.cell_under(point));
+        matches!(cells, [Some(from), Some(to)] if from == to || self.neighbours(from).contains(&Some(to)))
+    }
+
+    /// `sides` are where the straight moves along x and along z end.
+    #[inline]
+    fn diagonal(&mut self, cell: Cell, direction: IVec2, sides: [Option<Band>; 2]) -> Option<Band> {
         let (column, width) = (self.column_of(cell.at), self.gait.cell);
-        let band = if direction.x == 0 || direction.y == 0 {
-            self.straight(cell.band, column, direction, width)?
-        } else {
-            let corner = self.around_square(cell.band, column, direction, width)?;
-            let across = |band, done| self.around_square(band, column + direction * done, direction, 1);
-            (width == 1 || (0..width).try_fold(cell.band, across)? == corner).then_some(corner)?
+        let corner = self.far_corner([sides[0]?, sides[1]?], column, direction, width)?;
+        let across = |band, done| {
+            let column = column + direction * done;
+            let sides = [direction.with_y(0), direction.with_x(0)].map(|side| self.step(band, column + side));
+            self.far_corner([sides[0]?, sides[1]?], column, direction, 1)
         };
-        Some(Cell { at: cell.at + direction, band })
+        (width == 1 || (0..width).try_fold(cell.band, across)? == corner).then_some(corner)
     }
 
     #[inline]
@@ -75,30 +107,51 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
 
     /// The far corner of a square, if both ways around it lead there. That is what keeps corners uncut.
     #[inline]
-    fn around_square(&mut self, band: Band, column: IVec2, diagonal: IVec2, side: i32) -> Option<Band> {
-        let mut by = |first: IVec2| {
-            let corner = self.straight(band, column, first, side)?;
-            self.straight(corner, column + first * side, diagonal - first, side)
-        };
-        let end = by(diagonal.with_y(0))?;
-        (by(diagonal.with_x(0))? == end).then_some(end)
+    fn far_corner(&mut self, sides: [Band; 2], column: IVec2, diagonal: IVec2, width: i32) -> Option<Band> {
+        let (along_x, along_z) = (diagonal.with_y(0), diagonal.with_x(0));
+        let end = self.straight(sides[0], column + along_x * width, along_z, width)?;
+        (self.straight(sides[1], column + along_z * width, along_x, width)? == end).then_some(end)
     }
 
-    /// The walkable cell that a point lies in or above. The point must be in the bounds.
+    /// The walkable cell that a point in metres lies in or above.
     #[inline]
-    pub fn cell_under(&mut self, point: DVec3) -> Option<Cell> {
-        // A point on a floor is within the floor's own voxels, and the centre of a wide cell may lie higher.
-        let (voxel, rise) = (voxel_of(point), self.gait.step.max(1));
-        let (at, depth) = (self.cell_around(voxel), self.gait.levels + rise);
-        let own = self.band_under(voxel + IVec3::Y * rise, depth);
-        if self.gait.cell == 1 {
-            return own.map(|band| Cell { at, band });
+    pub fn cell_under(&mut self, position: [f32; 3]) -> Option<Cell> {
+        let point = self.point_of(position)?;
+        match self.floor_under(voxel_of(point)) {
+            Some(band) => self.own_cell(point, band),
+            // The point is beside a wall, and the centre of a wide cell need not be.
+            None => {
+                let at = self.cell_around(voxel_of(point));
+                let column = self.column_of(at);
+                self.floor_under(IVec3::new(column.x, voxel_of(point).y, column.y))
+                    .map(|band| Cell { at, band })
+            }
         }
-        if let Some(band) = own {
-            return self.walk_to(point.with_y(self.height_of(band.floor)), at);
+    }
+
+    /// In voxels, nudged so that rounding cannot take an even cell's centre out of its column.
+    #[inline]
+    fn point_of(&self, position: [f32; 3]) -> Option<DVec3> {
+        let layout = self.space.layout;
+        let nudge = if self.gait.cell % 2 == 0 { layout.inset } else { 0.0 };
+        let point = Some(layout.to_voxels(position)).filter(|&point| layout.holds(point))?;
+        Some(point + DVec3::new(nudge, 0.0, nudge))
+    }
+
+    /// A point on a floor can be within the floor's own voxels, so this starts a little above it.
+    #[inline]
+    fn floor_under(&mut self, voxel: IVec3) -> Option<Band> {
+        let rise = self.gait.step.max(1);
+        self.band_at(voxel).or_else(|| self.band_under(voxel + IVec3::Y * rise, self.gait.levels + rise))
+    }
+
+    #[inline]
+    fn own_cell(&mut self, point: DVec3, band: Band) -> Option<Cell> {
+        let at = self.cell_around(voxel_of(point));
+        match self.gait.cell {
+            1 => Some(Cell { at, band }),
+            _ => self.walk_to(point.with_y(self.height_of(band.floor)), at),
         }
-        let column = self.column_of(at);
-        self.band_under(IVec3::new(column.x, voxel.y + rise, column.y), depth).map(|band| Cell { at, band })
     }
 
     /// The cell at `at` whose centre a straight walk from a free point leads to.
@@ -109,16 +162,14 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
 
     /// The cell of a walker at `position`: the one under it, or else the nearest that it gets to.
     #[inline]
-    pub fn locate(&mut self, world: &World, snapper: &mut Snapper, position: [f32; 3]) -> Option<Cell> {
-        let point = Some(self.space.layout.to_voxels(position)).filter(|&at| self.space.layout.holds(at))?;
-        // Beside a thin wall, only the snapper can tell which wide cell is on the point's side.
-        let direct = (self.gait.cell == 1).then(|| self.cell_under(point)).flatten();
-        direct.or_else(|| self.cell_near(&world.solids(), snapper, position))
+    pub fn locate(&mut self, world: &World, position: [f32; 3]) -> Option<Cell> {
+        let point = self.point_of(position)?;
+        let own = self.floor_under(voxel_of(point)).and_then(|band| self.own_cell(point, band));
+        own.or_else(|| self.cell_near(world, position))
     }
 
-    fn cell_near(&mut self, solids: &Solids, snapper: &mut Snapper, position: [f32; 3]) -> Option<Cell> {
-        let space = self.space;
-        let point = snapper.nearest(Snap { space, solids, position, within: space.default_snap() })?.point;
+    fn cell_near(&mut self, world: &World, position: [f32; 3]) -> Option<Cell> {
+        let point = snap_to_free(world, self.space, position)?.point;
         let (own, width) = (self.cell_around(voxel_of(point)), f64::from(self.gait.cell));
         let away = |at: &IVec2| ((at.as_dvec2() + 0.5) * width).distance_squared(point.xz());
         let mut around = DIRECTIONS.map(|direction| own + direction);

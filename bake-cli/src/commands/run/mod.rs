@@ -1,6 +1,7 @@
 //! `navbake run`: a conversation with one world, in JSON Lines.
 
 mod changes;
+mod field;
 mod queries;
 mod request;
 mod session;

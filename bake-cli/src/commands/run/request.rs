@@ -22,6 +22,7 @@ pub enum Request {
     Route(Trip),
     Random { from: Point, agent: Option<String>, within: Option<Length>, sector: Option<String>, seed: u64 },
     WouldCut(CutQuery),
+    Field(FieldQuery),
     Add(Placing),
     Carve(Placing),
     Move { id: String, position: Option<Point>, rotation: Option<[f32; 4]> },
@@ -75,6 +76,30 @@ pub struct PathQuery {
     pub back_off: Length,
     #[serde(default)]
     pub turn_radius: Length,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FieldQuery {
+    pub sources: Vec<Point>,
+    pub at: Vec<Point>,
+    pub metric: Metric,
+    pub limit: Option<Length>,
+    pub agent: Option<String>,
+    /// 4 or 8.
+    pub neighbours: Option<u32>,
+    #[serde(default)]
+    pub may_open: Vec<String>,
+    /// Asks for the way from the nearest source to this point.
+    pub route_to: Option<Point>,
+}
+
+#[derive(Deserialize, Clone, Copy)]
+#[serde(rename_all = "snake_case")]
+pub enum Metric {
+    Steps,
+    #[serde(alias = "meters")]
+    Metres,
 }
 
 #[derive(Deserialize)]

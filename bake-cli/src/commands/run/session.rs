@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
-use navbake_runtime::{Map, ObstacleId, Path, Search, World};
+use navbake_runtime::{Field, Map, ObstacleId, Path, Search, World};
 use serde_json::{Value, json};
 
 use super::request::Request;
@@ -13,6 +13,7 @@ pub struct Session {
     pub map: Map,
     pub world: World,
     pub search: Search,
+    pub field: Field,
     /// The ids that the script gave to what it placed.
     pub ids: BTreeMap<String, ObstacleId>,
     /// The paths that it gave an id.
@@ -40,6 +41,7 @@ impl Session {
             map: map.clone(),
             world: World::new(map),
             search: Search::new(),
+            field: Field::new(),
             ids,
             paths,
             clock: Clock::default(),
@@ -72,6 +74,7 @@ impl Session {
                 self.random(&from, agent.as_deref(), self.area(within, sector.as_deref())?, seed)
             }
             Request::WouldCut(query) => self.would_cut(query),
+            Request::Field(query) => self.field(&query),
             Request::Save { file } => self.save(&file),
             Request::Restore { file } => self.restore(&file),
             Request::Batch { changes } => self.change(changes),

@@ -1,0 +1,68 @@
+//! The `field` request.
+
+use anyhow::{Result, bail};
+use navbake_runtime::{FieldError, FieldRequest, Metric, Reading};
+use serde_json::{Value, json};
+
+use super::request::{self, FieldQuery};
+use super::session::Session;
+use crate::commands::lookup::{self, Point};
+use crate::text::{number, point};
+
+impl Session {
+    pub fn field(&mut self, query: &FieldQuery) -> Result<Value> {
+        let locate =
+            |points: &[Point]| points.iter().map(|at| at.locate(&self.map)).collect::<Result<Vec<_>>>();
+        let (sources, at) = (locate(&query.sources)?, locate(&query.at)?);
+        let route_to = query.route_to.as_ref().map(|to| to.locate(&self.map)).transpose()?;
+        let (request, mut route) = (self.field_request(query)?, Vec::new());
+        let (field, world) = (&mut self.field, &self.world);
+        let readings = self.clock.time(|| {
+            field.run(world, &request, &sources)?;
+            route_to.inspect(|&to| _ = field.route(world, to, &mut route));
+            Ok::<Vec<_>, FieldError>(at.iter().map(|&at| field.at(world, at)).collect())
+        })?;
+        let mut answer = json!({
+            "distances": readings.iter().map(|reading| distance(*reading, request.metric)).collect::<Value>(),
+            "readings": readings.iter().map(|reading| reading_name(*reading)).collect::<Value>(),
+            "visited": field.visited(),
+        });
+        if route_to.is_some() {
+            answer["route"] = route.into_iter().map(point).collect();
+        }
+        Ok(answer)
+    }
+
+    fn field_request(&self, query: &FieldQuery) -> Result<FieldRequest> {
+        let metric = match query.metric {
+            request::Metric::Steps => Metric::Steps,
+            request::Metric::Metres => Metric::Metres,
+        };
+        let diagonals = match query.neighbours {
+            Some(4) => false,
+            Some(8) | None => true,
+            Some(other) => bail!("`neighbours` must be 4 or 8, not {other}"),
+        };
+        let mut request = FieldRequest::new(lookup::agent(&self.map, query.agent.as_deref())?, metric);
+        request.limit = query.limit.map(|limit| limit.0);
+        Ok(request.diagonals(diagonals).doors(lookup::access(&self.map, &query.may_open)?))
+    }
+}
+
+fn distance(reading: Reading, metric: Metric) -> Value {
+    match (reading.distance(), metric) {
+        (None, _) => Value::Null,
+        (Some(steps), Metric::Steps) => (steps as u64).into(),
+        (Some(metres), _) => json!(number(metres)),
+    }
+}
+
+fn reading_name(reading: Reading) -> &'static str {
+    match reading {
+        Reading::Distance(_) => "distance",
+        Reading::Blocked => "blocked",
+        Reading::BeyondLimit => "beyond_limit",
+        Reading::CutOff => "cut_off",
+        _ => unreachable!("the field was computed to its end"),
+    }
+}

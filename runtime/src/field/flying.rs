@@ -1,0 +1,183 @@
+//! A flyer's field: Dijkstra's search over boxes, with any-angle parents.
+//!
+//! Each box keeps the point at which it is entered and the farthest earlier corner that is in sight of that
+//! (Nash, Daniel, Koenig and Felner, "Theta*", 2007). Distances are lengths of real flights, so they are
+//! never too short.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::DVec3;
+use navbake_formats::records::NONE;
+use rustc_hash::FxHashMap;
+
+use crate::grid::cell::{CellView, FreeBox};
+use crate::grid::layout::BlockId;
+use crate::grid::span::Span;
+use crate::query::snap::Spot;
+use crate::world::space::Space;
+
+/// A box: its cell, and its number there.
+type Key = (BlockId, u32);
+
+/// A point with a clear flight to a source. Lengths are in voxels.
+#[derive(Clone, Copy)]
+pub struct Corner {
+    pub point: DVec3,
+    pub cost: f64,
+    /// The corner that the flight goes on to. `NONE` at a source.
+    next: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    corner: u32,
+    is_settled: bool,
+}
+
+#[derive(Default)]
+pub struct Flying {
+    /// The sources come first.
+    corners: Vec<Corner>,
+    sources: usize,
+    entries: FxHashMap<Key, Entry>,
+    /// The bits of a cost sort as it does. Corners are numbered in order, so there are no ties.
+    queue: BinaryHeap<Reverse<(u64, u32, Key)>>,
+    settled: Vec<Span>,
+    limit: f64,
+    pub is_limited: bool,
+}
+
+impl Flying {
+    pub fn clear(&mut self) {
+        self.corners.clear();
+        self.entries.clear();
+        self.queue.clear();
+        self.settled.clear();
+        (self.sources, self.is_limited) = (0, false);
+    }
+
+    pub fn begin(&mut self, space: &Space, limit: Option<f32>) {
+        self.limit = limit.map_or(f64::INFINITY, |metres| space.layout.length_in_voxels(metres));
+    }
+
+    pub fn add_source(&mut self, spot: &Spot) {
+        self.enter(
+            (spot.piece.cell, spot.box_index as u32),
+            Corner { point: spot.point, cost: 0.0, next: NONE },
+        );
+        self.sources += 1;
+    }
+
+    pub fn boxes(&self) -> usize {
+        self.settled.len()
+    }
+
+    /// Whether a change to these free voxels can change the field. It can cut their whole blocks anew.
+    pub fn depends_on(&self, free: Span) -> bool {
+        let blocks = free.blocks().scaled(crate::grid::layout::BLOCK_SHIFT).grown(1);
+        self.settled.iter().any(|span| span.overlaps(blocks))
+    }
+
+    /// Settles up to `budget` boxes. True when all within the limit are settled.
+    pub fn advance(&mut self, space: &Space, mut budget: u64) -> bool {
+        while budget > 0
+            && let Some(Reverse((_, corner, key))) = self.queue.pop()
+        {
+            // Every source spreads, even where two share a box.
+            let is_source = (corner as usize) < self.sources;
+            let entry = self.entries.get_mut(&key).filter(|entry| is_source || entry.corner == corner);
+            if let Some(entry) = entry {
+                entry.is_settled = true;
+                self.expand(space, key, corner);
+                budget -= 1;
+            }
+        }
+        self.queue.is_empty()
+    }
+
+    fn expand(&mut self, space: &Space, (cell, index): Key, corner: u32) -> Option<()> {
+        let cell = space.cell(cell)?;
+        let own = cell.free_box(index as usize);
+        self.settled.push(own.span);
+        let linked =
+            cell.links(cell.piece(own.piece)?).chunk_by(|a, b| a.cell == b.cell).map(|links| links[0].cell);
+        let others = linked.filter(|&id| id != cell.place.id).filter_map(|id| space.cell(id));
+        for other in [cell].into_iter().chain(others) {
+            other.for_each_touching(own.span, |next| self.offer(space, corner, own.span, &other, next));
+        }
+        Some(())
+    }
+
+    fn offer(&mut self, space: &Space, from: u32, own: Span, cell: &CellView, next: FreeBox) {
+        let key = (cell.place.id, next.index as u32);
+        let known = self.entries.get(&key).copied();
+        if known.is_some_and(|entry| entry.is_settled) || !space.is_open(cell, next.piece) {
+            return;
+        }
+        let best = known.map_or(f64::INFINITY, |entry| self.corners[entry.corner as usize].cost);
+        let beyond = Some(self.corners[from as usize].next).filter(|&next| next != NONE).unwrap_or(from);
+        let [before, point] = crossing(space, own, next.span, self.corners[beyond as usize].point);
+        if self.by_way_of(beyond, point).cost >= best {
+            return;
+        }
+        let sees = |&corner: &u32| space.sees(point, self.corners[corner as usize].point);
+        let seen = [beyond, from].into_iter().find(sees).unwrap_or_else(|| {
+            self.corners.push(self.by_way_of(from, before));
+            self.corners.len() as u32 - 1
+        });
+        let corner = self.by_way_of(seen, point);
+        self.is_limited |= corner.cost > self.limit;
+        if corner.cost < best && corner.cost <= self.limit {
+            self.enter(key, corner);
+        }
+    }
+
+    fn enter(&mut self, key: Key, corner: Corner) {
+        let number = self.corners.len() as u32;
+        self.corners.push(corner);
+        self.entries.insert(key, Entry { corner: number, is_settled: false });
+        self.queue.push(Reverse((corner.cost.to_bits(), number, key)));
+    }
+
+    fn by_way_of(&self, next: u32, point: DVec3) -> Corner {
+        let corner = &self.corners[next as usize];
+        Corner { point, cost: corner.cost + corner.point.distance(point), next }
+    }
+
+    /// The best flight from a free point that the field knows. It may be longer than the limit.
+    pub fn flight(&self, space: &Space, spot: &Spot) -> Option<Corner> {
+        let entry =
+            self.entries.get(&(spot.piece.cell, spot.box_index as u32)).filter(|entry| entry.is_settled)?;
+        let own = self.corners[entry.corner as usize];
+        // Boxes are numbered anew when the world changes, and then this can be another box's corner.
+        let candidates = [own.next, entry.corner].into_iter().filter(|&corner| corner != NONE);
+        candidates.chain(0..self.sources as u32).fold(None, |best: Option<Corner>, corner| {
+            let flight = self.by_way_of(corner, spot.point);
+            let is_better = best.is_none_or(|best| flight.cost < best.cost - 1e-6);
+            if is_better && space.sees(spot.point, self.corners[corner as usize].point) {
+                Some(flight)
+            } else {
+                best
+            }
+        })
+    }
+
+    pub fn is_within_limit(&self, flight: &Corner) -> bool {
+        flight.cost <= self.limit
+    }
+
+    /// The points of a flight, to its source.
+    pub fn points(&self, flight: Corner) -> impl Iterator<Item = DVec3> {
+        std::iter::successors(Some(flight), |corner| self.corners.get(corner.next as usize).copied())
+            .map(|corner| corner.point)
+    }
+}
+
+/// The points on either side of the face between two boxes that are nearest to `aim`.
+fn crossing(space: &Space, own: Span, next: Span, aim: DVec3) -> [DVec3; 2] {
+    let (layout, face) = (space.layout, own.intersection(next));
+    let on_face =
+        DVec3::select(face.min.cmpeq(face.max), face.min.as_dvec3(), face.nearest(aim, layout.inset));
+    [own, next].map(|span| layout.to_voxels(layout.to_metres(span.nearest(on_face, layout.inset))))
+}

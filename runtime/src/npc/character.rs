@@ -1,0 +1,207 @@
+//! A whole NPC, put together from the pieces: it wanders, chases or flees.
+
+use glam::Vec3;
+
+use super::{Cooldown, Wander};
+use crate::field::Walking;
+use crate::walk::{Cell, Ground};
+use crate::world::history::Revision;
+use crate::{Field, World};
+
+/// The most cells that one update crosses, so that a long pause costs no more than a short one.
+const MAX_MOVES: usize = 64;
+
+/// What an NPC does when the player is near.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Temper {
+    /// It goes on wandering.
+    #[default]
+    Friendly,
+    /// It closes in and attacks.
+    Hostile,
+    /// It flees.
+    Timid,
+}
+
+/// How an NPC behaves. Distances are in cells along the field, whatever its metric.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct NpcSettings {
+    /// What it does when the player is near.
+    pub temper: Temper,
+    /// In metres a second. By default 1.5.
+    pub speed: f32,
+    /// It wanders to distances from 0 to this. By default 14.
+    pub wander_range: u32,
+    /// It notices the player nearer than this. By default 5.
+    pub notice_distance: f32,
+    /// It stops and attacks at this distance. By default 2.
+    pub attack_distance: f32,
+    /// The seconds between attacks. By default 0.5.
+    pub attack_interval: f32,
+}
+
+impl NpcSettings {
+    /// The defaults for a temper.
+    pub fn new(temper: Temper) -> Self {
+        Self {
+            temper,
+            speed: 1.5,
+            wander_range: 14,
+            notice_distance: 5.0,
+            attack_distance: 2.0,
+            attack_interval: 0.5,
+        }
+    }
+}
+
+/// What an NPC did in one update.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum NpcAction {
+    /// It has nowhere to go, or is waiting for its next attack.
+    Standing,
+    /// It is strolling.
+    Wandering,
+    /// It is closing in.
+    Chasing,
+    /// It is running away.
+    Fleeing,
+    /// It attacks now, along this unit vector to the player. That is zero if both are at one point.
+    Attacking([f32; 3]),
+}
+
+/// A move from one cell to the next.
+#[derive(Debug, Clone, Copy)]
+struct Move {
+    from: [f32; 3],
+    to: [f32; 3],
+    action: NpcAction,
+}
+
+/// A walker that reads the field around the player, and goes from the centre of one cell to the next.
+///
+/// It searches nothing and allocates nothing. The same seed and the same updates give the same walk.
+#[derive(Debug, Clone)]
+pub struct Npc {
+    settings: NpcSettings,
+    position: [f32; 3],
+    moving: Option<Move>,
+    /// The state of the world in which the move is known to be open.
+    revision: Revision,
+    wander: Wander,
+    attacks: Cooldown,
+}
+
+impl Npc {
+    /// An NPC with its feet at `position`.
+    pub fn new(settings: NpcSettings, position: [f32; 3], seed: u64) -> Self {
+        let wander = Wander::new(seed, settings.wander_range);
+        Self {
+            settings,
+            position,
+            moving: None,
+            revision: Revision::default(),
+            wander,
+            attacks: Cooldown::new(),
+        }
+    }
+
+    /// Where its feet are.
+    pub fn position(&self) -> [f32; 3] {
+        self.position
+    }
+
+    /// Puts it somewhere else, as after a push. It goes on from the nearest cell.
+    pub fn set_position(&mut self, position: [f32; 3]) {
+        (self.position, self.moving) = (position, None);
+    }
+
+    /// How it behaves.
+    pub fn settings(&self) -> &NpcSettings {
+        &self.settings
+    }
+
+    /// Changes what it does when the player is near.
+    pub fn set_temper(&mut self, temper: Temper) {
+        self.settings.temper = temper;
+    }
+
+    /// Lives for `seconds`. `field` is a walker's field around `player`; with any other the NPC stands.
+    pub fn update(&mut self, world: &World, field: &Field, player: [f32; 3], seconds: f32) -> NpcAction {
+        let Some((space, distances)) = &field.on_foot(world) else { return NpcAction::Standing };
+        let Some(mut ground) = Ground::of(space) else { return NpcAction::Standing };
+        self.turn_back_if_blocked(world, &mut ground);
+        let action = self.walk(world, &mut ground, distances, (self.settings.speed * seconds).max(0.0));
+        let is_in_range = matches!(action, NpcAction::Attacking(_));
+        match self.attacks.tick(seconds, is_in_range, self.settings.attack_interval) {
+            true => NpcAction::Attacking(
+                (Vec3::from(player) - Vec3::from(self.position)).normalize_or_zero().into(),
+            ),
+            false if is_in_range => NpcAction::Standing,
+            false => action,
+        }
+    }
+
+    /// A gate that shuts in its face sends it back to the cell that it came from.
+    fn turn_back_if_blocked(&mut self, world: &World, ground: &mut Ground) {
+        let has_changed = std::mem::replace(&mut self.revision, world.history.now) != world.history.now;
+        if let Some(Move { from, to, .. }) = self.moving.as_mut().filter(|_| has_changed)
+            && !ground.is_move(*from, *to)
+        {
+            *to = *from;
+        }
+    }
+
+    fn walk(
+        &mut self,
+        world: &World,
+        ground: &mut Ground,
+        distances: &Walking,
+        mut metres: f32,
+    ) -> NpcAction {
+        let mut action = NpcAction::Standing;
+        for _ in 0..MAX_MOVES {
+            let next = match self.moving.map_or_else(|| self.decide(world, ground, distances), Ok) {
+                Ok(next) => next,
+                Err(staying) => return staying,
+            };
+            let (here, there) = (Vec3::from(self.position), Vec3::from(next.to));
+            if here.distance(there) > metres {
+                (self.position, self.moving) = (here.move_towards(there, metres).into(), Some(next));
+                return next.action;
+            }
+            metres -= here.distance(there);
+            (self.position, self.moving, action) = (next.to, None, next.action);
+        }
+        action
+    }
+
+    /// The next move, or what it does where it stands.
+    fn decide(&mut self, world: &World, ground: &mut Ground, distances: &Walking) -> Result<Move, NpcAction> {
+        let cell = ground.locate(world, self.position).ok_or(NpcAction::Standing)?;
+        let from = ground.centre(cell);
+        if from != self.position {
+            return Ok(Move { from, to: from, action: NpcAction::Wandering });
+        }
+        let (next, action) = self.choose(ground, distances, cell);
+        match (next, action) {
+            (Some(next), _) => Ok(Move { from, to: ground.centre(next), action }),
+            (None, NpcAction::Attacking(_)) => Err(action),
+            (None, _) => Err(NpcAction::Standing),
+        }
+    }
+
+    fn choose(&mut self, ground: &mut Ground, distances: &Walking, cell: Cell) -> (Option<Cell>, NpcAction) {
+        let near = distances.cells_away(cell).filter(|&cells| cells < self.settings.notice_distance);
+        match (self.settings.temper, near) {
+            (Temper::Hostile, Some(cells)) if cells <= self.settings.attack_distance => {
+                (None, NpcAction::Attacking([0.0; 3]))
+            }
+            (Temper::Hostile, Some(_)) => (distances.downhill(ground, cell), NpcAction::Chasing),
+            (Temper::Timid, Some(_)) => (distances.uphill(ground, cell), NpcAction::Fleeing),
+            _ => (self.wander.step(ground, distances, cell), NpcAction::Wandering),
+        }
+    }
+}

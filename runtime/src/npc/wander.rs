@@ -1,0 +1,86 @@
+//! Strolling about on a field.
+
+use crate::field::Walking;
+use crate::random::Random;
+use crate::walk::{Cell, DIRECTIONS, Ground};
+use crate::{Field, World};
+
+/// Off the field, a stroll keeps its heading for this many cells on average.
+const STRIDE: u64 = 5;
+/// How many distances are picked, for one step, before it takes any neighbour.
+const PICKS: usize = 4;
+
+/// Picks a distance, walks to a cell that has it through shuffled neighbours, and picks again.
+///
+/// Where the field has no distance, past its limit or behind a gate, it strolls on at random.
+#[derive(Debug, Clone)]
+pub struct Wander {
+    random: Random,
+    farthest: u32,
+    goal: Option<u32>,
+    /// The direction of the last step.
+    heading: usize,
+}
+
+impl Wander {
+    /// It picks distances from 0 to `farthest` cells. The same seed gives the same walk.
+    pub fn new(seed: u64, farthest: u32) -> Self {
+        let mut random = Random::new(seed);
+        Self { heading: (random.next() % 8) as usize, random, farthest, goal: None }
+    }
+
+    /// The distance that it is walking to, in cells. `None` off the field.
+    pub fn goal(&self) -> Option<u32> {
+        self.goal
+    }
+
+    /// The centre of the next cell for a walker at `position`. Call it each time that one is reached.
+    ///
+    /// `None` if no move is possible, or if the field is not a walker's.
+    pub fn next(&mut self, world: &World, field: &Field, position: [f32; 3]) -> Option<[f32; 3]> {
+        let (space, distances) = &field.on_foot(world)?;
+        let mut ground = Ground::of(space)?;
+        let cell = ground.locate(world, position)?;
+        self.step(&mut ground, distances, cell).map(|next| ground.centre(next))
+    }
+
+    pub(super) fn step(&mut self, ground: &mut Ground, distances: &Walking, cell: Cell) -> Option<Cell> {
+        let (neighbours, order) = (distances.neighbours(ground, cell), self.shuffled());
+        let mut open = order.into_iter().filter(|&direction| neighbours[direction].is_some());
+        let chosen = match distances.cells_away(cell) {
+            Some(here) => self.seek(
+                here,
+                order.map(|way| (way, neighbours[way].and_then(|next| distances.cells_away(next)))),
+            ),
+            None => {
+                self.goal = None;
+                Some(self.heading)
+                    .filter(|&way| neighbours[way].is_some() && !self.random.next().is_multiple_of(STRIDE))
+            }
+        };
+        let is_onward = |way: &usize| DIRECTIONS[*way].dot(DIRECTIONS[self.heading]) >= 0;
+        self.heading = chosen.or_else(|| open.clone().find(is_onward)).or_else(|| open.next())?;
+        neighbours[self.heading]
+    }
+
+    /// The first direction whose distance is nearer to the goal, which is picked anew if there is none.
+    fn seek(&mut self, here: f32, ways: [(usize, Option<f32>); 8]) -> Option<usize> {
+        (0..PICKS).find_map(|_| {
+            let goal = *self
+                .goal
+                .get_or_insert_with(|| (self.random.next() % (u64::from(self.farthest) + 1)) as u32);
+            let gap = |distance: f32| (distance - goal as f32).abs();
+            let nearer = ways.iter().find(|(_, there)| there.is_some_and(|there| gap(there) < gap(here)));
+            self.goal = nearer.and(self.goal);
+            nearer.map(|&(way, _)| way)
+        })
+    }
+
+    fn shuffled(&mut self) -> [usize; 8] {
+        let mut order = std::array::from_fn(|index| index);
+        for last in (1..8).rev() {
+            order.swap(last, (self.random.next() % (last as u64 + 1)) as usize);
+        }
+        order
+    }
+}

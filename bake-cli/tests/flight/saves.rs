@@ -1,0 +1,102 @@
+//! Saved worlds on other maps, and changes that are refused.
+
+use navbake_runtime::{Change, DoorState, ObstacleId, PathfindingObstacle, Pose, World, WorldError};
+
+use crate::build::{bake, options, scene_of};
+use crate::checks::is_solid;
+use crate::house::{self, id, trip};
+
+#[test]
+fn on_a_rebaked_map_a_save_applies_what_still_exists_and_reports_the_rest() {
+    let mut world = house::world();
+    let copy = world
+        .add(PathfindingObstacle::copy_of(house::map(), id("Barrel")).unwrap().at([1.0, 0.0, 11.0]))
+        .unwrap();
+    let ball = world.add(PathfindingObstacle::sphere(0.5).at([3.0, 1.0, 11.0])).unwrap();
+    let gone = world.add(PathfindingObstacle::sphere(0.5)).unwrap();
+    let moved = Change::Move(id("Crate"), [7.0, 0.0, 12.0].into());
+    world
+        .apply([
+            Change::Remove(gone),
+            Change::Open(id("Front")),
+            Change::Open(id("KitchenWindow")),
+            moved,
+            Change::Remove(id("Chair")),
+        ])
+        .unwrap();
+
+    let mut model = navbake_scenes::house();
+    for name in ["Barrel", "KitchenWindow"] {
+        model.remove(name);
+    }
+    model.move_to("Crate", [12.0, -0.15, 3.0]);
+    let rebaked = bake(&house::import(&model), &options(0.125, None, &[0.1]));
+    let restored = World::restore(&rebaked, &world.save().unwrap()).unwrap();
+    assert_eq!(restored.missing, ["Barrel", "KitchenWindow"]);
+    assert_eq!(restored.dropped, [copy]);
+
+    let mut world = restored.world;
+    assert_eq!(world.door_state(id("Front")), Some(DoorState::Open));
+    assert!(world.is_reachable(&trip("Spawn", "HallSpot")));
+    assert_eq!(world.pose(id("Chair")), None);
+    assert!(is_solid(&world, [7.0, 0.5, 12.0]) && !is_solid(&world, [12.0, 0.3, 3.0]));
+    assert_eq!(world.ray_cast([3.0, 3.0, 11.0], [3.0, 0.0, 11.0]).unwrap().obstacle, Some(ball));
+    let new = world.add(PathfindingObstacle::sphere(0.1)).unwrap();
+    assert!(![copy, ball, gone].contains(&new));
+    assert_eq!(world.remove(gone), Err(WorldError::Stale(gone)));
+    assert_eq!(world.remove(ball), Ok(()));
+}
+
+#[test]
+fn worlds_on_one_map_do_not_see_each_other() {
+    let (mut first, second) = (house::world(), house::world());
+    let copy = first.clone();
+    first.apply([Change::Open(id("Front")), Change::Remove(id("Crate"))]).unwrap();
+    let answers =
+        |world: &World| (world.is_reachable(&trip("Spawn", "HallSpot")), is_solid(world, [9.0, 0.3, 11.0]));
+    assert_eq!([&first, &second, &copy].map(answers), [(true, false), (false, true), (false, true)]);
+}
+
+#[test]
+fn a_refused_change_is_a_typed_error_and_undoes_its_whole_batch() {
+    let mut world = house::world();
+    let ball = PathfindingObstacle::sphere(0.5).at([3.0, 1.0, 11.0]);
+    let [kept, stale] = [(); 2].map(|()| world.add(ball.clone()).unwrap());
+    world.apply([Change::Remove(stale), Change::Remove(id("BathroomWindow"))]).unwrap();
+    let (unknown, nan) = (ObstacleId::from_bits(u64::MAX), f32::NAN);
+    let torn = PathfindingObstacle::mesh(&[[0.0; 3], [nan; 3], [1.0; 3]], &[[0, 1, 2]]).unwrap();
+    let refused = [
+        (Change::Remove(stale), WorldError::Stale(stale)),
+        (Change::Move(stale, Pose::default()), WorldError::Stale(stale)),
+        (Change::Open(unknown), WorldError::Stale(unknown)),
+        (Change::Close(id("BathroomWindow")), WorldError::Stale(id("BathroomWindow"))),
+        (Change::Remove(id("Barrel")), WorldError::Stale(id("Barrel"))),
+        (Change::Open(kept), WorldError::NotADoor(kept)),
+        (Change::Close(id("Crate")), WorldError::NotADoor(id("Crate"))),
+        (Change::Move(id("Front"), Pose::default()), WorldError::NotMovable(id("Front"))),
+        (Change::Move(kept, [0.0, nan, 0.0].into()), WorldError::InvalidPose),
+        (Change::Move(id("Crate"), [f32::INFINITY; 3].into()), WorldError::InvalidPose),
+        (Change::Add(ball.clone().rotated([0.0; 4])), WorldError::InvalidPose),
+        (Change::Carve(ball.clone().rotated([nan; 4])), WorldError::InvalidPose),
+        (Change::Add(PathfindingObstacle::cuboid([1.0, -1.0, 1.0])), WorldError::InvalidShape),
+        (Change::Add(PathfindingObstacle::capsule(1.0, nan)), WorldError::InvalidShape),
+        (Change::Add(torn), WorldError::InvalidShape),
+    ];
+    let save = world.save().unwrap();
+    for (change, error) in refused {
+        let batch =
+            [Change::Open(id("Front")), Change::Add(ball.clone()), Change::Remove(id("Barrel")), change];
+        assert_eq!(world.apply(batch), Err(error));
+        assert!(world.save().unwrap() == save && !world.is_reachable(&trip("Spawn", "HallSpot")));
+    }
+    assert_eq!(PathfindingObstacle::mesh(&[[0.0; 3]], &[[0, 0, 7]]), Err(WorldError::InvalidIndex(7)));
+    assert_eq!(PathfindingObstacle::copy_of(house::map(), kept), Err(WorldError::Stale(kept)));
+}
+
+#[test]
+fn a_shape_past_the_size_limit_is_refused() {
+    let map = bake(&scene_of(Vec::new()), &options(1.0, Some([[-1000.0; 3], [1000.0; 3]]), &[0.0]));
+    let mut world = World::new(&map);
+    assert_eq!(world.add(PathfindingObstacle::sphere(900.0)), Err(WorldError::TooLarge));
+    assert!(world.is_free(Default::default(), [0.0; 3]));
+}

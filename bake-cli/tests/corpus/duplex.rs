@@ -1,0 +1,57 @@
+//! The sectors of a real house, against its architect's list of rooms.
+
+use std::collections::BTreeMap;
+
+use navbake_cli::import::ImportOptions;
+use navbake_runtime::{SectorId, World};
+use serde_json::Value;
+
+use crate::data;
+
+fn listed(key: &str) -> Vec<Value> {
+    data::json("levels/duplex.rooms.json")[key].as_array().unwrap().clone()
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap().to_owned()
+}
+
+fn node_names(key: &str) -> Vec<String> {
+    listed(key).iter().map(|entry| text(&entry["node_name"])).collect()
+}
+
+/// The baked house, and the sector of each room.
+fn bake(options: &ImportOptions) -> (World, BTreeMap<String, SectorId>) {
+    let world = data::world(&data::level("levels/duplex.glb", options), 0.1, 0.15);
+    let sector = |room: &Value| {
+        // The listed point may lie in furniture or on the stairs.
+        let point = serde_json::from_value(room["point_inside"].clone()).unwrap();
+        let sector =
+            world.nearest_free(Default::default(), point, 1.0).and_then(|free| world.sector_at(free));
+        (text(&room["id"]), sector.unwrap_or_else(|| panic!("{} has no sector", room["id"])))
+    };
+    let rooms = listed("rooms").iter().map(sector).collect();
+    (world, rooms)
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn each_inner_door_links_the_two_sectors_on_its_sides() {
+    let (world, rooms) = bake(&ImportOptions {
+        door: node_names("doors"),
+        window: node_names("windows"),
+        ..Default::default()
+    });
+    let mut inner = 0;
+    for door in listed("doors") {
+        // One door also lists a room that only its frame touches, first.
+        let [.., a, b] = &door["rooms"].as_array().unwrap()[..] else { continue };
+        let (id, [a, b]) =
+            (world.map().obstacle(&text(&door["node_name"])).unwrap(), [a, b].map(|room| rooms[&text(room)]));
+        let is_linked =
+            world.map().openings_of(a).any(|opening| opening.door == Some(id) && opening.other_side(a) == b);
+        assert!(a != b && is_linked, "{} are {a:?} and {b:?}", door["rooms"]);
+        inner += 1;
+    }
+    assert_eq!(inner, 10);
+}

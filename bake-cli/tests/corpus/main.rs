@@ -7,3 +7,4 @@ mod oracle;
 
 mod duplex;
 mod levels;
+mod warframe;

@@ -15,6 +15,7 @@ mod changes;
 mod connectivity;
 mod doors;
 mod files;
+mod holes;
 mod hostile;
 mod mutation;
 mod paths;

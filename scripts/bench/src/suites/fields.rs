@@ -15,7 +15,7 @@ const RUNS: usize = 7;
 /// A metric, a limit, and the number of sources that are timed, one field for each.
 const KINDS: [(&str, Metric, Option<u32>, usize); 3] = [
     ("15 steps", Metric::Steps, Some(LIMIT), 1000),
-    ("Whole map, steps", Metric::Steps, None, 8),
+    ("Whole map, steps", Metric::Steps, None, 4),
     ("Whole map, metres", Metric::Metres, None, 4),
 ];
 
@@ -61,33 +61,42 @@ fn centre([x, z]: [u32; 2]) -> [f32; 3] {
     [x as f32 + 0.5, 0.0, z as f32 + 0.5]
 }
 
-/// The mean seconds of one field.
-fn time_fields(field: &mut Field, world: &World, request: &FieldRequest, sources: &[[u32; 2]]) -> f64 {
-    let all =
-        || sources.iter().filter(|&&source| field.run(world, request, &[centre(source)]).is_ok()).count();
-    timed(all).1 / sources.len() as f64
+fn compute(field: &mut Field, world: &World, request: &FieldRequest, source: [u32; 2]) -> usize {
+    field.run(world, request, &[centre(source)]).is_ok().into()
+}
+
+/// The mean seconds that each of two searches takes from a source.
+///
+/// They take turns, and each small batch counts at its best, so a busy machine favours neither.
+fn race(sources: &[[u32; 2]], searches: [&mut dyn FnMut([u32; 2]) -> usize; 2]) -> [f64; 2] {
+    let (batches, mut searches) = (sources.chunks(sources.len().div_ceil(50)), searches);
+    let mut best = [(); 2].map(|()| vec![f64::INFINITY; batches.len()]);
+    for side in (0..2 * RUNS).map(|run| run % 2) {
+        for (best, batch) in best[side].iter_mut().zip(batches.clone()) {
+            *best = best.min(timed(|| batch.iter().map(|&source| searches[side](source)).sum::<usize>()).1);
+        }
+    }
+    best.map(|best| best.iter().sum::<f64>() / sources.len() as f64)
 }
 
 fn compare(grid: &GridMap, request: &FieldRequest, sources: &[[u32; 2]]) -> Result<String> {
     let (world, peer) = (world(grid, 1)?, FlatGrid::new(grid.width, grid.height, &grid.blocked));
-    let search = |&source: &[u32; 2]| match request.metric {
+    let mut search = |source: [u32; 2]| match request.metric {
         Metric::Steps => peer.breadth_first(source, request.limit.map(|limit| limit as u32)).cells,
         _ => peer.dijkstra_all(source).cells,
     };
     let (mut field, mut cells) = (Field::new(), 0);
     for source in sources {
         field.run(&world, request, &[centre(*source)])?;
-        ensure!(field.visited() == search(source), "the fields from {source:?} cover different cells");
+        ensure!(field.visited() == search(*source), "the fields from {source:?} cover different cells");
         cells += field.visited();
     }
-    let (mut ours, mut theirs) = (f64::INFINITY, f64::INFINITY);
-    // Taking turns spreads any disturbance over both.
-    for _ in 0..RUNS {
-        ours = ours.min(time_fields(&mut field, &world, request, sources));
-        theirs = theirs.min(timed(|| sources.iter().map(search).sum::<usize>()).1 / sources.len() as f64);
-    }
-    let fresh = |source| time_fields(&mut Field::new(), &world, request, source);
-    let cold = best_of(2, || sources.chunks(1).map(fresh).sum::<f64>() / sources.len() as f64);
+    let [ours, theirs] =
+        race(sources, [&mut |source| compute(&mut field, &world, request, source), &mut search]);
+    let few: Vec<_> = sources.iter().step_by(sources.len().min(20)).collect();
+    let fresh =
+        |&&source: &&[u32; 2]| best_of(3, || timed(|| compute(&mut Field::new(), &world, request, source)).1);
+    let cold = few.iter().map(fresh).sum::<f64>() / few.len() as f64;
     let [ours_us, theirs_us, cold_us] = [ours, theirs, cold].map(|seconds| seconds * 1e6);
     let (cells, ratio) = (cells / sources.len(), theirs / ours);
     Ok(format!("{cells} | {ours_us:.2} µs | {theirs_us:.1} µs | {ratio:.1}x | {cold_us:.0} µs"))
@@ -96,10 +105,11 @@ fn compare(grid: &GridMap, request: &FieldRequest, sources: &[[u32; 2]]) -> Resu
 fn scale(name: &str, grid: &GridMap) -> Result<()> {
     let request = FieldRequest::new(AgentId::default(), Metric::Steps).limit(LIMIT as f32);
     let (worlds, sources) = ([world(grid, 1)?, world(grid, 10)?], sources(grid, 1000));
-    let (mut fields, mut best) = ([Field::new(), Field::new()], [f64::INFINITY; 2]);
-    for size in (0..6 * RUNS).map(|run| run % 2) {
-        best[size] = best[size].min(time_fields(&mut fields[size], &worlds[size], &request, &sources));
-    }
+    let [mut small, mut large] = worlds.each_ref().map(|world| {
+        let (mut field, request) = (Field::new(), &request);
+        move |source| compute(&mut field, world, request, source)
+    });
+    let best = race(&sources, [&mut small, &mut large]);
     row!("{name} | {:.2} µs | {:.2} µs | {:.2}", best[0] * 1e6, best[1] * 1e6, best[1] / best[0]);
     Ok(())
 }

@@ -1,0 +1,69 @@
+use fastrand::Rng;
+use glam::{Vec3, Vec3Swizzles};
+use navbake_cli::bake::AgentSpec;
+use navbake_runtime::{AgentId, Field, FieldRequest, Metric, Npc, NpcSettings, Reading, Temper};
+
+use crate::oracle::assert_walkable;
+use crate::scenes::*;
+
+fn field_in(metric: Metric) -> FieldRequest {
+    FieldRequest::new(AgentId::default(), metric)
+}
+
+#[test]
+fn fields_over_bridges_and_ramps_are_symmetric_and_match_their_routes() {
+    let (mut random, mut route, mut found) = (Rng::with_seed(3), Vec::new(), 0);
+    let (mut there, mut back) = (Field::new(), Field::new());
+    for cell_width in [1, 2, 3, 8] {
+        let triangles = clutter(&mut random);
+        let world = world(&triangles, AgentSpec { cell_width, ..walker() }, 0.1);
+        let cells = cells(&world);
+        for metric in [Metric::Steps, Metric::Metres].repeat(15) {
+            let [from, to] = [(); 2].map(|()| *random.choice(&cells).unwrap());
+            there.run(&world, &field_in(metric), &[from]).unwrap();
+            back.run(&world, &field_in(metric), &[to]).unwrap();
+            assert_eq!(there.at(&world, to), back.at(&world, from));
+            let Some(distance) = there.at(&world, to).distance() else { continue };
+            assert!(there.route(&world, to, &mut route) && (route[0], route[route.len() - 1]) == (from, to));
+            let cost = |pair: &[[f32; 3]]| match metric {
+                Metric::Steps => 1.0,
+                _ => (Vec3::from(pair[0]) - Vec3::from(pair[1])).xz().length(),
+            };
+            assert!((route.windows(2).map(cost).sum::<f32>() - distance).abs() < 1e-3);
+            route.iter().for_each(|&centre| assert_walkable(&[centre; 2], &triangles, &walker(), 0.1));
+            found += 1;
+        }
+    }
+    assert!(found > 60, "only {found} routes");
+}
+
+#[test]
+fn the_floor_under_a_bridge_and_the_bridge_are_different_cells() {
+    let (world, mut field) = (world(&clutter(&mut Rng::with_seed(4)), walker(), 0.1), Field::new());
+    field.run(&world, &field_in(Metric::Metres), &[[3.0, 0.0, -4.2]]).unwrap();
+    assert_eq!(field.at(&world, [3.0, 1.0, -4.2]), Reading::Distance(0.0));
+    assert!(field.at(&world, [3.0, 2.3, -4.2]).distance().unwrap() > 12.0);
+}
+
+#[test]
+fn a_wall_thinner_than_a_wide_cell_blocks_it() {
+    for x in [0.0, 0.15, 0.7] {
+        let wall = quad([[x, 0.0, -7.0], [x, 3.0, -7.0], [x, 3.0, 7.0], [x, 0.0, 7.0]]);
+        let agent = AgentSpec { cell_width: 8, ..AgentSpec::walker("w", 0.0, HEIGHT, STEP) };
+        let (world, mut field) = (world(&[floor(), wall].concat(), agent, 0.1), Field::new());
+        field.run(&world, &field_in(Metric::Steps), &[[x - 0.12, 0.0, 0.4]]).unwrap();
+        assert!(field.at(&world, [-4.4, 0.0, 0.4]).distance().is_some(), "{x}");
+        assert_eq!(field.at(&world, [2.0, 0.0, 0.4]), Reading::CutOff, "{x}");
+    }
+}
+
+#[test]
+fn wide_cells_are_counted_and_walked_by_their_centres() {
+    let (world, mut field) = (world(&floor(), AgentSpec { cell_width: 8, ..walker() }, 0.125), Field::new());
+    assert_eq!(cells(&world).len(), 144);
+    field.run(&world, &field_in(Metric::Steps), &[[0.1, 0.0, 0.9]]).unwrap();
+    assert_eq!(field.at(&world, [-3.9, 0.0, 0.5]), Reading::Distance(4.0));
+    let mut npc = Npc::new(NpcSettings::new(Temper::Hostile), [-3.9, 0.0, 0.5], 1);
+    npc.update(&world, &field, [0.1, 0.0, 0.9], 10.0);
+    assert_eq!(npc.position(), [-1.5, 0.125, 0.5]);
+}

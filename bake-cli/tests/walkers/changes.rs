@@ -1,0 +1,94 @@
+use fastrand::Rng;
+use glam::{Quat, Vec3};
+use navbake_cli::scene::{Obstacle, ObstacleKind, Part, Scene, Triangle};
+use navbake_runtime::{
+    AgentId, Doors, Field, FieldRequest, Metric, PathfindingObstacle, Reading, Search, Status, World,
+};
+
+use crate::scenes::*;
+
+fn with(triangles: &[Triangle], kind: ObstacleKind, things: &[Vec<Triangle>]) -> Scene {
+    let obstacles = things.iter().enumerate().map(|(index, triangles)| Obstacle {
+        part: Part { name: format!("Thing{index}"), triangles: triangles.clone() },
+        kind,
+        position: [0.0; 3],
+        rotation: [0.0, 0.0, 0.0, 1.0],
+        open: Vec::new(),
+    });
+    Scene { obstacles: obstacles.collect(), ..scene(triangles) }
+}
+
+fn readings(field: &mut Field, world: &World, source: [f32; 3], cells: &[[f32; 3]]) -> Vec<Reading> {
+    field.run(world, &FieldRequest::new(AgentId::default(), Metric::Metres).limit(9.0), &[source]).unwrap();
+    cells.iter().map(|&cell| field.at(world, cell)).collect()
+}
+
+#[test]
+fn crates_added_in_play_equal_baked_ones_and_leave_no_trace() {
+    let (mut random, mut field) = (Rng::with_seed(5), Field::new());
+    for voxel in [0.1, 0.05, 0.1] {
+        let triangles = clutter(&mut random);
+        let mut world = world(&triangles, walker(), voxel);
+        let (before, source) = (cells(&world), [-5.5, 0.0, -5.5]);
+        let read_before = readings(&mut field, &world, source, &before);
+        let (mut ids, mut meshes) = (Vec::new(), Vec::new());
+        for height in [0.1, 0.1, 0.5, 1.0, 1.9, 2.5, 3.1, 10.0] {
+            let mut any = |low, high| between(&mut random, low, high);
+            let centre = Vec3::new(any(-4.0, 5.0), height + any(0.0, 0.05), any(-4.0, 5.0));
+            let (size, turn) = (
+                Vec3::new(any(0.5, 2.0), any(0.1, 0.6), any(0.5, 2.0)),
+                Quat::from_rotation_y(any(0.0, 3.0)),
+            );
+            ids.push(
+                world
+                    .add(PathfindingObstacle::cuboid(size.into()).at(centre.into()).rotated(turn.into()))
+                    .unwrap(),
+            );
+            meshes.push(turned_box(centre, size, turn));
+        }
+        let baked = world_of(with(&triangles, ObstacleKind::Prop, &meshes), walker(), voxel);
+        let after = cells(&baked);
+        assert!(after != before && cells(&world) == after);
+        assert!(
+            readings(&mut field, &world, source, &after)
+                == readings(&mut Field::new(), &baked, source, &after)
+        );
+        ids.into_iter().for_each(|id| world.remove(id).unwrap());
+        assert!(cells(&world) == before && readings(&mut field, &world, source, &before) == read_before);
+    }
+}
+
+#[test]
+fn a_crate_is_a_step_up_to_a_ledge() {
+    let mut world = world(&[floor(), cuboid([0.0, 0.0, -6.0], [6.0, 0.55, 6.0])].concat(), walker(), 0.1);
+    let (climb, mut search) = (trip([-3.0, 0.0, 0.0], [3.0, 0.55, 0.0]), Search::new());
+    assert!(!world.is_reachable(&climb));
+    let step = world.add(PathfindingObstacle::cuboid([1.0, 0.28, 1.0]).at([-0.5, 0.14, 2.0])).unwrap();
+    assert_eq!(search.run(&world, &climb), Status::Found);
+    assert_eq!(world.nearest_free(AgentId::default(), [-0.5, 1.0, 2.0], 1.0), Some([-0.5, 0.3, 2.0]));
+    world.remove(step).unwrap();
+    assert!(!world.is_reachable(&climb) && !world.is_path_clear(search.path()));
+}
+
+#[test]
+fn a_door_cuts_a_field_until_it_opens_or_may_be_opened() {
+    let walls =
+        [floor(), cuboid([-7.0, 0.0, 0.0], [0.0, 3.0, 0.2]), cuboid([1.0, 0.0, 0.0], [7.0, 3.0, 0.2])];
+    // It hangs at head height, in the block above the feet.
+    let leaf = cuboid([0.0, 1.65, 0.05], [1.0, 3.0, 0.1]);
+    let mut world = world_of(with(&walls.concat(), ObstacleKind::Door, &[leaf]), walker(), 0.05);
+    let (door, mut field) = (world.map().obstacle("Thing0").unwrap(), Field::new());
+    let mut across = |world: &World, doors, limit| {
+        let request = FieldRequest::new(AgentId::default(), Metric::Steps).doors(doors).limit(limit);
+        field.run(world, &request, &[[0.52, 0.0, -0.98]]).unwrap();
+        field.at(world, [0.52, 0.0, 1.02])
+    };
+    for (limit, reading) in [(50.0, Reading::Distance(40.0)), (5.0, Reading::BeyondLimit)] {
+        assert_eq!(across(&world, Doors::all(), limit), reading);
+        assert_eq!(across(&world, Doors::only([door]), limit), reading);
+        assert_eq!(across(&world, Doors::none(), limit), Reading::CutOff);
+        world.open(door).unwrap();
+        assert_eq!(across(&world, Doors::none(), limit), reading);
+        world.close(door).unwrap();
+    }
+}

@@ -45,7 +45,7 @@ pub fn agent(agent: Agent) -> Value {
             ("slope", walker.slope),
             ("cell_size", walker.cell_size),
         ];
-        measures.into_iter().for_each(|(key, measure)| value[key] = number(measure).into());
+        measures.into_iter().for_each(|(key, measure)| value[key] = number(measure));
     }
     value
 }

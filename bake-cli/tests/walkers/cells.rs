@@ -1,3 +1,5 @@
+use std::collections::{BTreeMap, VecDeque};
+
 use fastrand::Rng;
 use glam::{Vec3, Vec3Swizzles};
 use navbake_cli::bake::AgentSpec;
@@ -35,6 +37,43 @@ fn fields_over_bridges_and_ramps_are_symmetric_and_match_their_routes() {
         }
     }
     assert!(found > 60, "only {found} routes");
+}
+
+#[test]
+fn steps_over_uneven_ground_match_a_plain_breadth_first_search() {
+    let (mut random, mut field) = (Rng::with_seed(7), Field::new());
+    for _ in 0..4 {
+        let world = world(&clutter(&mut random), walker(), 0.1);
+        let key = |[x, y, z]: [f32; 3]| {
+            [(x * 10.0).floor(), (y * 10.0).round(), (z * 10.0).floor()].map(|at| at as i32)
+        };
+        let cells: BTreeMap<_, _> = cells(&world).into_iter().map(|cell| (key(cell), cell)).collect();
+        // One floor is a step from the next, and there is headroom to rise to it on the lower side.
+        let step = |[x, y, z]: [i32; 3], dx: i32, dz: i32| {
+            let next = (y - 3..=y + 3).map(|y| [x + dx, y, z + dz]).find(|next| cells.contains_key(next))?;
+            let [here, there] = [cells[&[x, y, z]], cells[&next]];
+            let level = |[x, _, z]: [f32; 3]| [x, here[1].max(there[1]), z];
+            world.line_of_sight(AgentId::default(), level(here), level(there)).then_some(next)
+        };
+        let source = key([-5.55, 0.1, -5.55]);
+        let (mut distances, mut queue) = (BTreeMap::from([(source, 0.0)]), VecDeque::from([source]));
+        while let Some(at) = queue.pop_front() {
+            for (dx, dz) in (0..9).map(|way| (way % 3 - 1, way / 3 - 1)) {
+                let x_first = step(at, dx, 0).and_then(|side| step(side, 0, dz));
+                let z_first = step(at, 0, dz).and_then(|side| step(side, dx, 0));
+                if let Some(next) = x_first.filter(|next| x_first == z_first && !distances.contains_key(next))
+                {
+                    distances.insert(next, distances[&at] + 1.0);
+                    queue.push_back(next);
+                }
+            }
+        }
+        field.run(&world, &field_in(Metric::Steps), &[cells[&source]]).unwrap();
+        assert!(field.visited() == distances.len() && distances.len() > 5000);
+        for (key, &cell) in &cells {
+            assert_eq!(field.at(&world, cell).distance(), distances.get(key).copied(), "{cell:?}");
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Distance fields: one search from the sources that any number of agents then read.
 
 mod flying;
+mod level;
 mod metres;
 mod read;
 mod request;

@@ -5,13 +5,10 @@
 
 use navbake_formats::records::NONE;
 
-use super::tiles::{Moves, Node, Tiles};
+use super::tiles::{Node, Tiles, moved};
 use crate::grid::rows::set_bits;
 use crate::kernels::dispatch::vectorized;
 use crate::world::space::Space;
-
-const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
-const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
 
 #[derive(Clone, Copy, Default)]
 struct Wave {
@@ -159,26 +156,4 @@ impl Steps {
     fn cover(&mut self, tiles: &Tiles) {
         self.progress.resize(tiles.len().max(self.progress.len()), UNSEEN);
     }
-}
-
-/// Where one move takes these cells, in each of the 3 by 3 tiles around theirs.
-#[inline(always)]
-fn moved<const DIAGONALS: bool>(cells: u64, moves: &Moves) -> [u64; 9] {
-    let going =
-        |direction: usize| if DIAGONALS || direction < 4 { cells & moves.by_direction[direction] } else { 0 };
-    let along_x = |up: u64, still: u64, down: u64| {
-        [
-            (down & FIRST_COLUMN) << 7,
-            (up & !LAST_COLUMN) << 1 | still | (down & !FIRST_COLUMN) >> 1,
-            (up & LAST_COLUMN) >> 7,
-        ]
-    };
-    let level = along_x(going(0), 0, going(1));
-    let (up, down) = (along_x(going(4), going(2), going(5)), along_x(going(6), going(3), going(7)));
-    let mut ends = [0; 9];
-    for x in 0..3 {
-        (ends[x], ends[3 + x], ends[6 + x]) =
-            (down[x] << 56, down[x] >> 8 | level[x] | up[x] << 8, up[x] >> 56);
-    }
-    ends
 }

@@ -7,6 +7,7 @@ use glam::{IVec2, IVec3, Vec3Swizzles};
 use navbake_formats::records::NONE;
 use rustc_hash::FxHashMap;
 
+use super::level::{by_cell, level_moves};
 use crate::grid::span::Span;
 use crate::kernels::body::Gait;
 use crate::walk::{Cell, DIRECTIONS, Ground};
@@ -14,6 +15,9 @@ use crate::world::space::Space;
 
 /// Enough to hold a tile's columns and those around it.
 const COLUMNS: usize = 512;
+
+const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
+const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
 
 /// A tile's number times 64, plus x + 8 z within it.
 pub type Node = u32;
@@ -48,6 +52,28 @@ pub const ENDS: [[[u8; 2]; 8]; 64] = {
     }
     ends
 };
+
+/// Where one move takes these cells, in each of the 3 by 3 tiles around theirs.
+#[inline(always)]
+pub fn moved<const DIAGONALS: bool>(cells: u64, moves: &Moves) -> [u64; 9] {
+    let going =
+        |direction: usize| if DIAGONALS || direction < 4 { cells & moves.by_direction[direction] } else { 0 };
+    let along_x = |up: u64, still: u64, down: u64| {
+        [
+            (down & FIRST_COLUMN) << 7,
+            (up & !LAST_COLUMN) << 1 | still | (down & !FIRST_COLUMN) >> 1,
+            (up & LAST_COLUMN) >> 7,
+        ]
+    };
+    let level = along_x(going(0), 0, going(1));
+    let (up, down) = (along_x(going(4), going(2), going(5)), along_x(going(6), going(3), going(7)));
+    let mut ends = [0; 9];
+    for x in 0..3 {
+        (ends[x], ends[3 + x], ends[6 + x]) =
+            (down[x] << 56, down[x] >> 8 | level[x] | up[x] << 8, up[x] >> 56);
+    }
+    ends
+}
 
 #[derive(Default)]
 pub struct Tiles {
@@ -95,13 +121,17 @@ impl Tiles {
     #[inline]
     pub fn node(&mut self, cell: Cell) -> Node {
         let (key, bit) = self.key_of(cell);
-        let tile = *self.numbers.entry(key).or_insert_with(|| {
+        self.number(key) << 6 | bit
+    }
+
+    #[inline]
+    fn number(&mut self, key: IVec3) -> u32 {
+        *self.numbers.entry(key).or_insert_with(|| {
             self.moves.push(Moves::none(self.keys.len() as u32));
             self.is_built.push(false);
             self.keys.push(key);
             self.keys.len() as u32 - 1
-        });
-        tile << 6 | bit
+        })
     }
 
     #[inline(always)]
@@ -147,6 +177,25 @@ impl Tiles {
     pub fn build(&mut self, space: &Space, tile: u32) {
         self.release(tile);
         self.is_built[tile as usize] = true;
+        let corner = self.keys[tile as usize] * self.size;
+        match level_moves(space, Span::new(corner, corner + self.size)) {
+            Some(by_direction) => self.build_level(tile, by_direction),
+            None => self.build_uneven(space, tile),
+        }
+    }
+
+    fn build_level(&mut self, tile: u32, by_direction: [u64; 8]) {
+        let mut moves = Moves { by_direction, by_cell: by_cell(&by_direction), ..Moves::none(tile) };
+        for (place, cells) in (0..).zip(moved::<true>(u64::MAX, &moves)) {
+            if cells != 0 {
+                let offset = IVec3::new(place % 3 - 1, 0, place / 3 - 1);
+                moves.targets[place as usize] = self.number(self.keys[tile as usize] + offset);
+            }
+        }
+        self.moves[tile as usize] = moves;
+    }
+
+    fn build_uneven(&mut self, space: &Space, tile: u32) {
         let Some(mut ground) = Ground::<COLUMNS>::remembering(space) else { return };
         let key = self.keys[tile as usize];
         let mut last = (key, tile);

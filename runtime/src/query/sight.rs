@@ -180,7 +180,8 @@ impl World {
     /// Whether the agent, with its radius, can fly straight from one point to the other.
     ///
     /// The ends are not snapped: a point too near a surface sees nothing. For what an eye or a bullet
-    /// reaches, use [`World::ray_cast`].
+    /// reaches, use [`World::ray_cast`]. For a walker the line is that of its feet, and must stay within
+    /// a step above the floor.
     pub fn line_of_sight(&self, agent: AgentId, from: [f32; 3], to: [f32; 3]) -> bool {
         self.space(agent)
             .is_some_and(|space| space.sees(space.layout.to_voxels(from), space.layout.to_voxels(to)))

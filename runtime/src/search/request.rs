@@ -20,7 +20,8 @@ pub struct PathRequest {
     pub closest: bool,
     /// How far an end may be moved to where the agent fits, in metres.
     ///
-    /// By default twice the sum of two voxels and the agent's radius, rounded up to voxels.
+    /// By default twice the sum of two voxels and the agent's radius, rounded up to voxels. A walker's
+    /// end first drops to what is under it: by up to 2 m or its height, unless this is less than the default.
     pub snap: Option<f32>,
     /// Stops this many metres short of each corner and swings wide, so that one turn becomes two gentler
     /// ones. By default 0.

@@ -53,7 +53,7 @@ fn distance(reading: Reading, metric: Metric) -> Value {
     match (reading.distance(), metric) {
         (None, _) => Value::Null,
         (Some(steps), Metric::Steps) => (steps as u64).into(),
-        (Some(metres), _) => json!(number(metres)),
+        (Some(metres), _) => number(metres),
     }
 }
 

@@ -71,6 +71,16 @@ fn a_crate_is_a_step_up_to_a_ledge() {
 }
 
 #[test]
+fn a_hole_in_the_floor_stops_a_walker_until_it_is_mended() {
+    let (mut world, across) = (world(&floor(), walker(), 0.1), trip([-3.0, 0.0, 0.0], [3.0, 0.0, 0.0]));
+    let before = cells(&world);
+    let trench = world.carve(PathfindingObstacle::cuboid([1.0, 1.0, 14.0])).unwrap();
+    assert!(!world.is_reachable(&across));
+    world.remove(trench).unwrap();
+    assert!(world.is_reachable(&across) && cells(&world) == before);
+}
+
+#[test]
 fn a_door_cuts_a_field_until_it_opens_or_may_be_opened() {
     let walls =
         [floor(), cuboid([-7.0, 0.0, 0.0], [0.0, 3.0, 0.2]), cuboid([1.0, 0.0, 0.0], [7.0, 3.0, 0.2])];

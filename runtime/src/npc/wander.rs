@@ -58,7 +58,9 @@ impl Wander {
                     .filter(|&way| neighbours[way].is_some() && !self.random.next().is_multiple_of(STRIDE))
             }
         };
-        let is_onward = |way: &usize| DIRECTIONS[*way].dot(DIRECTIONS[self.heading]) >= 0;
+        // At a wall any way will do: one that only veered would slide along it, and all would end up there.
+        let is_at_wall = neighbours[self.heading].is_none();
+        let is_onward = |way: &usize| is_at_wall || DIRECTIONS[*way].dot(DIRECTIONS[self.heading]) >= 0;
         self.heading = chosen.or_else(|| open.clone().find(is_onward)).or_else(|| open.next())?;
         neighbours[self.heading]
     }

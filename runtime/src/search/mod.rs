@@ -96,7 +96,7 @@ impl Search {
         while spent < budget.into() && self.status == Status::Searching {
             spent += match self.snapshot.take().filter(|snapshot| snapshot.map.is_same(world.map())) {
                 None => self.begin(world, &request),
-                Some(snapshot) if self.machine.is_done() => self.finish(world, &request),
+                Some(_) if self.machine.is_done() => self.finish(world, &request),
                 Some(snapshot) => {
                     let work = self.work(&snapshot, &request, u64::from(budget) - spent);
                     self.snapshot = Some(snapshot);

@@ -1,7 +1,7 @@
 //! Replaces files atomically.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::Context;
@@ -11,8 +11,54 @@ use navbake_runtime::internals::tables_of;
 
 /// Writes a map, and returns its length in bytes.
 pub fn write_map(map: &Map, path: &Path, compress: bool) -> anyhow::Result<u64> {
-    let compression = if compress { Compression::Zstd } else { Compression::None };
-    replace(path, |file| Ok(tables_of(map).write(compression, file)?))
+    replace(path, |file| Ok(tables_of(map).write(compression(compress), file)?))
+}
+
+/// Like [`write_map`], but leaves a file that has these bytes already untouched, and then adds `false`.
+pub fn update_map(map: &Map, path: &Path, compress: bool) -> anyhow::Result<(u64, bool)> {
+    if !path.is_file() {
+        return Ok((write_map(map, path, compress)?, true));
+    }
+    let bytes = encode_map(map, compress)?;
+    let is_same = path.metadata().is_ok_and(|file| file.len() == bytes.len() as u64)
+        && fs::read(path).is_ok_and(|old| old == bytes);
+    if !is_same {
+        replace(path, |file| Ok(file.write_all(&bytes)?))?;
+    }
+    Ok((bytes.len() as u64, !is_same))
+}
+
+/// The bytes of a map's file.
+pub fn encode_map(map: &Map, compress: bool) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = io::Cursor::new(Vec::new());
+    tables_of(map).write(compression(compress), &mut bytes)?;
+    Ok(bytes.into_inner())
+}
+
+fn compression(compress: bool) -> Compression {
+    if compress { Compression::Zstd } else { Compression::None }
+}
+
+/// Writes a file that must not exist yet.
+pub fn create(path: &Path, text: &str) -> anyhow::Result<()> {
+    let write = || {
+        let mut draft = draft_beside(path)?;
+        draft.write_all(text.as_bytes())?;
+        draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Whether two paths lead to one existing file.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // `create_new` gives the usual permissions; a temporary file's would be private.
+    tempfile::Builder::new().prefix(".navbake-").make_in(folder, |path| File::create_new(path))
 }
 
 /// Writes beside `path`, then renames. Whatever fails, and whoever has the old file mapped, it stays whole.
@@ -30,11 +76,7 @@ fn write_and_rename<R>(
     // Through a symbolic link, replace the file and keep the link.
     let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     anyhow::ensure!(!path.exists() || path.is_file(), "it is not a regular file");
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // `create_new` gives the usual permissions; a temporary file's would be private.
-    let draft =
-        tempfile::Builder::new().prefix(".navbake-").make_in(folder, |path| File::create_new(path))?;
+    let draft = draft_beside(path)?;
     let mut file = BufWriter::with_capacity(1 << 16, draft.as_file());
     let result = write(&mut file)?;
     file.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;

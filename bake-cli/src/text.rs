@@ -4,7 +4,9 @@ use serde_json::Value;
 
 /// Text that is safe on a terminal or in a log: control characters are written as escapes.
 pub fn printable(text: &str) -> String {
-    let escaped = |c: char| if c.is_control() { c.escape_debug().collect() } else { String::from(c) };
+    // The marks that reorder or break a line would let a name pass for other text.
+    let is_layout = |c: char| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+    let escaped = |c: char| if c.is_control() || is_layout(c) { c.escape_debug().collect() } else { String::from(c) };
     text.chars().map(escaped).collect()
 }
 
@@ -45,4 +47,37 @@ pub fn suggestion<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> 
             format!("the choices are {}{}", listed.join(", "), if names.len() > 8 { " and more" } else { "" })
         }
     }
+}
+
+/// A point for people, to the centimetre: `(4.1, 1.0, 2.35)`.
+pub fn position(point: [f32; 3]) -> String {
+    let [x, y, z] = point.map(|at| (f64::from(at) * 1e2).round() / 1e2 + 0.0);
+    format!("({x:?}, {y:?}, {z:?})")
+}
+
+/// The start of a text that may be long or have several lines.
+pub fn shortened(text: &str) -> String {
+    let start: String = text.lines().next().unwrap_or_default().chars().take(80).collect();
+    if start.len() < text.len() { start + " ..." } else { start }
+}
+
+/// "a, b, c and 2 more".
+pub fn some_of<T: AsRef<str>>(names: &[T], most: usize) -> String {
+    let listed = names.iter().take(most).map(T::as_ref).collect::<Vec<_>>().join(", ");
+    if names.len() > most { format!("{listed} and {} more", names.len() - most) } else { listed }
+}
+
+/// `navbake bake` or `navbake check` for this config, ready to paste into a shell.
+pub fn command_for(command: &str, config: &std::path::Path) -> String {
+    let path = config.to_string_lossy();
+    match shlex::try_quote(&path) {
+        _ if path == crate::config::DEFAULT_PATH => format!("navbake {command}"),
+        Ok(quoted) if path.starts_with('-') => format!("navbake {command} --config={quoted}"),
+        quoted => format!("navbake {command} --config {}", quoted.unwrap_or_default()),
+    }
+}
+
+/// An agent's measures.
+pub fn agent_text(agent: &navbake_runtime::Agent) -> String {
+    format!("radius {} m", agent.radius)
 }

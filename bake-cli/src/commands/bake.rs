@@ -1,33 +1,45 @@
 //! `navbake bake`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use indicatif::{DecimalBytes, HumanCount};
-use serde_json::json;
+use navbake_runtime::Map;
+use serde_json::{Value, json};
 
 use super::scene_flags::SceneFlags;
 use super::{Output, Verdict, tell};
-use crate::bake::{Baked, Progress, Timings, bake};
+use crate::bake::{BakeError, Baked, Progress, Timings, rebake};
+use crate::check::narrow_doors;
+use crate::config::{Config, DEFAULT_PATH, Settings, on_threads, refusal};
 use crate::import::read_level;
-use crate::output::write_map;
-use crate::text::{corners, count, number, printable};
+use crate::output::{is_same_file, update_map};
+use crate::text::{agent_text, corners, count, number, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .glb or .gltf file, or a .3dmap or .map benchmark map
-    scene: PathBuf,
+    /// A .glb or .gltf file, or a benchmark map [default: every level of the config]
+    scene: Option<PathBuf>,
     /// Where to write the map [default: beside the scene, as .navmap]
-    #[arg(short, long, value_name = "MAP")]
+    #[arg(short, long, value_name = "MAP", requires = "scene")]
     output: Option<PathBuf>,
+    /// Bake the levels of this file [default: navbake.toml]
+    #[arg(long, value_name = "FILE", conflicts_with = "scene")]
+    config: Option<PathBuf>,
+    /// Bake only the config's level with this scene; repeat for more
+    #[arg(long, value_name = "NAME", conflicts_with = "scene")]
+    level: Vec<String>,
     #[command(flatten)]
     flags: SceneFlags,
     /// Compress the map for shipping; it is then unpacked when opened, not mapped
     #[arg(long)]
     compress: bool,
+    /// Reuse nothing from the old map
+    #[arg(long)]
+    force: bool,
     /// The number of threads [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -36,86 +48,158 @@ pub struct Args {
     json: bool,
 }
 
+/// One scene to bake into one file.
+struct Job<'a> {
+    scene: &'a Path,
+    map: &'a Path,
+    settings: &'a Settings,
+    /// Whether the settings come from a config, so that advice should name keys and not flags.
+    in_config: bool,
+}
+
+struct Done {
+    baked: Baked,
+    bytes: u64,
+    was_written: bool,
+    /// Of each stage, and last of the whole.
+    timings: Timings,
+}
+
 pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
-    let (start, mut timings) = (Instant::now(), Timings::new());
-    let output = args.output.clone().unwrap_or_else(|| args.scene.with_extension("navmap"));
-    let threads = args.jobs.map_or(0, NonZeroUsize::get);
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build_global()
-        .context("cannot start the threads; lower --jobs")?;
-    let progress = Progress::on_terminal();
-    let level = progress
-        .stage(&mut timings, "import", 1, || read_level(&args.scene, &args.flags.import_options()))?;
-    ensure!(
-        !is_same_file(&args.scene, &output),
-        "the map would replace the scene; give another name with -o"
-    );
-    let options = args.flags.bake_options();
-    let baked =
-        bake(&level, &options, &progress).with_context(|| format!("cannot bake {}", args.scene.display()))?;
-    timings.extend(&baked.timings);
-    let bytes = progress.stage(&mut timings, "write", 1, || write_map(&baked.map, &output, args.compress))?;
-    timings.push(("total", start.elapsed().as_secs_f64()));
-    drop(progress);
-    baked.warnings.iter().for_each(|warning| tell("warning", warning));
-    if args.json {
-        writeln!(out, "{}", summary_json(&baked, &output, bytes, &timings))?;
-    } else {
-        write_summary(
-            out,
-            &baked,
-            &output,
-            bytes,
-            start.elapsed().as_secs_f64(),
-            options.voxel_size.is_none(),
-        )?;
+    let (import, bake) = (args.flags.import_options(), args.flags.bake_options());
+    let settings = Settings { import, bake, compress: args.compress, jobs: None };
+    let Some(scene) = &args.scene else {
+        // A map baked with other settings than the config's would at once be stale.
+        ensure!(
+            settings == Settings::default(),
+            "these flags need a SCENE; for the levels of a config, set the keys of the same names in it"
+        );
+        return run_config(args, out);
+    };
+    let map = &args.output.clone().unwrap_or_else(|| scene.with_extension("navmap"));
+    let job = Job { scene, map, settings: &settings, in_config: false };
+    let done = job.run(args)?;
+    done.baked.warnings.iter().for_each(|warning| tell("warning", warning));
+    match args.json {
+        true => writeln!(out, "{}", job.summary_json(&done))?,
+        false => job.write_summary(out, &done)?,
     }
     Ok(Verdict::Success)
 }
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+/// A level that cannot be baked does not stop the others.
+fn run_config(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
+    let config = Config::read(args.config.as_deref().unwrap_or(DEFAULT_PATH.as_ref()))?.select(&args.level)?;
+    let (mut summaries, mut verdict) = (Vec::new(), Verdict::Success);
+    for level in &config.levels {
+        let job = Job { scene: &level.scene, map: &level.map, settings: &level.settings, in_config: true };
+        match job.run(args) {
+            Ok(done) => {
+                for warning in &done.baked.warnings {
+                    tell("warning", &format!("{}: {warning}", level.scene.display()));
+                }
+                summaries.push(job.summary_json(&done));
+                if !args.json {
+                    job.write_summary(out, &done).and_then(|()| out.flush())?;
+                }
+            }
+            Err(error) => {
+                let error = format!("{}:{}: {error:#}", config.path.display(), level.line);
+                tell("error", &error);
+                summaries.push(json!({ "map": level.map.to_string_lossy(), "error": error }));
+                verdict = Verdict::BadInput;
+            }
+        }
+    }
+    if args.json {
+        writeln!(out, "{}", with_totals(summaries))?;
+    }
+    Ok(verdict)
 }
 
-fn summary_json(baked: &Baked, output: &Path, bytes: u64, timings: &Timings) -> serde_json::Value {
-    let seconds: serde_json::Map<_, _> =
-        timings.iter().map(|&(stage, seconds)| (stage.to_owned(), seconds.into())).collect();
+/// The keys of one bake, summed over the levels, and the levels themselves.
+fn with_totals(levels: Vec<Value>) -> Value {
+    let sum = |key: &str| levels.iter().filter_map(|level| level[key].as_u64()).sum::<u64>();
+    let mut seconds = json!({});
+    for (stage, taken) in levels.iter().filter_map(|level| level["seconds"].as_object()).flatten() {
+        seconds[stage] = [&seconds[stage], taken].into_iter().filter_map(Value::as_f64).sum::<f64>().into();
+    }
     json!({
-        "map": output.to_string_lossy(),
-        "voxel_size": number(baked.map.voxel_size()),
-        "bounds": corners(baked.map.bounds()),
-        "solid_voxels": baked.map.solid_voxels(),
-        "bytes": bytes,
-        "blocks_rebuilt": baked.blocks_rebuilt,
-        "warnings": baked.warnings,
+        "solid_voxels": sum("solid_voxels"),
+        "bytes": sum("bytes"),
+        "blocks_rebuilt": sum("blocks_rebuilt"),
         "seconds": seconds,
+        "levels": levels,
     })
 }
 
-fn write_summary(
-    out: &mut Output,
-    baked: &Baked,
-    output: &Path,
-    bytes: u64,
-    seconds: f64,
-    chosen: bool,
-) -> std::io::Result<()> {
-    let map = &baked.map;
-    writeln!(
-        out,
-        "Baked {} ({}) in {seconds:.2} s",
-        printable(&output.to_string_lossy()),
-        DecimalBytes(bytes)
-    )?;
-    let how = if chosen { " (chosen automatically; set it with --voxel-size)" } else { "" };
-    writeln!(out, "  voxel size {} m{how}", map.voxel_size())?;
-    let (sectors, markers) = (count(map.sectors().len(), "sector"), count(map.markers().len(), "marker"));
-    let obstacles = count(map.obstacles().len(), "obstacle");
-    writeln!(out, "  {} solid voxels, {sectors}, {obstacles}, {markers}", HumanCount(map.solid_voxels()))?;
-    let agents: Vec<_> = map
-        .agents()
-        .map(|agent| format!("{} ({})", printable(agent.name), super::answers::agent_text(&agent)))
-        .collect();
-    writeln!(out, "  agents: {}", agents.join(", "))
+impl Job<'_> {
+    fn run(&self, args: &Args) -> anyhow::Result<Done> {
+        ensure!(!is_same_file(self.scene, self.map), "the map would replace the scene; give another name with -o");
+        on_threads(args.jobs.or(self.settings.jobs), || self.bake(args.force))?
+    }
+
+    fn bake(&self, force: bool) -> anyhow::Result<Done> {
+        let (start, mut timings, progress) = (Instant::now(), Timings::new(), Progress::on_terminal());
+        let level = progress.stage(&mut timings, "import", 1, || read_level(self.scene, &self.settings.import))?;
+        let previous = progress.stage(&mut timings, "read", 1, || self.previous(force));
+        let baked = rebake(&level, &self.settings.bake, previous.as_ref(), &progress);
+        let mut baked = baked.or_else(|error| self.refuse(error))?;
+        drop(previous);
+        baked.warnings.extend(narrow_doors::in_map(&level, &baked.map));
+        timings.extend(&baked.timings);
+        let write = || update_map(&baked.map, self.map, self.settings.compress);
+        let (bytes, was_written) = progress.stage(&mut timings, "write", 1, write)?;
+        timings.push(("total", start.elapsed().as_secs_f64()));
+        Ok(Done { baked, bytes, was_written, timings })
+    }
+
+    /// The old map, unless it is missing or damaged. It is not mapped, as Windows could not then replace it.
+    fn previous(&self, force: bool) -> Option<Map> {
+        (!force && self.map.is_file()).then(|| Map::from_bytes(std::fs::read(self.map).ok()?).ok())?
+    }
+
+    fn refuse(&self, error: BakeError) -> anyhow::Result<Baked> {
+        match self.in_config {
+            true => Err(refusal(self.scene, &error)),
+            false => Err(error).with_context(|| format!("cannot bake {}", self.scene.display())),
+        }
+    }
+
+    fn summary_json(&self, Done { baked, bytes, was_written, timings }: &Done) -> Value {
+        let seconds: serde_json::Map<_, _> =
+            timings.iter().map(|&(stage, seconds)| (stage.to_owned(), seconds.into())).collect();
+        json!({
+            "map": self.map.to_string_lossy(),
+            "written": was_written,
+            "voxel_size": number(baked.map.voxel_size()),
+            "bounds": corners(baked.map.bounds()),
+            "solid_voxels": baked.map.solid_voxels(),
+            "bytes": bytes,
+            "blocks_rebuilt": baked.blocks_rebuilt,
+            "warnings": baked.warnings,
+            "seconds": seconds,
+        })
+    }
+
+    fn write_summary(&self, out: &mut Output, done: &Done) -> io::Result<()> {
+        let (map, name, bytes) = (&done.baked.map, printable(&self.map.to_string_lossy()), DecimalBytes(done.bytes));
+        if !done.was_written {
+            return writeln!(out, "{name} ({bytes}) is up to date");
+        }
+        let seconds = done.timings.last().map_or(0.0, |&(_, total)| total);
+        let blocks = count(done.baked.blocks_rebuilt, "block");
+        writeln!(out, "Baked {name} ({bytes}) in {seconds:.2} s, building {blocks}")?;
+        let how = match (self.settings.bake.voxel_size, self.in_config) {
+            (Some(_), _) => "",
+            (None, true) => " (chosen automatically; pin it with voxel_size)",
+            (None, false) => " (chosen automatically; set it with --voxel-size)",
+        };
+        writeln!(out, "  voxel size {} m{how}", map.voxel_size())?;
+        let (sectors, markers) = (count(map.sectors().len(), "sector"), count(map.markers().len(), "marker"));
+        let obstacles = count(map.obstacles().len(), "obstacle");
+        writeln!(out, "  {} solid voxels, {sectors}, {obstacles}, {markers}", HumanCount(map.solid_voxels()))?;
+        let agents: Vec<_> = map.agents().map(|agent| format!("{} ({})", agent.name, agent_text(&agent))).collect();
+        writeln!(out, "  agents: {}", printable(&agents.join(", ")))
+    }
 }

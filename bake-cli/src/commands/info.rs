@@ -8,10 +8,9 @@ use serde_json::{Value, json};
 
 use super::lookup::{obstacle_name, open_map, sector_name};
 use super::scene_flags::SceneFlags;
-use super::{Output, Verdict, answers, tell};
-use crate::import::{Level, read_level};
-use crate::scene::Measure;
-use crate::text::{corners, number, point, point_text, printable};
+use super::{Output, Verdict, answers, info_scene};
+use crate::import::read_level;
+use crate::text::{agent_text, corners, number, point, point_text, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,7 +30,10 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     match (map_at(&args.file)?, args.json) {
         (Some(map), true) => writeln!(out, "{}", map_json(&map))?,
         (Some(map), false) => write_map(out, &map)?,
-        (None, _) => write_level(out, &read_level(&args.file, &args.flags.import_options())?, args.json)?,
+        (None, _) => {
+            let level = read_level(&args.file, &args.flags.import_options())?;
+            info_scene::write(out, &level, &args.flags.bake_options(), args.json)?;
+        }
     }
     Ok(Verdict::Success)
 }
@@ -50,32 +52,7 @@ fn map_at(path: &Path) -> anyhow::Result<Option<Map>> {
     }
 }
 
-fn write_level(out: &mut Output, level: &Level, json: bool) -> io::Result<()> {
-    let boxed = |size: [u32; 3]| Measure {
-        bounds: Some([[0.0; 3], size.map(|side| side as f32)]),
-        ..Measure::default()
-    };
-    let Measure { triangles, bounds, surface_area } = match level {
-        Level::Scene(scene) => {
-            scene.warnings.iter().for_each(|warning| tell("warning", warning));
-            scene.measure()
-        }
-        Level::Voxels(voxels) => boxed(voxels.size),
-        Level::Grid(grid) => boxed([grid.width, 0, grid.height]),
-    };
-    if json {
-        return writeln!(
-            out,
-            "{}",
-            json!({ "triangles": triangles, "bounds": bounds.map(corners), "surface_area": surface_area })
-        );
-    }
-    writeln!(out, "triangles     {triangles}")?;
-    writeln!(out, "bounds        {}", bounds.map_or("none".into(), bounds_text))?;
-    writeln!(out, "surface area  {surface_area:.1} m2")
-}
-
-fn bounds_text(bounds: [[f32; 3]; 2]) -> String {
+pub(super) fn bounds_text(bounds: [[f32; 3]; 2]) -> String {
     bounds.map(point_text).join(" to ")
 }
 
@@ -119,7 +96,7 @@ fn map_json(map: &Map) -> Value {
         "voxel_size": number(map.voxel_size()),
         "bounds": corners(map.bounds()),
         "solid_voxels": map.solid_voxels(),
-        "agents": map.agents().map(answers::agent).collect::<Value>(),
+        "agents": map.agents().map(|agent| json!({ "name": agent.name, "radius": number(agent.radius) })).collect::<Value>(),
         "doors": obstacles(map, true).into_iter().map(obstacle).collect::<Value>(),
         "obstacles": obstacles(map, false).into_iter().map(obstacle).collect::<Value>(),
         "markers": map.markers().map(|marker| json!({ "name": marker.name, "position": point(marker.position) })).collect::<Value>(),
@@ -136,7 +113,7 @@ fn write_map(out: &mut Output, map: &Map) -> io::Result<()> {
     write_list(
         out,
         "agents",
-        map.agents().map(|agent| format!("{}: {}", agent.name, answers::agent_text(&agent))),
+        map.agents().map(|agent| format!("{}: {}", agent.name, agent_text(&agent))),
     )?;
     for (title, leaves) in [("doors and windows", true), ("obstacles", false)] {
         let row = |found: BakedObstacle| {
@@ -164,7 +141,7 @@ fn write_map(out: &mut Output, map: &Map) -> io::Result<()> {
     write_list(out, "links", links)
 }
 
-fn write_list(out: &mut Output, title: &str, rows: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
+pub(super) fn write_list(out: &mut Output, title: &str, rows: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
     let total = rows.len();
     writeln!(out, "{title} ({total})")?;
     rows.take(LISTED).try_for_each(|row| writeln!(out, "  {}", printable(&row)))?;

@@ -64,6 +64,11 @@ pub enum Level {
     Grid(GridMap),
 }
 
+/// Refuses a glob that is not valid, before any scene is read.
+pub fn check_globs(options: &ImportOptions) -> Result<(), Problem> {
+    globs::Globs::new(options).map(drop)
+}
+
 /// Reads a `.3dmap` or a `.map` by its extension, and any other file as glTF.
 pub fn read_level(path: &Path, options: &ImportOptions) -> Result<Level, ImportError> {
     read_by_extension(path, options).map_err(|error| error.in_file(path))

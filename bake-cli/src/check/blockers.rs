@@ -1,0 +1,176 @@
+//! Finds the objects whose removal would restore a route.
+//!
+//! Taking an object away changes free space only around it. So each suspect is left out of a bake of just
+//! that box, which tells which of the level's regions it keeps apart.
+
+use navbake_formats::records::NONE;
+use navbake_runtime::internals::{DisjointSets, Span, bounding_voxels};
+use navbake_runtime::{AgentId, DoorState, ObstacleKind, World};
+use rustc_hash::FxHashMap;
+
+use super::changes::{Corners, diagonal};
+use super::regions::Regions;
+use super::{Subject, states};
+use crate::bake::{BakeOptions, NodeKind, Progress, SourceNode, bake};
+use crate::import::Level;
+use crate::scene::{Part, Scene, Triangle};
+
+/// The search ends with this many remedies, or once it has baked this many blocks.
+const REMEDIES: usize = 4;
+const BLOCKS: u64 = 6000;
+
+#[derive(Clone, PartialEq)]
+pub struct Blocker {
+    pub name: String,
+    /// `static`, `obstacle`, `closed door`, `open door` and so on.
+    pub kind: &'static str,
+    pub corners: Corners,
+    /// What happened to it since the map file was baked.
+    pub change: Option<&'static str>,
+}
+
+impl Blocker {
+    /// Less for likelier culprits: what has just changed, and then what is small. Any room can be left by
+    /// a window, so those come last.
+    pub fn rank(&self) -> (bool, bool, u32) {
+        let size = if self.kind == "closed door" { 0.0 } else { diagonal(self.corners) };
+        (self.change.is_none(), self.kind == "closed window", size.to_bits())
+    }
+
+    pub fn of(subject: &Subject, world: &World, node: &SourceNode) -> Option<Self> {
+        let map = subject.map;
+        let mut corners = super::changes::corners_of(map, node);
+        let kind = match node.kind {
+            NodeKind::Static => "static",
+            NodeKind::Obstacle => {
+                let found = map.obstacle_info(map.obstacle(node.name)?).filter(|found| world.pose(found.id).is_some())?;
+                let is_open = world.door_state(found.id) == Some(DoorState::Open);
+                corners = if is_open { corners } else { found.bounds };
+                match (found.kind, is_open) {
+                    (ObstacleKind::Door, false) => "closed door",
+                    (ObstacleKind::Door, true) => "open door",
+                    (ObstacleKind::Window, false) => "closed window",
+                    (ObstacleKind::Window, true) => "open window",
+                    _ => "obstacle",
+                }
+            }
+            _ => return None,
+        };
+        let change = subject.changes.binary_search_by_key(&node.key(), |change| (change.kind, &change.name));
+        let change = change.ok().map(|index| subject.changes[index].verb);
+        Some(Self { name: node.name.to_owned(), kind, corners, change })
+    }
+}
+
+/// Pairs of regions that become one.
+type Joins = Vec<[u32; 2]>;
+
+/// Sets of objects, mostly of one, that each keep two regions apart. The likeliest comes first.
+pub fn remedies(subject: &Subject, regions: Regions, ends: [u32; 2]) -> Vec<Vec<Blocker>> {
+    let suspects = subject.nodes.iter().filter(|node| is_between(regions, node.span, ends));
+    let mut suspects: Vec<_> = suspects.filter_map(|node| Some((Blocker::of(subject, regions.world, node)?, node))).collect();
+    suspects.sort_by_key(|(blocker, _)| blocker.rank());
+    let (mut found, mut partial, mut blocks) = (Vec::new(), Vec::<(Blocker, Joins)>::new(), 0);
+    for (blocker, node) in suspects {
+        let is_static = node.kind == NodeKind::Static;
+        let is_spent = blocks > BLOCKS || found.len() >= REMEDIES;
+        if is_spent && (is_static || found.len() >= 2 * REMEDIES) {
+            continue;
+        }
+        blocks += regions.around(node.span).blocks().volume();
+        let joins = joins_without(subject, regions, node).unwrap_or_default();
+        if connects(joins.iter(), ends) {
+            found.push(vec![blocker]);
+        } else if found.is_empty() && !joins.is_empty() {
+            partial.push((blocker, joins));
+            found.extend(together(&partial, ends));
+        }
+    }
+    found
+}
+
+/// Whether one of the two regions, and any other that is no pocket, come up to a solid in `span`.
+fn is_between(regions: Regions, span: Span, ends: [u32; 2]) -> bool {
+    let (mut first, mut has_two, mut has_end) = (None, false, false);
+    regions.boxes_in(regions.around(span)).any(|(piece, _)| {
+        let region = regions.of(&piece);
+        has_end |= ends.contains(&region);
+        if piece.piece.sector != NONE || ends.contains(&region) {
+            has_two |= *first.get_or_insert(region) != region;
+        }
+        has_two && has_end
+    })
+}
+
+/// Those of several objects that are needed to connect the ends, if all of them do.
+fn together(partial: &[(Blocker, Joins)], ends: [u32; 2]) -> Option<Vec<Blocker>> {
+    let work = |set: &[&(Blocker, Joins)]| connects(set.iter().flat_map(|(_, joins)| joins), ends);
+    let mut needed = Some(Vec::from_iter(partial)).filter(|all| work(all))?;
+    for index in (0..needed.len()).rev() {
+        let tried = needed.remove(index);
+        if !work(&needed) {
+            needed.insert(index, tried);
+        }
+    }
+    Some(needed.into_iter().map(|(blocker, _)| blocker.clone()).collect())
+}
+
+fn connects<'a>(joins: impl Iterator<Item = &'a [u32; 2]>, ends: [u32; 2]) -> bool {
+    let mut numbers = FxHashMap::from_iter([(ends[0], 0), (ends[1], 1)]);
+    let mut number = |region| {
+        let next = numbers.len() as u32;
+        *numbers.entry(region).or_insert(next)
+    };
+    let joins: Vec<_> = joins.map(|pair| pair.map(&mut number)).collect();
+    let mut sets = DisjointSets::new(numbers.len().max(2));
+    joins.into_iter().for_each(|[a, b]| _ = sets.join(a, b));
+    sets.root(1) == 0
+}
+
+fn joins_without(subject: &Subject, regions: Regions, node: &SourceNode) -> Option<Joins> {
+    let around = regions.around(node.span);
+    let (world, agent) = match node.kind {
+        NodeKind::Static => (bake_without(subject, regions, node, around)?, AgentId::default()),
+        _ => {
+            let (mut world, id) = (regions.world.clone(), subject.map.obstacle(node.name)?);
+            // A closed leaf is opened, as a player would, and so stands somewhere else.
+            let is_closed = world.door_state(id) == Some(DoorState::Closed);
+            if is_closed { world.open(id) } else { world.remove(id) }.ok()?;
+            (world, regions.agent)
+        }
+    };
+    let (after, mut firsts) = (Regions::new(&world, agent), FxHashMap::default());
+    let pairs = regions.boxes_in(around).filter_map(|(piece, span)| {
+        let (merged, _) = after.space.box_at(span.centre().floor().as_ivec3())?;
+        Some([*firsts.entry(after.of(&merged)).or_insert(regions.of(&piece)), regions.of(&piece)])
+    });
+    let mut joins: Joins = pairs.filter(|[a, b]| a != b).collect();
+    joins.sort_unstable();
+    joins.dedup();
+    Some(joins)
+}
+
+/// The voxels `around` a static node, baked without it for this agent alone.
+fn bake_without(subject: &Subject, regions: Regions, node: &SourceNode, around: Span) -> Option<World> {
+    let (scene, layout) = (subject.scene()?, regions.space.layout);
+    let crop = around.grown(2).intersection(layout.bounds);
+    // A walker's floor lies below the space that it takes, and its ceiling above.
+    let tall = regions.around(crop).size().max_element() - crop.size().min_element();
+    let near = crop.grown(tall.max(regions.space.reach()) + 2);
+    let is_near = |triangle: &&Triangle| bounding_voxels(&layout.triangle_to_voxels(triangle)).overlaps(near);
+    let parts = scene.statics.iter().zip(&subject.nodes).filter(|(_, other)| *other != node && other.span.overlaps(near));
+    let statics = parts.map(|(part, _)| Part {
+        name: part.name.clone(),
+        triangles: part.triangles.iter().filter(is_near).copied().collect(),
+    });
+    let obstacles = scene.obstacles.iter().zip(subject.nodes.iter().skip(scene.statics.len()));
+    let obstacles = obstacles.filter(|(_, other)| other.span.overlaps(near)).map(|(obstacle, _)| obstacle.clone());
+    let scene = Scene { statics: statics.collect(), obstacles: obstacles.collect(), ..Scene::default() };
+    let options = BakeOptions {
+        voxel_size: Some(layout.voxel_size),
+        bounds: Some([crop.min, crop.max].map(|corner| (corner.as_dvec3() * layout.voxel_size).into())),
+        agents: subject.config.settings.bake.agents.get(regions.agent.index()).cloned().into_iter().collect(),
+        ..BakeOptions::default()
+    };
+    states::alike(&bake(&Level::Scene(scene), &options, &Progress::hidden()).ok()?.map, regions.world)
+}

@@ -1,0 +1,64 @@
+//! Whether a point lies inside an object.
+//!
+//! The map alone cannot tell: a marker in a hollow makes it a sector, and one on a floor is in a solid voxel.
+
+use glam::{DVec3, IVec3, Vec3};
+use navbake_runtime::internals::{Span, directory_of, solids_of, voxel_of};
+use navbake_runtime::{DoorState, World};
+
+use super::Subject;
+use super::changes::{corners_of, diagonal, distance_to};
+use crate::bake::NodeKind;
+use crate::scene::Triangle;
+
+/// A sealed hollow that is thinner than this many metres is the inside of a thing, and not a room.
+const LEAST_ROOM: f32 = 1.5;
+
+/// The smallest node that a point is buried in.
+pub fn inside<'a>(subject: &'a Subject, world: &World, point: [f32; 3]) -> Option<&'a str> {
+    let scene = subject.scene().filter(|_| !is_in_room(world, point))?;
+    let around = subject.nodes.iter().map(|node| (node, corners_of(subject.map, node)));
+    let mut around: Vec<_> = around.filter(|&(_, corners)| distance_to(corners, point) == 0.0).collect();
+    around.sort_by(|a, b| diagonal(a.1).total_cmp(&diagonal(b.1)));
+    let triangles_of = |kind, name: &str| match kind {
+        NodeKind::Static => scene.statics.iter().find(|part| part.name == name).map(|part| &part.triangles),
+        NodeKind::Obstacle => {
+            let obstacle = scene.obstacles.iter().find(|obstacle| obstacle.part.name == name)?;
+            let id = subject.map.obstacle(name).filter(|&id| world.pose(id).is_some())?;
+            Some(if world.door_state(id) == Some(DoorState::Open) { &obstacle.open } else { &obstacle.part.triangles })
+        }
+        _ => None,
+    };
+    let mut nodes = around.into_iter().map(|(node, _)| node);
+    let found = nodes.find(|node| triangles_of(node.kind, node.name).is_some_and(|mesh| buries(mesh, world, point.into())));
+    found.map(|node| node.name)
+}
+
+fn buries(mesh: &[Triangle], world: &World, point: Vec3) -> bool {
+    let voxel = world.map().voxel_size();
+    // On a surface is not inside it, and neither is a little sunk into a floor.
+    let nudges = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::NEG_Y].map(|way| way * voxel / 20.0);
+    let is_deep = nudges.into_iter().chain([Vec3::Y * voxel / 2.0]).all(|nudge| encloses(mesh, point + nudge));
+    // A closed box can be a room, and the point may be in its wall's voxel.
+    let mut near = Span::unit(IVec3::ZERO).grown(1).points().map(|way| point + way.as_vec3() * 2.0 * voxel);
+    is_deep && !near.any(|probe| is_in_room(world, probe.into()) && encloses(mesh, probe))
+}
+
+fn is_in_room(world: &World, point: [f32; 3]) -> bool {
+    let (map, layout) = (world.map(), directory_of(world.map()).layout);
+    let sector = world.sector_at(point).filter(|_| solids_of(world).owner(voxel_of(layout.to_voxels(point))).is_none());
+    sector.and_then(|id| map.sector_info(id)).is_some_and(|sector| {
+        let thinnest = (Vec3::from(sector.bounds[1]) - Vec3::from(sector.bounds[0])).min_element();
+        thinnest >= LEAST_ROOM || sector.named || sector.outdoors || map.openings_of(sector.id).next().is_some()
+    })
+}
+
+/// By the generalized winding number (Jacobson, Kavan and Sorkine-Hornung, 2013), which forgives small gaps.
+fn encloses(mesh: &[Triangle], point: Vec3) -> bool {
+    let solid_angle = |triangle: &Triangle| {
+        let [a, b, c] = triangle.map(|corner| (Vec3::from(corner) - point).as_dvec3());
+        let [la, lb, lc] = [a, b, c].map(DVec3::length);
+        2.0 * libm::atan2(a.dot(b.cross(c)), la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb)
+    };
+    mesh.iter().map(solid_angle).sum::<f64>().abs() > 0.75 * 4.0 * std::f64::consts::PI
+}

@@ -1,0 +1,138 @@
+//! How the nodes and settings of two bakes differ.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use glam::Vec3;
+use navbake_runtime::Map;
+use navbake_runtime::internals::{directory_of, tables_of};
+use serde_json::{Value, json};
+
+use crate::bake::{NodeKind, SourceNode, stored_nodes};
+use crate::text::{agent_text, point, position};
+use crate::view::{Mark, MarkKind};
+
+/// The least and the greatest corner of a box, in metres.
+pub type Corners = [[f32; 3]; 2];
+
+pub fn centre([min, max]: Corners) -> [f32; 3] {
+    Vec3::from(min).midpoint(max.into()).into()
+}
+
+pub fn diagonal([min, max]: Corners) -> f32 {
+    Vec3::from(min).distance(max.into())
+}
+
+/// 0 for a point inside the box.
+pub fn distance_to([min, max]: Corners, point: [f32; 3]) -> f32 {
+    Vec3::from(point).max(min.into()).min(max.into()).distance(point.into())
+}
+
+/// A node that is not as it was.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NodeChange {
+    pub name: String,
+    pub kind: NodeKind,
+    /// `None` if it was added.
+    pub old: Option<Corners>,
+    /// `None` if it was removed.
+    pub new: Option<Corners>,
+    pub verb: &'static str,
+}
+
+/// Sorted by kind and name.
+pub fn nodes(old: &Map, new: &Map) -> Vec<NodeChange> {
+    let mut pairs = BTreeMap::<_, [Option<SourceNode>; 2]>::new();
+    for (side, map) in [old, new].into_iter().enumerate() {
+        stored_nodes(map).into_iter().for_each(|node| pairs.entry(node.key()).or_default()[side] = Some(node));
+    }
+    let slack = 2.0 * old.voxel_size().max(new.voxel_size());
+    let changed = pairs.into_iter().filter(|(_, [old, new])| old.map(|n| n.fingerprint) != new.map(|n| n.fingerprint));
+    let changes = changed.map(|((kind, name), [before, after])| {
+        let (old, new) = (before.map(|node| corners_of(old, &node)), after.map(|node| corners_of(new, &node)));
+        let verb = match (old, new) {
+            (None, _) => "added",
+            (_, None) => "removed",
+            (Some(old), Some(new)) if old != new && (diagonal(old) - diagonal(new)).abs() <= slack => "moved",
+            _ => "changed",
+        };
+        NodeChange { name: name.to_owned(), kind, old, new, verb }
+    });
+    changes.collect()
+}
+
+pub fn corners_of(map: &Map, node: &SourceNode) -> Corners {
+    let marker = (node.kind == NodeKind::Marker).then(|| map.marker(node.name)).flatten();
+    marker.map_or_else(|| directory_of(map).layout.span_to_metres(node.span), |at| [at; 2])
+}
+
+/// One line for each setting that differs, but for the agents.
+pub fn settings(old: &Map, new: &Map) -> Vec<String> {
+    let describe = |map: &Map| {
+        let settings = tables_of(map).scene.settings[0];
+        [
+            ("voxel_size", settings.voxel_size.to_string()),
+            ("scale", settings.scale.to_string()),
+            ("doorway", settings.doorway.to_string()),
+            ("sector_size", settings.sector_size.to_string()),
+            ("bounds", format!("[{}]", map.bounds().map(position).join(", "))),
+        ]
+    };
+    let pairs = describe(old).into_iter().zip(describe(new)).filter(|(old, new)| old != new);
+    pairs.map(|((key, old), (_, new))| format!("{key} changed from {old} to {new}")).collect()
+}
+
+/// The name of each agent that differs, and how.
+pub fn agents(old: &Map, new: &Map) -> Vec<(String, String)> {
+    let mut pairs = BTreeMap::<_, [Option<String>; 2]>::new();
+    for (side, map) in [old, new].into_iter().enumerate() {
+        map.agents().for_each(|agent| pairs.entry(agent.name).or_default()[side] = Some(agent_text(&agent)));
+    }
+    let described = pairs.into_iter().filter_map(|(name, pair)| match pair {
+        [Some(old), Some(new)] => (old != new).then(|| (name, format!("changed from {old} to {new}"))),
+        [None, new] => Some((name, format!("added, with {}", new?))),
+        [_, None] => Some((name, "removed".into())),
+    });
+    described.map(|(name, how)| (name.to_owned(), format!("agent {name} {how}"))).collect()
+}
+
+impl NodeChange {
+    /// Whether agents collide with it.
+    pub fn is_solid(&self) -> bool {
+        matches!(self.kind, NodeKind::Static | NodeKind::Obstacle)
+    }
+
+    fn noun(&self) -> &'static str {
+        match self.kind {
+            NodeKind::Static => "static",
+            NodeKind::Obstacle => "obstacle",
+            NodeKind::Sector => "sector",
+            NodeKind::Bounds => "bounds",
+            NodeKind::Marker => "marker",
+        }
+    }
+
+    pub fn json(&self) -> Value {
+        let [from, to] = [self.old, self.new].map(|corners| corners.map(centre).map(point));
+        json!({ "name": self.name, "kind": self.noun(), "change": self.verb, "from": from, "to": to })
+    }
+
+    pub fn mark(&self) -> Mark {
+        let boxes: Vec<_> = self.old.into_iter().chain(self.new).collect();
+        let points = boxes.iter().copied().map(centre).collect();
+        Mark { label: format!("{} {}", self.name, self.verb), kind: MarkKind::Changed, points, boxes }
+    }
+}
+
+impl fmt::Display for NodeChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, verb, .. } = self;
+        if self.kind != NodeKind::Static {
+            write!(f, "{} ", self.noun())?;
+        }
+        match [self.old, self.new].map(|corners| corners.map(centre).map(position)) {
+            [Some(old), Some(new)] if old != new => write!(f, "{name} {verb} from {old} to {new}"),
+            [old, new] => write!(f, "{name} {verb} at {}", new.or(old).unwrap_or_default()),
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Explains a route that is lost.
+
+use navbake_runtime::{Change, Doors, ObstacleId, Search, Status};
+use serde_json::{Value, json};
+
+use super::blockers::{self, Blocker};
+use super::changes::{centre, distance_to};
+use super::regions::{Regions, samples};
+use super::routes::End;
+use super::thinner::Thinner;
+use super::{Failure, Subject, states};
+use crate::bake::NodeKind;
+use crate::text::{corners, number, point, position};
+use crate::view::{Mark, MarkKind};
+
+/// Objects whose removal, all at once, restores the route.
+struct Remedy {
+    blockers: Vec<Blocker>,
+    /// Whether closed doors are in the way as well.
+    needs_doors: bool,
+}
+
+/// The failure with no cause.
+pub fn bare([from, to]: [&End; 2]) -> Failure {
+    Failure::new("unreachable", format!("{} is cut off from {}", to.name, from.name))
+        .mark(MarkKind::Place, &from.name, &[from.point])
+        .mark(MarkKind::Place, &to.name, &[to.point])
+}
+
+pub fn explain(subject: &Subject, regions: Regions, ends: [&End; 2], thinner: &mut Thinner) -> Failure {
+    let (mut failure, points) = (bare(ends), ends.map(|end| end.snapped));
+    let remedies = remedies(subject, regions, points);
+    match remedies.split_first() {
+        Some((first, others)) => {
+            failure.message += &format!(" by {}", first.text());
+            if !others.is_empty() {
+                let others: Vec<_> = others.iter().map(Remedy::text).collect();
+                failure.details.push(format!("other candidates: {}", others.join("; ")));
+            }
+            failure.marks.splice(..0, first.blockers.iter().map(mark));
+        }
+        None => failure = with_dead_end(subject, regions, points, failure),
+    }
+    let as_json = |remedy: &Remedy| remedy.blockers.iter().map(json).collect::<Value>();
+    let failure = failure
+        .fact("blockers", remedies.first().map_or(json!([]), as_json))
+        .fact("needs_doors", remedies.first().is_some_and(|first| first.needs_doors))
+        .fact("candidates", remedies.iter().skip(1).map(as_json).collect::<Value>());
+    with_radius(failure, regions, thinner.largest(regions, points))
+}
+
+/// The likeliest first.
+fn remedies(subject: &Subject, regions: Regions, points: [[f32; 3]; 2]) -> Vec<Remedy> {
+    let search = |regions: Regions, needs_doors| {
+        let ends = points.map(|point| regions.at(regions.snapped(point).ok()?));
+        let ends = ends[0].zip(ends[1]).filter(|(from, to)| from != to);
+        let found = ends.map(|(from, to)| blockers::remedies(subject, regions, [from, to])).unwrap_or_default();
+        found.into_iter().map(move |blockers| Remedy { blockers, needs_doors })
+    };
+    let doors = closed_doors(subject, regions, points).map(|blockers| Remedy { blockers, needs_doors: false });
+    let mut found: Vec<_> = doors.into_iter().collect();
+    let doors_do = !found.is_empty();
+    found.extend(search(regions, false));
+    let is_closed = |id| regions.world.door_state(id) == Some(navbake_runtime::DoorState::Closed);
+    if !doors_do && states::of_kind(subject.map, navbake_runtime::ObstacleKind::Door).any(is_closed) {
+        let mut open = regions.world.clone();
+        states::open_every_door(&mut open);
+        found.extend(search(Regions::new(&open, regions.agent), true));
+    }
+    found.sort_by_key(|remedy| remedy.blockers.iter().map(Blocker::rank).max());
+    let mut kept = Vec::<Remedy>::new();
+    for remedy in found {
+        let is_same = |other: &Remedy| {
+            other.blockers.len() == remedy.blockers.len() && other.blockers.iter().all(|one| remedy.blockers.contains(one))
+        };
+        if !kept.iter().any(is_same) {
+            kept.push(remedy);
+        }
+    }
+    kept.truncate(6);
+    kept
+}
+
+/// The doors to open, if that is all it takes. None of them is needless.
+fn closed_doors(subject: &Subject, regions: Regions, [from, to]: [[f32; 3]; 2]) -> Option<Vec<Blocker>> {
+    let (mut search, request) = (Search::new(), regions.request(from, to));
+    if search.run(regions.world, &request.clone().doors(Doors::all())) != Status::Found {
+        return None;
+    }
+    let suffice = |doors: &[ObstacleId]| {
+        let mut world = regions.world.clone();
+        world.apply(doors.iter().copied().map(Change::Open)).is_ok() && world.is_reachable(&request)
+    };
+    let doors = search.path().waypoints().iter().filter_map(|corner| corner.door).collect::<Vec<_>>();
+    let mut doors = Some(doors).filter(|doors| !doors.is_empty() && suffice(doors))?;
+    for index in (0..doors.len()).rev() {
+        let tried = doors.remove(index);
+        if !suffice(&doors) {
+            doors.insert(index, tried);
+        }
+    }
+    let blocker = |door| {
+        let key = (NodeKind::Obstacle, subject.map.obstacle_info(door)?.name);
+        let index = subject.nodes.binary_search_by_key(&key, |node| node.key()).ok()?;
+        Blocker::of(subject, regions.world, &subject.nodes[index])
+    };
+    doors.into_iter().map(blocker).collect()
+}
+
+/// Where the way ends, for when nothing stands in it: a floor or a stair may be gone.
+fn with_dead_end(subject: &Subject, regions: Regions, [from, to]: [[f32; 3]; 2], mut failure: Failure) -> Failure {
+    failure.details.push("no object was found whose removal restores it".into());
+    let (path, _) = regions.path(&regions.request(from, to).closest(true));
+    let Some(&end) = path.last() else { return failure };
+    failure.details.push(format!("the nearest reachable place is {}", position(end)));
+    let distance = |corners| distance_to(corners, end).to_bits();
+    let changes = subject.changes.iter().filter(|change| change.is_solid());
+    let nearest = changes.min_by_key(|change| change.old.into_iter().chain(change.new).map(distance).min());
+    failure.details.extend(nearest.map(|change| format!("the nearest change: {change}")));
+    failure.fact("nearest", point(end)).mark(MarkKind::Blocker, "as far as it gets", &path)
+}
+
+fn with_radius(failure: Failure, regions: Regions, largest: Option<(f32, Vec<[f32; 3]>)>) -> Failure {
+    let failure = failure.fact("largest_radius", largest.as_ref().map(|&(radius, _)| number(radius)));
+    let Some((radius, path)) = largest else {
+        return failure.detail("no radius would pass, not even 0".into());
+    };
+    // The thinner agent's path leaves the start's region for the last time at the tight spot.
+    let (step, home) = (regions.world.map().voxel_size() / 2.0, path.first().and_then(|&start| regions.at(start)));
+    let pinch = samples(&path, step).filter(|&at| home.is_some() && regions.at(at) == home).last();
+    let place = pinch.map(|at| format!("; the way narrows at {}", position(at))).unwrap_or_default();
+    failure.detail(format!("the largest radius that passes is {radius} m{place}"))
+}
+
+impl Remedy {
+    fn text(&self) -> String {
+        let one = |blocker: &Blocker| {
+            let Blocker { name, kind, .. } = blocker;
+            let kind = if *kind == "static" { String::new() } else { format!("the {kind} ") };
+            let change = blocker.change.map(|verb| format!(", {verb} since the bake")).unwrap_or_default();
+            format!("{kind}{name} at {}{change}", position(centre(blocker.corners)))
+        };
+        let doors = self.needs_doors.then(|| "closed doors".to_owned());
+        self.blockers.iter().map(one).chain(doors).collect::<Vec<_>>().join(" and ")
+    }
+}
+
+fn json(blocker: &Blocker) -> Value {
+    json!({
+        "name": blocker.name,
+        "kind": blocker.kind.replace(' ', "_"),
+        "position": point(centre(blocker.corners)),
+        "bounds": corners(blocker.corners),
+        "change": blocker.change,
+    })
+}
+
+fn mark(blocker: &Blocker) -> Mark {
+    Mark { label: blocker.name.clone(), kind: MarkKind::Blocker, points: Vec::new(), boxes: vec![blocker.corners] }
+}

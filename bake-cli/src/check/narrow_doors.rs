@@ -1,0 +1,101 @@
+//! Warns of doors that an agent does not get through.
+
+use glam::{Quat, Vec3};
+use navbake_runtime::{Agent, Map, ObstacleId, World};
+use rustc_hash::FxHashMap;
+
+use crate::import::Level;
+use crate::scene::{Obstacle, ObstacleKind, Scene};
+use crate::text::some_of;
+
+/// The voxel sizes to recommend, from coarse to fine.
+const ROUND_SIZES: [f64; 18] =
+    [2.0, 1.0, 0.5, 0.4, 0.25, 0.2, 0.15, 0.125, 0.1, 0.08, 0.06, 0.05, 0.04, 0.025, 0.02, 0.01, 0.005, 0.001];
+
+/// The opening that a closed leaf fills.
+struct Doorway<'a> {
+    name: &'a str,
+    centre: Vec3,
+    width: f64,
+    /// By how many voxels it must be wider than an agent for the agent to be sure to pass.
+    margin: f64,
+}
+
+impl<'a> Doorway<'a> {
+    fn of(door: &'a Obstacle) -> Self {
+        let rotation = Quat::from_array(door.rotation);
+        let corners = door.part.triangles.as_flattened().iter().map(|&corner| rotation.inverse() * Vec3::from(corner));
+        let (min, max) = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
+        // The least side is the leaf's thickness, and the greatest its height.
+        let mut sides = (max - min).to_array();
+        sides.sort_unstable_by(f32::total_cmp);
+        let is_square = [Vec3::X, Vec3::Z].iter().all(|&axis| (rotation * axis).abs().max_element() > 0.9999);
+        Self {
+            name: &door.part.name,
+            centre: rotation * min.midpoint(max),
+            width: (f64::from(sides[1]) * 1e3).round() / 1e3,
+            margin: if is_square { 4.0 } else { 7.0 },
+        }
+    }
+
+    /// The largest voxel size at which an agent is sure to pass. Not positive if it is as wide as the door.
+    fn enough(&self, radius: f32) -> f64 {
+        ((self.width - 2.0 * f64::from(radius)) * 1e4).round() / 1e4 / self.margin
+    }
+}
+
+/// Before a bake: the doors that may turn out too narrow for this agent.
+pub fn in_scene(scene: &Scene, agent: &str, radius: f32, voxel_size: f64) -> Vec<String> {
+    warnings(doubtful(scene, radius, voxel_size).collect(), agent, radius, voxel_size, "may be")
+}
+
+/// After a bake: those that did.
+pub fn in_map(level: &Level, map: &Map) -> Vec<String> {
+    let Level::Scene(scene) = level else { return Vec::new() };
+    let voxel_size = navbake_runtime::internals::directory_of(map).layout.voxel_size;
+    let of_agent = |agent: Agent| {
+        let mut passes = FxHashMap::<ObstacleId, bool>::default();
+        for opening in map.openings() {
+            opening.door.into_iter().for_each(|door| *passes.entry(door).or_default() |= opening.fits(agent.id));
+        }
+        let is_shut = |doorway: &Doorway| {
+            let Some(door) = map.obstacle(doorway.name) else { return false };
+            !passes.get(&door).copied().unwrap_or_else(|| fits_at(map, door, doorway.centre, &agent))
+        };
+        let shut = doubtful(scene, agent.radius, voxel_size).filter(is_shut).collect();
+        warnings(shut, agent.name, agent.radius, voxel_size, "is")
+    };
+    map.agents().flat_map(of_agent).collect()
+}
+
+/// For a door that parts no two sectors, perhaps because voxels have closed its doorway.
+fn fits_at(map: &Map, door: ObstacleId, centre: Vec3, agent: &Agent) -> bool {
+    let mut world = World::new(map);
+    let is_beyond_bounds = !centre.cmpge(map.bounds()[0].into()).all() || !centre.cmple(map.bounds()[1].into()).all();
+    is_beyond_bounds || world.remove(door).is_ok() && world.nearest_free(agent.id, centre.into(), map.voxel_size() / 2.0).is_some()
+}
+
+fn doubtful(scene: &Scene, radius: f32, voxel_size: f64) -> impl Iterator<Item = Doorway<'_>> {
+    let doors = scene.obstacles.iter().filter(|obstacle| obstacle.kind == ObstacleKind::Door);
+    doors.map(Doorway::of).filter(move |doorway| doorway.enough(radius) < voxel_size * (1.0 - 1e-6))
+}
+
+/// One for the doors that finer voxels would open, and one for those that none would.
+fn warnings(doors: Vec<Doorway>, agent: &str, radius: f32, voxel_size: f64, is: &str) -> Vec<String> {
+    let size_for = |door: &Doorway| ROUND_SIZES.into_iter().find(|&size| size <= door.enough(radius) * (1.0 + 1e-6));
+    let (tight, hopeless): (Vec<_>, Vec<_>) = doors.iter().partition(|door| size_for(door).is_some());
+    let subject = |doors: &[&Doorway]| {
+        let names: Vec<_> = doors.iter().map(|door| format!("{:?} ({} m)", door.name, door.width)).collect();
+        format!("{} {}", if doors.len() == 1 { "door" } else { "each of the doors" }, some_of(&names, 5))
+    };
+    let finer = tight.iter().filter_map(|door| size_for(door)).reduce(f64::min).map(|size| {
+        format!(
+            "{} {is} too narrow for agent {agent:?} at voxel size {voxel_size} m; a voxel size of {size} m would do",
+            subject(&tight)
+        )
+    });
+    let never = (!hopeless.is_empty()).then(|| {
+        format!("{} is too narrow for agent {agent:?}, of radius {radius} m, at any voxel size", subject(&hopeless))
+    });
+    finer.into_iter().chain(never).collect()
+}

@@ -1,0 +1,70 @@
+//! `navbake check`.
+
+use std::path::{Path, PathBuf};
+
+use super::{Output, Verdict, tell};
+use crate::check::formats::{self, Format};
+use crate::check::{Report, check};
+use crate::config::{Config, DEFAULT_PATH};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The levels and their rules
+    #[arg(long, value_name = "FILE", default_value = DEFAULT_PATH)]
+    config: PathBuf,
+    /// Check only the level with this scene; repeat for more
+    #[arg(long, value_name = "NAME")]
+    level: Vec<String>,
+    /// Bake in memory and read no map, for a project that does not commit its maps
+    #[arg(long)]
+    in_memory: bool,
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Draw each level that fails, with its failures marked; a second level goes to FILE-2.html
+    #[arg(long, value_name = "FILE.html", value_parser = html_path)]
+    html: Option<PathBuf>,
+}
+
+/// Insisting on the extension keeps a slip of the shell's completion from replacing a scene or a map.
+pub fn html_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_html = Path::new(text).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
+    is_html.then(|| text.into()).ok_or("expected a name that ends in .html")
+}
+
+pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
+    let report = check(&Config::read(&args.config)?.select(&args.level)?, args.in_memory);
+    let format = if args.json { Format::Json } else { args.format };
+    for level in report.levels.iter().filter(|_| format != Format::Github) {
+        level.warnings.iter().for_each(|warning| tell("warning", &format!("{}: {warning}", level.scene.display())));
+    }
+    let colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+    formats::write(out, &report, format, colour)?;
+    std::io::Write::flush(out)?;
+    for check in report.checks().filter(|check| check.is_error()) {
+        let place = format!("{}:{}", report.config.display(), check.line);
+        check.failures.iter().for_each(|failure| tell("error", &format!("{place}: {}", failure.message)));
+    }
+    args.html.iter().try_for_each(|path| draw(&report, path))?;
+    Ok(match (report.has_errors(), report.failed()) {
+        (true, _) => Verdict::BadInput,
+        (false, 0) => Verdict::Success,
+        (false, _) => Verdict::Negative,
+    })
+}
+
+fn draw(report: &Report, first: &Path) -> anyhow::Result<()> {
+    let failed = report.levels.iter().filter_map(|level| Some((level, level.world.as_ref()?)));
+    for (number, (level, world)) in (1..).zip(failed) {
+        let mut name = first.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}.html"));
+        let path = if number == 1 { first.to_owned() } else { first.with_file_name(name) };
+        let marks: Vec<_> = level.failures().flat_map(|failure| failure.marks.iter().cloned()).collect();
+        crate::view::write_report(&path, world, &marks)?;
+        tell("note", &format!("drew {} in {}", level.scene.display(), path.display()));
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! `navbake info SCENE`: what a bake would make of a scene.
+
+use std::io::{self, Write};
+
+use indicatif::{DecimalBytes, HumanCount};
+use navbake_runtime::internals::Span;
+use rustc_hash::FxHashSet;
+use serde_json::{Value, json};
+
+use super::info::{bounds_text, write_list};
+use super::{Output, tell};
+use crate::bake::{BakeOptions, Plan, voxelize};
+use crate::check::narrow_doors;
+use crate::import::Level;
+use crate::scene::{Measure, ObstacleKind, Part, Scene, bounds_of};
+use crate::text::{corners, count, point_text, printable};
+
+/// What the settings would give, found without a bake.
+struct Forecast {
+    plan: Plan,
+    solid_voxels: u64,
+    bytes: u64,
+}
+
+/// A node of some tag, and a few words on it.
+type Row<'a> = (&'a str, String);
+
+pub fn write(out: &mut Output, level: &Level, options: &BakeOptions, json: bool) -> io::Result<()> {
+    let boxed = |size: [u32; 3]| Measure { bounds: Some([[0.0; 3], size.map(|side| side as f32)]), ..Measure::default() };
+    let (measure, scene) = match level {
+        Level::Scene(scene) => (scene.measure(), Some(scene)),
+        Level::Voxels(voxels) => (boxed(voxels.size), None),
+        Level::Grid(grid) => (boxed([grid.width, 0, grid.height]), None),
+    };
+    let mut warnings = scene.map(|scene| scene.warnings.clone()).unwrap_or_default();
+    let forecast = scene.and_then(|scene| Forecast::of(scene, options, &mut warnings));
+    warnings.iter().for_each(|warning| tell("warning", warning));
+    let tags = scene.map(tagged).unwrap_or_default();
+    if json {
+        let names = |rows: &[Row]| rows.iter().map(|&(name, _)| name).collect::<Value>();
+        let summary = json!({
+            "triangles": measure.triangles,
+            "bounds": measure.bounds.map(corners),
+            "surface_area": measure.surface_area,
+            "tags": tags.iter().map(|(tag, rows)| (*tag, names(rows))).collect::<Value>(),
+            "bake": forecast.as_ref().map(Forecast::json),
+            "warnings": warnings,
+        });
+        return writeln!(out, "{summary}");
+    }
+    writeln!(out, "triangles     {}", HumanCount(measure.triangles))?;
+    writeln!(out, "bounds        {}", measure.bounds.map_or("none".into(), bounds_text))?;
+    writeln!(out, "surface area  {:.1} m2", measure.surface_area)?;
+    forecast.iter().try_for_each(|forecast| forecast.write(out, options))?;
+    for (tag, rows) in tags.iter().filter(|(_, rows)| !rows.is_empty()) {
+        match *tag {
+            "static" => writeln!(out, "static ({}); --json lists them", rows.len())?,
+            _ => write_list(out, tag, rows.iter().map(|(name, note)| format!("{name}: {note}")))?,
+        }
+    }
+    Ok(())
+}
+
+/// The nodes of each tag.
+fn tagged(scene: &Scene) -> Vec<(&'static str, Vec<Row<'_>>)> {
+    fn rows(parts: &[Part], note: impl Fn(&Part) -> String) -> Vec<Row<'_>> {
+        parts.iter().map(|part| (part.name.as_str(), note(part))).collect()
+    }
+    let size = |part: &Part| count(part.triangles.len(), "triangle");
+    let extent = |part: &Part| bounds_of(&part.triangles).map(bounds_text).unwrap_or_default();
+    let obstacles = |kind| {
+        let of_kind = scene.obstacles.iter().filter(|obstacle| obstacle.kind == kind);
+        let rows = of_kind.map(|obstacle| {
+            let open = match (kind, obstacle.open.is_empty()) {
+                (ObstacleKind::Prop, _) => "",
+                (_, true) => ", gone when open",
+                (_, false) => ", moves when opened",
+            };
+            (obstacle.part.name.as_str(), format!("{} at {}{open}", size(&obstacle.part), point_text(obstacle.position)))
+        });
+        rows.collect()
+    };
+    vec![
+        ("static", rows(&scene.statics, size)),
+        ("door", obstacles(ObstacleKind::Door)),
+        ("window", obstacles(ObstacleKind::Window)),
+        ("obstacle", obstacles(ObstacleKind::Prop)),
+        ("sector", rows(&scene.sectors, extent)),
+        ("bounds", rows(&scene.bounds, extent)),
+        ("marker", scene.markers.iter().map(|marker| (marker.name.as_str(), point_text(marker.position))).collect()),
+        ("ignore", rows(&scene.ignored, size)),
+    ]
+}
+
+impl Forecast {
+    /// A scene that cannot be baked can still be described, so that is only a warning.
+    fn of(scene: &Scene, options: &BakeOptions, warnings: &mut Vec<String>) -> Option<Self> {
+        let plan = Plan::for_scene(scene, options);
+        let plan = plan.inspect_err(|error| warnings.push(format!("it cannot be baked like this: {error}"))).ok()?;
+        warnings.extend_from_slice(&plan.warnings);
+        for agent in &plan.agents {
+            warnings.extend(narrow_doors::in_scene(scene, &agent.name, agent.radius, plan.layout.voxel_size));
+        }
+        let solids = voxelize(&scene.statics, &plan.layout);
+        let solid_voxels = solids.iter().map(|(_, bricks)| bricks.view().count()).sum();
+        let bricks: usize = solids.iter().map(|(_, bricks)| bricks.view().stored.len()).sum();
+        let near = solids.iter().flat_map(|&(block, _)| Span::unit(block).grown(1).points());
+        let blocks = near.filter(|&block| plan.layout.bounds.blocks().contains(block)).collect::<FxHashSet<_>>().len();
+        let triangles: usize = scene.obstacles.iter().map(|found| found.part.triangles.len() + found.open.len()).sum();
+        // Solids and obstacle meshes have known sizes. A layer of free space is fitted to the test levels.
+        let layer = 24 * bricks + 250 * blocks;
+        let bytes = 4096 + 64 * bricks + 36 * triangles + 64 * scene.statics.len() + (1 + plan.agents.len()) * layer;
+        Some(Self { plan, solid_voxels, bytes: bytes as u64 })
+    }
+
+    fn bounds(&self) -> [[f32; 3]; 2] {
+        self.plan.layout.span_to_metres(self.plan.layout.bounds)
+    }
+
+    fn json(&self) -> Value {
+        json!({
+            "voxel_size": self.plan.layout.voxel_size,
+            "bounds": corners(self.bounds()),
+            "grid": self.plan.layout.bounds.size().to_array(),
+            "agents": self.plan.agents.iter().map(|agent| agent.name.as_str()).collect::<Value>(),
+            "solid_voxels": self.solid_voxels,
+            "estimated_bytes": self.bytes,
+        })
+    }
+
+    fn write(&self, out: &mut Output, options: &BakeOptions) -> io::Result<()> {
+        let [x, y, z] = self.plan.layout.bounds.size().to_array();
+        let how = if options.voxel_size.is_none() { " (chosen automatically)" } else { "" };
+        let agents: Vec<_> = self.plan.agents.iter().map(|agent| agent.name.as_str()).collect();
+        writeln!(out, "a bake would give")?;
+        writeln!(out, "  voxel size  {} m{how}", self.plan.layout.voxel_size)?;
+        writeln!(out, "  bounds      {}", bounds_text(self.bounds()))?;
+        writeln!(out, "  grid        {x} x {y} x {z} voxels, {} solid", HumanCount(self.solid_voxels))?;
+        writeln!(out, "  agents      {}", printable(&agents.join(", ")))?;
+        writeln!(out, "  file        roughly {:.0}, uncompressed", DecimalBytes(self.bytes))
+    }
+}

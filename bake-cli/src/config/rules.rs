@@ -1,0 +1,186 @@
+//! `[[level.rule]]`.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use super::table::{Mistake, Table};
+use crate::bake::AgentSpec;
+use crate::text::{position, suggestion};
+
+const ROUTE_KEYS: &[&str] =
+    &["from", "to", "to_every", "except", "agent", "expect", "max_length", "open", "close", "remove"];
+
+/// Something that must stay true of a level.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Rule {
+    pub line: usize,
+    /// As given, or else made from what it demands.
+    pub name: String,
+    pub demand: Demand,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Demand {
+    Route(Route),
+    /// Of the map file.
+    MaxBytes(u64),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Route {
+    pub from: Place,
+    pub to: Goal,
+    /// One of the level's.
+    pub agent: String,
+    pub expect: Expect,
+    pub max_length: Option<f32>,
+    pub open: Vec<String>,
+    pub close: Vec<String>,
+    pub remove: Vec<String>,
+}
+
+/// A point, or the name of a marker or else of a sector.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(untagged)]
+pub enum Place {
+    At([f32; 3]),
+    Named(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Goal {
+    One(Place),
+    Every { targets: Targets, except: Vec<String> },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Targets {
+    Markers,
+    Sectors,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Expect {
+    Reachable,
+    Sealed,
+}
+
+impl Targets {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Markers => "marker",
+            Self::Sectors => "sector",
+        }
+    }
+}
+
+pub(super) fn read(table: &Table, agents: &[AgentSpec]) -> Result<Rule, Mistake> {
+    table.allow(&[ROUTE_KEYS, &["name", "max_bytes"]])?;
+    let demand = match table.get("max_bytes", "a whole number of bytes, such as 2_000_000")? {
+        Some(_) if ROUTE_KEYS.iter().any(|key| table.has(key)) => {
+            let message = "max_bytes is a rule of its own; put it under another [[level.rule]]";
+            return Err(table.mistake_at("max_bytes", message));
+        }
+        Some(bytes) => Demand::MaxBytes(bytes),
+        None => Demand::Route(read_route(table, agents)?),
+    };
+    let name = table.get("name", "text in quotes")?.unwrap_or_else(|| demand.to_string());
+    Ok(Rule { line: table.line, name, demand })
+}
+
+fn read_route(table: &Table, agents: &[AgentSpec]) -> Result<Route, Mistake> {
+    let from = read_place(table, "from")?;
+    let expect = table.choice("expect", &[("reachable", Expect::Reachable), ("sealed", Expect::Sealed)])?;
+    if expect == Some(Expect::Sealed) && table.has("max_length") {
+        return Err(table.mistake_at("max_length", "a sealed route has no length; remove max_length"));
+    }
+    Ok(Route {
+        from: from.ok_or_else(|| table.mistake("this rule has no start; add from = \"MARKER\" or [x, y, z]"))?,
+        to: read_goal(table)?,
+        agent: read_agent(table, agents)?,
+        expect: expect.unwrap_or(Expect::Reachable),
+        max_length: table.length("max_length")?,
+        open: table.names("open")?.unwrap_or_default(),
+        close: table.names("close")?.unwrap_or_default(),
+        remove: table.names("remove")?.unwrap_or_default(),
+    })
+}
+
+fn read_place(table: &Table, key: &str) -> Result<Option<Place>, Mistake> {
+    table.checked(key, "[x, y, z] or a marker's name in quotes", |place| match place {
+        Place::At(point) => point.iter().all(|at| at.is_finite()),
+        Place::Named(name) => !name.is_empty(),
+    })
+}
+
+fn read_goal(table: &Table) -> Result<Goal, Mistake> {
+    let every = table.choice("to_every", &[("marker", Targets::Markers), ("sector", Targets::Sectors)])?;
+    match (read_place(table, "to")?, every, table.names("except")?) {
+        (Some(place), None, None) => Ok(Goal::One(place)),
+        (None, Some(targets), except) => Ok(Goal::Every { targets, except: except.unwrap_or_default() }),
+        (Some(_), Some(_), _) => Err(table.mistake_at("to_every", "a rule has to or to_every; remove one")),
+        (Some(_), None, Some(_)) => Err(table.mistake_at("except", "except needs to_every in place of to")),
+        (None, None, _) => Err(table.mistake("this rule has no goal; add to = \"MARKER\" or to_every = \"marker\"")),
+    }
+}
+
+fn read_agent(table: &Table, agents: &[AgentSpec]) -> Result<String, Mistake> {
+    let mut names: Vec<_> = agents.iter().map(|agent| agent.name.as_str()).collect();
+    if names.is_empty() {
+        names.push("default");
+    }
+    match (table.get::<String>("agent", "an agent's name in quotes")?, &names[..]) {
+        (Some(name), _) if names.contains(&name.as_str()) => Ok(name),
+        (None, [only]) => Ok((*only).to_owned()),
+        (Some(name), _) => {
+            Err(table.mistake_at("agent", format!("there is no agent {name:?}; {}", suggestion(&name, names))))
+        }
+        (None, _) => Err(table.mistake(format!(
+            "the level has several agents, so add agent = \"NAME\" to this rule; {}",
+            suggestion("", names)
+        ))),
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::At(point) => f.write_str(&position(*point)),
+            Self::Named(name) => f.write_str(name),
+        }
+    }
+}
+
+impl fmt::Display for Demand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::MaxBytes(bytes) => write!(f, "the map takes at most {bytes} bytes"),
+            Self::Route(route) => route.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { from, agent, .. } = self;
+        let to = match &self.to {
+            Goal::One(place) => place.to_string(),
+            Goal::Every { targets, .. } => format!("every {}", targets.noun()),
+        };
+        match self.expect {
+            Expect::Reachable => write!(f, "{agent} reaches {to} from {from}")?,
+            Expect::Sealed => write!(f, "{to} is sealed from {from} for {agent}")?,
+        }
+        if let Some(metres) = self.max_length {
+            write!(f, " within {metres} m")?;
+        }
+        for (names, state) in [(&self.open, "open"), (&self.close, "closed"), (&self.remove, "removed")] {
+            let names: Vec<_> = names.iter().map(|name| if name == "*" { "all" } else { name }).collect();
+            if !names.is_empty() {
+                write!(f, "; {state}: {}", names.join(", "))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,110 @@
+//! The keys that stand for the flags of `navbake bake`.
+
+use std::num::NonZeroUsize;
+
+use navbake_formats::MapTables;
+use navbake_runtime::internals::VOXEL_SIZES;
+use serde::Deserialize;
+
+use super::table::{Mistake, Table};
+use crate::bake::{AgentSpec, BakeOptions};
+use crate::import::{ImportOptions, check_globs};
+
+pub const KEYS: &[&str] = &[
+    "voxel_size", "scale", "bounds", "agents", "ignore", "obstacle", "door", "window", "doorway", "sector_size",
+    "compress", "jobs",
+];
+
+/// How one level is read, baked and written.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Settings {
+    pub import: ImportOptions,
+    pub bake: BakeOptions,
+    pub compress: bool,
+    pub jobs: Option<NonZeroUsize>,
+}
+
+impl Settings {
+    /// Each key that the table has replaces the value here.
+    pub(super) fn overridden_by(mut self, table: &Table) -> Result<Self, Mistake> {
+        read_import(table, &mut self.import)?;
+        read_bake(table, &mut self.bake)?;
+        self.compress = table.get("compress", "true or false")?.unwrap_or(self.compress);
+        self.jobs = table.get("jobs", "a number of threads, 1 or more")?.or(self.jobs);
+        Ok(self)
+    }
+}
+
+fn read_import(table: &Table, options: &mut ImportOptions) -> Result<(), Mistake> {
+    let is_scale = |&scale: &f64| scale > 0.0 && scale.is_finite();
+    options.scale = table.checked("scale", "metres per scene unit, above 0", is_scale)?.unwrap_or(options.scale);
+    type List = fn(&mut ImportOptions) -> &mut Vec<String>;
+    let lists: [(&str, List); 4] = [
+        ("ignore", |options| &mut options.ignore),
+        ("obstacle", |options| &mut options.obstacle),
+        ("door", |options| &mut options.door),
+        ("window", |options| &mut options.window),
+    ];
+    for (key, list) in lists {
+        if let Some(globs) = table.names(key)? {
+            *list(options) = globs;
+            check_globs(options).map_err(|problem| table.mistake_at(key, problem.to_string()))?;
+        }
+    }
+    Ok(())
+}
+
+/// As the flag has them, or as two points.
+#[derive(Deserialize, Clone, Copy)]
+#[serde(untagged)]
+enum Bounds {
+    Flat([f64; 6]),
+    Corners([[f64; 3]; 2]),
+}
+
+impl Bounds {
+    fn corners(self) -> [[f64; 3]; 2] {
+        match self {
+            Self::Flat([x, y, z, u, v, w]) => [[x, y, z], [u, v, w]],
+            Self::Corners(corners) => corners,
+        }
+    }
+
+    fn is_valid(&self) -> bool {
+        let [min, max] = self.corners();
+        min.into_iter().zip(max).all(|(min, max)| min < max && (max - min).is_finite())
+    }
+}
+
+fn read_bake(table: &Table, options: &mut BakeOptions) -> Result<(), Mistake> {
+    let size = table.checked("voxel_size", "a number of metres, such as 0.1", |size| VOXEL_SIZES.contains(size))?;
+    options.voxel_size = size.or(options.voxel_size);
+    let expected = "a least corner and then a greater one, [[x, y, z], [x, y, z]]";
+    options.bounds = table.checked("bounds", expected, Bounds::is_valid)?.map(Bounds::corners).or(options.bounds);
+    options.doorway = table.length("doorway")?.unwrap_or(options.doorway);
+    options.sector_size = table.length("sector_size")?.unwrap_or(options.sector_size);
+    if let Some(agents) = table.table("agents", "[agents.NAME]")? {
+        options.agents = read_agents(&agents)?;
+    }
+    Ok(())
+}
+
+fn read_agents(table: &Table) -> Result<Vec<AgentSpec>, Mistake> {
+    let mut agents = Vec::new();
+    for name in table.keys() {
+        if name.is_empty() || agents.len() == MapTables::MAX_AGENTS {
+            let message = format!("each agent needs a name, and a map holds at most {}", MapTables::MAX_AGENTS);
+            return Err(table.mistake_at(name, message));
+        }
+        agents.extend(table.table(name, "[agents.NAME]")?.map(|agent| read_agent(name, &agent)).transpose()?);
+    }
+    Ok(agents)
+}
+
+fn read_agent(name: &str, table: &Table) -> Result<AgentSpec, Mistake> {
+    table.allow(&[&["radius"]])?;
+    let distance = |key| table.checked(key, "a number of metres, 0 or more", |at| (0.0..f32::INFINITY).contains(at));
+    let radius = distance("radius")?;
+    let radius = radius.ok_or_else(|| table.mistake(format!("agent {name:?} has no radius; add radius = 0.3")))?;
+    Ok(AgentSpec::flyer(name, radius))
+}

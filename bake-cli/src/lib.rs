@@ -3,7 +3,10 @@
 //! This library is no part of the API: script against the command, or link `navbake-runtime`.
 
 pub mod bake;
+pub mod check;
 pub mod commands;
+pub mod config;
+pub mod diff;
 pub mod import;
 pub mod output;
 pub mod scene;

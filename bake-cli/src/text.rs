@@ -79,5 +79,8 @@ pub fn command_for(command: &str, config: &std::path::Path) -> String {
 
 /// An agent's measures.
 pub fn agent_text(agent: &navbake_runtime::Agent) -> String {
-    format!("radius {} m", agent.radius)
+    let walking = agent.walker.map(|navbake_runtime::Walker { height, step, slope, cell_size, .. }| {
+        format!(", height {height} m, step {step} m, slope {slope}°, cells of {cell_size} m")
+    });
+    format!("radius {} m{}", agent.radius, walking.unwrap_or_default())
 }

@@ -3,6 +3,7 @@
 //! Taking an object away changes free space only around it. So each suspect is left out of a bake of just
 //! that box, which tells which of the level's regions it keeps apart.
 
+use glam::IVec3;
 use navbake_formats::records::NONE;
 use navbake_runtime::internals::{DisjointSets, Span, bounding_voxels};
 use navbake_runtime::{AgentId, DoorState, ObstacleKind, World};
@@ -154,9 +155,8 @@ fn joins_without(subject: &Subject, regions: Regions, node: &SourceNode) -> Opti
 fn bake_without(subject: &Subject, regions: Regions, node: &SourceNode, around: Span) -> Option<World> {
     let (scene, layout) = (subject.scene()?, regions.space.layout);
     let crop = around.grown(2).intersection(layout.bounds);
-    // A walker's floor lies below the space that it takes, and its ceiling above.
-    let tall = regions.around(crop).size().max_element() - crop.size().min_element();
-    let near = crop.grown(tall.max(regions.space.reach()) + 2);
+    let reach = regions.space.body().affected_by(Span::unit(IVec3::ZERO));
+    let near = crop.grown(reach.size().max_element());
     let is_near = |triangle: &&Triangle| bounding_voxels(&layout.triangle_to_voxels(triangle)).overlaps(near);
     let parts = scene.statics.iter().zip(&subject.nodes).filter(|(_, other)| *other != node && other.span.overlaps(near));
     let statics = parts.map(|(part, _)| Part {

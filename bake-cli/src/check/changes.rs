@@ -93,7 +93,7 @@ pub fn agents(old: &Map, new: &Map) -> Vec<(String, String)> {
         [None, new] => Some((name, format!("added, with {}", new?))),
         [_, None] => Some((name, "removed".into())),
     });
-    described.map(|(name, how)| (name.to_owned(), format!("agent {name} {how}"))).collect()
+    described.map(|(name, how)| (name.to_owned(), how)).collect()
 }
 
 impl NodeChange {

@@ -99,7 +99,7 @@ fn json(report: &Report) -> Value {
 
 /// A suite for each level and a case for each check. XML forbids control characters even when escaped.
 fn junit(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    let mut xml = quick_xml::Writer::new_with_indent(&mut *out, b' ', 2);
+    let mut xml = quick_xml::Writer::new_with_indent(&mut *out, ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     element(&mut xml, "testsuites", &totals("navbake", report.checks().collect())).write_inner_content(|xml| {
         report.levels.iter().try_for_each(|level| {

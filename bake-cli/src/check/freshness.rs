@@ -69,7 +69,7 @@ fn unreadable(path: &Path, error: &LoadError) -> Failure {
 
 fn stale(path: &Path, old: &Map, new: &Map, nodes: &[NodeChange]) -> Option<Failure> {
     let mut settings = changes::settings(old, new);
-    settings.extend(changes::agents(old, new).into_iter().map(|(_, line)| line));
+    settings.extend(changes::agents(old, new).into_iter().map(|(name, how)| format!("agent {name} {how}")));
     if settings.is_empty() && !old.agents().eq(new.agents()) {
         settings.push("the order of the agents changed".into());
     }

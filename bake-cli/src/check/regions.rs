@@ -49,12 +49,12 @@ impl<'a> Regions<'a> {
 
     /// The voxels from which a solid in `span` can keep the agent, and those next to them.
     pub fn around(&self, span: Span) -> Span {
-        span.grown(self.space.reach()).grown(1).intersection(self.space.layout.bounds)
+        self.space.body().affected_by(span).grown(1).intersection(self.space.layout.bounds)
     }
 
     /// The free boxes in some voxels, cut to them.
     pub fn boxes_in(self, span: Span) -> impl Iterator<Item = (OpenPiece<'a>, Span)> {
-        self.space.cells_in(span).flat_map(move |cell| {
+        self.space.cells_in(span).collect::<Vec<_>>().into_iter().flat_map(move |cell| {
             let boxes = cell.boxes().filter(move |free| free.span.overlaps(span));
             boxes.filter_map(move |free| Some((self.space.open_piece_in(cell, free.piece)?, free.span.intersection(span))))
         })
@@ -65,7 +65,7 @@ impl<'a> Regions<'a> {
         let baked = self.space.directory.cells.iter().enumerate();
         // A change in play can split a box of empty blocks into several cells.
         let cells = baked.filter_map(move |(index, _)| self.space.directory.place(index));
-        let cells = cells.flat_map(move |place| self.space.cells_in(place.span));
+        let cells = cells.flat_map(move |place| self.space.cells_in(place.span).collect::<Vec<_>>());
         cells.flat_map(move |cell| cell.pieces().filter_map(move |(index, _)| self.space.open_piece_in(cell, index)))
     }
 

@@ -50,15 +50,6 @@ pub fn agent(agent: Agent) -> Value {
     value
 }
 
-/// An agent's measures, for people.
-pub fn agent_text(agent: &Agent) -> String {
-    let walking = agent.walker.map(|walker| {
-        let (height, step, slope, cell) = (walker.height, walker.step, walker.slope, walker.cell_size);
-        format!(", height {height} m, step {step} m, slope {slope}°, cells of {cell} m")
-    });
-    format!("radius {} m{}", agent.radius, walking.unwrap_or_default())
-}
-
 pub fn link(map: &Map, opening: &Opening) -> Value {
     json!({
         "sectors": opening.sectors.map(|sector| sector_name(map, sector)),

@@ -21,7 +21,7 @@ use crate::text::{agent_text, corners, count, number, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .glb or .gltf file, or a benchmark map [default: every level of the config]
+    /// A .glb or .gltf file, or a .3dmap or .map benchmark map [default: every level of the config]
     scene: Option<PathBuf>,
     /// Where to write the map [default: beside the scene, as .navmap]
     #[arg(short, long, value_name = "MAP", requires = "scene")]

@@ -96,7 +96,7 @@ fn map_json(map: &Map) -> Value {
         "voxel_size": number(map.voxel_size()),
         "bounds": corners(map.bounds()),
         "solid_voxels": map.solid_voxels(),
-        "agents": map.agents().map(|agent| json!({ "name": agent.name, "radius": number(agent.radius) })).collect::<Value>(),
+        "agents": map.agents().map(answers::agent).collect::<Value>(),
         "doors": obstacles(map, true).into_iter().map(obstacle).collect::<Value>(),
         "obstacles": obstacles(map, false).into_iter().map(obstacle).collect::<Value>(),
         "markers": map.markers().map(|marker| json!({ "name": marker.name, "position": point(marker.position) })).collect::<Value>(),

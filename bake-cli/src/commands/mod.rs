@@ -2,7 +2,12 @@
 
 mod answers;
 mod bake;
+mod check;
+mod completions;
+mod diff;
 mod info;
+mod info_scene;
+mod init;
 mod lookup;
 mod path;
 mod run;
@@ -28,8 +33,14 @@ const EXIT_CODES: &str = "Exit codes: 0 success, 1 a negative answer, 2 bad inpu
 
 #[derive(Subcommand)]
 enum Command {
-    /// Bake a scene into a .navmap file
+    /// Bake a scene, or every level of navbake.toml, into .navmap files
     Bake(bake::Args),
+    /// Write a navbake.toml for these scenes
+    Init(init::Args),
+    /// Check that the maps of navbake.toml are current and keep their rules
+    Check(check::Args),
+    /// Tell how two maps differ for the agents in them
+    Diff(diff::Args),
     /// Describe a scene or a map
     Info(info::Args),
     /// Find a path between two points
@@ -38,6 +49,8 @@ enum Command {
     Run(run::Args),
     /// Draw a map as a page, a glTF overlay or a floor plan
     View(view::Args),
+    /// Print a script that completes navbake commands in a shell
+    Completions(completions::Args),
 }
 
 /// How a command that ran to its end came out.
@@ -55,6 +68,10 @@ pub fn main() -> ExitCode {
     let out = &mut Output { stdout: io::BufWriter::new(io::stdout()), is_closed: false };
     let result = match Cli::parse().command {
         Command::Bake(args) => bake::run(&args, out),
+        Command::Init(args) => init::run(&args, out),
+        Command::Check(args) => check::run(&args, out),
+        Command::Diff(args) => diff::run(&args, out),
+        Command::Completions(args) => completions::run(&args, out),
         Command::Info(args) => info::run(&args, out),
         Command::Path(args) => path::run(&args, out),
         Command::Run(args) => run::run(&args, out),

@@ -15,6 +15,8 @@ pub const KEYS: &[&str] = &[
     "compress", "jobs",
 ];
 
+const WALKER_KEYS: &[&str] = &["height", "step", "slope", "cell_width"];
+
 /// How one level is read, baked and written.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Settings {
@@ -102,9 +104,20 @@ fn read_agents(table: &Table) -> Result<Vec<AgentSpec>, Mistake> {
 }
 
 fn read_agent(name: &str, table: &Table) -> Result<AgentSpec, Mistake> {
-    table.allow(&[&["radius"]])?;
+    table.allow(&[&["radius"], WALKER_KEYS])?;
     let distance = |key| table.checked(key, "a number of metres, 0 or more", |at| (0.0..f32::INFINITY).contains(at));
     let radius = distance("radius")?;
     let radius = radius.ok_or_else(|| table.mistake(format!("agent {name:?} has no radius; add radius = 0.3")))?;
-    Ok(AgentSpec::flyer(name, radius))
+    let mut walker = match (table.length("height")?, distance("step")?) {
+        (Some(height), Some(step)) if step <= height / 2.0 => AgentSpec::walker(name, radius, height, step),
+        (Some(_), Some(_)) => return Err(table.mistake_at("step", "step must be at most half of height")),
+        _ if WALKER_KEYS.iter().any(|key| table.has(key)) => {
+            return Err(table.mistake(format!("a walker needs both height and step; give agent {name:?} both")));
+        }
+        _ => return Ok(AgentSpec::flyer(name, radius)),
+    };
+    let slope = table.checked("slope", "degrees, from 0 to 90", |slope| (0.0..=90.0).contains(slope))?;
+    let cell_width = table.checked("cell_width", "a whole number of voxels, from 1 to 64", |width| (1..=64).contains(width))?;
+    (walker.slope, walker.cell_width) = (slope.unwrap_or(walker.slope), cell_width.unwrap_or(walker.cell_width));
+    Ok(walker)
 }

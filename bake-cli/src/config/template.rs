@@ -116,7 +116,9 @@ fn write_settings(out: &mut String, Settings { import, bake, compress, .. }: &Se
 fn write_agent(out: &mut String, agent: &AgentSpec) -> fmt::Result {
     let is_bare = agent.name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
     let key = if is_bare { agent.name.clone() } else { quoted(&agent.name) };
-    writeln!(out, "\n[agents.{key}]\nradius = {:?}", agent.radius)
+    writeln!(out, "\n[agents.{key}]\nradius = {:?}", agent.radius)?;
+    let (Some(height), AgentSpec { step, slope, cell_width, .. }) = (agent.height, agent) else { return Ok(()) };
+    writeln!(out, "height = {height:?}\nstep = {step:?}\nslope = {slope:?}\ncell_width = {cell_width}")
 }
 
 fn write_rule(out: &mut String, rule: &FirstRule, name_agent: bool) -> fmt::Result {

@@ -1,0 +1,53 @@
+//! `navbake diff`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use navbake_runtime::World;
+
+use super::info::write_list;
+use super::lookup::open_map;
+use super::{Output, Verdict};
+use crate::diff::{Diff, diff};
+use crate::text::printable;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The earlier .navmap file
+    old_map: PathBuf,
+    /// The later one
+    new_map: PathBuf,
+    /// Print the differences as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Draw the new map with each difference marked
+    #[arg(long, value_name = "FILE.html", value_parser = super::check::html_path)]
+    html: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
+    let (old, new) = (open_map(&args.old_map)?, open_map(&args.new_map)?);
+    let diff = diff([&old, &new]);
+    match args.json {
+        true => writeln!(out, "{}", diff.json())?,
+        false => write_text(out, &diff)?,
+    }
+    if let Some(path) = &args.html {
+        crate::view::write_report(path, &World::new(&new), &diff.marks())?;
+    }
+    Ok(if diff.differences.is_empty() { Verdict::Success } else { Verdict::Negative })
+}
+
+fn write_text(out: &mut Output, diff: &Diff) -> io::Result<()> {
+    if diff.differences.is_empty() {
+        writeln!(out, "No difference in rooms, links, markers or agents")?;
+    }
+    diff.differences.iter().try_for_each(|difference| writeln!(out, "{}", printable(&difference.to_string())))?;
+    if !diff.settings.is_empty() {
+        write_list(out, "changed settings", diff.settings.iter().cloned())?;
+    }
+    if !diff.nodes.is_empty() {
+        write_list(out, "changed nodes", diff.nodes.iter().map(ToString::to_string))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! `navbake diff`: how two maps differ for the agents that move in them.
+
+mod blame;
+mod links;
+mod reach;
+mod rooms;
+
+use std::fmt;
+
+use navbake_runtime::Map;
+use serde_json::{Value, json};
+
+use self::rooms::Rooms;
+use crate::bake::NodeKind;
+use crate::check::changes::{self, Corners, NodeChange, centre};
+use crate::text::{point, position};
+use crate::view::{Mark, MarkKind};
+
+/// Arrays of two hold the old map's, then the new one's.
+const OLD: usize = 0;
+const NEW: usize = 1;
+
+pub struct Diff {
+    /// What a player or a bot would notice.
+    pub differences: Vec<Difference>,
+    /// These may make no difference.
+    pub settings: Vec<String>,
+    pub nodes: Vec<NodeChange>,
+}
+
+pub struct Difference {
+    /// A word for scripts.
+    pub kind: &'static str,
+    /// The room, the marker, the agent, or the two rooms of a link.
+    pub names: Vec<String>,
+    pub agent: Option<String>,
+    /// What became of it.
+    pub what: String,
+    pub position: Option<[f32; 3]>,
+    pub causes: Vec<Cause>,
+}
+
+/// A changed node that is responsible.
+pub struct Cause {
+    pub name: String,
+    pub verb: &'static str,
+    pub corners: Corners,
+    /// Whether it is responsible by no longer being there.
+    pub has_left: bool,
+}
+
+pub fn diff(maps: [&Map; 2]) -> Diff {
+    let (nodes, rooms) = (changes::nodes(maps[OLD], maps[NEW]), Rooms::matched(maps));
+    let agents = changes::agents(maps[OLD], maps[NEW]).into_iter();
+    let agents = agents.map(|(name, what)| Difference::new("agent_changed", &[&name], format!("agent {what}"), None));
+    let markers = nodes.iter().filter(|node| node.kind == NodeKind::Marker).filter_map(|node| {
+        let kind = match (node.old, node.new) {
+            (None, _) => "marker_added",
+            (_, None) => "marker_removed",
+            _ => return None,
+        };
+        Some(Difference::new(kind, &[&node.name], format!("marker {}", node.verb), node.new.or(node.old).map(centre)))
+    });
+    let mut differences: Vec<_> = agents.chain(markers).chain(rooms.differences(&nodes)).collect();
+    for agent in maps[NEW].agents() {
+        let Some(old) = maps[OLD].agent(agent.name) else { continue };
+        let mut found = links::differences(&rooms, [old, agent.id], agent.name, &nodes);
+        found.extend(reach::differences(&rooms, [old, agent.id], agent.name, &nodes));
+        differences.extend(found.into_iter().map(|found| Difference { agent: Some(agent.name.into()), ..found }));
+    }
+    Diff { differences, settings: changes::settings(maps[OLD], maps[NEW]), nodes }
+}
+
+impl Diff {
+    pub fn json(&self) -> Value {
+        json!({
+            "different": !self.differences.is_empty(),
+            "differences": self.differences.iter().map(Difference::json).collect::<Value>(),
+            "settings": self.settings,
+            "nodes": self.nodes.iter().map(NodeChange::json).collect::<Value>(),
+        })
+    }
+
+    pub fn marks(&self) -> Vec<Mark> {
+        let differences = self.differences.iter().filter_map(|difference| {
+            let is_loss = ["link_closed", "marker_cut_off", "room_cut_off"].contains(&difference.kind);
+            Some(Mark {
+                label: difference.to_string(),
+                kind: if is_loss { MarkKind::Blocker } else { MarkKind::Place },
+                points: vec![difference.position?],
+                boxes: difference.causes.iter().map(|cause| cause.corners).collect(),
+            })
+        });
+        differences.chain(self.nodes.iter().map(NodeChange::mark)).collect()
+    }
+}
+
+impl Difference {
+    fn new(kind: &'static str, names: &[&str], what: String, position: Option<[f32; 3]>) -> Self {
+        let names = names.iter().map(|&name| name.to_owned()).collect();
+        Self { kind, names, agent: None, what, position, causes: Vec::new() }
+    }
+
+    fn json(&self) -> Value {
+        let cause = |cause: &Cause| json!({ "name": cause.name, "change": cause.verb, "position": point(centre(cause.corners)) });
+        json!({
+            "kind": self.kind,
+            "names": self.names,
+            "agent": self.agent,
+            "position": self.position.map(point),
+            "nodes": self.causes.iter().map(cause).collect::<Value>(),
+            "message": self.to_string(),
+        })
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.names.join(" - "), self.what)?;
+        for (index, Cause { name, verb, corners, has_left }) in self.causes.iter().enumerate() {
+            let place = position(centre(*corners));
+            match (has_left, index) {
+                (true, 0) => write!(f, ", as {name} was {verb} from {place}")?,
+                (true, _) => write!(f, " and {name} was {verb} from {place}")?,
+                (false, 0) => write!(f, " by {name} at {place}")?,
+                (false, _) => write!(f, " and {name} at {place}")?,
+            }
+        }
+        self.position.filter(|_| self.causes.is_empty()).map_or(Ok(()), |at| write!(f, " at {}", position(at)))
+    }
+}

@@ -18,6 +18,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("routes", suites::routes::run),
     ("fields", suites::fields::run),
     ("changes", suites::changes::run),
+    ("check", suites::check::run),
 ];
 
 fn main() -> anyhow::Result<()> {

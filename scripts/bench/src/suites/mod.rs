@@ -2,6 +2,7 @@
 
 pub mod bake;
 pub mod changes;
+pub mod check;
 pub mod fields;
 pub mod paths;
 pub mod routes;

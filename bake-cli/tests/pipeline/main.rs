@@ -1,0 +1,7 @@
+//! The content pipeline, through the real binary.
+
+mod check;
+mod config;
+mod diff;
+mod formats;
+mod project;

@@ -12,14 +12,23 @@ import bpy  # type: ignore[import-not-found,import-untyped,unused-ignore]
 Point = tuple[float, float, float]
 
 
-def box(name: str, low: Point, high: Point, origin: Point = (0, 0, 0)) -> bpy.types.Object:
+def box(
+    name: str, low: Point, high: Point, origin: Point = (0, 0, 0)
+) -> bpy.types.Object:
     corners = [
         (x - origin[0], y - origin[1], z - origin[2])
         for x in (low[0], high[0])
         for y in (low[1], high[1])
         for z in (low[2], high[2])
     ]
-    faces = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+    faces = [
+        (0, 1, 3, 2),
+        (4, 6, 7, 5),
+        (0, 4, 5, 1),
+        (2, 3, 7, 6),
+        (0, 2, 6, 4),
+        (1, 5, 7, 3),
+    ]
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(corners, [], faces)
     return place(bpy.data.objects.new(name, mesh), origin)
@@ -63,7 +72,11 @@ def build_doors() -> None:
 
 def build_contents() -> None:
     box("Crate-obstacle", (6.6, 2.6, 0), (7.4, 3.4, 0.8), origin=(7, 3, 0))
-    for name, at in [("Spawn", (2, -2, 1.2)), ("Bench", (2.8, 2.6, 1.2)), ("Shelf", (5.6, 1.6, 1.2))]:
+    for name, at in [
+        ("Spawn", (2, -2, 1.2)),
+        ("Bench", (2.8, 2.6, 1.2)),
+        ("Shelf", (5.6, 1.6, 1.2)),
+    ]:
         place(bpy.data.objects.new(name, None), at)
 
 

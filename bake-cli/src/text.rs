@@ -5,8 +5,10 @@ use serde_json::Value;
 /// Text that is safe on a terminal or in a log: control characters are written as escapes.
 pub fn printable(text: &str) -> String {
     // The marks that reorder or break a line would let a name pass for other text.
-    let is_layout = |c: char| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
-    let escaped = |c: char| if c.is_control() || is_layout(c) { c.escape_debug().collect() } else { String::from(c) };
+    let is_layout =
+        |c: char| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+    let escaped =
+        |c: char| if c.is_control() || is_layout(c) { c.escape_debug().collect() } else { String::from(c) };
     text.chars().map(escaped).collect()
 }
 

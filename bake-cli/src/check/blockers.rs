@@ -44,7 +44,9 @@ impl Blocker {
         let kind = match node.kind {
             NodeKind::Static => "static",
             NodeKind::Obstacle => {
-                let found = map.obstacle_info(map.obstacle(node.name)?).filter(|found| world.pose(found.id).is_some())?;
+                let found = map
+                    .obstacle_info(map.obstacle(node.name)?)
+                    .filter(|found| world.pose(found.id).is_some())?;
                 let is_open = world.door_state(found.id) == Some(DoorState::Open);
                 corners = if is_open { corners } else { found.bounds };
                 match (found.kind, is_open) {
@@ -69,7 +71,8 @@ type Joins = Vec<[u32; 2]>;
 /// Sets of objects, mostly of one, that each keep two regions apart. The likeliest comes first.
 pub fn remedies(subject: &Subject, regions: Regions, ends: [u32; 2]) -> Vec<Vec<Blocker>> {
     let suspects = subject.nodes.iter().filter(|node| is_between(regions, node.span, ends));
-    let mut suspects: Vec<_> = suspects.filter_map(|node| Some((Blocker::of(subject, regions.world, node)?, node))).collect();
+    let mut suspects: Vec<_> =
+        suspects.filter_map(|node| Some((Blocker::of(subject, regions.world, node)?, node))).collect();
     suspects.sort_by_key(|(blocker, _)| blocker.rank());
     let (mut found, mut partial, mut blocks) = (Vec::new(), Vec::<(Blocker, Joins)>::new(), 0);
     for (blocker, node) in suspects {
@@ -158,13 +161,18 @@ fn bake_without(subject: &Subject, regions: Regions, node: &SourceNode, around: 
     let reach = regions.space.body().affected_by(Span::unit(IVec3::ZERO));
     let near = crop.grown(reach.size().max_element());
     let is_near = |triangle: &&Triangle| bounding_voxels(&layout.triangle_to_voxels(triangle)).overlaps(near);
-    let parts = scene.statics.iter().zip(&subject.nodes).filter(|(_, other)| *other != node && other.span.overlaps(near));
+    let parts = scene
+        .statics
+        .iter()
+        .zip(&subject.nodes)
+        .filter(|(_, other)| *other != node && other.span.overlaps(near));
     let statics = parts.map(|(part, _)| Part {
         name: part.name.clone(),
         triangles: part.triangles.iter().filter(is_near).copied().collect(),
     });
     let obstacles = scene.obstacles.iter().zip(subject.nodes.iter().skip(scene.statics.len()));
-    let obstacles = obstacles.filter(|(_, other)| other.span.overlaps(near)).map(|(obstacle, _)| obstacle.clone());
+    let obstacles =
+        obstacles.filter(|(_, other)| other.span.overlaps(near)).map(|(obstacle, _)| obstacle.clone());
     let scene = Scene { statics: statics.collect(), obstacles: obstacles.collect(), ..Scene::default() };
     let options = BakeOptions {
         voxel_size: Some(layout.voxel_size),

@@ -25,12 +25,18 @@ pub fn inside<'a>(subject: &'a Subject, world: &World, point: [f32; 3]) -> Optio
         NodeKind::Obstacle => {
             let obstacle = scene.obstacles.iter().find(|obstacle| obstacle.part.name == name)?;
             let id = subject.map.obstacle(name).filter(|&id| world.pose(id).is_some())?;
-            Some(if world.door_state(id) == Some(DoorState::Open) { &obstacle.open } else { &obstacle.part.triangles })
+            Some(if world.door_state(id) == Some(DoorState::Open) {
+                &obstacle.open
+            } else {
+                &obstacle.part.triangles
+            })
         }
         _ => None,
     };
     let mut nodes = around.into_iter().map(|(node, _)| node);
-    let found = nodes.find(|node| triangles_of(node.kind, node.name).is_some_and(|mesh| buries(mesh, world, point.into())));
+    let found = nodes.find(|node| {
+        triangles_of(node.kind, node.name).is_some_and(|mesh| buries(mesh, world, point.into()))
+    });
     found.map(|node| node.name)
 }
 
@@ -38,7 +44,8 @@ fn buries(mesh: &[Triangle], world: &World, point: Vec3) -> bool {
     let voxel = world.map().voxel_size();
     // On a surface is not inside it, and neither is a little sunk into a floor.
     let nudges = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::NEG_Y].map(|way| way * voxel / 20.0);
-    let is_deep = nudges.into_iter().chain([Vec3::Y * voxel / 2.0]).all(|nudge| encloses(mesh, point + nudge));
+    let is_deep =
+        nudges.into_iter().chain([Vec3::Y * voxel / 2.0]).all(|nudge| encloses(mesh, point + nudge));
     // A closed box can be a room, and the point may be in its wall's voxel.
     let mut near = Span::unit(IVec3::ZERO).grown(1).points().map(|way| point + way.as_vec3() * 2.0 * voxel);
     is_deep && !near.any(|probe| is_in_room(world, probe.into()) && encloses(mesh, probe))
@@ -46,10 +53,15 @@ fn buries(mesh: &[Triangle], world: &World, point: Vec3) -> bool {
 
 fn is_in_room(world: &World, point: [f32; 3]) -> bool {
     let (map, layout) = (world.map(), directory_of(world.map()).layout);
-    let sector = world.sector_at(point).filter(|_| solids_of(world).owner(voxel_of(layout.to_voxels(point))).is_none());
+    let sector = world
+        .sector_at(point)
+        .filter(|_| solids_of(world).owner(voxel_of(layout.to_voxels(point))).is_none());
     sector.and_then(|id| map.sector_info(id)).is_some_and(|sector| {
         let thinnest = (Vec3::from(sector.bounds[1]) - Vec3::from(sector.bounds[0])).min_element();
-        thinnest >= LEAST_ROOM || sector.named || sector.outdoors || map.openings_of(sector.id).next().is_some()
+        thinnest >= LEAST_ROOM
+            || sector.named
+            || sector.outdoors
+            || map.openings_of(sector.id).next().is_some()
     })
 }
 

@@ -44,12 +44,16 @@ pub struct NodeChange {
 pub fn nodes(old: &Map, new: &Map) -> Vec<NodeChange> {
     let mut pairs = BTreeMap::<_, [Option<SourceNode>; 2]>::new();
     for (side, map) in [old, new].into_iter().enumerate() {
-        stored_nodes(map).into_iter().for_each(|node| pairs.entry(node.key()).or_default()[side] = Some(node));
+        stored_nodes(map)
+            .into_iter()
+            .for_each(|node| pairs.entry(node.key()).or_default()[side] = Some(node));
     }
     let slack = 2.0 * old.voxel_size().max(new.voxel_size());
-    let changed = pairs.into_iter().filter(|(_, [old, new])| old.map(|n| n.fingerprint) != new.map(|n| n.fingerprint));
+    let changed =
+        pairs.into_iter().filter(|(_, [old, new])| old.map(|n| n.fingerprint) != new.map(|n| n.fingerprint));
     let changes = changed.map(|((kind, name), [before, after])| {
-        let (old, new) = (before.map(|node| corners_of(old, &node)), after.map(|node| corners_of(new, &node)));
+        let (old, new) =
+            (before.map(|node| corners_of(old, &node)), after.map(|node| corners_of(new, &node)));
         let verb = match (old, new) {
             (None, _) => "added",
             (_, None) => "removed",

@@ -48,7 +48,9 @@ fn location(report: &Report, check: &Check) -> String {
 
 /// The message and then each detail, safe on a terminal.
 fn lines(failure: &Failure) -> impl Iterator<Item = String> {
-    [printable(&failure.message)].into_iter().chain(failure.details.iter().map(|line| format!("  {}", printable(line))))
+    [printable(&failure.message)]
+        .into_iter()
+        .chain(failure.details.iter().map(|line| format!("  {}", printable(line))))
 }
 
 fn text(out: &mut impl Write, report: &Report, colour: bool) -> io::Result<()> {
@@ -72,7 +74,8 @@ fn text(out: &mut impl Write, report: &Report, colour: bool) -> io::Result<()> {
 
 fn json(report: &Report) -> Value {
     let failure = |failure: &Failure| {
-        let mut value = json!({ "kind": failure.kind, "message": failure.message, "details": failure.details });
+        let mut value =
+            json!({ "kind": failure.kind, "message": failure.message, "details": failure.details });
         failure.facts.iter().for_each(|(key, fact)| value[key] = fact.clone());
         value
     };
@@ -101,14 +104,18 @@ fn json(report: &Report) -> Value {
 fn junit(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let mut xml = quick_xml::Writer::new_with_indent(&mut *out, ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    element(&mut xml, "testsuites", &totals("navbake", report.checks().collect())).write_inner_content(|xml| {
-        report.levels.iter().try_for_each(|level| {
-            let scene = level.scene.to_string_lossy();
-            let suite = element(xml, "testsuite", &totals(&scene, level.checks.iter().collect()));
-            let cases = |xml: &mut _| level.checks.iter().try_for_each(|check| test_case(xml, report, &scene, check));
-            suite.write_inner_content(cases).map(drop)
-        })
-    })?;
+    element(&mut xml, "testsuites", &totals("navbake", report.checks().collect())).write_inner_content(
+        |xml| {
+            report.levels.iter().try_for_each(|level| {
+                let scene = level.scene.to_string_lossy();
+                let suite = element(xml, "testsuite", &totals(&scene, level.checks.iter().collect()));
+                let cases = |xml: &mut _| {
+                    level.checks.iter().try_for_each(|check| test_case(xml, report, &scene, check))
+                };
+                suite.write_inner_content(cases).map(drop)
+            })
+        },
+    )?;
     writeln!(out)
 }
 
@@ -130,9 +137,15 @@ fn element<'a, W: Write>(
     attributes.iter().fold(xml.create_element(name), add)
 }
 
-fn test_case<W: Write>(xml: &mut quick_xml::Writer<W>, report: &Report, scene: &str, check: &Check) -> io::Result<()> {
+fn test_case<W: Write>(
+    xml: &mut quick_xml::Writer<W>,
+    report: &Report,
+    scene: &str,
+    check: &Check,
+) -> io::Result<()> {
     let (file, line) = (report.config.to_string_lossy().into_owned(), check.line.to_string());
-    let attributes = [("name", check.name.clone()), ("classname", scene.to_owned()), ("file", file), ("line", line)];
+    let attributes =
+        [("name", check.name.clone()), ("classname", scene.to_owned()), ("file", file), ("line", line)];
     let case = element(xml, "testcase", &attributes);
     let Some(first) = check.failures.first() else { return case.write_empty().map(drop) };
     // Most readers show only one failure of a case, so that one holds them all.
@@ -141,7 +154,8 @@ fn test_case<W: Write>(xml: &mut quick_xml::Writer<W>, report: &Report, scene: &
         if check.is_error() { "error" } else { "failure" },
         [("type", first.kind.to_owned()), ("message", first.message.clone())],
     );
-    let body = |xml: &mut _| element(xml, tag, &attributes).write_text_content(BytesText::new(&all)).map(drop);
+    let body =
+        |xml: &mut _| element(xml, tag, &attributes).write_text_content(BytesText::new(&all)).map(drop);
     case.write_inner_content(body).map(drop)
 }
 
@@ -155,7 +169,9 @@ fn github(out: &mut impl Write, report: &Report) -> io::Result<()> {
             let (line, title) = (level.line, property(&scene));
             writeln!(out, "::warning file={file},line={line},title={title}::{}", data(&printable(warning)))?;
         }
-        for (check, failure) in level.checks.iter().flat_map(|check| check.failures.iter().map(move |one| (check, one))) {
+        for (check, failure) in
+            level.checks.iter().flat_map(|check| check.failures.iter().map(move |one| (check, one)))
+        {
             let (line, title) = (check.line, property(&format!("{scene}: {}", check.name)));
             let message = data(&lines(failure).collect::<Vec<_>>().join("\n"));
             writeln!(out, "::error file={file},line={line},title={title}::{message}")?;
@@ -171,7 +187,9 @@ fn markdown(out: &mut impl Write, report: &Report) -> io::Result<()> {
         let passed = level.checks.iter().filter(|check| check.failures.is_empty()).count();
         writeln!(out, "| {} | {passed} | {} |", scene(level), level.checks.len() - passed)?;
     }
-    for level in report.levels.iter().filter(|level| level.failures().next().is_some() || !level.warnings.is_empty()) {
+    for level in
+        report.levels.iter().filter(|level| level.failures().next().is_some() || !level.warnings.is_empty())
+    {
         writeln!(out, "\n### {}\n", scene(level))?;
         for check in level.checks.iter().filter(|check| !check.failures.is_empty()) {
             writeln!(out, "- **Failed:** {} ({})", literal(&check.name), literal(&location(report, check)))?;

@@ -40,7 +40,13 @@ impl Current {
             let plan = Plan::for_scene(scene, options).map_err(refuse)?;
             if same_settings(&plan, map) && source_nodes(scene, &plan.layout) == stored_nodes(map) {
                 let warnings = [&scene.warnings[..], &plan.warnings].concat();
-                return Ok(Self { map: map.clone(), is_the_file: true, failure: None, changes: Vec::new(), warnings });
+                return Ok(Self {
+                    map: map.clone(),
+                    is_the_file: true,
+                    failure: None,
+                    changes: Vec::new(),
+                    warnings,
+                });
             }
         }
         let baked = rebake(level, options, previous, &Progress::on_terminal()).map_err(refuse)?;
@@ -49,7 +55,8 @@ impl Current {
             Ok(old) => stale(&config.map, &old, &baked.map, &changes),
             Err(error) => Some(unreadable(&config.map, &error)),
         });
-        let failure = failure.map(|failure| failure.detail(format!("run `{}`", command_for("bake", config_path))));
+        let failure =
+            failure.map(|failure| failure.detail(format!("run `{}`", command_for("bake", config_path))));
         Ok(Self { map: baked.map, is_the_file: false, failure, changes, warnings: baked.warnings })
     }
 }

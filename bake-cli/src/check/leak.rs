@@ -26,9 +26,20 @@ pub fn explain(subject: &Subject, regions: Regions, from: &End, to: &End) -> Fai
     let at = exit.map(|exit| exit.at).or_else(|| tightest(world, &path)).unwrap_or(from.point);
     let door = exit.and_then(|exit| exit.door);
     let through = door.map_or_else(|| gap_text(subject, at), |door| format!("{door}, which is open"));
-    let message = format!("{} is not sealed from {}: it leaks at {} through {through}", to.name, from.name, position(at));
-    let mut failure = Failure::new("leak", message).fact("position", point(at)).fact("door", door).fact("length", number(length));
-    let changes = subject.changes.iter().filter(|change| change.is_solid() && change.old.is_some_and(|old| is_by(old, at)));
+    let message = format!(
+        "{} is not sealed from {}: it leaks at {} through {through}",
+        to.name,
+        from.name,
+        position(at)
+    );
+    let mut failure = Failure::new("leak", message)
+        .fact("position", point(at))
+        .fact("door", door)
+        .fact("length", number(length));
+    let changes = subject
+        .changes
+        .iter()
+        .filter(|change| change.is_solid() && change.old.is_some_and(|old| is_by(old, at)));
     failure.details.extend(changes.take(5).map(|change| format!("since the bake, {change}")));
     with_way(failure.mark(MarkKind::Leak, "the leak", &[at]), world, &path, MarkKind::Leak)
 }
@@ -59,7 +70,8 @@ fn crossings<'a>(world: &'a World, path: &[[f32; 3]]) -> Vec<Crossing<'a>> {
     let changes = along.windows(2).filter(|pair| pair[0].0.id != pair[1].0.id);
     let crossings = changes.map(|pair| {
         let (sectors, at) = ([pair[0].0, pair[1].0], Vec3::from(pair[0].1).midpoint(pair[1].1.into()));
-        let openings = map.openings_of(sectors[0].id).filter(|opening| opening.sectors.contains(&sectors[1].id));
+        let openings =
+            map.openings_of(sectors[0].id).filter(|opening| opening.sectors.contains(&sectors[1].id));
         let nearest = openings.min_by_key(|opening| {
             let (middle, half) = (Vec3::from(opening.position), Vec3::from(opening.size) / 2.0);
             distance_to([(middle - half).into(), (middle + half).into()], at.into()).to_bits()
@@ -92,7 +104,9 @@ fn is_by(corners: [[f32; 3]; 2], point: [f32; 3]) -> bool {
 /// For a path that stays in one sector: where the solids on all sides come closest.
 fn tightest(world: &World, path: &[[f32; 3]]) -> Option<[f32; 3]> {
     const FAR: f32 = 8.0;
-    let reach = |at: [f32; 3], way: Vec3| world.ray_cast(at, (Vec3::from(at) + way * FAR).into()).map_or(FAR, |hit| hit.distance);
+    let reach = |at: [f32; 3], way: Vec3| {
+        world.ray_cast(at, (Vec3::from(at) + way * FAR).into()).map_or(FAR, |hit| hit.distance)
+    };
     let cross_section = |&at: &[f32; 3]| {
         let mut widths = Vec3::AXES.map(|axis| reach(at, axis) + reach(at, -axis));
         widths.sort_unstable_by(f32::total_cmp);

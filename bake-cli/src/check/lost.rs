@@ -54,10 +54,12 @@ fn remedies(subject: &Subject, regions: Regions, points: [[f32; 3]; 2]) -> Vec<R
     let search = |regions: Regions, needs_doors| {
         let ends = points.map(|point| regions.at(regions.snapped(point).ok()?));
         let ends = ends[0].zip(ends[1]).filter(|(from, to)| from != to);
-        let found = ends.map(|(from, to)| blockers::remedies(subject, regions, [from, to])).unwrap_or_default();
+        let found =
+            ends.map(|(from, to)| blockers::remedies(subject, regions, [from, to])).unwrap_or_default();
         found.into_iter().map(move |blockers| Remedy { blockers, needs_doors })
     };
-    let doors = closed_doors(subject, regions, points).map(|blockers| Remedy { blockers, needs_doors: false });
+    let doors =
+        closed_doors(subject, regions, points).map(|blockers| Remedy { blockers, needs_doors: false });
     let mut found: Vec<_> = doors.into_iter().collect();
     let doors_do = !found.is_empty();
     found.extend(search(regions, false));
@@ -71,7 +73,8 @@ fn remedies(subject: &Subject, regions: Regions, points: [[f32; 3]; 2]) -> Vec<R
     let mut kept = Vec::<Remedy>::new();
     for remedy in found {
         let is_same = |other: &Remedy| {
-            other.blockers.len() == remedy.blockers.len() && other.blockers.iter().all(|one| remedy.blockers.contains(one))
+            other.blockers.len() == remedy.blockers.len()
+                && other.blockers.iter().all(|one| remedy.blockers.contains(one))
         };
         if !kept.iter().any(is_same) {
             kept.push(remedy);
@@ -108,7 +111,12 @@ fn closed_doors(subject: &Subject, regions: Regions, [from, to]: [[f32; 3]; 2]) 
 }
 
 /// Where the way ends, for when nothing stands in it: a floor or a stair may be gone.
-fn with_dead_end(subject: &Subject, regions: Regions, [from, to]: [[f32; 3]; 2], mut failure: Failure) -> Failure {
+fn with_dead_end(
+    subject: &Subject,
+    regions: Regions,
+    [from, to]: [[f32; 3]; 2],
+    mut failure: Failure,
+) -> Failure {
     failure.details.push("no object was found whose removal restores it".into());
     let (path, _) = regions.path(&regions.request(from, to).closest(true));
     let Some(&end) = path.last() else { return failure };
@@ -126,7 +134,8 @@ fn with_radius(failure: Failure, regions: Regions, largest: Option<(f32, Vec<[f3
         return failure.detail("no radius would pass, not even 0".into());
     };
     // The thinner agent's path leaves the start's region for the last time at the tight spot.
-    let (step, home) = (regions.world.map().voxel_size() / 2.0, path.first().and_then(|&start| regions.at(start)));
+    let (step, home) =
+        (regions.world.map().voxel_size() / 2.0, path.first().and_then(|&start| regions.at(start)));
     let pinch = samples(&path, step).filter(|&at| home.is_some() && regions.at(at) == home).last();
     let place = pinch.map(|at| format!("; the way narrows at {}", position(at))).unwrap_or_default();
     failure.detail(format!("the largest radius that passes is {radius} m{place}"))
@@ -156,5 +165,10 @@ fn json(blocker: &Blocker) -> Value {
 }
 
 fn mark(blocker: &Blocker) -> Mark {
-    Mark { label: blocker.name.clone(), kind: MarkKind::Blocker, points: Vec::new(), boxes: vec![blocker.corners] }
+    Mark {
+        label: blocker.name.clone(),
+        kind: MarkKind::Blocker,
+        points: Vec::new(),
+        boxes: vec![blocker.corners],
+    }
 }

@@ -51,7 +51,8 @@ impl Subject<'_> {
 pub fn check(config: &Config, in_memory: bool) -> Report {
     let check_one = |level: &LevelConfig| {
         let mut report = LevelReport::new(level);
-        let outcome = on_threads(level.settings.jobs, || check_level(level, &config.path, in_memory, &mut report));
+        let outcome =
+            on_threads(level.settings.jobs, || check_level(level, &config.path, in_memory, &mut report));
         if let Err(error) = outcome.and_then(|outcome| outcome) {
             let failures = vec![Failure::new(Failure::ERROR, format!("{error:#}"))];
             report.checks.push(Check { name: "the level can be baked".into(), line: level.line, failures });
@@ -61,7 +62,12 @@ pub fn check(config: &Config, in_memory: bool) -> Report {
     Report { config: config.path.clone(), levels: config.levels.iter().map(check_one).collect() }
 }
 
-fn check_level(config: &LevelConfig, path: &Path, in_memory: bool, report: &mut LevelReport) -> anyhow::Result<()> {
+fn check_level(
+    config: &LevelConfig,
+    path: &Path,
+    in_memory: bool,
+    report: &mut LevelReport,
+) -> anyhow::Result<()> {
     let (level, stored) = rayon::join(
         || read_level(&config.scene, &config.settings.import),
         || (!in_memory).then(|| Map::open(&config.map)),
@@ -96,7 +102,8 @@ fn over_budget(config: &LevelConfig, current: &Current, budget: u64) -> anyhow::
     };
     let advice = if config.settings.compress { "" } else { "set compress = true, " };
     Ok((bytes > budget).then(|| {
-        let message = format!("the map takes {bytes} bytes, {} over its budget", DecimalBytes(bytes - budget));
+        let message =
+            format!("the map takes {bytes} bytes, {} over its budget", DecimalBytes(bytes - budget));
         Failure::new("too_large", message)
             .detail(format!("to shrink it, {advice}raise voxel_size or narrow the bounds"))
             .fact("bytes", bytes)

@@ -9,8 +9,9 @@ use crate::scene::{Obstacle, ObstacleKind, Scene};
 use crate::text::some_of;
 
 /// The voxel sizes to recommend, from coarse to fine.
-const ROUND_SIZES: [f64; 18] =
-    [2.0, 1.0, 0.5, 0.4, 0.25, 0.2, 0.15, 0.125, 0.1, 0.08, 0.06, 0.05, 0.04, 0.025, 0.02, 0.01, 0.005, 0.001];
+const ROUND_SIZES: [f64; 18] = [
+    2.0, 1.0, 0.5, 0.4, 0.25, 0.2, 0.15, 0.125, 0.1, 0.08, 0.06, 0.05, 0.04, 0.025, 0.02, 0.01, 0.005, 0.001,
+];
 
 /// The opening that a closed leaf fills.
 struct Doorway<'a> {
@@ -24,7 +25,8 @@ struct Doorway<'a> {
 impl<'a> Doorway<'a> {
     fn of(door: &'a Obstacle) -> Self {
         let rotation = Quat::from_array(door.rotation);
-        let corners = door.part.triangles.as_flattened().iter().map(|&corner| rotation.inverse() * Vec3::from(corner));
+        let corners =
+            door.part.triangles.as_flattened().iter().map(|&corner| rotation.inverse() * Vec3::from(corner));
         let (min, max) = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
         // The least side is the leaf's thickness, and the greatest its height.
         let mut sides = (max - min).to_array();
@@ -56,7 +58,10 @@ pub fn in_map(level: &Level, map: &Map) -> Vec<String> {
     let of_agent = |agent: Agent| {
         let mut passes = FxHashMap::<ObstacleId, bool>::default();
         for opening in map.openings() {
-            opening.door.into_iter().for_each(|door| *passes.entry(door).or_default() |= opening.fits(agent.id));
+            opening
+                .door
+                .into_iter()
+                .for_each(|door| *passes.entry(door).or_default() |= opening.fits(agent.id));
         }
         let is_shut = |doorway: &Doorway| {
             let Some(door) = map.obstacle(doorway.name) else { return false };
@@ -71,8 +76,11 @@ pub fn in_map(level: &Level, map: &Map) -> Vec<String> {
 /// For a door that parts no two sectors, perhaps because voxels have closed its doorway.
 fn fits_at(map: &Map, door: ObstacleId, centre: Vec3, agent: &Agent) -> bool {
     let mut world = World::new(map);
-    let is_beyond_bounds = !centre.cmpge(map.bounds()[0].into()).all() || !centre.cmple(map.bounds()[1].into()).all();
-    is_beyond_bounds || world.remove(door).is_ok() && world.nearest_free(agent.id, centre.into(), map.voxel_size() / 2.0).is_some()
+    let is_beyond_bounds =
+        !centre.cmpge(map.bounds()[0].into()).all() || !centre.cmple(map.bounds()[1].into()).all();
+    is_beyond_bounds
+        || world.remove(door).is_ok()
+            && world.nearest_free(agent.id, centre.into(), map.voxel_size() / 2.0).is_some()
 }
 
 fn doubtful(scene: &Scene, radius: f32, voxel_size: f64) -> impl Iterator<Item = Doorway<'_>> {
@@ -82,7 +90,8 @@ fn doubtful(scene: &Scene, radius: f32, voxel_size: f64) -> impl Iterator<Item =
 
 /// One for the doors that finer voxels would open, and one for those that none would.
 fn warnings(doors: Vec<Doorway>, agent: &str, radius: f32, voxel_size: f64, is: &str) -> Vec<String> {
-    let size_for = |door: &Doorway| ROUND_SIZES.into_iter().find(|&size| size <= door.enough(radius) * (1.0 + 1e-6));
+    let size_for =
+        |door: &Doorway| ROUND_SIZES.into_iter().find(|&size| size <= door.enough(radius) * (1.0 + 1e-6));
     let (tight, hopeless): (Vec<_>, Vec<_>) = doors.iter().partition(|door| size_for(door).is_some());
     let subject = |doors: &[&Doorway]| {
         let names: Vec<_> = doors.iter().map(|door| format!("{:?} ({} m)", door.name, door.width)).collect();
@@ -95,7 +104,10 @@ fn warnings(doors: Vec<Doorway>, agent: &str, radius: f32, voxel_size: f64, is: 
         )
     });
     let never = (!hopeless.is_empty()).then(|| {
-        format!("{} is too narrow for agent {agent:?}, of radius {radius} m, at any voxel size", subject(&hopeless))
+        format!(
+            "{} is too narrow for agent {agent:?}, of radius {radius} m, at any voxel size",
+            subject(&hopeless)
+        )
     });
     finer.into_iter().chain(never).collect()
 }

@@ -56,7 +56,9 @@ impl<'a> Regions<'a> {
     pub fn boxes_in(self, span: Span) -> impl Iterator<Item = (OpenPiece<'a>, Span)> {
         self.space.cells_in(span).collect::<Vec<_>>().into_iter().flat_map(move |cell| {
             let boxes = cell.boxes().filter(move |free| free.span.overlaps(span));
-            boxes.filter_map(move |free| Some((self.space.open_piece_in(cell, free.piece)?, free.span.intersection(span))))
+            boxes.filter_map(move |free| {
+                Some((self.space.open_piece_in(cell, free.piece)?, free.span.intersection(span)))
+            })
         })
     }
 
@@ -66,13 +68,17 @@ impl<'a> Regions<'a> {
         // A change in play can split a box of empty blocks into several cells.
         let cells = baked.filter_map(move |(index, _)| self.space.directory.place(index));
         let cells = cells.flat_map(move |place| self.space.cells_in(place.span).collect::<Vec<_>>());
-        cells.flat_map(move |cell| cell.pieces().filter_map(move |(index, _)| self.space.open_piece_in(cell, index)))
+        cells.flat_map(move |cell| {
+            cell.pieces().filter_map(move |(index, _)| self.space.open_piece_in(cell, index))
+        })
     }
 
     /// A point well inside a piece.
     pub fn point_in(&self, piece: &OpenPiece) -> Option<[f32; 3]> {
         let boxes = piece.cell.boxes().filter(|free| free.piece == piece.id.index);
-        boxes.max_by_key(|free: &FreeBox| free.span.volume()).map(|free| self.space.layout.to_metres(free.span.centre()))
+        boxes
+            .max_by_key(|free: &FreeBox| free.span.volume())
+            .map(|free| self.space.layout.to_metres(free.span.centre()))
     }
 
     /// For each sector that the agent fits in, a point in the region that has most of it. A doorway's own
@@ -89,7 +95,9 @@ impl<'a> Regions<'a> {
         let mut shares: Vec<_> = shares.into_iter().collect();
         shares.sort_by_key(|&((sector, _), (voxels, _))| (sector, voxels));
         let greatest = shares.chunk_by(|a, b| a.0.0 == b.0.0).filter_map(<[_]>::last);
-        greatest.filter_map(|((sector, _), (_, piece))| Some((*sector as usize, self.point_in(piece)?))).collect()
+        greatest
+            .filter_map(|((sector, _), (_, piece))| Some((*sector as usize, self.point_in(piece)?)))
+            .collect()
     }
 }
 

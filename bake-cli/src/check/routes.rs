@@ -53,7 +53,8 @@ impl<'a> Judge<'a> {
             Err(message) => return vec![Failure::new("unknown_name", message.clone())],
         };
         let regions = Regions::new(world, subject.map.agent(&route.agent).unwrap_or_default());
-        let trial = Trial { subject, regions, route, sector_points: LazyCell::new(|| regions.sector_points()) };
+        let trial =
+            Trial { subject, regions, route, sector_points: LazyCell::new(|| regions.sector_points()) };
         let failures = trial.run(&mut self.thinner);
         if !failures.is_empty() {
             self.first_failed.get_or_insert_with(|| world.clone());
@@ -71,7 +72,8 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
         let from = keep(self.locate(&self.route.from));
         let goals: Vec<_> = self.goals().into_iter().filter_map(keep).collect();
         let Some(from) = from else { return failures };
-        let reaches = |goal: &&End| self.regions.world.is_reachable(&self.regions.request(from.point, goal.point));
+        let reaches =
+            |goal: &&End| self.regions.world.is_reachable(&self.regions.request(from.point, goal.point));
         let (reached, cut_off): (Vec<_>, Vec<_>) = goals.iter().partition(reaches);
         if self.route.expect == Expect::Sealed {
             // They are all one region, so one leak explains them all.
@@ -82,7 +84,9 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
         }
         failures.extend(reached.iter().filter_map(|goal| self.too_long(&from, goal)));
         let mut groups = BTreeMap::<_, Vec<_>>::new();
-        cut_off.into_iter().for_each(|goal| groups.entry(self.regions.at(goal.snapped)).or_default().push(goal));
+        cut_off
+            .into_iter()
+            .for_each(|goal| groups.entry(self.regions.at(goal.snapped)).or_default().push(goal));
         let mut groups: Vec<_> = groups.into_values().collect();
         groups.sort_by_key(|group| &group[0].name);
         for (index, group) in groups.iter().enumerate() {
@@ -106,7 +110,8 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
             Targets::Sectors => map.sectors().map(|sector| sector.name).collect(),
         };
         let wanted = |name: &str| {
-            !except.iter().any(|other| other == name) && !matches!(&self.route.from, Place::Named(from) if from == name)
+            !except.iter().any(|other| other == name)
+                && !matches!(&self.route.from, Place::Named(from) if from == name)
         };
         let mut goals: Vec<_> = match targets {
             Targets::Markers => {
@@ -123,7 +128,8 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
             }
         };
         if goals.is_empty() {
-            let message = format!("the level has no {noun} for this rule to check; add one, or remove the rule");
+            let message =
+                format!("the level has no {noun} for this rule to check; add one, or remove the rule");
             goals.push(Err(Failure::new("nothing_to_check", message).into()));
         }
         let unknown = except.iter().filter(|name| !all.contains(&name.as_str()));
@@ -159,7 +165,9 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
             failure.fact("name", name).fact("position", point(at)).mark(MarkKind::Place, name, &[at])
         };
         if let Some(node) = buried::inside(self.subject, self.regions.world, at) {
-            return Err(failure("inside_geometry", format!("lies inside {node}; move it out")).fact("node", node).into());
+            return Err(failure("inside_geometry", format!("lies inside {node}; move it out"))
+                .fact("node", node)
+                .into());
         }
         let snapped = self.regions.snapped(at).map_err(|status| match status {
             Status::OutOfBounds => {
@@ -175,7 +183,10 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
         let limit = self.route.max_length?;
         let (path, length) = self.regions.path(&self.regions.request(from.point, to.point));
         (length > limit).then(|| {
-            let message = format!("the way from {} to {} is {length:.2} m, over the limit of {limit} m", from.name, to.name);
+            let message = format!(
+                "the way from {} to {} is {length:.2} m, over the limit of {limit} m",
+                from.name, to.name
+            );
             let failure = Failure::new("too_long", message).fact("length", number(length));
             leak::with_way(failure, self.regions.world, &path, MarkKind::Place)
         })
@@ -183,7 +194,9 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
 }
 
 fn place_names(map: &Map) -> impl Iterator<Item = &str> {
-    map.markers().map(|marker| marker.name).chain(map.sectors().filter(|found| found.named).map(|found| found.name))
+    map.markers()
+        .map(|marker| marker.name)
+        .chain(map.sectors().filter(|found| found.named).map(|found| found.name))
 }
 
 fn unknown_name<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Box<Failure> {

@@ -35,9 +35,17 @@ impl<'a> Thinner<'a> {
         best
     }
 
-    fn path(&mut self, regions: Regions, spec: AgentSpec, [from, to]: [[f32; 3]; 2]) -> Option<Vec<[f32; 3]>> {
+    fn path(
+        &mut self,
+        regions: Regions,
+        spec: AgentSpec,
+        [from, to]: [[f32; 3]; 2],
+    ) -> Option<Vec<[f32; 3]>> {
         let subject = self.subject;
-        let map = self.maps.entry((regions.agent, spec.radius.to_bits())).or_insert_with(|| bake_for(subject, spec));
+        let map = self
+            .maps
+            .entry((regions.agent, spec.radius.to_bits()))
+            .or_insert_with(|| bake_for(subject, spec));
         let world = states::alike(map.as_ref()?, regions.world)?;
         let thin = Regions::new(&world, AgentId::default());
         Some(thin.path(&thin.request(from, to)).0).filter(|path| !path.is_empty())

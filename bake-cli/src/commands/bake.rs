@@ -89,7 +89,8 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
 
 /// A level that cannot be baked does not stop the others.
 fn run_config(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
-    let config = Config::read(args.config.as_deref().unwrap_or(DEFAULT_PATH.as_ref()))?.select(&args.level)?;
+    let config =
+        Config::read(args.config.as_deref().unwrap_or(DEFAULT_PATH.as_ref()))?.select(&args.level)?;
     let (mut summaries, mut verdict) = (Vec::new(), Verdict::Success);
     for level in &config.levels {
         let job = Job { scene: &level.scene, map: &level.map, settings: &level.settings, in_config: true };
@@ -135,13 +136,17 @@ fn with_totals(levels: Vec<Value>) -> Value {
 
 impl Job<'_> {
     fn run(&self, args: &Args) -> anyhow::Result<Done> {
-        ensure!(!is_same_file(self.scene, self.map), "the map would replace the scene; give another name with -o");
+        ensure!(
+            !is_same_file(self.scene, self.map),
+            "the map would replace the scene; give another name with -o"
+        );
         on_threads(args.jobs.or(self.settings.jobs), || self.bake(args.force))?
     }
 
     fn bake(&self, force: bool) -> anyhow::Result<Done> {
         let (start, mut timings, progress) = (Instant::now(), Timings::new(), Progress::on_terminal());
-        let level = progress.stage(&mut timings, "import", 1, || read_level(self.scene, &self.settings.import))?;
+        let level =
+            progress.stage(&mut timings, "import", 1, || read_level(self.scene, &self.settings.import))?;
         let previous = progress.stage(&mut timings, "read", 1, || self.previous(force));
         let baked = rebake(&level, &self.settings.bake, previous.as_ref(), &progress);
         let mut baked = baked.or_else(|error| self.refuse(error))?;
@@ -183,7 +188,8 @@ impl Job<'_> {
     }
 
     fn write_summary(&self, out: &mut Output, done: &Done) -> io::Result<()> {
-        let (map, name, bytes) = (&done.baked.map, printable(&self.map.to_string_lossy()), DecimalBytes(done.bytes));
+        let (map, name, bytes) =
+            (&done.baked.map, printable(&self.map.to_string_lossy()), DecimalBytes(done.bytes));
         if !done.was_written {
             return writeln!(out, "{name} ({bytes}) is up to date");
         }
@@ -198,8 +204,13 @@ impl Job<'_> {
         writeln!(out, "  voxel size {} m{how}", map.voxel_size())?;
         let (sectors, markers) = (count(map.sectors().len(), "sector"), count(map.markers().len(), "marker"));
         let obstacles = count(map.obstacles().len(), "obstacle");
-        writeln!(out, "  {} solid voxels, {sectors}, {obstacles}, {markers}", HumanCount(map.solid_voxels()))?;
-        let agents: Vec<_> = map.agents().map(|agent| format!("{} ({})", agent.name, agent_text(&agent))).collect();
+        writeln!(
+            out,
+            "  {} solid voxels, {sectors}, {obstacles}, {markers}",
+            HumanCount(map.solid_voxels())
+        )?;
+        let agents: Vec<_> =
+            map.agents().map(|agent| format!("{} ({})", agent.name, agent_text(&agent))).collect();
         writeln!(out, "  agents: {}", printable(&agents.join(", ")))
     }
 }

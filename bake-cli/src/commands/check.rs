@@ -39,7 +39,10 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     let report = check(&Config::read(&args.config)?.select(&args.level)?, args.in_memory);
     let format = if args.json { Format::Json } else { args.format };
     for level in report.levels.iter().filter(|_| format != Format::Github) {
-        level.warnings.iter().for_each(|warning| tell("warning", &format!("{}: {warning}", level.scene.display())));
+        level
+            .warnings
+            .iter()
+            .for_each(|warning| tell("warning", &format!("{}: {warning}", level.scene.display())));
     }
     let colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
     formats::write(out, &report, format, colour)?;
@@ -63,8 +66,18 @@ fn draw(report: &Report, first: &Path) -> anyhow::Result<()> {
         name.push(format!("-{number}.html"));
         let path = if number == 1 { first.to_owned() } else { first.with_file_name(name) };
         let marks: Vec<_> = level.failures().flat_map(|failure| failure.marks.iter().cloned()).collect();
-        crate::view::write_report(&path, world, &marks)?;
+        write_report(&path, world, &marks)?;
         tell("note", &format!("drew {} in {}", level.scene.display(), path.display()));
     }
     Ok(())
+}
+
+pub fn write_report(
+    path: &Path,
+    world: &navbake_runtime::World,
+    marks: &[crate::view::Mark],
+) -> anyhow::Result<()> {
+    let format = crate::view::Format::of(path).ok_or_else(|| anyhow::anyhow!("cannot draw a page"))?;
+    let overlays = crate::view::Overlays { marks: marks.to_vec(), ..Default::default() };
+    crate::view::write(path, format, world, &overlays, &Default::default()).map(drop)
 }

@@ -33,7 +33,7 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
         false => write_text(out, &diff)?,
     }
     if let Some(path) = &args.html {
-        crate::view::write_report(path, &World::new(&new), &diff.marks())?;
+        super::check::write_report(path, &World::new(&new), &diff.marks())?;
     }
     Ok(if diff.differences.is_empty() { Verdict::Success } else { Verdict::Negative })
 }
@@ -42,7 +42,9 @@ fn write_text(out: &mut Output, diff: &Diff) -> io::Result<()> {
     if diff.differences.is_empty() {
         writeln!(out, "No difference in rooms, links, markers or agents")?;
     }
-    diff.differences.iter().try_for_each(|difference| writeln!(out, "{}", printable(&difference.to_string())))?;
+    diff.differences
+        .iter()
+        .try_for_each(|difference| writeln!(out, "{}", printable(&difference.to_string())))?;
     if !diff.settings.is_empty() {
         write_list(out, "changed settings", diff.settings.iter().cloned())?;
     }

@@ -110,11 +110,7 @@ fn write_map(out: &mut Output, map: &Map) -> io::Result<()> {
     writeln!(out, "voxel size      {} m", map.voxel_size())?;
     writeln!(out, "bounds          {}", bounds_text(map.bounds()))?;
     writeln!(out, "solid voxels    {}", map.solid_voxels())?;
-    write_list(
-        out,
-        "agents",
-        map.agents().map(|agent| format!("{}: {}", agent.name, agent_text(&agent))),
-    )?;
+    write_list(out, "agents", map.agents().map(|agent| format!("{}: {}", agent.name, agent_text(&agent))))?;
     for (title, leaves) in [("doors and windows", true), ("obstacles", false)] {
         let row = |found: BakedObstacle| {
             format!("{}: {} at {}", found.name, kind_name(found.kind), point_text(found.pose.position))
@@ -141,7 +137,11 @@ fn write_map(out: &mut Output, map: &Map) -> io::Result<()> {
     write_list(out, "links", links)
 }
 
-pub(super) fn write_list(out: &mut Output, title: &str, rows: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
+pub(super) fn write_list(
+    out: &mut Output,
+    title: &str,
+    rows: impl ExactSizeIterator<Item = String>,
+) -> io::Result<()> {
     let total = rows.len();
     writeln!(out, "{title} ({total})")?;
     rows.take(LISTED).try_for_each(|row| writeln!(out, "  {}", printable(&row)))?;

@@ -26,7 +26,10 @@ struct Forecast {
 type Row<'a> = (&'a str, String);
 
 pub fn write(out: &mut Output, level: &Level, options: &BakeOptions, json: bool) -> io::Result<()> {
-    let boxed = |size: [u32; 3]| Measure { bounds: Some([[0.0; 3], size.map(|side| side as f32)]), ..Measure::default() };
+    let boxed = |size: [u32; 3]| Measure {
+        bounds: Some([[0.0; 3], size.map(|side| side as f32)]),
+        ..Measure::default()
+    };
     let (measure, scene) = match level {
         Level::Scene(scene) => (scene.measure(), Some(scene)),
         Level::Voxels(voxels) => (boxed(voxels.size), None),
@@ -76,7 +79,10 @@ fn tagged(scene: &Scene) -> Vec<(&'static str, Vec<Row<'_>>)> {
                 (_, true) => ", gone when open",
                 (_, false) => ", moves when opened",
             };
-            (obstacle.part.name.as_str(), format!("{} at {}{open}", size(&obstacle.part), point_text(obstacle.position)))
+            (
+                obstacle.part.name.as_str(),
+                format!("{} at {}{open}", size(&obstacle.part), point_text(obstacle.position)),
+            )
         });
         rows.collect()
     };
@@ -87,7 +93,10 @@ fn tagged(scene: &Scene) -> Vec<(&'static str, Vec<Row<'_>>)> {
         ("obstacle", obstacles(ObstacleKind::Prop)),
         ("sector", rows(&scene.sectors, extent)),
         ("bounds", rows(&scene.bounds, extent)),
-        ("marker", scene.markers.iter().map(|marker| (marker.name.as_str(), point_text(marker.position))).collect()),
+        (
+            "marker",
+            scene.markers.iter().map(|marker| (marker.name.as_str(), point_text(marker.position))).collect(),
+        ),
         ("ignore", rows(&scene.ignored, size)),
     ]
 }
@@ -96,7 +105,8 @@ impl Forecast {
     /// A scene that cannot be baked can still be described, so that is only a warning.
     fn of(scene: &Scene, options: &BakeOptions, warnings: &mut Vec<String>) -> Option<Self> {
         let plan = Plan::for_scene(scene, options);
-        let plan = plan.inspect_err(|error| warnings.push(format!("it cannot be baked like this: {error}"))).ok()?;
+        let plan =
+            plan.inspect_err(|error| warnings.push(format!("it cannot be baked like this: {error}"))).ok()?;
         warnings.extend_from_slice(&plan.warnings);
         for agent in &plan.agents {
             warnings.extend(narrow_doors::in_scene(scene, &agent.name, agent.radius, plan.layout.voxel_size));
@@ -105,11 +115,14 @@ impl Forecast {
         let solid_voxels = solids.iter().map(|(_, bricks)| bricks.view().count()).sum();
         let bricks: usize = solids.iter().map(|(_, bricks)| bricks.view().stored.len()).sum();
         let near = solids.iter().flat_map(|&(block, _)| Span::unit(block).grown(1).points());
-        let blocks = near.filter(|&block| plan.layout.bounds.blocks().contains(block)).collect::<FxHashSet<_>>().len();
-        let triangles: usize = scene.obstacles.iter().map(|found| found.part.triangles.len() + found.open.len()).sum();
+        let blocks =
+            near.filter(|&block| plan.layout.bounds.blocks().contains(block)).collect::<FxHashSet<_>>().len();
+        let triangles: usize =
+            scene.obstacles.iter().map(|found| found.part.triangles.len() + found.open.len()).sum();
         // Solids and obstacle meshes have known sizes. A layer of free space is fitted to the test levels.
         let layer = 24 * bricks + 250 * blocks;
-        let bytes = 4096 + 64 * bricks + 36 * triangles + 64 * scene.statics.len() + (1 + plan.agents.len()) * layer;
+        let bytes =
+            4096 + 64 * bricks + 36 * triangles + 64 * scene.statics.len() + (1 + plan.agents.len()) * layer;
         Some(Self { plan, solid_voxels, bytes: bytes as u64 })
     }
 

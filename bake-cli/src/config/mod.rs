@@ -91,7 +91,8 @@ fn read_levels(source: &Source, path: &Path) -> Result<Vec<LevelConfig>, Mistake
     let shared = Settings::default().overridden_by(&top)?;
     let folder = path.parent().unwrap_or(Path::new(""));
     let tables = top.tables("level", "[[level]]")?;
-    let levels = tables.iter().map(|table| read_level(table, &shared, folder)).collect::<Result<Vec<_>, _>>()?;
+    let levels =
+        tables.iter().map(|table| read_level(table, &shared, folder)).collect::<Result<Vec<_>, _>>()?;
     if levels.is_empty() {
         return Err(top.mistake("there is no level; add [[level]] and under it scene = \"FILE.glb\""));
     }
@@ -107,11 +108,13 @@ fn read_level(table: &Table, shared: &Settings, folder: &Path) -> Result<LevelCo
         let text = table.checked(key, "a file's path in quotes", is_file)?;
         Ok(text.map(|text| folder.join(text.replace('\\', "/"))))
     };
-    let scene = path("scene")?.ok_or_else(|| table.mistake("this level has no scene; add scene = \"FILE.glb\""))?;
+    let scene =
+        path("scene")?.ok_or_else(|| table.mistake("this level has no scene; add scene = \"FILE.glb\""))?;
     let map = path("map")?.unwrap_or_else(|| scene.with_extension("navmap"));
     let settings = shared.clone().overridden_by(table)?;
     let rules = table.tables("rule", "[[level.rule]]")?;
-    let rules = rules.iter().map(|rule| rules::read(rule, &settings.bake.agents)).collect::<Result<_, _>>()?;
+    let rules =
+        rules.iter().map(|rule| rules::read(rule, &settings.bake.agents)).collect::<Result<_, _>>()?;
     Ok(LevelConfig { line: table.line, scene, map, settings, rules })
 }
 

@@ -96,7 +96,8 @@ fn read_route(table: &Table, agents: &[AgentSpec]) -> Result<Route, Mistake> {
         return Err(table.mistake_at("max_length", "a sealed route has no length; remove max_length"));
     }
     Ok(Route {
-        from: from.ok_or_else(|| table.mistake("this rule has no start; add from = \"MARKER\" or [x, y, z]"))?,
+        from: from
+            .ok_or_else(|| table.mistake("this rule has no start; add from = \"MARKER\" or [x, y, z]"))?,
         to: read_goal(table)?,
         agent: read_agent(table, agents)?,
         expect: expect.unwrap_or(Expect::Reachable),
@@ -121,7 +122,9 @@ fn read_goal(table: &Table) -> Result<Goal, Mistake> {
         (None, Some(targets), except) => Ok(Goal::Every { targets, except: except.unwrap_or_default() }),
         (Some(_), Some(_), _) => Err(table.mistake_at("to_every", "a rule has to or to_every; remove one")),
         (Some(_), None, Some(_)) => Err(table.mistake_at("except", "except needs to_every in place of to")),
-        (None, None, _) => Err(table.mistake("this rule has no goal; add to = \"MARKER\" or to_every = \"marker\"")),
+        (None, None, _) => {
+            Err(table.mistake("this rule has no goal; add to = \"MARKER\" or to_every = \"marker\""))
+        }
     }
 }
 
@@ -134,7 +137,8 @@ fn read_agent(table: &Table, agents: &[AgentSpec]) -> Result<String, Mistake> {
         (Some(name), _) if names.contains(&name.as_str()) => Ok(name),
         (None, [only]) => Ok((*only).to_owned()),
         (Some(name), _) => {
-            Err(table.mistake_at("agent", format!("there is no agent {name:?}; {}", suggestion(&name, names))))
+            Err(table
+                .mistake_at("agent", format!("there is no agent {name:?}; {}", suggestion(&name, names))))
         }
         (None, _) => Err(table.mistake(format!(
             "the level has several agents, so add agent = \"NAME\" to this rule; {}",

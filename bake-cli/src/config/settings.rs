@@ -11,8 +11,18 @@ use crate::bake::{AgentSpec, BakeOptions};
 use crate::import::{ImportOptions, check_globs};
 
 pub const KEYS: &[&str] = &[
-    "voxel_size", "scale", "bounds", "agents", "ignore", "obstacle", "door", "window", "doorway", "sector_size",
-    "compress", "jobs",
+    "voxel_size",
+    "scale",
+    "bounds",
+    "agents",
+    "ignore",
+    "obstacle",
+    "door",
+    "window",
+    "doorway",
+    "sector_size",
+    "compress",
+    "jobs",
 ];
 
 const WALKER_KEYS: &[&str] = &["height", "step", "slope", "cell_width"];
@@ -39,7 +49,8 @@ impl Settings {
 
 fn read_import(table: &Table, options: &mut ImportOptions) -> Result<(), Mistake> {
     let is_scale = |&scale: &f64| scale > 0.0 && scale.is_finite();
-    options.scale = table.checked("scale", "metres per scene unit, above 0", is_scale)?.unwrap_or(options.scale);
+    options.scale =
+        table.checked("scale", "metres per scene unit, above 0", is_scale)?.unwrap_or(options.scale);
     type List = fn(&mut ImportOptions) -> &mut Vec<String>;
     let lists: [(&str, List); 4] = [
         ("ignore", |options| &mut options.ignore),
@@ -79,10 +90,12 @@ impl Bounds {
 }
 
 fn read_bake(table: &Table, options: &mut BakeOptions) -> Result<(), Mistake> {
-    let size = table.checked("voxel_size", "a number of metres, such as 0.1", |size| VOXEL_SIZES.contains(size))?;
+    let size =
+        table.checked("voxel_size", "a number of metres, such as 0.1", |size| VOXEL_SIZES.contains(size))?;
     options.voxel_size = size.or(options.voxel_size);
     let expected = "a least corner and then a greater one, [[x, y, z], [x, y, z]]";
-    options.bounds = table.checked("bounds", expected, Bounds::is_valid)?.map(Bounds::corners).or(options.bounds);
+    options.bounds =
+        table.checked("bounds", expected, Bounds::is_valid)?.map(Bounds::corners).or(options.bounds);
     options.doorway = table.length("doorway")?.unwrap_or(options.doorway);
     options.sector_size = table.length("sector_size")?.unwrap_or(options.sector_size);
     if let Some(agents) = table.table("agents", "[agents.NAME]")? {
@@ -95,7 +108,8 @@ fn read_agents(table: &Table) -> Result<Vec<AgentSpec>, Mistake> {
     let mut agents = Vec::new();
     for name in table.keys() {
         if name.is_empty() || agents.len() == MapTables::MAX_AGENTS {
-            let message = format!("each agent needs a name, and a map holds at most {}", MapTables::MAX_AGENTS);
+            let message =
+                format!("each agent needs a name, and a map holds at most {}", MapTables::MAX_AGENTS);
             return Err(table.mistake_at(name, message));
         }
         agents.extend(table.table(name, "[agents.NAME]")?.map(|agent| read_agent(name, &agent)).transpose()?);
@@ -105,19 +119,25 @@ fn read_agents(table: &Table) -> Result<Vec<AgentSpec>, Mistake> {
 
 fn read_agent(name: &str, table: &Table) -> Result<AgentSpec, Mistake> {
     table.allow(&[&["radius"], WALKER_KEYS])?;
-    let distance = |key| table.checked(key, "a number of metres, 0 or more", |at| (0.0..f32::INFINITY).contains(at));
+    let distance =
+        |key| table.checked(key, "a number of metres, 0 or more", |at| (0.0..f32::INFINITY).contains(at));
     let radius = distance("radius")?;
-    let radius = radius.ok_or_else(|| table.mistake(format!("agent {name:?} has no radius; add radius = 0.3")))?;
+    let radius =
+        radius.ok_or_else(|| table.mistake(format!("agent {name:?} has no radius; add radius = 0.3")))?;
     let mut walker = match (table.length("height")?, distance("step")?) {
         (Some(height), Some(step)) if step <= height / 2.0 => AgentSpec::walker(name, radius, height, step),
         (Some(_), Some(_)) => return Err(table.mistake_at("step", "step must be at most half of height")),
         _ if WALKER_KEYS.iter().any(|key| table.has(key)) => {
-            return Err(table.mistake(format!("a walker needs both height and step; give agent {name:?} both")));
+            return Err(
+                table.mistake(format!("a walker needs both height and step; give agent {name:?} both"))
+            );
         }
         _ => return Ok(AgentSpec::flyer(name, radius)),
     };
     let slope = table.checked("slope", "degrees, from 0 to 90", |slope| (0.0..=90.0).contains(slope))?;
-    let cell_width = table.checked("cell_width", "a whole number of voxels, from 1 to 64", |width| (1..=64).contains(width))?;
-    (walker.slope, walker.cell_width) = (slope.unwrap_or(walker.slope), cell_width.unwrap_or(walker.cell_width));
+    let cell_width = table
+        .checked("cell_width", "a whole number of voxels, from 1 to 64", |width| (1..=64).contains(width))?;
+    (walker.slope, walker.cell_width) =
+        (slope.unwrap_or(walker.slope), cell_width.unwrap_or(walker.cell_width));
     Ok(walker)
 }

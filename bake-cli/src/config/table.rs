@@ -41,7 +41,8 @@ impl<'a> Source<'a> {
 
 /// For the slips that the parser's own message leaves a puzzle.
 fn syntax_advice(line: &str) -> &'static str {
-    let has_decimal_comma = |bytes: &[u8]| bytes[1] == b',' && bytes[0].is_ascii_digit() && bytes[2].is_ascii_digit();
+    let has_decimal_comma =
+        |bytes: &[u8]| bytes[1] == b',' && bytes[0].is_ascii_digit() && bytes[2].is_ascii_digit();
     if line.contains(['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}']) {
         "; use straight quotes"
     } else if line.contains('\u{a0}') {
@@ -58,7 +59,10 @@ fn syntax_advice(line: &str) -> &'static str {
 /// Keys that people put in the wrong table, and where each belongs.
 const HOMES: [(&[&str], &str); 4] = [
     (&["scene", "map"], "it belongs under [[level]]"),
-    (&["rule", "rules", "from", "to", "expect", "max_bytes"], "a rule starts with [[level.rule]], below its level"),
+    (
+        &["rule", "rules", "from", "to", "expect", "max_bytes"],
+        "a rule starts with [[level.rule]], below its level",
+    ),
     (&["radius", "height", "step", "flyer", "walker"], "an agent is [agents.NAME] with a radius under it"),
     (super::settings::KEYS, "it belongs above the first table, or right under [[level]]"),
 ];
@@ -154,7 +158,8 @@ impl<'a> Table<'a> {
     /// The list of tables under `key`, each of which is written as `header`.
     pub fn tables(&self, key: &str, header: &str) -> Result<Vec<Self>, Mistake> {
         let Some(value) = self.entries.get(key) else { return Ok(Vec::new()) };
-        let tables = value.get_ref().as_array().and_then(|list| list.iter().map(|one| self.nested(one)).collect());
+        let tables =
+            value.get_ref().as_array().and_then(|list| list.iter().map(|one| self.nested(one)).collect());
         tables.ok_or_else(|| self.not_a_table(key, header))
     }
 
@@ -163,6 +168,10 @@ impl<'a> Table<'a> {
     }
 
     fn nested(&self, value: &'a Spanned<DeValue<'a>>) -> Option<Self> {
-        Some(Self { source: self.source, entries: value.get_ref().as_table()?, line: self.source.line(value.span()) })
+        Some(Self {
+            source: self.source,
+            entries: value.get_ref().as_table()?,
+            line: self.source.line(value.span()),
+        })
     }
 }

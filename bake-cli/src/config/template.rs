@@ -57,13 +57,15 @@ const EXAMPLE_RULES: &str = "
 
 /// The rules that hold in a map and have something to check, one for each agent at most.
 pub fn first_rules(map: &Map) -> Vec<FirstRule> {
-    let is_start = |name: &str| ["spawn", "start", "entrance"].iter().any(|word| name.to_lowercase().contains(word));
+    let is_start =
+        |name: &str| ["spawn", "start", "entrance"].iter().any(|word| name.to_lowercase().contains(word));
     let Some(start) = map.markers().min_by_key(|marker| !is_start(marker.name)) else { return Vec::new() };
     let mut world = World::new(map);
     crate::check::open_every_door(&mut world);
     let rules = map.agents().map(|agent| {
         let reaches = |to| world.is_reachable(&PathRequest::new(agent.id, start.position, to));
-        let except = map.markers().filter(|marker| !reaches(marker.position)).map(|marker| marker.name.to_owned());
+        let except =
+            map.markers().filter(|marker| !reaches(marker.position)).map(|marker| marker.name.to_owned());
         FirstRule { agent: agent.name.to_owned(), from: start.name.to_owned(), except: except.collect() }
     });
     rules.filter(|rule| rule.except.len() + 1 < map.markers().len()).collect()
@@ -80,7 +82,12 @@ pub fn write(out: &mut String, settings: &Settings, levels: &[Sample]) -> fmt::R
     }
     settings.bake.agents.iter().try_for_each(|agent| write_agent(out, agent))?;
     for level in levels {
-        writeln!(out, "\n[[level]]\nscene = {}\nmap = {}", quoted(&level.scene_path), quoted(&level.map_path))?;
+        writeln!(
+            out,
+            "\n[[level]]\nscene = {}\nmap = {}",
+            quoted(&level.scene_path),
+            quoted(&level.map_path)
+        )?;
         write_voxel_size(out, level.voxel_size.filter(|_| shared.is_none()))?;
         level.rules.iter().try_for_each(|rule| write_rule(out, rule, settings.bake.agents.len() > 1))?;
     }
@@ -89,7 +96,10 @@ pub fn write(out: &mut String, settings: &Settings, levels: &[Sample]) -> fmt::R
 
 fn write_voxel_size(out: &mut String, size: Option<f64>) -> fmt::Result {
     let Some(size) = size else { return Ok(()) };
-    writeln!(out, "# Pinned, so that it stays as the level grows. An opening needs an agent's width and four voxels.")?;
+    writeln!(
+        out,
+        "# Pinned, so that it stays as the level grows. An opening needs an agent's width and four voxels."
+    )?;
     writeln!(out, "voxel_size = {size:?}")
 }
 
@@ -100,12 +110,22 @@ fn write_settings(out: &mut String, Settings { import, bake, compress, .. }: &Se
     };
     let globs = |globs: &[String]| (!globs.is_empty()).then(|| list(globs));
     let unless = |default: f32, length: f32| (length != default).then(|| format!("{length:?}"));
-    key("scale", (import.scale != 1.0).then(|| format!("{:?}", import.scale)), "0.01", "metres per scene unit")?;
+    key(
+        "scale",
+        (import.scale != 1.0).then(|| format!("{:?}", import.scale)),
+        "0.01",
+        "metres per scene unit",
+    )?;
     key("ignore", globs(&import.ignore), "[\"Decal*\"]", "nodes that nothing collides with")?;
     key("obstacle", globs(&import.obstacle), "[\"Crate*\"]", "props that move in play")?;
     key("door", globs(&import.door), "[\"Door*\"]", "nodes that open and close")?;
     key("window", globs(&import.window), "[\"Window*\"]", "like doors, but \"*\" leaves them shut")?;
-    key("doorway", unless(BakeOptions::DEFAULT_DOORWAY, bake.doorway), "1.2", "openings up to this wide part rooms")?;
+    key(
+        "doorway",
+        unless(BakeOptions::DEFAULT_DOORWAY, bake.doorway),
+        "1.2",
+        "openings up to this wide part rooms",
+    )?;
     let sector_size = unless(BakeOptions::DEFAULT_SECTOR_SIZE, bake.sector_size);
     key("sector_size", sector_size, "24.0", "open space is cut into sectors this wide")?;
     key("compress", compress.then(|| "true".into()), "true", "smaller files, unpacked when opened")?;
@@ -117,7 +137,9 @@ fn write_agent(out: &mut String, agent: &AgentSpec) -> fmt::Result {
     let is_bare = agent.name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
     let key = if is_bare { agent.name.clone() } else { quoted(&agent.name) };
     writeln!(out, "\n[agents.{key}]\nradius = {:?}", agent.radius)?;
-    let (Some(height), AgentSpec { step, slope, cell_width, .. }) = (agent.height, agent) else { return Ok(()) };
+    let (Some(height), AgentSpec { step, slope, cell_width, .. }) = (agent.height, agent) else {
+        return Ok(());
+    };
     writeln!(out, "height = {height:?}\nstep = {step:?}\nslope = {slope:?}\ncell_width = {cell_width}")
 }
 

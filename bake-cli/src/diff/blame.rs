@@ -11,7 +11,13 @@ const SHARED: f32 = 0.3;
 const MOST: usize = 3;
 
 /// `path` is a way in the map `side` that the `other` map does not have. It is lost at about `spot`.
-pub fn for_way(nodes: &[NodeChange], side: usize, path: &[[f32; 3]], spot: [f32; 3], other: Regions) -> Vec<Cause> {
+pub fn for_way(
+    nodes: &[NodeChange],
+    side: usize,
+    path: &[[f32; 3]],
+    spot: [f32; 3],
+    other: Regions,
+) -> Vec<Cause> {
     let layout = other.space.layout;
     // Only where the way is really blocked, so that a chair moved beside it is not blamed.
     let blocked = samples(path, layout.voxel_size as f32).filter(|&at| other.at(at).is_none());
@@ -26,7 +32,9 @@ pub fn for_way(nodes: &[NodeChange], side: usize, path: &[[f32; 3]], spot: [f32;
 }
 
 pub fn for_room(nodes: &[NodeChange], [min, max]: Corners, spot: [f32; 3]) -> Vec<Cause> {
-    let touches = |[low, high]: Corners| (0..3).all(|axis| low[axis] <= max[axis] + SHARED && min[axis] <= high[axis] + SHARED);
+    let touches = |[low, high]: Corners| {
+        (0..3).all(|axis| low[axis] <= max[axis] + SHARED && min[axis] <= high[axis] + SHARED)
+    };
     let found = nearest(nodes, NEW, spot, touches);
     if found.is_empty() { nearest(nodes, OLD, spot, touches) } else { found }
 }
@@ -35,7 +43,12 @@ pub fn for_room(nodes: &[NodeChange], [min, max]: Corners, spot: [f32; 3]) -> Ve
 fn nearest(nodes: &[NodeChange], side: usize, spot: [f32; 3], suits: impl Fn(Corners) -> bool) -> Vec<Cause> {
     let causes = nodes.iter().filter(|node| node.is_solid()).filter_map(|node| {
         let corners = [node.old, node.new][side].filter(|&corners| suits(corners))?;
-        Some(Cause { name: node.name.clone(), verb: node.verb, corners, has_left: side == OLD && node.old != node.new })
+        Some(Cause {
+            name: node.name.clone(),
+            verb: node.verb,
+            corners,
+            has_left: side == OLD && node.old != node.new,
+        })
     });
     let mut causes: Vec<_> = causes.collect();
     let least = causes.iter().map(|cause| distance_to(cause.corners, spot)).fold(f32::INFINITY, f32::min);

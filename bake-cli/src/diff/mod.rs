@@ -52,21 +52,28 @@ pub struct Cause {
 pub fn diff(maps: [&Map; 2]) -> Diff {
     let (nodes, rooms) = (changes::nodes(maps[OLD], maps[NEW]), Rooms::matched(maps));
     let agents = changes::agents(maps[OLD], maps[NEW]).into_iter();
-    let agents = agents.map(|(name, what)| Difference::new("agent_changed", &[&name], format!("agent {what}"), None));
+    let agents =
+        agents.map(|(name, what)| Difference::new("agent_changed", &[&name], format!("agent {what}"), None));
     let markers = nodes.iter().filter(|node| node.kind == NodeKind::Marker).filter_map(|node| {
         let kind = match (node.old, node.new) {
             (None, _) => "marker_added",
             (_, None) => "marker_removed",
             _ => return None,
         };
-        Some(Difference::new(kind, &[&node.name], format!("marker {}", node.verb), node.new.or(node.old).map(centre)))
+        Some(Difference::new(
+            kind,
+            &[&node.name],
+            format!("marker {}", node.verb),
+            node.new.or(node.old).map(centre),
+        ))
     });
     let mut differences: Vec<_> = agents.chain(markers).chain(rooms.differences(&nodes)).collect();
     for agent in maps[NEW].agents() {
         let Some(old) = maps[OLD].agent(agent.name) else { continue };
         let mut found = links::differences(&rooms, [old, agent.id], agent.name, &nodes);
         found.extend(reach::differences(&rooms, [old, agent.id], agent.name, &nodes));
-        differences.extend(found.into_iter().map(|found| Difference { agent: Some(agent.name.into()), ..found }));
+        differences
+            .extend(found.into_iter().map(|found| Difference { agent: Some(agent.name.into()), ..found }));
     }
     Diff { differences, settings: changes::settings(maps[OLD], maps[NEW]), nodes }
 }
@@ -126,6 +133,8 @@ impl fmt::Display for Difference {
                 (false, _) => write!(f, " and {name} at {place}")?,
             }
         }
-        self.position.filter(|_| self.causes.is_empty()).map_or(Ok(()), |at| write!(f, " at {}", position(at)))
+        self.position
+            .filter(|_| self.causes.is_empty())
+            .map_or(Ok(()), |at| write!(f, " at {}", position(at)))
     }
 }

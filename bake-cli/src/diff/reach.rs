@@ -19,7 +19,12 @@ struct Member<'a> {
     spots: [Option<([f32; 3], u32)>; 2],
 }
 
-pub fn differences(rooms: &Rooms, agents: [AgentId; 2], agent: &str, nodes: &[NodeChange]) -> Vec<Difference> {
+pub fn differences(
+    rooms: &Rooms,
+    agents: [AgentId; 2],
+    agent: &str,
+    nodes: &[NodeChange],
+) -> Vec<Difference> {
     let mut worlds = rooms.maps.map(World::new);
     worlds.iter_mut().for_each(open_every_door);
     let regions = [OLD, NEW].map(|side| Regions::new(&worlds[side], agents[side]));
@@ -34,13 +39,18 @@ pub fn differences(rooms: &Rooms, agents: [AgentId; 2], agent: &str, nodes: &[No
                 (false, OLD) => ("room_cut_off", "room cut off from"),
                 (false, _) => ("room_reached", "room opened to"),
             };
-            let path = anchor.map_or(vec![at], |anchor| regions[side].path(&regions[side].request(at, anchor)).0);
+            let path =
+                anchor.map_or(vec![at], |anchor| regions[side].path(&regions[side].request(at, anchor)).0);
             // The way is lost where it last leaves what the member still reaches.
             let (other, own) = (regions[1 - side], member.spots[1 - side].map(|(_, region)| region));
             let step = rooms.maps[side].voxel_size();
-            let spot = samples(&path, step).filter(|&at| own.is_some() && other.at(at) == own).last().unwrap_or(at);
+            let spot =
+                samples(&path, step).filter(|&at| own.is_some() && other.at(at) == own).last().unwrap_or(at);
             let causes = blame::for_way(nodes, side, &path, spot, other);
-            found.push(Difference { causes, ..Difference::new(kind, &[member.name], format!("{what} {agent}"), Some(at)) });
+            found.push(Difference {
+                causes,
+                ..Difference::new(kind, &[member.name], format!("{what} {agent}"), Some(at))
+            });
         }
     }
     found
@@ -64,17 +74,25 @@ fn members<'a>(rooms: &Rooms<'a>, regions: [Regions; 2]) -> Vec<Member<'a>> {
 
 /// The members that share a region in the map `side` with others from which the `other` map parts them,
 /// each with a point of those others. The rest of a level is the part with the most space.
-fn parted<'a>(members: &'a [Member<'a>], side: usize, other: Regions) -> Vec<(&'a Member<'a>, Option<[f32; 3]>)> {
+fn parted<'a>(
+    members: &'a [Member<'a>],
+    side: usize,
+    other: Regions,
+) -> Vec<(&'a Member<'a>, Option<[f32; 3]>)> {
     let mut voxels = FxHashMap::<u32, u64>::default();
-    other.pieces().for_each(|piece| *voxels.entry(other.of(&piece)).or_default() += u64::from(piece.piece.voxels));
-    let there = |member: &Member| member.spots[1 - side].map(|(_, region)| (voxels.get(&region).copied(), region));
+    other
+        .pieces()
+        .for_each(|piece| *voxels.entry(other.of(&piece)).or_default() += u64::from(piece.piece.voxels));
+    let there =
+        |member: &Member| member.spots[1 - side].map(|(_, region)| (voxels.get(&region).copied(), region));
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for member in members {
         member.spots[side].iter().for_each(|&(_, region)| groups.entry(region).or_default().push(member));
     }
     let mut parted = Vec::new();
     for group in groups.into_values() {
-        let rest = group.iter().copied().max_by_key(|member| there(member)).filter(|member| there(member).is_some());
+        let rest =
+            group.iter().copied().max_by_key(|member| there(member)).filter(|member| there(member).is_some());
         let anchor = rest.and_then(|member| member.spots[side]).map(|(point, _)| point);
         let apart = group.into_iter().filter(|member| rest.is_none_or(|rest| there(member) != there(rest)));
         parted.extend(apart.map(|member| (member, anchor)));

@@ -27,15 +27,20 @@ impl<'a> Rooms<'a> {
         let lists = maps.map(|map| Vec::from_iter(map.sectors()));
         let most = [greatest_overlaps(maps[OLD], maps[NEW]), greatest_overlaps(maps[NEW], maps[OLD])];
         let names = lists.each_ref().map(|list| {
-            BTreeMap::from_iter(list.iter().filter(|sector| sector.named).map(|sector| (sector.name, sector.id.index())))
+            BTreeMap::from_iter(
+                list.iter().filter(|sector| sector.named).map(|sector| (sector.name, sector.id.index())),
+            )
         });
-        let namesake = |side: usize, sector: &Sector| names[1 - side].get(sector.name).copied().filter(|_| sector.named);
+        let namesake =
+            |side: usize, sector: &Sector| names[1 - side].get(sector.name).copied().filter(|_| sector.named);
         let partner = |old: &Sector| {
             let is_mutual = |&new: &usize| most[NEW][new] == Some(old.id.index());
-            let is_free = |&new: &usize| !is_outside(&lists[NEW][new]) && namesake(NEW, &lists[NEW][new]).is_none();
+            let is_free =
+                |&new: &usize| !is_outside(&lists[NEW][new]) && namesake(NEW, &lists[NEW][new]).is_none();
             namesake(OLD, old).or(most[OLD][old.id.index()].filter(is_mutual).filter(is_free))
         };
-        let (mut sectors, mut of_sector) = (vec![[None, None]], lists.each_ref().map(|list| vec![OUTSIDE; list.len()]));
+        let (mut sectors, mut of_sector) =
+            (vec![[None, None]], lists.each_ref().map(|list| vec![OUTSIDE; list.len()]));
         for old in lists[OLD].iter().filter(|sector| !is_outside(sector)) {
             let new = partner(old).map(|index| lists[NEW][index]);
             of_sector[OLD][old.id.index()] = sectors.len();
@@ -48,8 +53,9 @@ impl<'a> Rooms<'a> {
                 sectors.push([None, Some(*new)]);
             }
         }
-        let covered_by =
-            [OLD, NEW].map(|side| most[side].iter().map(|other| other.map(|index| of_sector[1 - side][index])).collect());
+        let covered_by = [OLD, NEW].map(|side| {
+            most[side].iter().map(|other| other.map(|index| of_sector[1 - side][index])).collect()
+        });
         Self { maps, sectors, of_sector, covered_by }
     }
 
@@ -112,6 +118,8 @@ fn greatest_overlaps(from: &Map, to: &Map) -> Vec<Option<usize>> {
 fn sector_at(map: &Map, point: [f32; 3]) -> Option<usize> {
     let directory = directory_of(map);
     let voxel = voxel_of(Some(directory.layout.to_voxels(point)).filter(|&at| directory.layout.holds(at))?);
-    let cell = directory.cell(&Layer::new(&tables_of(map).rooms), directory.index_of(voxel >> BLOCK_SHIFT)?)?;
-    Some(cell.piece(cell.box_at(voxel)?.piece)?.sector as usize).filter(|&sector| sector < map.sectors().len())
+    let cell =
+        directory.cell(&Layer::new(&tables_of(map).rooms), directory.index_of(voxel >> BLOCK_SHIFT)?)?;
+    Some(cell.piece(cell.box_at(voxel)?.piece)?.sector as usize)
+        .filter(|&sector| sector < map.sectors().len())
 }

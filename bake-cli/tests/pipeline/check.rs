@@ -19,7 +19,10 @@ fn a_map_is_missing_then_current_then_stale() {
     model.remove("Bath");
     model.add(Node::cuboid("Box", [8.0, 0.0, 6.0], [8.3, 0.3, 6.3]));
     project.export(&model);
-    assert_eq!(project.failures(&[])[0]["message"], "house.navmap is stale: Bath removed, Box added, Sofa moved");
+    assert_eq!(
+        project.failures(&[])[0]["message"],
+        "house.navmap is stale: Bath removed, Box added, Sofa moved"
+    );
 }
 
 #[test]
@@ -36,9 +39,14 @@ fn the_fridge_is_blamed_and_not_the_wall() {
 
 #[test]
 fn only_the_closed_doors_in_the_way_are_named() {
-    let project = Project::new(DRONE, &[&format!("{TO_KITCHEN}\nclose = 'KitchenDoor'"), "from = 'Spawn'\nto = 'Kitchen'"]);
+    let project = Project::new(
+        DRONE,
+        &[&format!("{TO_KITCHEN}\nclose = 'KitchenDoor'"), "from = 'Spawn'\nto = 'Kitchen'"],
+    );
     let failures = project.failures(IN_MEMORY);
-    let names = |index: usize| Vec::from_iter(failures[index]["blockers"].as_array().unwrap().iter().map(|one| &one["name"]));
+    let names = |index: usize| {
+        Vec::from_iter(failures[index]["blockers"].as_array().unwrap().iter().map(|one| &one["name"]))
+    };
     assert_eq!(names(0), ["KitchenDoor"]);
     assert_eq!(names(1), ["Front", "KitchenDoor"]);
 }
@@ -66,7 +74,10 @@ fn the_largest_radius_passes_and_a_larger_one_does_not() {
 
 #[test]
 fn a_leak_is_placed_at_the_open_window() {
-    let project = Project::new(DRONE, &["from = 'Spawn'\nto = 'KitchenSpot'\nexpect = 'sealed'\nopen = 'KitchenWindow'"]);
+    let project = Project::new(
+        DRONE,
+        &["from = 'Spawn'\nto = 'KitchenSpot'\nexpect = 'sealed'\nopen = 'KitchenWindow'"],
+    );
     let failure = &project.failures(IN_MEMORY)[0];
     assert_eq!(failure["door"], "KitchenWindow");
     assert!((failure["position"][2].as_f64().unwrap() - 7.9).abs() < 0.3, "{failure}");
@@ -84,7 +95,10 @@ fn every_failure_is_reported() {
     ];
     let failures = Project::new(DRONE, &rules).failures(IN_MEMORY);
     let kinds = Vec::from_iter(failures.iter().map(|failure| &failure["kind"]));
-    assert_eq!(kinds, ["too_long", "too_large", "unreachable", "unknown_name", "out_of_bounds", "unknown_name"]);
+    assert_eq!(
+        kinds,
+        ["too_long", "too_large", "unreachable", "unknown_name", "out_of_bounds", "unknown_name"]
+    );
     assert_eq!(failures[2]["goals"][0], "Vault");
 }
 

@@ -27,7 +27,16 @@ fn a_mistake_gives_its_line_and_the_fix() {
 #[test]
 fn init_writes_a_config_that_passes_and_never_overwrites() {
     let (project, config) = (Project::new(DRONE, &[]), "sub dir/nav.toml");
-    let init = ["init", "house.glb", "--config", config, "--flyer", "a \"b\":0.15", "--walker", "guard:0.25:1.8:0.3"];
+    let init = [
+        "init",
+        "house.glb",
+        "--config",
+        config,
+        "--flyer",
+        "a \"b\":0.15",
+        "--walker",
+        "guard:0.25:1.8:0.3",
+    ];
     assert_has(&project.run(&init, 0)[0], "navbake bake --config 'sub dir/nav.toml'");
     let text = fs::read_to_string(project.path(config)).unwrap();
     assert_has(&text, "\nvoxel_size = 0.1\n");
@@ -61,8 +70,12 @@ fn a_bad_level_does_not_stop_the_others() {
 #[test]
 fn the_voxel_size_that_a_narrow_door_asks_for_does() {
     let project = Project::new(DRONE, &[]);
-    let warnings = |size| project.run(&["bake", "house.glb", "--flyer", "big:0.35", "--voxel-size", size], 0)[1].clone();
-    assert_has(&warnings("0.25"), "too narrow for agent \"big\" at voxel size 0.25 m; a voxel size of 0.1 m would do");
+    let warnings =
+        |size| project.run(&["bake", "house.glb", "--flyer", "big:0.35", "--voxel-size", size], 0)[1].clone();
+    assert_has(
+        &warnings("0.25"),
+        "too narrow for agent \"big\" at voxel size 0.25 m; a voxel size of 0.1 m would do",
+    );
     assert_eq!(warnings("0.1"), "");
 }
 

@@ -20,7 +20,10 @@ fn a_blocked_doorway_names_the_rooms_the_agent_and_the_node() {
         let [lost, _] = project.run(&["diff", "old.navmap", "house.navmap"], 1);
         assert_has(&lost, "Hall - Kitchen: closed to bot by Fridge at (");
         assert_has(&lost, "KitchenSpot: marker cut off from bot by Fridge");
-        assert_has(&project.run(&["diff", "house.navmap", "old.navmap"], 1)[0], "opened to bot, as Fridge was");
+        assert_has(
+            &project.run(&["diff", "house.navmap", "old.navmap"], 1)[0],
+            "opened to bot, as Fridge was",
+        );
     }
 }
 

@@ -21,7 +21,8 @@ fn junit_is_well_formed() {
 
 #[test]
 fn github_and_markdown_are_escaped() {
-    let title = r#"::error file=navbake.toml,line=6,title=house.glb%3A <b>&"|*%2C%25\n%3A%3Ax\u{1b}::the map"#;
+    let title =
+        r#"::error file=navbake.toml,line=6,title=house.glb%3A <b>&"|*%2C%25\n%3A%3Ax\u{1b}::the map"#;
     assert_has(&report("github"), title);
     assert_has(&report("markdown"), r#"\<b\>\&"\|\*,%\\n"#);
 }

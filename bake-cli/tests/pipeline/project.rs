@@ -18,7 +18,8 @@ impl Project {
     pub fn new(agent: &str, rules: &[&str]) -> Self {
         let project = Self(tempfile::tempdir().unwrap());
         let rules: String = rules.iter().map(|rule| format!("[[level.rule]]\n{rule}\n")).collect();
-        let config = format!("voxel_size = 0.1\n[agents.bot]\n{agent}\n[[level]]\nscene = 'house.glb'\n{rules}");
+        let config =
+            format!("voxel_size = 0.1\n[agents.bot]\n{agent}\n[[level]]\nscene = 'house.glb'\n{rules}");
         project.write("navbake.toml", config);
         project.export(&house());
         project

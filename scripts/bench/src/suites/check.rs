@@ -18,7 +18,8 @@ const RULES: usize = 100;
 /// One rule for every marker, one for every sector, and routes between random rooms. Of those, a quarter
 /// have a length limit, which takes a search.
 fn config_text(building: &Building) -> Result<String> {
-    let mut text = String::from("voxel_size = 0.1\n[agents.drone]\nradius = 0.3\n[[level]]\nscene = 'building.glb'\n");
+    let mut text =
+        String::from("voxel_size = 0.1\n[agents.drone]\nradius = 0.3\n[[level]]\nscene = 'building.glb'\n");
     for targets in ["marker", "sector"] {
         writeln!(text, "[[level.rule]]\nfrom = 'Entrance'\nto_every = '{targets}'\nopen = '*'")?;
     }
@@ -36,7 +37,9 @@ pub fn run(_: &Data) -> Result<()> {
     fs::write(folder.path().join("building.glb"), building.model.to_glb())?;
     let config = Config::parse(&config_text(&building)?, &folder.path().join("navbake.toml"))?;
     let (level, settings) = (&config.levels[0], &config.levels[0].settings);
-    let bake = || write_map(&baked(&read_level(&level.scene, &settings.import)?, &settings.bake)?, &level.map, false);
+    let bake = || {
+        write_map(&baked(&read_level(&level.scene, &settings.import)?, &settings.bake)?, &level.map, false)
+    };
     let [mut baking, mut checking] = [f64::INFINITY; 2];
     for _ in 0..3 {
         let (written, seconds) = timed(bake);

@@ -4,7 +4,7 @@ use navbake_runtime::{Change, Doors, ObstacleId, Search, Status};
 use serde_json::{Value, json};
 
 use super::blockers::{self, Blocker};
-use super::changes::{centre, distance_to};
+use super::changes::{centre, corners_of, diagonal, distance_to};
 use super::regions::{Regions, samples};
 use super::routes::End;
 use super::thinner::Thinner;
@@ -118,6 +118,13 @@ fn with_dead_end(
     mut failure: Failure,
 ) -> Failure {
     failure.details.push("no object was found whose removal restores it".into());
+    if let (Some(_), [Some(start), Some(goal)]) =
+        (regions.space.gait(), [from, to].map(|feet| under(subject, feet)))
+    {
+        // A point above a table drops onto the table.
+        let [from, to] = [from, to].map(position);
+        failure.details.push(format!("the start is on {start} at {from}, and the goal on {goal} at {to}"));
+    }
     let (path, _) = regions.path(&regions.request(from, to).closest(true));
     let Some(&end) = path.last() else { return failure };
     failure.details.push(format!("the nearest reachable place is {}", position(end)));
@@ -126,6 +133,15 @@ fn with_dead_end(
     let nearest = changes.min_by_key(|change| change.old.into_iter().chain(change.new).map(distance).min());
     failure.details.extend(nearest.map(|change| format!("the nearest change: {change}")));
     failure.fact("nearest", point(end)).mark(MarkKind::Blocker, "as far as it gets", &path)
+}
+
+/// The smallest solid whose box a walker's feet touch.
+fn under<'a>(subject: &Subject<'a>, feet: [f32; 3]) -> Option<&'a str> {
+    let solids =
+        subject.nodes.iter().filter(|node| matches!(node.kind, NodeKind::Static | NodeKind::Obstacle));
+    let boxes = solids.map(|node| (corners_of(subject.map, node), node.name));
+    let near = boxes.filter(|&(corners, _)| distance_to(corners, feet) <= subject.map.voxel_size());
+    near.min_by_key(|&(corners, _)| diagonal(corners).to_bits()).map(|(_, name)| name)
 }
 
 fn with_radius(failure: Failure, regions: Regions, largest: Option<(f32, Vec<[f32; 3]>)>) -> Failure {

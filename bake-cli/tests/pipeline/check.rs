@@ -73,6 +73,14 @@ fn the_largest_radius_passes_and_a_larger_one_does_not() {
 }
 
 #[test]
+fn a_walker_that_starts_on_a_table_is_told_so() {
+    let project = Project::new(GUARD, &["from = [0, 1.5, 0]\nto = [3, 0, 0]"]);
+    let floor = Node::cuboid("Floor", [-5.0, -0.2, -5.0], [5.0, 0.0, 5.0]);
+    project.export(&Model::from_iter([floor, Node::cuboid("Table", [-1.0, 0.7, -1.0], [1.0, 0.8, 1.0])]));
+    assert_has(&project.failures(IN_MEMORY)[0]["details"].to_string(), "the start is on Table");
+}
+
+#[test]
 fn a_leak_is_placed_at_the_open_window() {
     let project = Project::new(
         DRONE,

@@ -43,6 +43,8 @@ records! {
         sector_size: f32,
         /// The number of static solid voxels.
         solid_voxels: u64,
+        /// Counts the changes to what a bake computes. A rebake keeps blocks only of its own revision.
+        bake_revision: u64,
     }
 
     /// A kind of agent. Lengths are in metres.

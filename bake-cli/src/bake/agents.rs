@@ -1,26 +1,47 @@
 //! Builds each agent's free space, and finds which openings it fits.
 
-use navbake_formats::records::{NONE, Opening};
+use navbake_formats::records::{NONE, Opening, Piece};
 use navbake_runtime::internals::{
-    Body, CellBuilder, DisjointSets, Gates, Layer, Opens, Solids, space_of, tables_of,
+    Body, CellBuilder, Contents, DisjointSets, Gates, Layer, Opens, Solids, space_of, tables_of,
 };
 use navbake_runtime::{Map, ObstacleId, World};
 use rayon::prelude::*;
 
 use super::layer::OpenLayer;
+use super::previous::Changes;
 use super::progress::Progress;
 
 /// The free space of an agent, given a map that has its solids and rooms.
-pub fn free_space(map: &Map, body: &Body, progress: &Progress) -> OpenLayer {
+pub fn free_space(
+    map: &Map,
+    agent: usize,
+    body: &Body,
+    changes: Option<&Changes>,
+    progress: &Progress,
+) -> OpenLayer {
     let (solids, rooms) = (Solids::baked(map), Layer::new(&tables_of(map).rooms));
-    let mut layer =
-        OpenLayer::build(&solids.directory, progress, |builder: &mut CellBuilder, index, place| {
+    let old = changes.map(|changes| {
+        let affected: Vec<_> = changes.solids.iter().map(|&span| body.affected_by(span)).collect();
+        changes.layer(&changes.previous.tables.agents[agent]).spoilt(&solids.directory, &affected, 0)
+    });
+    let old_rooms = changes.map(|changes| changes.layer(&changes.previous.tables.rooms));
+    let relabel = |index, pieces: &mut _| {
+        let both = old_rooms.as_ref().and_then(|old| old.kept(index)).zip(rooms.contents(index));
+        both.is_some_and(|(old, new)| renumber_sectors(old.contents, new, pieces))
+    };
+    let mut layer = OpenLayer::build(
+        &solids.directory,
+        progress,
+        old.as_ref(),
+        relabel,
+        |builder: &mut CellBuilder, index, place| {
             let rooms = solids.directory.cell(&rooms, index).unwrap_or_default();
             match place.merged {
                 true => CellBuilder::merged(body, place, rooms.piece(0).map_or(NONE, |piece| piece.sector)),
                 false => builder.build(&solids, rooms, body, place),
             }
-        });
+        },
+    );
     let opener = Gates { opens: Opens::All, ..solids.gates };
     let (closed, open) =
         rayon::join(|| components(&layer, &solids, solids.gates), || components(&layer, &solids, opener));
@@ -28,6 +49,23 @@ pub fn free_space(map: &Map, body: &Body, progress: &Progress) -> OpenLayer {
         piece.components = components.into();
     }
     layer
+}
+
+/// Gives kept pieces the new numbers of their sectors. False unless the cell is divided as it was.
+fn renumber_sectors(old_rooms: Contents, new_rooms: Contents, pieces: &mut [Piece]) -> bool {
+    let pairs = || {
+        old_rooms
+            .pieces
+            .iter()
+            .zip(new_rooms.pieces)
+            .map(|(old, new)| (old.sector, new.sector))
+            .chain([(NONE, NONE)])
+    };
+    let is_one_to_one = pairs().all(|a| pairs().all(|b| (a.0 == b.0) == (a.1 == b.1)));
+    let renumber = |piece: &mut Piece| {
+        pairs().find(|pair| pair.0 == piece.sector).map(|pair| piece.sector = pair.1).is_some()
+    };
+    old_rooms.groups == new_rooms.groups && is_one_to_one && pieces.iter_mut().all(renumber)
 }
 
 /// For each piece, the number of the first piece that it reaches, or `NONE` if a leaf stands in it.

@@ -4,7 +4,7 @@ use glam::IVec3;
 use navbake_formats::GridTables;
 use navbake_formats::records::{Cell, NONE, Stamp};
 use navbake_runtime::internals::{
-    BLOCK, BLOCK_SHIFT, Bricks, REGION_BLOCKS, REGION_SHIFT, ShapeVoxels, Span, merge_blocks,
+    BLOCK, BLOCK_SHIFT, Bricks, REGION_BLOCKS, REGION_SHIFT, Span, merge_blocks,
 };
 use rayon::prelude::*;
 
@@ -27,15 +27,13 @@ impl BlockSet {
     }
 }
 
-/// `solids` holds the voxels of each owner.
-pub fn lay_out_cells(plan: &Plan, solids: &[(u32, ShapeVoxels)], volumes: &Volumes) -> GridTables {
+/// `solids` holds the voxels of each owner in each block.
+pub fn lay_out_cells(plan: &Plan, solids: &[(IVec3, u32, Bricks)], volumes: &Volumes) -> GridTables {
     let layout = &plan.layout;
     let id_of = |block: IVec3| layout.block_id(block).expect("solids lie within the extent");
-    let stamps = solids.par_iter().flat_map(|(owner, voxels)| {
-        voxels.par_iter().map(|(block, bricks)| {
-            (id_of(*block), *owner, bricks.view(), blocks_reached(plan, *block, bricks.view()))
-        })
-    });
+    let stamps = solids
+        .par_iter()
+        .map(|&(block, owner, bricks)| (id_of(block), owner, bricks, blocks_reached(plan, block, bricks)));
     let mut stamps: Vec<_> = stamps.collect();
     // The static geometry, whose owner is the greatest, comes first in its block.
     stamps.par_sort_unstable_by_key(|&(id, owner, ..)| (id, owner.wrapping_add(1)));

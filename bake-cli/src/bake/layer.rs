@@ -3,10 +3,11 @@
 use navbake_formats::LayerTables;
 use navbake_formats::records::{BoxGroup, CellStart, Link, Piece};
 use navbake_runtime::internals::{
-    CellView, Contents, Directory, Layer, OwnedCell, PieceId, Place, contacts, to_links,
+    CellView, Contents, Directory, Layer, OwnedCell, PieceId, Place, Span, contacts, to_links,
 };
 use rayon::prelude::*;
 
+use super::previous::OldLayer;
 use super::progress::Progress;
 
 /// The cells that one task builds: enough to share out evenly, few enough to keep allocations rare.
@@ -20,29 +21,61 @@ pub struct OpenLayer {
     pub pieces: Vec<Piece>,
     pub links: Vec<Link>,
     pub gates: Vec<u32>,
+    /// The indices of the cells that were built, not kept from the last bake.
+    pub built: Vec<usize>,
 }
 
 impl OpenLayer {
     /// `build` gives the cell of an index and place, without links. Each thread has its own `Scratch`.
+    ///
+    /// A cell that `old` still has is kept instead, if `relabel` can bring its pieces' sectors up to date.
     pub fn build<Scratch: Default>(
         directory: &Directory,
         progress: &Progress,
+        old: Option<&OldLayer>,
+        relabel: impl Fn(usize, &mut [Piece]) -> bool + Sync,
         build: impl Fn(&mut Scratch, usize, Place) -> OwnedCell + Sync,
     ) -> Self {
-        let place = |index| directory.place(index).expect("the index is a cell's");
-        let mut layer = Self::gather(directory, progress, |scratch, index, batch| {
-            batch.push(build(scratch, index, place(index)).view().contents);
+        let kept = |index| old.and_then(|old| old.kept(index));
+        let layer = Self::gather(directory, progress, |scratch, index, batch| {
+            if let Some(cell) = kept(index) {
+                let mut pieces = cell.contents.pieces.to_vec();
+                if relabel(index, &mut pieces) {
+                    return batch.push(Contents { pieces: &pieces, links: &[], ..cell.contents });
+                }
+            }
+            let place = directory.place(index).expect("the index is a cell's");
+            batch.push(build(scratch, index, place).view().contents);
+            batch.built.push(index);
         });
-        let view = layer.view();
+        layer.linked(directory, old)
+    }
+
+    /// Finds the links of the cells that were built, and of those beside them. The rest keep theirs.
+    fn linked(mut self, directory: &Directory, old: Option<&OldLayer>) -> Self {
+        let mut is_near_built = vec![old.is_none(); directory.cells.len()];
+        for place in self.built.iter().filter(|_| old.is_some()).filter_map(|&index| directory.place(index)) {
+            let blocks = place.span.blocks().shell().chain([place.span.blocks()]).flat_map(Span::points);
+            blocks
+                .filter_map(|block| directory.index_of(block))
+                .for_each(|index| is_near_built[index] = true);
+        }
+        let view = self.view();
         let cell_at = |block| directory.cell(&view, directory.index_of(block)?);
         let linked = Self::gather(directory, &Progress::hidden(), |(): &mut (), index, batch| {
-            let cell = directory.cell(&view, index).unwrap_or_default();
-            let first = batch.pieces.len();
+            let (cell, first) = (directory.cell(&view, index).unwrap_or_default(), batch.pieces.len());
             batch.push(Contents { pieces: cell.contents.pieces, ..Contents::default() });
-            batch.links.extend(to_links(contacts(cell, cell_at), cell.place, &mut batch.pieces[first..]));
+            match old.filter(|_| !is_near_built[index]).and_then(|old| old.kept(index)) {
+                Some(kept) => batch.links.extend_from_slice(kept.contents.links),
+                None => batch.links.extend(to_links(
+                    contacts(cell, cell_at),
+                    cell.place,
+                    &mut batch.pieces[first..],
+                )),
+            }
         });
-        layer.starts.iter_mut().zip(&linked.starts).for_each(|(start, linked)| start.link = linked.link);
-        Self { pieces: linked.pieces, links: linked.links, ..layer }
+        self.starts.iter_mut().zip(&linked.starts).for_each(|(start, linked)| start.link = linked.link);
+        Self { pieces: linked.pieces, links: linked.links, ..self }
     }
 
     fn gather<Scratch: Default>(
@@ -74,6 +107,7 @@ impl OpenLayer {
                 gate: base.gate + start.gate,
             }));
             all.extend(batch.view().all);
+            all.built.extend(batch.built);
         }
         all.starts.push(all.end());
         all
@@ -99,7 +133,7 @@ impl OpenLayer {
     }
 
     pub fn view(&self) -> Layer<'_> {
-        let Self { starts, groups, pieces, links, gates } = self;
+        let Self { starts, groups, pieces, links, gates, .. } = self;
         Layer { starts, all: Contents { groups, pieces, links, gates } }
     }
 
@@ -133,7 +167,7 @@ impl OpenLayer {
     }
 
     pub fn into_tables(self) -> LayerTables {
-        let Self { starts, groups, pieces, links, gates } = self;
+        let Self { starts, groups, pieces, links, gates, .. } = self;
         LayerTables {
             starts: starts.into(),
             groups: groups.into(),

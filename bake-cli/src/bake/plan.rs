@@ -82,7 +82,7 @@ impl Plan {
         let BakeOptions { doorway, sector_size, .. } = *options;
         let (bounds, extent) = (bounds.corners(), extent.corners());
         let settings =
-            Settings { voxel_size, scale: 1.0, bounds, extent, doorway, sector_size, solid_voxels: 0 };
+            Settings { voxel_size, scale: 1.0, bounds, extent, doorway, sector_size, ..Settings::default() };
         let layout = Layout::new(&settings).ok_or_else(|| BakeError::TooLarge {
             excess: "the grid is past the limits".into(),
             advice: "give a smaller level".into(),

@@ -98,7 +98,7 @@ pub fn stored_nodes(map: &Map) -> Vec<SourceNode<'_>> {
 /// Whether a map was baked with the voxel size, bounds, agents and other settings of a plan.
 pub fn same_settings(plan: &Plan, map: &Map) -> bool {
     let (tables, mut names) = (&tables_of(map).scene, Vec::new());
-    Settings { solid_voxels: 0, ..tables.settings[0] } == plan.settings
+    Settings { solid_voxels: 0, bake_revision: 0, ..tables.settings[0] } == plan.settings
         && *tables.agents == agent_records(plan, &mut names)
         && tables.text.starts_with(&names)
 }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::BakeError;
 use super::plan::Plan;
+use super::previous::Previous;
 use crate::scene::{Obstacle, ObstacleKind, Part, Scene, Triangle, bounds_of};
 
 /// The most blocks that the box around one sector volume may overlap.
@@ -20,6 +21,8 @@ pub struct Tagged {
     pub tables: SceneTables,
     /// The voxels of each pose of each obstacle, with its owner.
     pub stamps: Vec<(u32, ShapeVoxels)>,
+    /// For each obstacle, whether its voxels are left out because the last bake has them.
+    pub kept: Vec<bool>,
     pub volumes: Volumes,
 }
 
@@ -30,7 +33,7 @@ pub struct Volumes {
     pub blocks: FxHashMap<IVec3, Vec<(u32, OwnedBricks)>>,
 }
 
-pub fn record_tagged(scene: &Scene, plan: &Plan) -> Result<Tagged, BakeError> {
+pub fn record_tagged(scene: &Scene, plan: &Plan, previous: Option<&Previous>) -> Result<Tagged, BakeError> {
     let mut obstacles: Vec<_> = scene.obstacles.iter().collect();
     obstacles.sort_by_cached_key(|obstacle| name_key(&obstacle.part.name));
     if let Some(pair) =
@@ -38,7 +41,12 @@ pub fn record_tagged(scene: &Scene, plan: &Plan) -> Result<Tagged, BakeError> {
     {
         return Err(BakeError::HandleClash(pair[0].part.name.clone(), pair[1].part.name.clone()));
     }
-    let poses = obstacles.par_iter().map(|obstacle| voxelize_poses(obstacle, &plan.layout));
+    let kept = |(index, obstacle): (usize, &&Obstacle)| previous?.obstacle(index, &obstacle.part.name);
+    let kept: Vec<_> = obstacles.iter().enumerate().map(kept).collect();
+    let poses = obstacles.par_iter().zip(&kept).map(|(obstacle, kept)| match kept {
+        Some(old) => Ok(old.corners.map(|corners| (Span::from_corners(corners), ShapeVoxels::new()))),
+        None => voxelize_poses(obstacle, &plan.layout),
+    });
     let poses = poses.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
     let (mut text, mut triangles, mut stamps) = (Vec::new(), Vec::new(), Vec::new());
     let agents = agent_records(plan, &mut text).into();
@@ -75,7 +83,8 @@ pub fn record_tagged(scene: &Scene, plan: &Plan) -> Result<Tagged, BakeError> {
         markers,
         ..Default::default()
     };
-    Ok(Tagged { tables, stamps, volumes: voxelize_volumes(&scene.sectors, &plan.layout)? })
+    let kept = kept.iter().map(Option::is_some).collect();
+    Ok(Tagged { tables, stamps, kept, volumes: voxelize_volumes(&scene.sectors, &plan.layout)? })
 }
 
 /// The agents' names come first in a map's text.

@@ -2,11 +2,12 @@
 
 use glam::IVec3;
 use navbake_runtime::internals::{
-    BLOCK_SHIFT, Layout, OwnedBricks, Rows, ShapeVoxels, for_each_block, rasterize, vectorized,
+    BLOCK_SHIFT, Layout, OwnedBricks, Rows, ShapeVoxels, Span, for_each_block, rasterize, vectorized,
 };
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::SourceNode;
 use crate::scene::{Part, Triangle};
 
 /// The triangles that one thread has found for each block.
@@ -19,14 +20,14 @@ struct Bins<'a> {
 }
 
 impl<'a> Bins<'a> {
-    fn add(&mut self, layout: &Layout, triangles: &'a [Triangle]) {
+    fn add(&mut self, layout: &Layout, within: Span, triangles: &'a [Triangle]) {
         vectorized(
             #[inline(always)]
             || {
                 for triangle in triangles {
                     for_each_block(
                         &layout.triangle_to_voxels(triangle),
-                        layout.extent,
+                        within,
                         #[inline(always)]
                         |block| self.list(block).push(triangle),
                     );
@@ -49,9 +50,25 @@ impl<'a> Bins<'a> {
 
 /// Every voxel within the layout's extent that a triangle touches.
 pub fn voxelize(parts: &[Part], layout: &Layout) -> ShapeVoxels {
-    let batches: Vec<_> = parts.iter().flat_map(|part| part.triangles.chunks(4096)).collect();
+    voxelize_within(parts.iter(), layout, layout.extent)
+}
+
+/// The same for the blocks of `spans` alone. `nodes` starts with those of `parts`.
+pub fn voxelize_again(parts: &[Part], nodes: &[SourceNode], layout: &Layout, spans: &[Span]) -> ShapeVoxels {
+    let blocks = spans.par_iter().flat_map(|&span| {
+        let near = parts.iter().zip(nodes).filter(|(_, node)| node.span.overlaps(span));
+        voxelize_within(near.map(|(part, _)| part), layout, span.intersection(layout.extent))
+    });
+    let mut blocks: ShapeVoxels = blocks.collect();
+    blocks.sort_by_key(|(block, _)| block.to_array());
+    blocks.dedup_by_key(|(block, _)| *block);
+    blocks
+}
+
+fn voxelize_within<'a>(parts: impl Iterator<Item = &'a Part>, layout: &Layout, within: Span) -> ShapeVoxels {
+    let batches: Vec<_> = parts.flat_map(|part| part.triangles.chunks(4096)).collect();
     let bins = batches.par_iter().fold(Bins::default, |mut bins, batch| {
-        bins.add(layout, batch);
+        bins.add(layout, within, batch);
         bins
     });
     let mut lists: Vec<_> = bins.flat_map_iter(|bins| bins.lists).collect();

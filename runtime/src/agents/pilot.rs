@@ -167,7 +167,8 @@ impl Pilot {
         target: [f32; 3],
     ) -> (Goal, bool) {
         // While it is on its way, a change that matters shows as a blocked line.
-        let is_on_its_way = |goal: &Goal| goal.reachable.is_some() && self.route.is_active();
+        let is_on_its_way =
+            |goal: &Goal| goal.reachable.is_some() && (self.route.is_active() || self.saw_target);
         let is_current = |goal: &Goal| {
             goal.target == target && (goal.revision == world.history.now || is_on_its_way(goal))
         };

@@ -75,19 +75,33 @@ impl<'a> Bricks<'a> {
     }
 
     pub fn count(self) -> u64 {
-        let stored: u32 = self.stored.as_flattened().iter().map(|word| word.count_ones()).sum();
+        let words = self.stored.as_flattened();
+        let stored: u32 = vectorized(
+            #[inline(always)]
+            || words.iter().map(|word| word.count_ones()).sum(),
+        );
         u64::from(stored + 512 * self.full.count_ones())
     }
 
     /// The box around the set voxels, relative to the block.
     pub fn span(self) -> Span {
+        // The bricks of each layer along each axis, laid over each other.
+        let mut layers = [[[0u64; 8]; 4]; 3];
+        let mixed = set_bits(self.mixed).zip(self.stored);
+        for (index, brick) in mixed.chain(set_bits(self.full).map(|index| (index, &FULL))) {
+            for (axis, layers) in layers.iter_mut().enumerate() {
+                layers[index >> (2 * axis) & 3].iter_mut().zip(brick).for_each(|(all, word)| *all |= word);
+            }
+        }
         let mut used = [0u32; 3];
-        for (corner, brick) in self.among(u64::MAX) {
-            let square = brick.iter().fold(0u64, |all, slice| all | slice).to_le_bytes();
-            used[0] |= u32::from(square.iter().fold(0, |all, row| all | row)) << corner.x;
+        for layer in 0..4 {
+            let square =
+                |axis: usize| layers[axis][layer].iter().fold(0, |all, slice| all | slice).to_le_bytes();
+            let (rows, columns) = (square(1), square(0).iter().fold(0, |all, row| all | row));
+            used[0] |= u32::from(columns) << (8 * layer);
             for i in 0..8 {
-                used[1] |= u32::from(square[i] != 0) << (corner.y + i as i32);
-                used[2] |= u32::from(brick[i] != 0) << (corner.z + i as i32);
+                used[1] |= u32::from(rows[i] != 0) << (8 * layer + i);
+                used[2] |= u32::from(layers[2][layer][i] != 0) << (8 * layer + i);
             }
         }
         let min = used.map(|bits| bits.trailing_zeros() as i32);

@@ -158,8 +158,10 @@ impl Span {
     }
 
     /// Whether the segment from `from` to `to` touches the box.
+    #[inline]
     pub fn meets_segment(self, from: DVec3, to: DVec3) -> bool {
-        self.clip_segment(from, to).is_some()
+        let is_near = from.min(to).cmple(self.max.as_dvec3()) & from.max(to).cmpge(self.min.as_dvec3());
+        is_near.all() && self.clip_segment(from, to).is_some()
     }
 
     /// The fractions of the segment at which it enters and leaves the box.

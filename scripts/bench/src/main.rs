@@ -19,6 +19,9 @@ const SUITES: &[(&str, Suite)] = &[
     ("fields", suites::fields::run),
     ("changes", suites::changes::run),
     ("check", suites::check::run),
+    ("bots", suites::bots::run),
+    ("rebake", suites::rebake::run),
+    ("turns", suites::turns::run),
 ];
 
 fn main() -> anyhow::Result<()> {

@@ -1,12 +1,17 @@
-//! Grows the cores back over one block's open space, a voxel at a time, so that each voxel goes to the
-//! core that reaches it first. A fixed number of steps keeps this a function of the blocks around.
+//! Grows the cores back over one block's open space.
+//!
+//! Each core is swept along x, y and z. Where two sweeps overlap there is a doorway, and the cores grow a
+//! voxel at a time instead. A fixed number of steps keeps all this a function of the blocks around.
 
 use navbake_runtime::internals::{BLOCK_SHIFT, OwnedCell, Place, Rows, Span, Zone, block_cell, vectorized};
 
 use super::cores::Cores;
 use super::label::Label;
 use super::walls::Walls;
-use super::window::{Row, Window};
+use super::window::{Row, Sweep, Window};
+
+/// How far claims then creep into nooks. What lies deeper is left over, and joins a room later.
+const NOOK_STEPS: usize = 6;
 
 #[derive(Default)]
 pub struct Scratch {
@@ -22,6 +27,7 @@ struct Growth<R> {
     open: Window<R>,
     fronts: Vec<Window<R>>,
     spare: Vec<R>,
+    sweep: Sweep,
 }
 
 /// The block's space outside the static geometry. Each piece's `sector` is a packed [`Label`].
@@ -78,8 +84,14 @@ fn find_seeds(seeds: &mut Vec<(u32, Span)>, walls: &Walls, cores: &Cores, within
         });
         seeds.extend(boxes.filter(|(_, span)| !span.is_empty()));
     }
-    // Ties go to the lesser core in every block, so that claims agree across blocks.
-    seeds.sort_unstable_by_key(|&(core, _)| core);
+    // Ties go to the core that is met first. Its number must not matter, or a rebake could keep no claim.
+    let mut order = Vec::new();
+    seeds.sort_by_cached_key(|&(core, _)| {
+        order.iter().position(|&other| other == core).unwrap_or_else(|| {
+            order.push(core);
+            order.len() - 1
+        })
+    });
 }
 
 impl<R: Row> Growth<R> {
@@ -107,13 +119,38 @@ impl<R: Row> Growth<R> {
             }
         }
         let cores = || seeds.chunk_by(|a, b| a.0 == b.0);
-        let count = cores().count();
+        let (count, first) = (cores().count(), zones.len());
         self.fronts.resize_with(self.fronts.len().max(count), Window::default);
         for (front, boxes) in self.fronts.iter_mut().zip(cores()) {
             front.reset(steps);
             for (_, span) in boxes {
                 front.fill(span.moved(-place.origin));
             }
+        }
+        for (front, boxes) in self.fronts.iter().zip(cores()) {
+            let swept = front.swept(&self.open, steps, &mut self.sweep);
+            zones.push(Zone::new(swept, Label::Room(boxes[0].0).pack()));
+        }
+        if overlap(&zones[first..]) {
+            self.race(count, steps, &mut zones[first..]);
+        }
+        for zone in &mut zones[first..] {
+            zone.rows = unclaimed.take(&zone.rows);
+        }
+        for _ in 0..NOOK_STEPS {
+            if unclaimed.is_empty() {
+                break;
+            }
+            for zone in &mut zones[first..] {
+                creep(&mut zone.rows, unclaimed);
+            }
+        }
+    }
+
+    /// Grows the cores in turn, a voxel at a time, so that they meet halfway.
+    #[inline(always)]
+    fn race(&mut self, count: usize, steps: i32, zones: &mut [Zone]) {
+        for front in &self.fronts[..count] {
             self.open.subtract(front);
         }
         for left in (1..=steps).rev() {
@@ -121,8 +158,35 @@ impl<R: Row> Growth<R> {
                 front.grow_into(&mut self.open, &mut self.spare, left);
             }
         }
-        for (front, boxes) in self.fronts.iter().zip(cores()) {
-            zones.push(Zone::new(unclaimed.take(&front.block()), Label::Room(boxes[0].0).pack()));
+        for (zone, front) in zones.iter_mut().zip(&self.fronts) {
+            zone.rows = front.block();
         }
     }
+}
+
+#[inline(always)]
+fn overlap(zones: &[Zone]) -> bool {
+    let mut all = Rows::EMPTY;
+    for zone in zones {
+        if !all.take(&zone.rows).is_empty() {
+            return true;
+        }
+        all |= &zone.rows;
+    }
+    false
+}
+
+/// Grows a claim by one voxel within its block.
+#[inline(always)]
+fn creep(claim: &mut Rows, unclaimed: &mut Rows) {
+    let mut beside = Rows::EMPTY;
+    for z in 0..32usize {
+        let (slice, before, after) = (&claim.0[z], &claim.0[z.saturating_sub(1)], &claim.0[(z + 1).min(31)]);
+        let mut padded = [0; 34];
+        padded[1..33].copy_from_slice(slice);
+        for y in 0..32 {
+            beside.0[z][y] = slice[y] << 1 | slice[y] >> 1 | padded[y] | padded[y + 2] | before[y] | after[y];
+        }
+    }
+    *claim |= &unclaimed.take(&beside);
 }

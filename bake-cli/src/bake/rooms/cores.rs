@@ -6,6 +6,7 @@ use navbake_runtime::internals::{
 
 use super::walls::Walls;
 use crate::bake::layer::OpenLayer;
+use crate::bake::previous::OldLayer;
 use crate::bake::progress::Progress;
 
 pub struct Cores {
@@ -25,20 +26,23 @@ pub enum Exposure {
     OpenSky,
 }
 
-pub fn find(walls: &Walls, half_doorway: &Ball, progress: &Progress) -> Cores {
+pub fn find(walls: &Walls, half_doorway: &Ball, old: Option<&OldLayer>, progress: &Progress) -> Cores {
     let directory = &walls.solids.directory;
-    let mut layer = OpenLayer::build(directory, progress, |surroundings: &mut Surroundings, _, place| {
-        if place.span.is_empty() {
-            return OwnedCell::default();
-        } else if place.merged {
-            return merged_cell(place, 0);
-        }
-        let mut taken = surroundings.grown(walls.around(place, half_doorway.reach()), half_doorway);
-        walls.volumes_at(place.origin >> BLOCK_SHIFT).for_each(|(_, volume)| volume.add_to(&mut taken));
-        let mut core = Rows::of(place.span.moved(-place.origin));
-        core -= &taken;
-        block_cell(place, &mut [Zone::new(core, 0)])
-    });
+    // Every piece gets its number below.
+    let relabel = |_, _: &mut _| true;
+    let mut layer =
+        OpenLayer::build(directory, progress, old, relabel, |surroundings: &mut Surroundings, _, place| {
+            if place.span.is_empty() {
+                return OwnedCell::default();
+            } else if place.merged {
+                return merged_cell(place, 0);
+            }
+            let mut taken = surroundings.grown(walls.around(place, half_doorway.reach()), half_doorway);
+            walls.volumes_at(place.origin >> BLOCK_SHIFT).for_each(|(_, volume)| volume.add_to(&mut taken));
+            let mut core = Rows::of(place.span.moved(-place.origin));
+            core -= &taken;
+            block_cell(place, &mut [Zone::new(core, 0)])
+        });
     let mut sets = DisjointSets::new(layer.pieces.len());
     layer.for_each_link(directory, |[a, b], _, _| _ = sets.join(a, b));
     let (numbers, count) = sets.into_numbers();

@@ -12,6 +12,7 @@ mod cores;
 mod label;
 mod merge;
 mod records;
+mod renumber;
 mod walls;
 mod window;
 
@@ -19,39 +20,61 @@ use navbake_formats::{LayerTables, SectorTables};
 use navbake_runtime::Map;
 use navbake_runtime::internals::{Solids, merged_cell};
 
+use self::label::Label;
+use self::renumber::Renumbering;
 use self::walls::Walls;
 use super::layer::OpenLayer;
 use super::plan::Plan;
+use super::previous::Changes;
 use super::progress::Progress;
 use super::tagged::Volumes;
 
 pub struct Rooms {
+    pub cores: LayerTables,
+    /// The first of a piece's `components` is its packed label, which a rebake starts from.
     pub layer: LayerTables,
     /// The openings do not say yet which agents fit.
     pub sectors: SectorTables,
     /// The map's text table, with the sectors' names added.
     pub text: Vec<u8>,
+    /// The indices of the cells that were built. Some come twice.
+    pub built: Vec<usize>,
     pub warnings: Vec<String>,
 }
 
-pub fn find_rooms(map: &Map, plan: &Plan, volumes: &Volumes, progress: &Progress) -> Rooms {
+pub fn find_rooms(
+    map: &Map,
+    plan: &Plan,
+    volumes: &Volumes,
+    changes: Option<&Changes>,
+    progress: &Progress,
+) -> Rooms {
     let walls = Walls { solids: Solids::baked(map), volumes };
-    let directory = &walls.solids.directory;
-    let cores = cores::find(&walls, &plan.doorway, progress);
-    let mut layer = OpenLayer::build(directory, progress, |scratch, index, place| match place.merged {
-        true => merged_cell(
-            place,
-            label::Label::Room(cores.layer.pieces[cores.layer.starts[index].piece as usize].sector).pack(),
-        ),
-        false => claims::claim(scratch, &walls, &cores, plan.doorway.reach() + 2, place),
+    let (directory, reach) = (&walls.solids.directory, plan.doorway.reach());
+    let old = changes.map(|changes| {
+        changes.layer(&changes.previous.tables.cores).spoilt(directory, &changes.walls, reach)
     });
+    let cores = cores::find(&walls, &plan.doorway, old.as_ref(), progress);
+    let renumbering = old.map(|old| Renumbering::between(&old, &cores.layer, directory)).unwrap_or_default();
+    let steps = reach + 2;
+    let old = changes.map(|changes| {
+        let old = changes.layer(&changes.previous.tables.rooms);
+        old.spoilt(directory, &changes.walls, reach + steps).spoilt(directory, &renumbering.unsettled, steps)
+    });
+    let relabel = |_, pieces: &mut _| renumbering.relabel(pieces);
+    let mut layer = OpenLayer::build(directory, progress, old.as_ref(), relabel, |scratch, index, place| {
+        match place.merged {
+            true => merged_cell(
+                place,
+                Label::Room(cores.layer.pieces[cores.layer.starts[index].piece as usize].sector).pack(),
+            ),
+            false => claims::claim(scratch, &walls, &cores, steps, place),
+        }
+    });
+    layer.pieces.iter_mut().for_each(|piece| piece.components[0] = piece.sector);
     let mut areas = areas::Areas::of(&layer, directory, &cores, plan);
-    drop(cores);
     merge::settle(&mut areas, map, &layer, plan);
     let (sectors, text, warnings) = records::record(&mut areas, map, &mut layer, volumes);
-    // In play, this layer is only looked up in.
-    layer.links = Vec::new();
-    layer.starts.iter_mut().for_each(|start| start.link = 0);
-    layer.pieces.iter_mut().for_each(|piece| piece.links = [0; 2]);
-    Rooms { layer: layer.into_tables(), sectors, text, warnings }
+    let built = [&cores.layer.built[..], &layer.built].concat();
+    Rooms { cores: cores.layer.into_tables(), layer: layer.into_tables(), sectors, text, built, warnings }
 }

@@ -105,6 +105,33 @@ impl<R: Row> Window<R> {
         block
     }
 
+    /// The voxels of the block that are reached by going up to `steps` along x, then y, then z, in `open`.
+    #[inline(always)]
+    pub fn swept(&self, open: &Self, steps: i32, sweep: &mut Sweep) -> Rows {
+        let (width, jumps) = ((BLOCK + 2 * steps) as usize, jumps(steps));
+        sweep.reached.resize(width * width, 0);
+        sweep.open.resize(width * width, 0);
+        let mut block = Rows::EMPTY;
+        for (z, (reached, passable)) in
+            (-steps..).zip(sweep.reached.chunks_exact_mut(width).zip(sweep.open.chunks_exact_mut(width)))
+        {
+            let rows = self.index(-steps, z)..self.index(-steps, z) + width;
+            for (((reached, passable), &own), &open) in
+                reached.iter_mut().zip(passable).zip(&self.rows[rows.clone()]).zip(&open.rows[rows])
+            {
+                (*reached, *passable) =
+                    ((spread(own, open, jumps) >> self.pad).low_word(), (open >> self.pad).low_word());
+            }
+        }
+        for stride in [1, width] {
+            sweep.spread(stride, jumps);
+        }
+        for (z, slice) in block.0.iter_mut().enumerate() {
+            slice.copy_from_slice(&sweep.reached[(z + steps as usize) * width + steps as usize..][..32]);
+        }
+        block
+    }
+
     /// Grows by one voxel along x, then y, then z, into `open`, which loses what is taken.
     ///
     /// Only the voxels within `margin` of the block are kept right.
@@ -127,5 +154,68 @@ impl<R: Row> Window<R> {
                 (*own, *open) = (*own | taken, *open & !taken);
             }
         }
+    }
+}
+
+/// Jumps of 1, 2, 4 and so on, cut short so that they add up to `steps`. Any distance up to that is a sum
+/// of some of them.
+#[inline(always)]
+fn jumps(steps: i32) -> [i32; 6] {
+    std::array::from_fn(|index| (steps + 1 - (1 << index)).clamp(0, 1 << index))
+}
+
+/// Spreads bits up to `steps` places both ways, through the bits of `open`.
+///
+/// A jump lands only at the end of an open run as long as an uncut one. Nearer places need no last jump.
+#[inline(always)]
+fn spread<R: Row>(own: R, open: R, jumps: [i32; 6]) -> R {
+    let ([mut up, mut down], [mut open_up, mut open_down]) = ([own; 2], [open; 2]);
+    for (index, jump) in jumps.into_iter().enumerate().take(if R::BITS > 64 { 6 } else { 5 }) {
+        (up, down) = (up | (up << jump & open_up), down | (down >> jump & open_down));
+        (open_up, open_down) = (open_up & open_up << (1 << index), open_down & open_down >> (1 << index));
+    }
+    up | down
+}
+
+/// The middle column of a window, y fastest, while it is swept along y and z.
+#[derive(Default)]
+pub struct Sweep {
+    reached: Vec<u32>,
+    open: Vec<u32>,
+    /// What is reached so far in one direction, and where a jump may land. Each with a second copy.
+    work: [Vec<u32>; 4],
+    both_ways: Vec<u32>,
+}
+
+impl Sweep {
+    /// Like [`spread`], across rows that lie `stride` apart. Along y this wraps, but only in the margin.
+    #[inline(always)]
+    fn spread(&mut self, stride: usize, jumps: [i32; 6]) {
+        let (length, [reached, open, next_reached, next_open]) = (self.reached.len(), &mut self.work);
+        self.both_ways.clone_from(&self.reached);
+        for forwards in [true, false] {
+            reached.clone_from(&self.reached);
+            open.clone_from(&self.open);
+            for (index, jump) in jumps.into_iter().enumerate().filter(|&(_, jump)| jump > 0) {
+                let shifted = |by: usize| if forwards { (by, 0, length - by) } else { (0, by, length - by) };
+                next_reached.clone_from(reached);
+                let (to, from, count) = shifted(jump as usize * stride);
+                for ((next, &source), &open) in
+                    next_reached[to..][..count].iter_mut().zip(&reached[from..]).zip(&open[to..])
+                {
+                    *next |= source & open;
+                }
+                next_open.clone_from(open);
+                let (to, from, count) = shifted(stride << index);
+                next_open[to..][..count]
+                    .iter_mut()
+                    .zip(&open[from..])
+                    .for_each(|(next, &source)| *next &= source);
+                std::mem::swap(reached, next_reached);
+                std::mem::swap(open, next_open);
+            }
+            self.both_ways.iter_mut().zip(&*reached).for_each(|(both, &reached)| *both |= reached);
+        }
+        std::mem::swap(&mut self.reached, &mut self.both_ways);
     }
 }

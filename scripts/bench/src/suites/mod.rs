@@ -1,9 +1,12 @@
 //! One module for each table of the performance page.
 
 pub mod bake;
+pub mod bots;
 pub mod changes;
 pub mod check;
 pub mod fields;
 pub mod paths;
+pub mod rebake;
 pub mod routes;
+pub mod turns;
 pub mod voxelize;

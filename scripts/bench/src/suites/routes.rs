@@ -57,7 +57,7 @@ fn request(from: [f32; 3], to: [f32; 3]) -> PathRequest {
 }
 
 /// Rooms at least half the building's width apart.
-fn across_the_building() -> Result<(World, Vec<PathRequest>)> {
+pub fn across_the_building() -> Result<(World, Vec<PathRequest>)> {
     let ((building, world), mut random) = (open_building(2000)?, fastrand::Rng::with_seed(1));
     let xs = || building.rooms.iter().map(|room| room.centre[0]);
     let width = xs().fold(f32::MIN, f32::max) - xs().fold(f32::MAX, f32::min);

@@ -150,7 +150,7 @@ impl Pilot {
         if self.line.holds(point) {
             return Ok(point);
         }
-        let snap = Snap { space, solids: &world.solids(), position, within: 2.0 * space.default_snap() };
+        let snap = Snap { space, solids: &world.solids(), position, within: 4.0 * space.default_snap() };
         match scheduler.reach.snapper.nearest(snap) {
             Some(spot) if spot.moved == 0.0 || (spot.moved < GRAZE && space.reach() > 0) => Ok(spot.point),
             Some(spot) => Err(Steering::towards(PilotState::Escaping, position, spot.position, 0.0)),

@@ -64,15 +64,12 @@ pub fn contacts<'a>(cell: CellView, cell_at: impl Fn(IVec3) -> Option<CellView<'
     found
 }
 
-/// Pieces of one zone never touch, so only boxes after the first zone need a look.
+/// Each pair of pieces is found from the later one, so the boxes of the first need no look.
 fn add_inner_contacts(cell: CellView, found: &mut Vec<Contact>) {
-    let zone = |piece: &Piece| (piece.sector, piece.gates);
-    let Some(first) = cell.piece(0).map(zone) else { return };
-    let in_first_zone = cell.contents.pieces.iter().take_while(|piece| zone(piece) == first).count();
-    if in_first_zone == cell.contents.pieces.len() {
+    if cell.contents.pieces.len() < 2 {
         return;
     }
-    for own in cell.boxes().filter(|own| usize::from(own.piece) >= in_first_zone) {
+    for own in cell.boxes().filter(|own| own.piece > 0) {
         cell.for_each_touching(own.span, |theirs| {
             if theirs.piece < own.piece {
                 add(found, 0, own, cell.piece_id(theirs.piece), theirs.span);

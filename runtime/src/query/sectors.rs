@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 
 use glam::IVec3;
 use navbake_formats::records::{self, NONE};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reach::Reach;
 use crate::grid::cell::PieceId;
-use crate::grid::layout::{BLOCK_SHIFT, voxel_of};
+use crate::grid::layout::{BLOCK_SHIFT, BlockId, voxel_of};
 use crate::grid::span::Span;
+use crate::world::patches::Breach;
 use crate::world::solids::Owner;
 use crate::world::space::Space;
 use crate::{AgentId, ObstacleId, Opening, PathRequest, SectorId, World};
@@ -34,7 +35,11 @@ impl World {
         let mut upwards = (0..3).map(|up| voxel_of(map.layout().bounds.nearest(point, 1e-6)) + IVec3::Y * up);
         let voxel = upwards.find(|&voxel| solids.owner(voxel) != Some(Owner::Static))?;
         let in_hole = || solids.holes(voxel >> BLOCK_SHIFT).is_some_and(|holes| holes.get(voxel));
-        let sector = map.baked_sector(voxel).or_else(|| in_hole().then(|| map.nearest_sector(voxel))?);
+        // Where an agent fits in a hole, its routes have already given the hole a sector.
+        let in_routes =
+            || map.agents().find_map(|agent| Some(self.space(agent.id)?.box_at(voxel)?.0.piece.sector));
+        let of_hole = || in_routes().filter(|&sector| sector != NONE).or_else(|| map.nearest_sector(voxel));
+        let sector = map.baked_sector(voxel).or_else(|| in_hole().then(of_hole)?);
         sector.filter(|_| solids.owner(voxel).is_none()).map(SectorId)
     }
 
@@ -42,7 +47,8 @@ impl World {
     pub fn neighbours(&self, agent: AgentId, sector: SectorId) -> Vec<Opening> {
         let Some(space) = self.space(agent) else { return Vec::new() };
         let mut holes: Vec<records::Opening> = Vec::new();
-        for mut hole in space.breaches(sector.0) {
+        let through_pockets = space.through_pockets(sector.0);
+        for mut hole in space.breaches(sector.0).filter(|hole| space.passes(hole)).chain(through_pockets) {
             // A hole across several blocks is one opening.
             let span = |opening: &records::Opening| Span::from_corners(opening.corners);
             while let Some(index) = holes.iter().position(|other| {
@@ -52,11 +58,8 @@ impl World {
             }
             holes.push(hole);
         }
-        let openings = self.map().opening_records(sector.0).chain(&holes);
-        openings
-            .filter(|opening| space.passes(opening))
-            .map(|opening| self.map().describe_opening(opening))
-            .collect()
+        let baked = self.map().opening_records(sector.0).filter(|opening| space.passes(opening));
+        baked.chain(&holes).map(|opening| self.map().describe_opening(opening)).collect()
     }
 
     /// The fewest sectors that lead from the request's start to its goal, both included.
@@ -83,16 +86,44 @@ impl World {
 }
 
 impl Space<'_> {
-    /// Where holes lead out of a sector, cell by cell.
+    /// Where holes lead straight from a sector into another, cell by cell.
     pub fn breaches(&self, sector: u32) -> impl Iterator<Item = records::Opening> {
-        let breaches =
-            self.patches.breaches.range((sector, 0)..=(sector, u32::MAX)).flat_map(|(_, list)| list);
-        breaches.map(move |breach| records::Opening {
+        let between_sectors = self.all_breaches(sector).filter(|(_, breach)| breach.other != NONE);
+        between_sectors.map(move |(_, breach)| self.hole([sector, breach.other], breach.contact.span))
+    }
+
+    /// Where holes lead from a sector into a pocket, such as a hollow wall, and on into another sector.
+    fn through_pockets(&self, sector: u32) -> Vec<records::Opening> {
+        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+        for (cell, breach) in self.all_breaches(sector).filter(|(_, breach)| breach.other == NONE) {
+            let is_open = self.open_piece(PieceId { cell, index: breach.contact.from }).is_some();
+            let mut stack = Vec::from_iter(
+                self.open_piece(breach.contact.to).filter(|piece| is_open && seen.insert(piece.id)),
+            );
+            while let Some(piece) = stack.pop() {
+                for (_, next) in self.neighbours(&piece).filter(|(_, next)| next.piece.sector != sector) {
+                    match next.piece.sector {
+                        NONE => stack.extend(seen.insert(next.id).then_some(next)),
+                        other => found.push(self.hole([sector, other], breach.contact.span)),
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    fn all_breaches(&self, sector: u32) -> impl Iterator<Item = (BlockId, &Breach)> {
+        let cells = self.patches.breaches.range((sector, 0)..=(sector, BlockId::MAX));
+        cells.flat_map(|(&(_, cell), breaches)| breaches.iter().map(move |breach| (cell, breach)))
+    }
+
+    fn hole(&self, [a, b]: [u32; 2], span: Span) -> records::Opening {
+        records::Opening {
             fits: 1 << self.agent.0,
             door: NONE,
-            sectors: [sector.min(breach.other), sector.max(breach.other)],
-            corners: breach.span.corners(),
-        })
+            sectors: [a.min(b), a.max(b)],
+            corners: span.corners(),
+        }
     }
 }
 

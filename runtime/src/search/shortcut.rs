@@ -10,6 +10,8 @@ use crate::world::space::Space;
 
 /// How many bends ahead a shortcut is looked for.
 const LOOK_AHEAD: usize = 12;
+/// A shortcut to less than this share of the way is not tried: if it were clear, the search had found it.
+const LEAST_SHORTCUT: f64 = 0.85;
 
 #[derive(Default)]
 pub struct Shortcutter {
@@ -81,7 +83,17 @@ impl Shortcutter {
 
     fn aim_at_bend(&mut self, bend: usize) {
         let look_ahead = if self.is_second_pass { 2 } else { LOOK_AHEAD };
-        self.target_bend = bend.min(self.next_bend + look_ahead - 1).min(self.bends.len() - 1);
+        let farthest = bend.min(self.next_bend + look_ahead - 1).min(self.bends.len() - 1);
+        let from = self.points[self.anchor];
+        let (mut along, mut last) = (0.0, from);
+        self.target_bend = self.next_bend;
+        for candidate in self.next_bend..=farthest {
+            let point = self.points[self.bends[candidate]];
+            along += point.distance(std::mem::replace(&mut last, point));
+            if self.is_second_pass || point.distance(from) >= LEAST_SHORTCUT * along {
+                self.target_bend = candidate;
+            }
+        }
         self.target = self.bends[self.target_bend];
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::grid::cell::OwnedCell;
 use crate::grid::layout::{BlockId, REGION_BLOCKS};
-use crate::grid::span::Span;
+use crate::kernels::link::Contact;
 
 #[derive(Clone, Default)]
 pub struct Patches {
@@ -17,10 +17,11 @@ pub struct Patches {
     pub breaches: Arc<BTreeMap<(u32, BlockId), Vec<Breach>>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Breach {
+    /// The sector on the far side, or none if that is a pocket.
     pub other: u32,
-    pub span: Span,
+    pub contact: Contact,
 }
 
 /// The patches of one region.

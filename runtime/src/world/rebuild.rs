@@ -227,11 +227,8 @@ fn find_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[Bloc
             let theirs = space.cell(contact.to.cell).and_then(|other| other.piece(contact.to.index));
             let [ours, other] =
                 [cell.piece(contact.from), theirs].map(|piece| piece.map_or(NONE, |p| p.sector));
-            if ours != other
-                && ours.max(other) != NONE
-                && map.opening_at([ours, other], contact.span).is_none()
-            {
-                found.entry((ours, cell.place.id)).or_default().push(Breach { other, span: contact.span });
+            if ours != other && ours != NONE && map.opening_at([ours, other], contact.span).is_none() {
+                found.entry((ours, cell.place.id)).or_default().push(Breach { other, contact });
             }
         }
     }

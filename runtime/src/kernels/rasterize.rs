@@ -81,12 +81,62 @@ fn add_triangle(triangle: &Corners, clip: Span, rows: &mut Rows) {
     if span.is_empty() {
         return;
     }
-    // A triangle that stays within one line of voxels touches all of that line.
-    if whole.size().cmpgt(IVec3::ONE).bitmask().count_ones() <= 1 {
-        return rows.fill(span);
-    }
     let along_x = bit_run(span.min.x as u32, span.max.x as u32);
     let along_y = bit_run(span.min.y as u32, span.max.y as u32);
+    match whole.size().cmpgt(IVec3::ONE).bitmask() {
+        0b111 => add_oblique(triangle, span, [along_x, along_y], rows),
+        // A triangle that stays within one layer of voxels touches all that its shadow on that layer does.
+        0b011 => {
+            let shadow = Shadow::new(triangle, 0, 1);
+            for eighth in eighths(span.min.y, span.max.y) {
+                add_eight(
+                    &mut rows.0[span.min.z as usize % 32],
+                    eighth,
+                    along_y,
+                    shadow.masks(eighth, along_x),
+                );
+            }
+        }
+        0b101 => {
+            let shadow = Shadow::new(triangle, 0, 2);
+            for eighth in eighths(span.min.z, span.max.z) {
+                let xs = shadow.masks(eighth, along_x);
+                slices(span, eighth).for_each(|z| rows.0[z % 32][span.min.y as usize % 32] |= xs[z % 8]);
+            }
+        }
+        0b110 => {
+            let shadow = Shadow::new(triangle, 1, 2);
+            for eighth in eighths(span.min.z, span.max.z) {
+                let ys = shadow.masks(eighth, along_y);
+                for z in slices(span, eighth) {
+                    for part in eighths(span.min.y, span.max.y) {
+                        add_eight(&mut rows.0[z % 32], part, ys[z % 8], [along_x; 8]);
+                    }
+                }
+            }
+        }
+        // And one that stays within one line touches all of that line.
+        _ => rows.fill(span),
+    }
+}
+
+/// ORs masks into those of eight rows whose bit is set in `ys`.
+#[inline(always)]
+fn add_eight(slice: &mut [u32; 32], eighth: usize, ys: u32, masks: [u32; 8]) {
+    let (rows, ys) = (&mut slice.as_chunks_mut::<8>().0[eighth], ys >> (8 * eighth));
+    for lane in 0..8 {
+        rows[lane] |= if ys & 1 << lane != 0 { masks[lane] } else { 0 };
+    }
+}
+
+/// The values of z that are both in `span` and in one group of eight.
+#[inline(always)]
+fn slices(span: Span, eighth: usize) -> std::ops::Range<usize> {
+    (span.min.z as usize).max(8 * eighth)..(span.max.z as usize).min(8 * eighth + 8)
+}
+
+#[inline(always)]
+fn add_oblique(triangle: &Corners, span: Span, [along_x, along_y]: [u32; 2], rows: &mut Rows) {
     let (x_by_y, x_by_z) = (Shadow::new(triangle, 0, 1), Shadow::new(triangle, 0, 2));
     let (y_by_z, plane) = (Shadow::new(triangle, 1, 2), Plane::new(triangle));
     let mut row_masks = [[0; 8]; 4];
@@ -95,8 +145,7 @@ fn add_triangle(triangle: &Corners, clip: Span, rows: &mut Rows) {
     }
     for eighth in eighths(span.min.z, span.max.z) {
         let (xs, ys) = (x_by_z.masks(eighth, along_x), y_by_z.masks(eighth, along_y));
-        let first = 8 * eighth as i32;
-        for z in span.min.z.max(first) as usize..span.max.z.min(first + 8) as usize {
+        for z in slices(span, eighth) {
             add_slice(&mut rows.0[z % 32], &plane, z, xs[z % 8], ys[z % 8], &row_masks);
         }
     }
@@ -107,12 +156,11 @@ fn add_slice(slice: &mut [u32; 32], plane: &Plane, z: usize, xs: u32, ys: u32, r
     let from_z = plane.per_z * z as f32;
     let (low, high) = (plane.low + from_z, plane.high + from_z);
     for eighth in eighths(ys.trailing_zeros() as i32, 32 - ys.leading_zeros() as i32) {
-        let (rows, ys) = (&mut slice.as_chunks_mut::<8>().0[eighth], ys >> (8 * eighth));
-        for lane in 0..8 {
-            let from_y = plane.per_y * LANES[eighth][lane];
-            let in_shadow = if ys & 1 << lane != 0 { xs } else { 0 };
-            rows[lane] |= mask_between(low + from_y, high + from_y) & row_masks[eighth][lane] & in_shadow;
+        let mut masks = row_masks[eighth];
+        for (mask, y) in masks.iter_mut().zip(&LANES[eighth]) {
+            *mask &= mask_between(low + plane.per_y * y, high + plane.per_y * y) & xs;
         }
+        add_eight(slice, eighth, ys, masks);
     }
 }
 

@@ -1,9 +1,16 @@
-use navbake_runtime::{Path, PathfindingObstacle, Priority, Scheduler, Search, Status, Ticket, World};
+use navbake_runtime::{
+    Path, PathRequest, PathfindingObstacle, Priority, Scheduler, Search, Status, Ticket, World,
+};
 
 use crate::{all_trips, open_house, trip};
 
+/// One that takes several turns.
+fn long_trip() -> PathRequest {
+    trip("Spawn", "BathroomSpot").back_off(0.5).turn_radius(1.0)
+}
+
 /// Ticks until all have ended. Returns the tick on which each did, with its result.
-pub fn serve(
+fn serve(
     scheduler: &mut Scheduler,
     world: &World,
     tickets: &[Ticket],
@@ -46,8 +53,7 @@ fn any_budget_gives_the_paths_of_single_searches_and_the_same_ticks_twice() {
 #[test]
 fn a_short_request_does_not_wait_for_long_ones_to_end() {
     let (world, mut scheduler) = (open_house(), Scheduler::new());
-    let mut tickets =
-        [(); 10].map(|()| scheduler.request(&trip("Spawn", "BathroomSpot"), Priority::Normal)).to_vec();
+    let mut tickets = [(); 10].map(|()| scheduler.request(&long_trip(), Priority::Normal)).to_vec();
     tickets.push(scheduler.request(&trip("Spawn", "Spawn"), Priority::Normal));
     let ticks: Vec<u32> = serve(&mut scheduler, &world, &tickets, 75).iter().map(|result| result.0).collect();
     assert!(ticks[..10].iter().all(|&long| ticks[10] < long), "{ticks:?}");
@@ -56,7 +62,7 @@ fn a_short_request_does_not_wait_for_long_ones_to_end() {
 
 #[test]
 fn higher_priority_ends_sooner_and_lower_is_not_starved() {
-    let (world, mut scheduler, long) = (open_house(), Scheduler::new(), trip("Spawn", "BathroomSpot"));
+    let (world, mut scheduler, long) = (open_house(), Scheduler::new(), long_trip());
     let tickets =
         [Priority::Low, Priority::Normal, Priority::High].map(|priority| scheduler.request(&long, priority));
     let results = serve(&mut scheduler, &world, &tickets, 20);
@@ -77,7 +83,7 @@ fn higher_priority_ends_sooner_and_lower_is_not_starved() {
 #[test]
 fn a_ticket_goes_stale_and_never_names_a_later_request() {
     let (world, mut scheduler, mut path) = (open_house(), Scheduler::new(), Path::default());
-    let cancelled = scheduler.request(&trip("Spawn", "BathroomSpot"), Priority::Normal);
+    let cancelled = scheduler.request(&long_trip(), Priority::Normal);
     scheduler.tick(&world, 10);
     assert_eq!(scheduler.poll(cancelled, &mut path), Status::Searching);
     assert!(scheduler.cancel(cancelled));
@@ -94,7 +100,7 @@ fn a_crate_that_moves_every_tick_costs_a_search_almost_nothing() {
     let ticks_with = |moves: bool| {
         let (mut world, mut scheduler, mut path) = (open_house(), Scheduler::new(), Path::default());
         let beside = world.add(PathfindingObstacle::cuboid([0.5; 3]).at([8.0, 1.0, 3.0])).unwrap();
-        let ticket = scheduler.request(&trip("Spawn", "BathroomSpot"), Priority::Normal);
+        let ticket = scheduler.request(&long_trip(), Priority::Normal);
         (1..1000).find(|&tick| {
             world.move_to(beside, [8.0, 1.0, 3.0 + f32::from(moves) * (tick % 10) as f32 / 10.0]).unwrap();
             scheduler.tick(&world, 10);

@@ -55,3 +55,14 @@ fn each_inner_door_links_the_two_sectors_on_its_sides() {
     }
     assert_eq!(inner, 10);
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn without_door_leaves_the_bedrooms_bathrooms_and_hallways_are_their_own_sectors() {
+    let (world, rooms) = bake(&ImportOptions { ignore: node_names("doors"), ..Default::default() });
+    for room in ["A202", "A203", "B202", "B203", "A104", "B104", "A201", "B201"] {
+        let sharing: Vec<_> = rooms.keys().filter(|other| rooms[*other] == rooms[room]).collect();
+        assert_eq!(sharing, [room]);
+        assert!(!world.map().sector_info(rooms[room]).unwrap().outdoors, "{room} is outdoors");
+    }
+}

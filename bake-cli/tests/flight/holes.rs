@@ -4,8 +4,8 @@ use glam::DVec3;
 use navbake_cli::scene::Part;
 use navbake_runtime::{AgentId, PathfindingObstacle, Status, World};
 
-use crate::build::{Point, bake, cuboid, narrow, options, scene_of};
-use crate::checks::{find, request, solid_grid};
+use crate::build::{Point, agents, bake, cuboid, narrow, options, scene_of};
+use crate::checks::{Expected, find, free_point, request, solid_grid};
 use crate::levels::RandomLevel;
 use crate::oracle::grid::voxels_in;
 use crate::seeds::{Draw, Outcomes, for_seeds};
@@ -24,6 +24,12 @@ fn blasted(wall: [f32; 2], volumes: &[f32]) -> World {
 }
 
 #[test]
+fn a_hole_with_the_same_sector_on_both_sides_lets_agents_through() {
+    let world = blasted([1.55, 1.55], &[4.0]);
+    assert_eq!(find(&world, &request(AgentId::default(), SIDES[0], SIDES[1])).0, Status::Found);
+}
+
+#[test]
 fn a_hole_through_a_hollow_wall_makes_its_two_sides_neighbours() {
     let world = blasted([1.35, 1.85], &[]);
     assert_eq!(find(&world, &request(AgentId::default(), SIDES[0], SIDES[1])).0, Status::Found);
@@ -31,6 +37,29 @@ fn a_hole_through_a_hollow_wall_makes_its_two_sides_neighbours() {
     let openings = world.neighbours(AgentId::default(), near);
     assert!(openings.iter().any(|opening| opening.other_side(near) == far), "{openings:?}");
     assert!(world.sector_at([1.6; 3]).is_some(), "the middle of the hole has no sector");
+}
+
+#[test]
+fn a_level_full_of_holes_agrees_with_the_oracles() {
+    let mut found = Outcomes::default();
+    for_seeds(10, |rng| {
+        let level = RandomLevel::small(rng);
+        let mut world = World::new(&level.bake());
+        for _ in 0..5 {
+            let size = rng.within(DVec3::splat(5.0), DVec3::splat(20.0)) * level.voxel_size;
+            world.carve(PathfindingObstacle::cuboid(narrow(size)).at(level.point(rng))).unwrap();
+        }
+        for (expected, agent) in Expected::for_each_agent(&level, &world).iter().zip(agents(world.map())) {
+            expected.assert_free_space(&world);
+            for _ in 0..150 {
+                let [Some(from), Some(to)] = [(); 2].map(|()| free_point(&level, &world, agent, rng)) else {
+                    break;
+                };
+                found.note(expected.assert_path(&world, &request(agent, from, to)).is_some());
+            }
+        }
+    });
+    found.assert_both(100);
 }
 
 #[test]

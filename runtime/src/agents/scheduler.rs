@@ -25,13 +25,14 @@ pub enum Priority {
 }
 
 impl Priority {
-    /// The virtual time that one turn takes.
-    fn stride(self) -> u64 {
-        match self {
+    /// The virtual time that this many nodes take.
+    fn time_of(self, nodes: u32) -> u64 {
+        let stride = match self {
             Self::Low => 16,
             Self::Normal => 4,
             Self::High => 1,
-        }
+        };
+        stride * u64::from(nodes)
     }
 }
 
@@ -106,7 +107,7 @@ impl Scheduler {
         let job = &mut self.jobs.values[ticket.slot];
         (job.serial, job.priority, job.status) = (ticket.serial, priority, Status::Searching);
         job.request = Some(request.clone());
-        self.turns.push(Reverse((self.now + priority.stride(), ticket)));
+        self.turns.push(Reverse((self.now + priority.time_of(Search::DEFAULT_STEP), ticket)));
         ticket
     }
 
@@ -123,10 +124,11 @@ impl Scheduler {
             let index = *job.search.get_or_insert_with(|| self.searches.take());
             let search = &mut self.searches.values[index];
             job.request.take().iter().for_each(|request| search.start(request));
-            left -= search.spend(world, left.min(Search::DEFAULT_STEP));
+            let spent = search.spend(world, left.min(Search::DEFAULT_STEP));
+            left -= spent;
             job.status = search.status();
             if job.status == Status::Searching {
-                self.turns.push(Reverse((time + job.priority.stride(), ticket)));
+                self.turns.push(Reverse((time + job.priority.time_of(spent), ticket)));
             } else {
                 job.path.clone_from(search.path());
                 self.end_search(ticket.slot);

@@ -22,6 +22,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("bots", suites::bots::run),
     ("rebake", suites::rebake::run),
     ("turns", suites::turns::run),
+    ("scale", suites::scale::run),
 ];
 
 fn main() -> anyhow::Result<()> {

@@ -8,5 +8,6 @@ pub mod fields;
 pub mod paths;
 pub mod rebake;
 pub mod routes;
+pub mod scale;
 pub mod turns;
 pub mod voxelize;

@@ -108,26 +108,26 @@ impl<R: Row> Window<R> {
     /// The voxels of the block that are reached by going up to `steps` along x, then y, then z, in `open`.
     #[inline(always)]
     pub fn swept(&self, open: &Self, steps: i32, sweep: &mut Sweep) -> Rows {
-        let (width, jumps) = ((BLOCK + 2 * steps) as usize, jumps(steps));
-        sweep.reached.resize(width * width, 0);
-        sweep.open.resize(width * width, 0);
-        let mut block = Rows::EMPTY;
-        for (z, (reached, passable)) in
-            (-steps..).zip(sweep.reached.chunks_exact_mut(width).zip(sweep.open.chunks_exact_mut(width)))
-        {
+        let (margin, jumps) = (steps as usize, jumps(steps));
+        let width = BLOCK as usize + 2 * margin;
+        sweep.reached.resize(width * 32, 0);
+        sweep.open.resize(width * 32, 0);
+        // One slice of the middle column, along y.
+        let (mut reached, mut passable) = ([0; 96], [0; 96]);
+        for (slice, z) in (-steps..BLOCK + steps).enumerate() {
             let rows = self.index(-steps, z)..self.index(-steps, z) + width;
-            for (((reached, passable), &own), &open) in
-                reached.iter_mut().zip(passable).zip(&self.rows[rows.clone()]).zip(&open.rows[rows])
-            {
+            let sources = self.rows[rows.clone()].iter().zip(&open.rows[rows]);
+            for ((reached, passable), (&own, &open)) in reached.iter_mut().zip(&mut passable).zip(sources) {
                 (*reached, *passable) =
                     ((spread(own, open, jumps) >> self.pad).low_word(), (open >> self.pad).low_word());
             }
+            sweep.reached[32 * slice..][..32]
+                .copy_from_slice(&gather(&reached, &passable, margin, 1, margin));
+            sweep.open[32 * slice..][..32].copy_from_slice(&passable[margin..][..32]);
         }
-        for stride in [1, width] {
-            sweep.spread(stride, jumps);
-        }
+        let mut block = Rows::EMPTY;
         for (z, slice) in block.0.iter_mut().enumerate() {
-            slice.copy_from_slice(&sweep.reached[(z + steps as usize) * width + steps as usize..][..32]);
+            *slice = gather(&sweep.reached, &sweep.open, 32 * (z + margin), 32, margin);
         }
         block
     }
@@ -177,45 +177,27 @@ fn spread<R: Row>(own: R, open: R, jumps: [i32; 6]) -> R {
     up | down
 }
 
-/// The middle column of a window, y fastest, while it is swept along y and z.
+/// The middle column of a window, swept along x and y: 32 rows for each z.
 #[derive(Default)]
 pub struct Sweep {
     reached: Vec<u32>,
     open: Vec<u32>,
-    /// What is reached so far in one direction, and where a jump may land. Each with a second copy.
-    work: [Vec<u32>; 4],
-    both_ways: Vec<u32>,
 }
 
-impl Sweep {
-    /// Like [`spread`], across rows that lie `stride` apart. Along y this wraps, but only in the margin.
-    #[inline(always)]
-    fn spread(&mut self, stride: usize, jumps: [i32; 6]) {
-        let (length, [reached, open, next_reached, next_open]) = (self.reached.len(), &mut self.work);
-        self.both_ways.clone_from(&self.reached);
-        for forwards in [true, false] {
-            reached.clone_from(&self.reached);
-            open.clone_from(&self.open);
-            for (index, jump) in jumps.into_iter().enumerate().filter(|&(_, jump)| jump > 0) {
-                let shifted = |by: usize| if forwards { (by, 0, length - by) } else { (0, by, length - by) };
-                next_reached.clone_from(reached);
-                let (to, from, count) = shifted(jump as usize * stride);
-                for ((next, &source), &open) in
-                    next_reached[to..][..count].iter_mut().zip(&reached[from..]).zip(&open[to..])
-                {
-                    *next |= source & open;
-                }
-                next_open.clone_from(open);
-                let (to, from, count) = shifted(stride << index);
-                next_open[to..][..count]
-                    .iter_mut()
-                    .zip(&open[from..])
-                    .for_each(|(next, &source)| *next &= source);
-                std::mem::swap(reached, next_reached);
-                std::mem::swap(open, next_open);
+/// For the 32 rows from `first`: what is reached within `steps` strides of them, with all open on the way.
+#[inline(always)]
+fn gather(reached: &[u32], open: &[u32], first: usize, stride: usize, steps: usize) -> [u32; 32] {
+    let mut gathered = [0; 32];
+    for is_ahead in [false, true] {
+        let mut is_clear = [u32::MAX; 32];
+        for step in 0..=steps {
+            let at = if is_ahead { first + step * stride } else { first - step * stride };
+            let (reached, open) = (&reached[at..at + 32], &open[at..at + 32]);
+            for row in 0..32 {
+                is_clear[row] &= open[row];
+                gathered[row] |= reached[row] & is_clear[row];
             }
-            self.both_ways.iter_mut().zip(&*reached).for_each(|(both, &reached)| *both |= reached);
         }
-        std::mem::swap(&mut self.reached, &mut self.both_ways);
     }
+    gathered
 }

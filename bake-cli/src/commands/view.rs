@@ -14,7 +14,7 @@ use super::run::Session;
 use super::scene_flags::numbers;
 use super::{Output, Verdict, answers, tell};
 use crate::text::{number, point_text, printable};
-use crate::view::{self, Format, Overlays, Route, ViewOptions};
+use crate::view::{self, Field, Format, Overlays, Route, ViewOptions};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,6 +38,15 @@ pub struct Args {
     /// The goal of a path to draw; repeat for more paths
     #[arg(long, value_name = "P", allow_hyphen_values = true, value_parser = Point::parse, requires = "from")]
     to: Vec<Point>,
+    /// Draw the distance from this point, X,Y,Z or a marker's name; repeat for more sources
+    #[arg(long, value_name = "P", allow_hyphen_values = true, value_parser = Point::parse)]
+    field: Vec<Point>,
+    /// What the field counts
+    #[arg(long, value_parser = ["metres", "steps"], default_value = "metres", requires = "field")]
+    metric: String,
+    /// End the field at this distance [default: no limit]
+    #[arg(long, value_name = "N", value_parser = numbers::<1>, requires = "field")]
+    limit: Option<[f64; 1]>,
     /// Open this door or window first; '*' opens every door
     #[arg(long, value_name = "DOOR")]
     open: Vec<String>,
@@ -78,6 +87,10 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
         read(script, |lines| replay(lines, &mut session, &mut overlays))?;
     }
     overlays.routes.extend(args.routes(&session)?);
+    if !args.field.is_empty() {
+        let request = args.field_request(&session)?;
+        overlays.fields.push(field(&mut session, request, &args.field)?);
+    }
     if let Some(tracks) = &args.tracks {
         overlays.tracks = read(tracks, view::read_tracks)?;
     }
@@ -108,6 +121,17 @@ impl Args {
             size: self.size,
             max_faces: self.max_faces as usize,
         })
+    }
+
+    fn field_request(&self, Session { map, .. }: &Session) -> anyhow::Result<Value> {
+        let sources =
+            self.field.iter().map(|source| source.locate(map)).collect::<anyhow::Result<Vec<_>>>()?;
+        let mut request =
+            json!({ "op": "field", "sources": sources, "metric": self.metric, "agent": self.agent });
+        if let Some([limit]) = self.limit {
+            request["limit"] = limit.into();
+        }
+        Ok(request)
     }
 
     fn routes(&self, Session { map, world, .. }: &Session) -> anyhow::Result<Vec<Route>> {
@@ -146,6 +170,9 @@ enum Drawn {
         to: Point,
         id: Option<String>,
     },
+    Field {
+        sources: Vec<Point>,
+    },
     #[serde(other)]
     Nothing,
 }
@@ -157,7 +184,9 @@ fn replay(lines: impl BufRead, session: &mut Session, overlays: &mut Overlays) -
         if let Some(error) = answer["error"].as_str() {
             bail!("{error}");
         }
-        match serde_json::from_str(str::from_utf8(&line)?.trim_start_matches('\u{feff}').trim())? {
+        let request: Value =
+            serde_json::from_str(str::from_utf8(&line)?.trim_start_matches('\u{feff}').trim())?;
+        match Drawn::deserialize(&request)? {
             Drawn::Path { from, to, id } => {
                 let label = id.unwrap_or_else(|| format!("line {number}, {}", trip_label(&from, &to)));
                 overlays.routes.push(route(
@@ -166,11 +195,31 @@ fn replay(lines: impl BufRead, session: &mut Session, overlays: &mut Overlays) -
                     &answer,
                 )?);
             }
+            Drawn::Field { sources } => overlays.fields.push(field(session, request, &sources)?),
             Drawn::Nothing => {}
         }
     }
     overlays.names = session.ids.iter().map(|(name, &id)| (id, name.clone())).collect();
     Ok(())
+}
+
+/// Puts a `field` request to the session for points all over the free space, so every key of it counts.
+fn field(session: &mut Session, mut request: Value, sources: &[Point]) -> anyhow::Result<Field> {
+    let (agent, world) = (lookup::agent(&session.map, request["agent"].as_str())?, session.world.clone());
+    let mut field = Field::sample(&world, agent, |points| {
+        request["at"] = json!(points);
+        let answer = session.answer(1, request.to_string().as_bytes()).unwrap_or_default();
+        match answer["error"].as_str() {
+            Some(error) => bail!("{}", error.trim_start_matches("line 1: ")),
+            None => Ok(Vec::deserialize(&answer["distances"])?),
+        }
+    })?;
+    let more = if sources.len() > 1 { format!(" and {} more", sources.len() - 1) } else { String::new() };
+    field.label = format!("Distance from {}{more}", sources.first().map(point_label).unwrap_or_default());
+    field.unit = if request["metric"] == "steps" { "steps" } else { "m" }.into();
+    field.sources =
+        sources.iter().map(|source| source.locate(&session.map)).collect::<anyhow::Result<_>>()?;
+    Ok(field)
 }
 
 fn point_label(point: &Point) -> String {

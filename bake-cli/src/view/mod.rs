@@ -2,8 +2,11 @@
 //!
 //! [`Picture::new`] turns a world into faces and lists. Each format is written from that alone.
 
+mod field;
 mod floors;
+mod glb;
 mod overlays;
+mod page;
 mod palette;
 mod picture;
 mod plan;
@@ -18,6 +21,7 @@ use std::path::Path;
 
 use navbake_runtime::World;
 
+pub use field::Field;
 pub use overlays::{Mark, MarkKind, Overlays, Route, Track};
 use picture::Picture;
 pub use tracks::read_tracks;
@@ -30,6 +34,8 @@ type Point = [f32; 3];
 /// What kind of file to write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
+    Html,
+    Glb,
     Png,
 }
 
@@ -37,6 +43,8 @@ impl Format {
     /// By the file's extension, in any letter case.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "html" => Some(Self::Html),
+            "glb" => Some(Self::Glb),
             "png" => Some(Self::Png),
             _ => None,
         }
@@ -83,6 +91,13 @@ pub struct Written {
     pub notes: Vec<String>,
 }
 
+/// Writes the page with these marks listed on it. A click on one flies to it.
+pub fn write_report(path: &Path, world: &World, marks: &[Mark]) -> anyhow::Result<()> {
+    let overlays = Overlays { marks: marks.to_vec(), ..Overlays::default() };
+    let title = path.file_stem().unwrap_or_default().to_string_lossy().into();
+    write(path, Format::Html, world, &overlays, &ViewOptions { title, ..ViewOptions::default() }).map(drop)
+}
+
 /// Draws a world and what is laid over it.
 pub fn write(
     path: &Path,
@@ -93,6 +108,8 @@ pub fn write(
 ) -> anyhow::Result<Written> {
     let picture = Picture::new(world, overlays, options, format)?;
     let bytes = match format {
+        Format::Html => page::write(&picture)?,
+        Format::Glb => glb::write(&picture)?,
         Format::Png => plan::draw(&picture)?,
     };
     replace(path, |file| Ok(file.write_all(&bytes)?))?;

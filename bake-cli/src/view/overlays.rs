@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use navbake_runtime::ObstacleId;
 use serde::Serialize;
 
-use super::Point;
+use super::{Field, Point};
 
 /// Everything that is not part of the world itself.
 #[derive(Default)]
 pub struct Overlays {
     pub routes: Vec<Route>,
+    pub fields: Vec<Field>,
     pub tracks: Vec<Track>,
     pub marks: Vec<Mark>,
     /// What to call the obstacles that were added in play.

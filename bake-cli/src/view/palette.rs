@@ -2,9 +2,9 @@
 
 use navbake_runtime::Map;
 
-use super::MarkKind;
 use super::regions::Access;
 use super::things::Kind;
+use super::{Field, MarkKind};
 
 pub type Colour = [u8; 3];
 
@@ -55,6 +55,14 @@ pub fn mark(kind: MarkKind) -> Colour {
         MarkKind::Changed => 0xf07800,
         MarkKind::Place => 0x1467e6,
     })
+}
+
+/// From yellow for the nearest band of a field to violet for the farthest. Every other one is darker.
+pub fn band(band: u32) -> Colour {
+    const STOPS: [u32; 5] = [0xfde74c, 0x6ed36a, 0x21b0a5, 0x3877c4, 0x5b3a9e];
+    let along = (band.clamp(1, Field::BANDS) - 1) as f32 / Field::BANDS as f32 * 4.0;
+    let colour = mix(hex(STOPS[along as usize]), hex(STOPS[along as usize + 1]), along.fract());
+    mix(colour, INK, 0.1 * (band % 2) as f32)
 }
 
 /// One colour for each sector. Sectors that meet differ, for as long as the colours last.

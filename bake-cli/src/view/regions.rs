@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Point;
-use super::voxels::{Face, Frame, Labelled, faces};
+use super::voxels::{Face, Frame, Labelled, faces, footing};
 
 /// Connected free space. Region `i` has the label `i + 1`.
 #[derive(Debug, Clone, Serialize)]
@@ -24,7 +24,7 @@ pub struct Region {
 }
 
 /// How a region relates to the main one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
     Free,
     BehindDoors,
@@ -34,6 +34,8 @@ pub enum Access {
 pub struct FreeSpace {
     pub name: String,
     pub radius: f32,
+    /// If so, its faces are the floors that it can stand on.
+    pub walks: bool,
     /// The main region comes first.
     pub regions: Vec<Region>,
     pub faces: Vec<Face>,
@@ -44,15 +46,17 @@ impl FreeSpace {
         let (space, info) = (space_of(world, agent)?, world.map().agents().nth(agent.index())?);
         let cells = live_cells(&space);
         let (regions, labels) = find_regions(world, &space, &cells);
+        let walks = walks(world, agent);
         let shown = cells.par_iter().filter(|cell| cell.place.span.overlaps(frame.crop));
         let boxes = shown.flat_map_iter(|cell| {
             let boxes = cell.boxes().filter_map(|free| {
                 Some(Labelled { span: free.span, label: *labels.get(&cell.piece_id(free.piece))? })
             });
-            frame.fit(cell.place.span, boxes)
+            if walks { boxes.collect() } else { frame.fit(cell.place.span, boxes) }
         });
-        let faces = faces(&boxes.collect::<Vec<_>>());
-        Some(Self { name: info.name.into(), radius: info.radius, regions, faces })
+        let boxes: Vec<_> = boxes.collect();
+        let faces = if walks { frame.floors(footing(&boxes)) } else { faces(&boxes) };
+        Some(Self { name: info.name.into(), radius: info.radius, walks, regions, faces })
     }
 
     pub fn access(&self, label: u32) -> Option<Access> {
@@ -63,6 +67,10 @@ impl FreeSpace {
             false => Access::CutOff,
         })
     }
+}
+
+pub fn walks(world: &World, agent: AgentId) -> bool {
+    world.map().agents().any(|it| it.id == agent && it.walker.is_some())
 }
 
 /// Every cell as it is now. Only where the world has changed can a baked cell have split.

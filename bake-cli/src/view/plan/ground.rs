@@ -9,6 +9,7 @@ use super::sheet::Column;
 use crate::view::palette::{self, Colour, INK, PAPER, mix};
 use crate::view::regions::Access;
 use crate::view::rooms::{SOLID, sector_of};
+use crate::view::voxels::Face;
 
 /// Anything this many metres under the cut is drawn as plain floor.
 const DEPTH: f32 = 1.5;
@@ -16,17 +17,32 @@ const DEPTH: f32 = 1.5;
 impl Plan<'_> {
     pub fn paint_ground(&mut self) {
         let (width, corner) = (self.sheet.width, self.sheet.corner.as_ivec2());
-        let free = self.picture.spaces.first().map(|space| (space, self.sheet.cut(&space.faces)));
+        let free = self.picture.spaces.first().map(|space| (space, self.labels(&space.faces, space.walks)));
+        let field = self.picture.overlays.fields.last();
+        let bands = field.map(|field| self.labels(&field.faces(&self.picture.frame), field.walks));
         for index in 0..self.columns.len() {
             let (x, y) = (index % width, index / width);
             let mut colour = self.ground_colour(index, [index - x.min(1), index - y.min(1) * width]);
+            if let Some(bands) =
+                bands.as_ref().filter(|bands| bands[index] > 0 && self.columns[index].label != SOLID)
+            {
+                colour = mix(colour, palette::band(bands[index]), 0.85);
+            }
             if let Some((space, free)) =
                 free.as_ref().filter(|_| sector_of(self.columns[index].label).is_some())
             {
-                colour = hatched(colour, space.access(free[index].label), x + y);
+                colour = hatched(colour, space.access(free[index]), x + y);
             }
             self.canvas.blend(corner.x + x as i32, corner.y + y as i32, colour, 1.0);
         }
+    }
+
+    /// A layer's label in each pixel: at the cut, or for a walker on the floor under it.
+    fn labels(&self, faces: &[Face], walks: bool) -> Vec<u32> {
+        let columns = self.sheet.cut(faces).into_iter().zip(&self.columns);
+        let is_buried =
+            |own: Column, ground: &Column| walks && own.floor.map(|floor| floor + 2) < ground.floor;
+        columns.map(|(own, ground)| if is_buried(own, ground) { 0 } else { own.label }).collect()
     }
 
     fn ground_colour(&self, index: usize, neighbours: [usize; 2]) -> Colour {

@@ -10,6 +10,7 @@ use glam::Vec2;
 
 use self::canvas::Canvas;
 use self::sheet::{Column, Sheet};
+use super::Field;
 use super::palette::{self, Colour, INK, PAPER, mix};
 use super::picture::Picture;
 use super::regions::Access;
@@ -46,8 +47,8 @@ pub fn draw(picture: &Picture) -> anyhow::Result<Vec<u8>> {
     let mut plan = Plan { picture, columns: sheet.cut(&picture.rooms), sheet, canvas, em };
     plan.paint_ground();
     plan.draw_things();
-    plan.draw_lines();
     plan.draw_markers();
+    plan.draw_lines();
     plan.canvas.clear_around(plan.sheet.area());
     plan.name_sectors();
     plan.name_markers();
@@ -64,6 +65,10 @@ fn legend(picture: &Picture) -> Vec<(Colour, String)> {
         entries.push((mix(PAPER, INK, 0.4), format!("too tight for {}", space.name)));
         entries.push((palette::access(Access::BehindDoors), "behind a closed door".into()));
         entries.push((palette::access(Access::CutOff), "cut off".into()));
+    }
+    if let Some(field) = picture.overlays.fields.last() {
+        entries.push((palette::band(1), field.label.clone()));
+        entries.push((palette::band(Field::BANDS), format!("{:.1} {} away", field.farthest, field.unit)));
     }
     let routes = picture.overlays.routes.iter().map(|route| route.caption());
     let lines = routes.chain(picture.overlays.tracks.iter().map(|track| track.bot.clone()));

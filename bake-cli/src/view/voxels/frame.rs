@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3};
 use navbake_runtime::internals::{BLOCK_SHIFT, Span};
 
-use super::{Labelled, NOTHING};
+use super::{Face, Labelled, NOTHING};
 use crate::view::Point;
 
 /// A grid of *cells*, each `1 << shift` voxels wide. Cell 0 holds the least voxel of the crop.
@@ -70,6 +70,32 @@ impl Frame {
         }
         boxes.iter_mut().for_each(|it| it.span = it.span.moved(-self.first_cell()));
         boxes
+    }
+
+    /// The cells whose least voxels are in a box. Boxes that do not overlap still do not.
+    pub fn round(&self, it: Labelled) -> Option<Labelled> {
+        let Span { min, max } = it.span.intersection(self.crop);
+        let [min, max] =
+            [min, max].map(|corner| ((corner + (1 << self.shift) - 1) >> self.shift) - self.first_cell());
+        Some(Labelled { span: Span::new(min, max), ..it }).filter(|it| !it.span.is_empty())
+    }
+
+    /// The undersides of boxes of voxels, lowest first.
+    pub fn floors(&self, boxes: impl Iterator<Item = Labelled>) -> Vec<Face> {
+        let floors = boxes.filter(|it| it.span.overlaps(self.crop)).filter_map(|mut it| {
+            it.span.max.y = self.crop.max.y;
+            let Labelled { span: Span { min, max }, label } = self.round(it)?;
+            Some(Face {
+                axis: 1,
+                plane: min.y,
+                u: [min.z, max.z],
+                v: [min.x, max.x],
+                labels: [NOTHING, label],
+            })
+        });
+        let mut floors: Vec<_> = floors.collect();
+        floors.sort_by_key(|face| (face.plane, face.v[0], face.u[0]));
+        floors
     }
 
     fn covered_cells(&self, within: Span, boxes: &[Labelled]) -> Vec<Labelled> {

@@ -17,6 +17,15 @@ pub struct Labelled {
     pub label: u32,
 }
 
+/// The lowest layer of each stack of boxes. A walker's free space is a band that lies on the floor.
+pub fn footing(boxes: &[Labelled]) -> impl Iterator<Item = Labelled> + use<> {
+    let undersides = faces(boxes).into_iter().filter(|face| face.axis == 1 && face.labels[0] == NOTHING);
+    undersides.map(|face| Labelled {
+        span: Span::new(face.span().min, face.span().max + glam::IVec3::Y),
+        label: face.labels[1],
+    })
+}
+
 /// The set voxels of a block, as boxes one voxel high.
 pub fn boxes_of(rows: &Rows, origin: glam::IVec3) -> Vec<Span> {
     let (mut left, mut boxes) = (rows.0, Vec::new());

@@ -1,0 +1,73 @@
+//! A distance field, sampled over an agent's free space and sorted into bands.
+
+use anyhow::{Context, ensure};
+use glam::IVec3;
+use navbake_runtime::internals::{Span, space_of};
+use navbake_runtime::{AgentId, World};
+
+use super::Point;
+use super::regions::{live_cells, walks};
+use super::voxels::{Face, Frame, Labelled, faces, footing};
+
+/// About this many points of a field are asked for.
+const SAMPLES: u64 = 150_000;
+
+/// Distances from some sources.
+pub struct Field {
+    pub label: String,
+    /// What the distances count.
+    pub unit: String,
+    pub sources: Vec<Point>,
+    pub(super) walks: bool,
+    pub(super) farthest: f32,
+    /// Boxes of voxels, labelled with their band.
+    patches: Vec<Labelled>,
+}
+
+impl Field {
+    /// Bands are numbered from 1, the nearest.
+    pub(super) const BANDS: u32 = 24;
+
+    /// `distances` answers for each point, with `None` where the field does not reach.
+    pub fn sample(
+        world: &World,
+        agent: AgentId,
+        distances: impl FnOnce(&[Point]) -> anyhow::Result<Vec<Option<f32>>>,
+    ) -> anyhow::Result<Self> {
+        let (space, walks) = (space_of(world, agent).context("there is no such agent")?, walks(world, agent));
+        let cells = live_cells(&space);
+        let boxes = cells.iter().flat_map(|cell| cell.boxes().filter(|free| space.is_open(cell, free.piece)));
+        let boxes: Vec<_> = boxes.map(|free| Labelled { span: free.span, label: 1 }).collect();
+        let boxes = if walks { footing(&boxes).collect() } else { boxes };
+        let spans = dice(&boxes.iter().map(|it| it.span).collect::<Vec<_>>());
+        let points: Vec<_> = spans.iter().map(|span| space.layout.to_metres(span.centre())).collect();
+        let distances = distances(&points)?;
+        ensure!(distances.len() == spans.len(), "the field left points unanswered");
+        let farthest = distances.iter().flatten().copied().fold(0.0, f32::max);
+        let band = |distance: f32| ((distance / farthest * Self::BANDS as f32) as u32 + 1).min(Self::BANDS);
+        let patches = spans
+            .into_iter()
+            .zip(distances)
+            .filter_map(|(span, far)| Some(Labelled { span, label: band(far?) }));
+        let (label, unit, sources) = Default::default();
+        Ok(Self { label, unit, sources, walks, farthest, patches: patches.collect() })
+    }
+
+    /// A walker's are on the floor. A flyer's lie between the bands.
+    pub(super) fn faces(&self, frame: &Frame) -> Vec<Face> {
+        let patches = self.patches.iter().copied();
+        if self.walks {
+            frame.floors(patches)
+        } else {
+            faces(&Vec::from_iter(patches.filter_map(|it| frame.round(it))))
+        }
+    }
+}
+
+/// Cuts boxes along the finest grid that leaves few enough pieces.
+fn dice(boxes: &[Span]) -> Vec<Span> {
+    let count = |shift| boxes.iter().map(|span| span.coarse(shift).volume()).sum::<u64>();
+    let shift = (0..8).find(|&shift| count(shift) <= SAMPLES + 2 * boxes.len() as u64).unwrap_or(8);
+    let piece = |span: Span, cell: IVec3| Span::unit(cell).scaled(shift).intersection(span);
+    boxes.iter().flat_map(|&span| span.coarse(shift).points().map(move |cell| piece(span, cell))).collect()
+}

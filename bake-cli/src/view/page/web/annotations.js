@@ -1,0 +1,138 @@
+// Everything that is drawn as lines, dots and names.
+
+import { heightOf, shownPoses, toCells, toMetres } from "./level.js";
+import { Pen } from "./pen.js";
+import { columnAt, sectorSpots } from "./slice.js";
+import { placeAt } from "./timeline.js";
+import { between, distance } from "./vector.js";
+
+/** How far over the cut, in metres, things still count as on its storey. */
+const HEADROOM = 1;
+/** The seconds of a track that trail behind its bot. */
+const TRAIL = 4;
+
+/** @type {WeakMap<Slice, ReturnType<typeof sectorSpots>>} */
+const spotsOf = new WeakMap();
+
+/** @param {CanvasRenderingContext2D} context @param {import("./camera.js").Camera} camera
+ * @param {App} app @param {Slice} slice */
+export function annotate(context, camera, app, slice) {
+  const { level, state } = app;
+  const { data } = level;
+  const pen = new Pen(context, camera, (point) => {
+    const height = toCells(data, point)[1];
+    const isBuried =
+      state.layers.solids && !state.layers.seeThrough && height < columnAt(data, slice, point).floor - 1.5;
+    return height <= state.layer + 1 + HEADROOM / data.cell && !isBuried;
+  });
+  if (state.layers.graph) drawGraph(pen, app);
+  if (state.layers.paths) drawRoutes(pen, app);
+  if (state.layers.marks) drawMarks(pen, app);
+  if (state.layers.tracks) drawTracks(pen, app);
+  data.fields[state.field]?.sources.slice(0, 500).forEach((source) => pen.dot(source, data.colours.ink, 5));
+  drawChoices(pen, app);
+  if (state.layers.sectors && state.layers.names) nameSectors(pen, app, slice);
+  if (state.layers.markers) drawMarkers(pen, app);
+  if (state.layers.names) nameThings(pen, app);
+  pen.compass();
+}
+
+/** With a sector chosen, only its links are drawn. @param {Pen} pen @param {App} app */
+function drawGraph(pen, { level: { data }, state }) {
+  const links = data.links.filter((it) =>
+    state.sector < 0 ? pen.isOpen(it.position) : it.sectors.includes(state.sector),
+  );
+  for (const { sectors, position, door, fits } of links.slice(0, 3000)) {
+    const [a, b] = sectors.map((sector) => data.sectors[sector].inside);
+    const colour = fits[state.agent]
+      ? door === null
+        ? data.colours.link
+        : data.colours.access[1]
+      : data.colours.access[2];
+    pen.line([a, position, b], colour, 1.5, { alwaysSolid: true });
+    pen.dot(position, colour, 3);
+    [a, b].forEach((end) => pen.dot(end, data.colours.link, 4, { hollow: true }));
+  }
+}
+
+/** @param {Pen} pen @param {App} app */
+function drawRoutes(pen, { level: { data }, state }) {
+  data.routes.forEach(({ points, ends, found, colour }, index) => {
+    const isFaded = state.route >= 0 && state.route !== index;
+    pen.line(points, colour, 3.5, { opacity: isFaded ? 0.2 : 1 });
+    if (isFaded) return;
+    pen.dot(ends[0], colour, 6);
+    pen.dot(ends[1], colour, 6, { hollow: true });
+    if (!found) pen.name("not reached", ends[1], colour, { weight: 700, lift: -18 });
+  });
+}
+
+/** @param {Pen} pen @param {App} app */
+function drawMarks(pen, { level: { data }, state }) {
+  const chosen = data.marks[state.mark];
+  for (const mark of chosen ? [chosen, ...data.marks.filter((it) => it !== chosen)] : data.marks) {
+    const width = mark === chosen ? 3 : 1.5;
+    pen.boxes(mark.boxes, mark.colour, width);
+    pen.line(mark.points, mark.colour, width + 1);
+    [...mark.points.slice(0, 1), ...mark.points.slice(-1)].forEach((end) =>
+      pen.dot(end, mark.colour, 3 + width),
+    );
+    const anchor = mark.boxes.length ? between(mark.boxes[0][0], mark.boxes[0][1], 0.5) : mark.points[0];
+    if (anchor) pen.name(mark.label, anchor, mark.colour, { weight: 700, size: 12, lift: 18 });
+  }
+}
+
+/** @param {Pen} pen @param {App} app */
+function drawTracks(pen, { level: { data }, state }) {
+  for (const track of data.tracks.filter((it) => it.times[0] <= state.time)) {
+    const [then, now] = [placeAt(track, state.time - TRAIL), placeAt(track, state.time)];
+    pen.line([then.point, ...track.points.slice(then.next, now.next), now.point], track.colour, 2.5);
+    pen.dot(now.point, track.colour, 6, { hollow: !pen.isOpen(now.point) });
+    if (state.layers.names) pen.name(track.bot, now.point, track.colour, { weight: 700 });
+  }
+}
+
+/** @param {Pen} pen @param {App} app */
+function drawChoices(pen, { level: { data }, state }) {
+  if (state.hit) pen.dot(state.hit.point, data.colours.ink, 5, { hollow: true });
+  state.ends.forEach((end, index) => {
+    if (!end) return;
+    pen.dot(end, data.colours.ink, 5);
+    pen.name(["from", "to"][index], end, data.colours.ink, { weight: 700 });
+  });
+}
+
+/** @param {Pen} pen @param {App} app @param {Slice} slice */
+function nameSectors(pen, { level: { data }, state }, slice) {
+  const rank = (/** @type {Sector} */ sector) => (sector.named ? 0 : sector.outdoors ? 2 : 1);
+  const spots = spotsOf.get(slice) ?? sectorSpots(slice, data.sectors.length);
+  spotsOf.set(slice, spots);
+  spots.sort((a, b) => rank(data.sectors[a.sector]) - rank(data.sectors[b.sector]) || b.area - a.area);
+  for (const { sector, area, x, z } of spots) {
+    const [info, point] = [data.sectors[sector], toMetres(data, [x, state.layer + 1, z])];
+    const pixels = Math.sqrt(area) * data.cell * pen.camera.pixelsPerMetre(pen.camera.project(point)[2]);
+    const style = rank(info) === 2 ? { size: 11, weight: 400 } : { size: 13, weight: 600 };
+    if (pixels > [0, 36, 160][rank(info)])
+      pen.name(info.name, point, data.colours.ink, { ...style, lift: 0 });
+  }
+}
+
+/** @param {Pen} pen @param {App} app */
+function drawMarkers(pen, { level: { data }, state }) {
+  for (const { name, position } of data.markers.filter((marker) => pen.isOpen(marker.position))) {
+    pen.dot(position, data.colours.marker, 4);
+    if (state.layers.names) pen.name(name, position, data.colours.marker, { lift: -15 });
+  }
+}
+
+/** Only those that are large on the screen. @param {Pen} pen @param {App} app */
+function nameThings(pen, { level, state }) {
+  const cut = heightOf(level.data, state.layer);
+  for (const { thing, stands, bounds } of shownPoses(level, state)) {
+    const middle = between(bounds[0], bounds[1], 0.5);
+    const pixels = distance(bounds[0], bounds[1]) * pen.camera.pixelsPerMetre(pen.camera.project(middle)[2]);
+    if (stands && pixels > 14 * thing.name.length + 40 && bounds[0][1] < cut && pen.isOpen(middle)) {
+      pen.name(thing.name, middle, between(thing.colour, level.data.colours.ink, 0.4), { lift: 0 });
+    }
+  }
+}

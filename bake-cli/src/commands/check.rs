@@ -66,18 +66,8 @@ fn draw(report: &Report, first: &Path) -> anyhow::Result<()> {
         name.push(format!("-{number}.html"));
         let path = if number == 1 { first.to_owned() } else { first.with_file_name(name) };
         let marks: Vec<_> = level.failures().flat_map(|failure| failure.marks.iter().cloned()).collect();
-        write_report(&path, world, &marks)?;
+        crate::view::write_report(&path, world, &marks)?;
         tell("note", &format!("drew {} in {}", level.scene.display(), path.display()));
     }
     Ok(())
-}
-
-pub fn write_report(
-    path: &Path,
-    world: &navbake_runtime::World,
-    marks: &[crate::view::Mark],
-) -> anyhow::Result<()> {
-    let format = crate::view::Format::of(path).ok_or_else(|| anyhow::anyhow!("cannot draw a page"))?;
-    let overlays = crate::view::Overlays { marks: marks.to_vec(), ..Default::default() };
-    crate::view::write(path, format, world, &overlays, &Default::default()).map(drop)
 }

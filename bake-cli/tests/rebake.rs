@@ -43,13 +43,13 @@ fn edit(model: &mut Model, rng: &mut fastrand::Rng, turn: u32) -> String {
     let name = rng.choice(names).unwrap();
     let at = [rng.f32() * 12.0 - 1.0, rng.f32() * 4.0, rng.f32() * 12.0 - 1.0];
     match rng.u32(..4) {
-        0 => _ = model.move_to(&name, at),
+        0 => model.move_to(&name, at),
         1 => _ = model.remove(&name),
         _ => {
             let mut size = [rng.f32() * 6.0 + 0.1, 3.0, rng.f32() * 6.0 + 0.1];
             size[rng.usize(..3)] = 0.1;
             let tag = rng.choice(["", "", "", "-door", "-obstacle", "-sector"]).unwrap();
-            model.add(Node::cuboid(&format!("Added{turn}{tag}"), [0.0; 3], size).at(at));
+            model.add(Node::cuboid(format!("Added{turn}{tag}"), [0.0; 3], size).at(at));
         }
     }
     format!("turn {turn}, near {name} or at {at:?}")

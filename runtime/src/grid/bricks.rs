@@ -94,14 +94,15 @@ impl<'a> Bricks<'a> {
             }
         }
         let mut used = [0u32; 3];
+        let [across_x, across_y, across_z] = layers;
         for layer in 0..4 {
-            let square =
-                |axis: usize| layers[axis][layer].iter().fold(0, |all, slice| all | slice).to_le_bytes();
-            let (rows, columns) = (square(1), square(0).iter().fold(0, |all, row| all | row));
+            let square = |brick: Brick| brick.iter().fold(0, |all, slice| all | slice).to_le_bytes();
+            let (rows, columns) =
+                (square(across_y[layer]), square(across_x[layer]).iter().fold(0, |all, row| all | row));
             used[0] |= u32::from(columns) << (8 * layer);
             for i in 0..8 {
                 used[1] |= u32::from(rows[i] != 0) << (8 * layer + i);
-                used[2] |= u32::from(layers[2][layer][i] != 0) << (8 * layer + i);
+                used[2] |= u32::from(across_z[layer][i] != 0) << (8 * layer + i);
             }
         }
         let min = used.map(|bits| bits.trailing_zeros() as i32);

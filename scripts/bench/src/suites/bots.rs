@@ -19,13 +19,13 @@ const CHANGE_TICKS: usize = 6;
 /// In metres per tick.
 const SPEED: f32 = 6.0 / 60.0;
 /// Nodes per tick.
-const BUDGET: u32 = 1200;
+const BUDGET: u32 = 2400;
 
 struct Bot {
     position: [f32; 3],
     pilot: Pilot,
     /// Its last steering, and where its path then ended.
-    last: Option<(Steering, Option<[f32; 3]>)>,
+    last: Option<(Steering, [f32; 3])>,
     waited: u32,
 }
 
@@ -116,7 +116,7 @@ impl Game {
         steerings.extend(
             self.bots.iter_mut().map(|bot| bot.pilot.update(&self.world, &mut self.scheduler, bot.position)),
         );
-        Ok(self.scheduler.tick(&self.world, std::env::var("BUDGET").map_or(BUDGET, |b| b.parse().unwrap())))
+        Ok(self.scheduler.tick(&self.world, BUDGET))
     }
 
     fn play(mut self, building: &Building) -> Result<Tally> {
@@ -149,11 +149,10 @@ impl Bot {
         }
         let is_underway =
             |steering: &Steering| matches!(steering.state, PilotState::Following | PilotState::Direct);
-        // A new path, after a change or for a new target, may be longer than what was left of the old.
-        let end = self.pilot.waypoints().last().map(|end| end.position);
+        // The way to a new target may be longer than what was left of the way to the old.
+        let end = self.pilot.waypoints().last().map_or(steering.point, |end| end.position);
         if let Some((last, last_end)) = self.last.replace((steering, end)) {
-            let is_same_way =
-                is_underway(&last) && is_underway(&steering) && (end == last_end || end.is_none());
+            let is_same_way = is_underway(&last) && is_underway(&steering) && end == last_end;
             tally.setbacks += u64::from(is_same_way && steering.remaining >= last.remaining);
         }
         // A bot that a crate was dropped on is inside it before it moves.

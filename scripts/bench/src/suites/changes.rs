@@ -73,8 +73,7 @@ fn unreachable() -> Result<(u32, f64)> {
 }
 
 pub fn run(data: &Data) -> Result<()> {
-    let peer =
-        if std::env::var_os("NOPEER").is_none() { mean(&peer_runs(&warframe(data)?, 1.1).0) } else { 1.0 };
+    let peer = mean(&peer_runs(&warframe(data)?, 1.1).0);
     let (large, small) = (costs(2000)?, costs(200)?);
     table(
         "Changes, reachability included",

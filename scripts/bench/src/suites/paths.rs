@@ -107,7 +107,7 @@ pub fn run(data: &Data) -> Result<()> {
         slowest * 1e6,
         mean(&runs.lengths)
     );
-    for weight in [1.1, 1.5].into_iter().filter(|_| std::env::var_os("NOPEER").is_none()) {
+    for weight in [1.1, 1.5] {
         let (seconds, lengths) = peer_runs(&maps, weight);
         let (theirs, slowest) = (mean(&seconds), percentile(&seconds, 0.99) * 1e6);
         row!(
@@ -121,6 +121,8 @@ pub fn run(data: &Data) -> Result<()> {
     table("The same queries in detail", "Measure | Result");
     row!("99th percentile / mean | {:.1}x", slowest / ours);
     row!("Mean of the slowest 1% / mean | {:.1}x", mean(&tail) / ours);
+    let lengths = runs.lengths.chunks(QUERIES).map(|map| format!("{:.3}", mean(map)));
+    row!("Length / listed optimum, map by map | {}", lengths.collect::<Vec<_>>().join(", "));
     row!("Nodes expanded, mean | {:.0}", mean(&runs.nodes));
     row!("Waypoints, mean | {:.1}", mean(&runs.waypoints));
     row!("Frames at {} nodes a frame, median | {}", Search::DEFAULT_STEP, percentile(&runs.frames, 0.5));

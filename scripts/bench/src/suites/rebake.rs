@@ -36,9 +36,6 @@ pub fn run(_: &Data) -> Result<()> {
     for kind in [0, 1].repeat(5) {
         let (baked, taken) =
             if kind == 0 { bake(&after, None, &full)? } else { bake(&after, Some(&old), &partial)? };
-        if std::env::var_os("DBG").is_some() {
-            eprintln!("{:.4?}", baked.timings);
-        }
         (seconds[kind], blocks[kind]) =
             ([0, 1].map(|span| seconds[kind][span].min(taken[span])), baked.blocks_rebuilt);
     }

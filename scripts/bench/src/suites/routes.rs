@@ -31,16 +31,11 @@ fn search_all(world: &World, requests: impl Iterator<Item = PathRequest>) -> Res
 
 fn compare(name: &str, world: &World, requests: &[PathRequest]) -> Result<()> {
     let coarse = search_all(world, requests.iter().cloned())?;
-    let flat = if std::env::var_os("NOPEER").is_none() {
-        search_all(world, requests.iter().cloned().map(without_coarse_graphs))?
-    } else {
-        search_all(world, requests.iter().cloned())?
-    };
+    let flat = search_all(world, requests.iter().cloned().map(without_coarse_graphs))?;
     let ratios: Vec<f64> =
         coarse.lengths.iter().zip(&flat.lengths).map(|(coarse, flat)| coarse / flat).collect();
     row!(
-        "{name} {:.2} | {:.0} µs | {:.0} | {:.0} | {:.0} µs | {:.0} | {:.1}x | {:.3}",
-        mean(&coarse.lengths),
+        "{name} | {:.0} µs | {:.0} | {:.0} | {:.0} µs | {:.0} | {:.1}x | {:.3}",
         coarse.seconds * 1e6,
         mean(&coarse.nodes),
         percentile(&coarse.nodes, 0.99),

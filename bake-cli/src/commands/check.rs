@@ -65,8 +65,8 @@ fn draw(report: &Report, first: &Path) -> anyhow::Result<()> {
         let mut name = first.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{number}.html"));
         let path = if number == 1 { first.to_owned() } else { first.with_file_name(name) };
-        let marks: Vec<_> = level.failures().flat_map(|failure| failure.marks.iter().cloned()).collect();
-        crate::view::write_report(&path, world, &marks)?;
+        let marks = crate::view::Mark::explained(level.failures().map(|it| (&*it.message, &*it.marks)));
+        crate::view::write_report(&path, &level.scene, world, &marks)?;
         tell("note", &format!("drew {} in {}", level.scene.display(), path.display()));
     }
     Ok(())

@@ -33,7 +33,7 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
         false => write_text(out, &diff)?,
     }
     if let Some(path) = &args.html {
-        crate::view::write_report(path, &World::new(&new), &diff.marks())?;
+        crate::view::write_report(path, &args.new_map, &World::new(&new), &diff.marks())?;
     }
     Ok(if diff.differences.is_empty() { Verdict::Success } else { Verdict::Negative })
 }

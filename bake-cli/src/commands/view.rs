@@ -1,5 +1,6 @@
 //! `navbake view`.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -177,15 +178,37 @@ enum Drawn {
     Nothing,
 }
 
+/// The requests that name a file. Drawing writes none but its own, so saves are kept in memory.
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
+enum Storage {
+    Save { file: PathBuf },
+    Restore { file: PathBuf },
+}
+
 fn replay(lines: impl BufRead, session: &mut Session, overlays: &mut Overlays) -> anyhow::Result<()> {
+    let mut saves = BTreeMap::new();
     for (number, line) in (1..).zip(lines.split(b'\n')) {
         let line = line?;
+        // The session says what is wrong with a line that is not JSON.
+        let text = str::from_utf8(&line).unwrap_or_default().trim_start_matches('\u{feff}').trim();
+        let request: Value = serde_json::from_str(text).unwrap_or_default();
+        match Storage::deserialize(&request) {
+            Ok(Storage::Save { file }) => {
+                saves.insert(file, (session.world.clone(), session.ids.clone()));
+                continue;
+            }
+            Ok(Storage::Restore { file }) if saves.contains_key(&file) => {
+                (session.world, session.ids) = saves[&file].clone();
+                continue;
+            }
+            Err(error) if request["op"] == "save" => bail!("line {number}: {error}"),
+            _ => {}
+        }
         let Some(answer) = session.answer(number, &line) else { continue };
         if let Some(error) = answer["error"].as_str() {
             bail!("{error}");
         }
-        let request: Value =
-            serde_json::from_str(str::from_utf8(&line)?.trim_start_matches('\u{feff}').trim())?;
         match Drawn::deserialize(&request)? {
             Drawn::Path { from, to, id } => {
                 let label = id.unwrap_or_else(|| format!("line {number}, {}", trip_label(&from, &to)));

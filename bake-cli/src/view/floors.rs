@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use navbake_runtime::internals::Span;
+
 use super::picture::SectorInfo;
 use super::rooms::{SOLID, sector_of};
 use super::voxels::{Face, Frame};
@@ -15,29 +17,63 @@ const MAX_STOREYS: usize = 12;
 pub struct Storey {
     /// The height to cut it at.
     pub cut: f32,
-    /// In faces of a cell.
-    area: u64,
+    /// How much there is to see: its floor area, or inside a hull the number of its walls.
+    weight: u64,
 }
 
 /// The storeys, lowest first. Ground outdoors counts only in a level with next to no rooms.
-pub fn storeys(faces: &[Face], sectors: &[SectorInfo], frame: &Frame) -> Vec<Storey> {
-    let [indoors, outdoors] = [false, true].map(|outdoors| {
-        let mut areas = BTreeMap::new();
-        for face in faces.iter().filter(|face| face.axis == 1 && face.labels[0] == SOLID) {
-            if sector_of(face.labels[1]).is_some_and(|index| sectors[index].outdoors == outdoors) {
-                *areas.entry(face.plane).or_default() += face.area();
-            }
-        }
-        areas
-    });
-    let total = |areas: &BTreeMap<i32, u64>| areas.values().sum::<u64>();
-    let areas = if 50 * total(&indoors) > total(&outdoors) { indoors } else { outdoors };
+pub fn storeys(faces: &[Face], sectors: &[SectorInfo], frame: &Frame, content: Span) -> Vec<Storey> {
     let cell = frame.cell_size();
+    let layer_over = |plane: i32| (plane + (ABOVE_FLOOR / cell - 0.5) as i32).min(frame.size().y - 1);
+    let walls = walls_by_layer(faces, frame);
+    let most_walls = walls.iter().copied().max().unwrap_or_default();
+    let is_bare = |plane| 20 * walls[layer_over(plane) as usize] < most_walls;
+    // Some levels hang inside a large, empty box. Nobody wants to look at the bottom of that.
+    let hull = (0..sectors.len()).filter(|&index| spans(&sectors[index], frame, content)).find(|&index| {
+        let floors = floor_areas(faces, |sector, _| sector == index);
+        floors.into_iter().max_by_key(|&(_, area)| area).is_some_and(|(plane, _)| is_bare(plane))
+    });
+    let inner = hull.map(|hull| floor_areas(faces, |sector, plane| sector != hull && !is_bare(plane)));
+    let areas = inner.filter(|areas| !areas.is_empty()).unwrap_or_else(|| {
+        let [indoors, outdoors] = [false, true]
+            .map(|outdoors| floor_areas(faces, |sector, _| sectors[sector].outdoors == outdoors));
+        let total = |areas: &BTreeMap<i32, u64>| areas.values().sum::<u64>();
+        if 50 * total(&indoors) > total(&outdoors) { indoors } else { outdoors }
+    });
     let storeys = peaks(areas, (STOREY / cell).ceil().max(2.0) as i32).into_iter().map(|(plane, area)| {
-        let layer = (plane + (ABOVE_FLOOR / cell - 0.5) as i32).min(frame.size().y - 1);
-        Storey { cut: (frame.origin().y + (f64::from(layer) + 0.5) * cell) as f32, area }
+        let weight = if hull.is_some() { walls[layer_over(plane) as usize] as u64 } else { area };
+        Storey { cut: (frame.origin().y + (f64::from(layer_over(plane)) + 0.5) * cell) as f32, weight }
     });
     storeys.collect()
+}
+
+/// The area of each plane's floors, among those wanted by sector and plane.
+fn floor_areas(faces: &[Face], wanted: impl Fn(usize, i32) -> bool) -> BTreeMap<i32, u64> {
+    let mut areas = BTreeMap::new();
+    for face in faces.iter().filter(|face| face.axis == 1 && face.labels[0] == SOLID) {
+        if sector_of(face.labels[1]).is_some_and(|sector| wanted(sector, face.plane)) {
+            *areas.entry(face.plane).or_default() += face.area();
+        }
+    }
+    areas
+}
+
+/// How many upright faces of solids a cut through each layer meets.
+fn walls_by_layer(faces: &[Face], frame: &Frame) -> Vec<i64> {
+    let mut counts = vec![0; frame.size().y as usize + 1];
+    for face in faces.iter().filter(|face| face.axis != 1 && face.labels.contains(&SOLID)) {
+        counts[face.span().min.y as usize] += 1;
+        counts[face.span().max.y as usize] -= 1;
+    }
+    (1..counts.len()).for_each(|layer| counts[layer] += counts[layer - 1]);
+    counts
+}
+
+/// Whether a sector is a room about as long and wide as the whole level, and takes up most of its height.
+fn spans(sector: &SectorInfo, frame: &Frame, content: Span) -> bool {
+    let [min, max] = sector.bounds.map(|corner| frame.to_cells(corner));
+    let shares = (max - min) / content.size().as_dvec3();
+    !sector.outdoors && shares.x.min(shares.z) > 0.9 && shares.y > 0.5
 }
 
 /// The planes with the most floor, no two within `apart` of each other.
@@ -55,6 +91,6 @@ fn peaks(areas: BTreeMap<i32, u64>, apart: i32) -> BTreeMap<i32, u64> {
 
 /// The cut through the lowest storey that is at least half as large as any.
 pub fn main_cut(storeys: &[Storey]) -> Option<f32> {
-    let largest = storeys.iter().map(|storey| storey.area).max()?;
-    storeys.iter().find(|storey| 2 * storey.area >= largest).map(|storey| storey.cut)
+    let largest = storeys.iter().map(|storey| storey.weight).max()?;
+    storeys.iter().find(|storey| 2 * storey.weight >= largest).map(|storey| storey.cut)
 }

@@ -91,10 +91,10 @@ pub struct Written {
     pub notes: Vec<String>,
 }
 
-/// Writes the page with these marks listed on it. A click on one flies to it.
-pub fn write_report(path: &Path, world: &World, marks: &[Mark]) -> anyhow::Result<()> {
+/// Writes the page of a level's file with these marks listed on it. A click on one flies to it.
+pub fn write_report(path: &Path, level: &Path, world: &World, marks: &[Mark]) -> anyhow::Result<()> {
     let overlays = Overlays { marks: marks.to_vec(), ..Overlays::default() };
-    let title = path.file_stem().unwrap_or_default().to_string_lossy().into();
+    let title = level.file_name().unwrap_or_default().to_string_lossy().into();
     write(path, Format::Html, world, &overlays, &ViewOptions { title, ..ViewOptions::default() }).map(drop)
 }
 

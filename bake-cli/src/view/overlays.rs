@@ -58,6 +58,25 @@ pub struct Mark {
     pub boxes: Vec<[[f32; 3]; 2]>,
 }
 
+impl Mark {
+    /// The marks of several findings, each once. One mark of each finding is labelled with its message.
+    pub fn explained<'a>(findings: impl IntoIterator<Item = (&'a str, &'a [Self])>) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (message, marks) in findings {
+            let lead = marks.iter().position(|mark| mark.label == message).unwrap_or(0);
+            for (index, mut mark) in marks.iter().cloned().enumerate() {
+                if index == lead {
+                    mark.label = message.into();
+                }
+                if !all.contains(&mark) {
+                    all.push(mark);
+                }
+            }
+        }
+        all
+    }
+}
+
 /// Why something is marked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

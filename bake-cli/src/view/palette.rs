@@ -4,7 +4,7 @@ use navbake_runtime::Map;
 
 use super::regions::Access;
 use super::things::Kind;
-use super::{Field, MarkKind};
+use super::{Field, MarkKind, Point};
 
 pub type Colour = [u8; 3];
 
@@ -23,6 +23,8 @@ const ROOMS: [u32; 12] = [
     0xf6c667, 0x8ec1f0, 0xf2a09a, 0x8fd9bb, 0xc4a8ee, 0xf7b07c, 0x84d3e0, 0xf0a9d0, 0xcfdc7a, 0xa5aef2,
     0xd9b99b, 0xa9dd94,
 ];
+/// How many earlier rooms each is compared with, which keeps the work linear.
+const RECENT_ROOMS: usize = 512;
 /// Paler than rooms, so that buildings stand out.
 const OUTDOORS: [u32; 7] = [0xdcebd0, 0xe9ecd2, 0xd2e8dc, 0xeee7d6, 0xd8e6e8, 0xcfe0c2, 0xe4e2e6];
 const LINES: [u32; 8] = [0xe0245e, 0x1467e6, 0x0a9447, 0xe66a00, 0x9b26d9, 0x00909e, 0x8a5a00, 0xd61fb0];
@@ -65,21 +67,34 @@ pub fn band(band: u32) -> Colour {
     mix(colour, INK, 0.1 * (band % 2) as f32)
 }
 
-/// One colour for each sector. Sectors that meet differ, for as long as the colours last.
+/// One colour for each sector. Sectors that meet or share a wall differ, for as long as the colours last.
 pub fn sectors(map: &Map) -> Vec<Colour> {
     let (mut colours, mut turns) = (Vec::<Colour>::new(), [0, 0]);
+    let mut rooms: Vec<([Point; 2], Colour)> = Vec::new();
     for sector in map.sectors() {
         let is_pale = sector.outdoors && !sector.named;
         let (choices, turn) =
             (if is_pale { &OUTDOORS[..] } else { &ROOMS }, &mut turns[usize::from(is_pale)]);
         let beside = map.openings_of(sector.id).map(|opening| opening.other_side(sector.id).index());
-        let taken: Vec<Colour> = beside.filter_map(|other| colours.get(other).copied()).collect();
+        let mut taken: Vec<Colour> = beside.filter_map(|other| colours.get(other).copied()).collect();
+        let recent = rooms.iter().rev().take(RECENT_ROOMS);
+        let near = recent.filter(|room| are_near(room.0, sector.bounds)).map(|room| room.1);
+        let both: Vec<Colour> = near.chain(taken.iter().copied()).collect();
+        if choices.iter().any(|&choice| !both.contains(&hex(choice))) {
+            taken = both;
+        }
         let choice = |turn: usize| hex(choices[turn % choices.len()]);
         *turn = (*turn..*turn + choices.len()).find(|&turn| !taken.contains(&choice(turn))).unwrap_or(*turn);
         colours.push(choice(*turn));
+        rooms.extend((!is_pale).then_some((sector.bounds, choice(*turn))));
         *turn += 1;
     }
     colours
+}
+
+/// Whether two boxes are at most a thick wall apart, on one storey.
+fn are_near([min, max]: [Point; 2], [other_min, other_max]: [Point; 2]) -> bool {
+    (0..3).zip([1.0, 0.0, 1.0]).all(|(i, gap)| min[i] < other_max[i] + gap && other_min[i] < max[i] + gap)
 }
 
 /// `from`, moved this share of the way to `to`.

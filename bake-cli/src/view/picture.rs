@@ -55,7 +55,8 @@ impl<'a> Picture<'a> {
         let (map, crop) = (world.map(), crop(world.map(), options.bounds)?);
         let (frame, rooms) = fit_rooms(world, crop, options.max_faces);
         let sectors = describe_sectors(map);
-        let (storeys, content) = (floors::storeys(&rooms, &sectors, &frame), content(&rooms, &frame));
+        let content = content(&rooms, &frame);
+        let storeys = floors::storeys(&rooms, &sectors, &frame, content);
         let middle = frame.to_metres((content.min + content.max) / 2)[1];
         let wanted = |index| format != Format::Png || options.agent == Some(index);
         let agents = map.agents().filter(|agent| wanted(agent.id.index()));

@@ -34,6 +34,7 @@ export function annotate(context, camera, app, slice) {
   if (state.layers.sectors && state.layers.names) nameSectors(pen, app, slice);
   if (state.layers.markers) drawMarkers(pen, app);
   if (state.layers.names) nameThings(pen, app);
+  pen.writeNames();
   pen.compass();
 }
 
@@ -112,14 +113,19 @@ function nameSectors(pen, { level: { data }, state }, slice) {
     const [info, point] = [data.sectors[sector], toMetres(data, [x, state.layer + 1, z])];
     const pixels = Math.sqrt(area) * data.cell * pen.camera.pixelsPerMetre(pen.camera.project(point)[2]);
     const style = rank(info) === 2 ? { size: 11, weight: 400 } : { size: 13, weight: 600 };
-    if (pixels > [0, 36, 160][rank(info)])
+    const isOverNothing = rank(info) === 2 && columnAt(data, slice, point).floor <= 0;
+    if (pixels > [0, 36, 160][rank(info)] && !isOverNothing)
       pen.name(info.name, point, data.colours.ink, { ...style, lift: 0 });
   }
 }
 
 /** @param {Pen} pen @param {App} app */
 function drawMarkers(pen, { level: { data }, state }) {
-  for (const { name, position } of data.markers.filter((marker) => pen.isOpen(marker.position))) {
+  const isDrawn = (/** @type {Vec} */ point) =>
+    toCells(data, point).every((at, axis) => at >= 0 && at <= data.size[axis]);
+  for (const { name, position } of data.markers.filter(
+    (it) => isDrawn(it.position) && pen.isOpen(it.position),
+  )) {
     pen.dot(position, data.colours.marker, 4);
     if (state.layers.names) pen.name(name, position, data.colours.marker, { lift: -15 });
   }

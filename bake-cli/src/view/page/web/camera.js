@@ -1,10 +1,19 @@
 // A camera that orbits a target.
 
-import { between, clamp, cross, distance, dot, minus, plus } from "./vector.js";
+import { between, clamp, cross, dot, minus, plus } from "./vector.js";
 
 /** The distance at which the view is as tall as it is far, times two. */
 const FOCAL = 2.8;
 const FLIGHT_MS = 450;
+/** The pixels left free beside and over what is framed, where the controls lie. */
+const MARGINS = [24, 60];
+
+/** Right, up and ahead. @param {number} yaw @param {number} pitch */
+function axesAt(yaw, pitch) {
+  const ahead = [-Math.sin(yaw) * Math.cos(pitch), -Math.sin(pitch), -Math.cos(yaw) * Math.cos(pitch)];
+  const right = [Math.cos(yaw), 0, -Math.sin(yaw)];
+  return [right, cross(right, ahead), ahead];
+}
 
 export class Camera {
   target = [0, 0, 0];
@@ -34,22 +43,31 @@ export class Camera {
       [this.target, [this.range, this.yaw, this.pitch]] = [at.slice(0, 3), at.slice(3)];
       if (share === 1) this.flight = undefined;
     }
-    const level = Math.cos(this.pitch);
-    this.ahead = [-Math.sin(this.yaw) * level, -Math.sin(this.pitch), -Math.cos(this.yaw) * level];
-    this.right = [Math.cos(this.yaw), 0, -Math.sin(this.yaw)];
-    this.up = cross(this.right, this.ahead);
+    [this.right, this.up, this.ahead] = axesAt(this.yaw, this.pitch);
     this.eye = plus(this.target, this.ahead, -this.range);
   }
 
   /** Flies to where a box fills the view. @param {Vec[]} box */
   frame([min, max], { yaw = this.yaw, pitch = this.pitch, atOnce = false } = {}) {
-    const range = Math.max(
-      (0.5 * FOCAL * distance(min, max)) / Math.min(1.1, this.size[0] / this.size[1]),
-      this.least,
+    const [right, up, ahead] = axesAt(yaw, pitch);
+    const middle = between(min, max, 0.5);
+    const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((bits) =>
+      middle.map((at, axis) => ((bits >> axis) & 1 ? max : min)[axis] - at),
     );
+    // Two opposite sides of the view close in until each touches a corner. The eye is where they meet.
+    const [across, upright] = [right, up].map((axis, index) => {
+      const slope =
+        Math.max(this.size[index] - 2 * MARGINS[index], this.size[index] / 2) / this.size[1] / FOCAL;
+      const [high, low] = [1, -1].map((side) =>
+        Math.max(...corners.map((corner) => side * dot(corner, axis) - slope * dot(corner, ahead))),
+      );
+      return { shift: (high - low) / 2, range: (high + low) / (2 * slope) };
+    });
+    const target = plus(plus(middle, right, across.shift), up, upright.shift);
+    const range = Math.max(across.range, upright.range, this.least);
     const start = atOnce || matchMedia("(prefers-reduced-motion)").matches ? -Infinity : performance.now();
     const from = [...this.target, this.range, this.yaw, this.pitch];
-    this.flight = { start, from, to: [...between(min, max, 0.5), range, yaw, pitch] };
+    this.flight = { start, from, to: [...target, range, yaw, pitch] };
   }
 
   /** @param {number} x @param {number} y In pixels. */

@@ -76,6 +76,7 @@ function pathCommand({ level: { data }, state }) {
     "--to",
     to,
     ...agent,
+    ...data.things.filter((it) => it.isOpen).flatMap((it) => ["--open", shellWord(it.name)]),
   ].join(" ");
 }
 

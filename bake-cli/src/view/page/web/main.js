@@ -145,8 +145,10 @@ class Viewer {
 /** @param {Data} data @returns {State} */
 function firstState(data) {
   const layers = Object.fromEntries(layerBoxes().map((box) => [box.name, box.defaultChecked]));
+  // Free space would veil what was asked for.
+  const free = data.routes.length + data.tracks.length === 0;
   if (data.agent !== null && data.fields.length === 0)
-    Object.assign(layers, { free: true, behindDoors: true, cutOff: true });
+    Object.assign(layers, { free, behindDoors: free, cutOff: true });
   const unchosen = { sector: -1, route: -1, mark: -1, ends: [], time: 0, home: 0 };
   return {
     ...unchosen,

@@ -83,6 +83,10 @@ function buildAgents({ level: { data }, state, change, watch }) {
   list.onchange = () =>
     change({ agent: Number(list.value), home: 0, layers: { ...state.layers, free: true } });
   watch(() => (byId("free").textContent = data.agents[state.agent].walks ? "Walkable cells" : "Free space"));
+  watch(() => {
+    const home = data.agents[state.agent].regions[state.home];
+    byId("judged").textContent = home ? `Judged from ${pointText(home.inside)}` : "It fits nowhere";
+  });
 }
 
 /** @param {App} app */

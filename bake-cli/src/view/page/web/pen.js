@@ -8,8 +8,8 @@ export const css = (colour, opacity = 1) => `rgb(${colour.join(" ")} / ${opacity
 const MAX_NAMES = 150;
 
 export class Pen {
-  /** The left, top, right and bottom of each name so far. @type {number[][]} */
-  taken = [];
+  /** The names so far. @type {{ text: string, font: string, colour: Colour, x: number, y: number, wide: number, tall: number }[]} */
+  names = [];
 
   /** @param {CanvasRenderingContext2D} context @param {import("./camera.js").Camera} camera
    * @param {(point: Vec) => boolean} isOpen Whether a point is on the storey that the cut lays open. */
@@ -90,33 +90,44 @@ export class Pen {
     this.stroke(path, hollow ? css(colour) : "white", hollow ? 3 : 1.5);
   }
 
-  /** Writes a name unless it would cover an earlier one.
+  /** Finds room for a name, unless it would cover or repeat an earlier one.
    * @param {string} name @param {Vec} point @param {Colour} colour */
   name(name, point, colour, { size = 11, lift = 15, weight = 500 } = {}) {
-    const { context, camera, taken } = this;
-    const [x, below, depth] = camera.project(point);
+    const { context, camera, names } = this;
+    const [anchor, below, depth] = camera.project(point);
     const y = below - lift;
     if (
-      taken.length >= MAX_NAMES ||
+      names.length >= MAX_NAMES ||
       depth < camera.near ||
-      x < 0 ||
+      anchor < 0 ||
       y < 0 ||
-      x > camera.size[0] ||
+      anchor > camera.size[0] ||
       y > camera.size[1]
     )
       return;
     const text = name.length > 48 ? `${name.slice(0, 47)}…` : name;
     context.font = `${weight} ${size}px system-ui, sans-serif`;
     const [wide, tall] = [context.measureText(text).width / 2 + 5, size / 2 + 3];
-    if (taken.some((it) => x - wide < it[2] && y - tall < it[3] && x + wide > it[0] && y + tall > it[1]))
-      return;
-    taken.push([x - wide, y - tall, x + wide, y + tall]);
-    context.fillStyle = "rgb(255 255 255 / 0.85)";
-    context.beginPath();
-    context.roundRect(x - wide, y - tall, 2 * wide, 2 * tall, 4);
-    context.fill();
-    context.fillStyle = css(colour);
-    context.fillText(text, x, y + 0.5);
+    const x = clamp(anchor, wide, camera.size[0] - wide);
+    const clashes = names.some(
+      (it) =>
+        Math.abs(x - it.x) < wide + it.wide &&
+        Math.abs(y - it.y) < (it.text === text ? 3 : 1) * (tall + it.tall),
+    );
+    if (!clashes) names.push({ text, font: context.font, colour, x, y, wide, tall });
+  }
+
+  /** Comes last, so that no line or dot covers a name. */
+  writeNames() {
+    const { context } = this;
+    for (const { text, font, colour, x, y, wide, tall } of this.names) {
+      context.fillStyle = "rgb(255 255 255 / 0.85)";
+      context.beginPath();
+      context.roundRect(x - wide, y - tall, 2 * wide, 2 * tall, 4);
+      context.fill();
+      Object.assign(context, { font, fillStyle: css(colour) });
+      context.fillText(text, x, y + 0.5);
+    }
   }
 
   /** The three axes, in the bottom right corner. */

@@ -13,20 +13,28 @@ import { cross, dot, minus, plus } from "./vector.js";
 export function pickAlong(level, state, sight) {
   const ray = { from: toCells(level.data, sight.from), along: sight.along };
   const solids = state.layers.solids ? [...meetCut(level, state, ray), ...meetSolids(level, state, ray)] : [];
-  const [first] = [...solids, ...meetThings(level, state, ray)].sort((a, b) => a.far - b.far);
+  const [nearest] = [...solids, ...meetThings(level, state, ray)].sort((a, b) => a.far - b.far);
+  // A level without floors, such as a grid map, offers its cut instead.
+  const first = nearest ?? (level.data.storeys.length === 0 ? crossCut(level, state, ray) : undefined);
   if (!first) return undefined;
   const cells = plus(plus(ray.from, ray.along, first.far), first.normal, 0.5);
   const label = first.label ?? labelAt(level.rooms, cells).label;
   return { point: toMetres(level.data, cells), normal: first.normal, label, thing: first.thing };
 }
 
-/** @param {Level} level @param {State} state @param {Ray} ray @returns {Meeting[]} */
-function meetCut({ rooms, data }, { layer }, { from, along }) {
+/** @param {Level} level @param {State} state @param {Ray} ray @returns {Meeting | undefined} */
+function crossCut({ rooms, data }, { layer }, { from, along }) {
   const far = (layer + 1 - from[1]) / along[1];
   const [x, , z] = plus(from, along, far);
-  if (!(along[1] < 0 && far > 0 && x >= 0 && z >= 0 && x < data.size[0] && z < data.size[2])) return [];
-  const { label } = labelAt(rooms, [x, layer, z]);
-  return label === SOLID || label === POCKET ? [{ far, normal: [0, -1, 0], label }] : [];
+  if (!(along[1] < 0 && far > 0 && x >= 0 && z >= 0 && x < data.size[0] && z < data.size[2]))
+    return undefined;
+  return { far, normal: [0, -1, 0], label: labelAt(rooms, [x, layer, z]).label };
+}
+
+/** @param {Level} level @param {State} state @param {Ray} ray @returns {Meeting[]} */
+function meetCut(level, state, ray) {
+  const met = crossCut(level, state, ray);
+  return met?.label === SOLID || met?.label === POCKET ? [met] : [];
 }
 
 /** @param {Level} level @param {State} state @param {Ray} ray @returns {Meeting[]} */

@@ -35,6 +35,9 @@ void main() {
   vec3 own = vec3(place.y, vec2(place.zw) + QUAD[gl_VertexID % 6] * vec2(rest.xy));
   vec3 axis = vec3(equal(ivec3(place.x), ivec3(0, 1, 2)));
   at = place.x == 0 ? own : place.x == 1 ? own.zxy : own.yzx;
+  // Solid faces overlap by a sliver of a pixel, or cracks would open where one ends in the middle of another.
+  vec2 sliver = (QUAD[gl_VertexID % 6] - 0.5) * (side == ${Side.ofSolids}.0 ? 2e-4 * distance(at, eye) : 0.0);
+  at += place.x == 0 ? vec3(0, sliver) : place.x == 1 ? vec3(sliver.y, 0, sliver.x) : vec3(sliver, 0);
   bool fromAbove = dot(eye, axis) > own.x;
   int near = fromAbove ? rest.w : rest.z, far = fromAbove ? rest.z : rest.w;
   normal = fromAbove ? axis : -axis;

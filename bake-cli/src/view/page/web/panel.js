@@ -36,7 +36,7 @@ export function buildPanel(app) {
   const { data } = app.level;
   document.title = byId("title").textContent = data.title;
   byId("summary").textContent =
-    `${data.sectors.length} sectors, voxels of ${Number(data.cell.toPrecision(6))} m`;
+    `${data.sectors.length} sector${data.sectors.length === 1 ? "" : "s"}, voxels of ${Number(data.cell.toPrecision(6))} m`;
   byId("notes").append(...data.notes.map((note) => element("p", {}, `Note: ${note}.`)));
   buildLayers(app);
   buildAgents(app);

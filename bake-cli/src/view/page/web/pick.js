@@ -14,8 +14,10 @@ export function pickAlong(level, state, sight) {
   const ray = { from: toCells(level.data, sight.from), along: sight.along };
   const solids = state.layers.solids ? [...meetCut(level, state, ray), ...meetSolids(level, state, ray)] : [];
   const [nearest] = [...solids, ...meetThings(level, state, ray)].sort((a, b) => a.far - b.far);
-  // A level without floors, such as a grid map, offers its cut instead.
-  const first = nearest ?? (level.data.storeys.length === 0 ? crossCut(level, state, ray) : undefined);
+  // A level without floors offers its cut instead, or to a walker its lowest layer, as in a grid map.
+  const layer = level.data.agents[state.agent].walks ? 0 : state.layer;
+  const first =
+    nearest ?? (level.data.storeys.length === 0 ? crossCut(level, { ...state, layer }, ray) : undefined);
   if (!first) return undefined;
   const cells = plus(plus(ray.from, ray.along, first.far), first.normal, 0.5);
   const label = first.label ?? labelAt(level.rooms, cells).label;

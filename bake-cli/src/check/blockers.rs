@@ -18,7 +18,7 @@ use crate::scene::{Part, Scene, Triangle};
 
 /// The search ends with this many remedies, or once it has baked this many blocks.
 const REMEDIES: usize = 4;
-const BLOCKS: u64 = 6000;
+pub const BLOCKS: u64 = 6000;
 
 #[derive(Clone, PartialEq)]
 pub struct Blocker {
@@ -26,6 +26,7 @@ pub struct Blocker {
     /// `static`, `obstacle`, `closed door`, `open door` and so on.
     pub kind: &'static str,
     pub corners: Corners,
+    pub span: Span,
     /// What happened to it since the map file was baked.
     pub change: Option<&'static str>,
 }
@@ -59,9 +60,8 @@ impl Blocker {
             }
             _ => return None,
         };
-        let change = subject.changes.binary_search_by_key(&node.key(), |change| (change.kind, &change.name));
-        let change = change.ok().map(|index| subject.changes[index].verb);
-        Some(Self { name: node.name.to_owned(), kind, corners, change })
+        let change = super::changes::of_node(subject.changes, node.key()).map(|change| change.verb);
+        Some(Self { name: node.name.to_owned(), kind, corners, span: node.span, change })
     }
 }
 
@@ -82,7 +82,7 @@ pub fn remedies(subject: &Subject, regions: Regions, ends: [u32; 2]) -> Vec<Vec<
             continue;
         }
         blocks += regions.around(node.span).blocks().volume();
-        let joins = joins_without(subject, regions, node).unwrap_or_default();
+        let joins = joins_without(subject, regions, &[node]).unwrap_or_default();
         if connects(joins.iter(), ends) {
             found.push(vec![blocker]);
         } else if found.is_empty() && !joins.is_empty() {
@@ -91,6 +91,17 @@ pub fn remedies(subject: &Subject, regions: Regions, ends: [u32; 2]) -> Vec<Vec<
         }
     }
     found
+}
+
+/// Whether taking all these nodes away at once connects the two regions.
+pub fn is_remedy(subject: &Subject, regions: Regions, nodes: &[&SourceNode], ends: [u32; 2]) -> bool {
+    !nodes.is_empty()
+        && is_between(regions, span_of(nodes), ends)
+        && joins_without(subject, regions, nodes).is_some_and(|joins| connects(joins.iter(), ends))
+}
+
+pub fn span_of(nodes: &[&SourceNode]) -> Span {
+    nodes.iter().map(|node| node.span).fold(Span::EMPTY, Span::union)
 }
 
 /// Whether one of the two regions, and any other that is no pocket, come up to a solid in `span`.
@@ -131,18 +142,20 @@ fn connects<'a>(joins: impl Iterator<Item = &'a [u32; 2]>, ends: [u32; 2]) -> bo
     sets.root(1) == 0
 }
 
-fn joins_without(subject: &Subject, regions: Regions, node: &SourceNode) -> Option<Joins> {
-    let around = regions.around(node.span);
-    let (world, agent) = match node.kind {
-        NodeKind::Static => (bake_without(subject, regions, node, around)?, AgentId::default()),
-        _ => {
-            let (mut world, id) = (regions.world.clone(), subject.map.obstacle(node.name)?);
-            // A closed leaf is opened, as a player would, and so stands somewhere else.
-            let is_closed = world.door_state(id) == Some(DoorState::Closed);
-            if is_closed { world.open(id) } else { world.remove(id) }.ok()?;
-            (world, regions.agent)
-        }
+fn joins_without(subject: &Subject, regions: Regions, nodes: &[&SourceNode]) -> Option<Joins> {
+    let around = regions.around(span_of(nodes));
+    let (statics, obstacles): (Vec<_>, Vec<_>) =
+        nodes.iter().copied().partition(|node| node.kind == NodeKind::Static);
+    let (mut world, agent) = match statics.is_empty() {
+        true => (regions.world.clone(), regions.agent),
+        false => (bake_without(subject, regions, &statics, around)?, AgentId::default()),
     };
+    for node in obstacles {
+        let id = world.map().obstacle(node.name)?;
+        // A closed leaf is opened, as a player would, and so stands somewhere else.
+        let is_closed = world.door_state(id) == Some(DoorState::Closed);
+        if is_closed { world.open(id) } else { world.remove(id) }.ok()?;
+    }
     let (after, mut firsts) = (Regions::new(&world, agent), FxHashMap::default());
     let pairs = regions.boxes_in(around).filter_map(|(piece, span)| {
         let (merged, _) = after.space.box_at(span.centre().floor().as_ivec3())?;
@@ -154,8 +167,8 @@ fn joins_without(subject: &Subject, regions: Regions, node: &SourceNode) -> Opti
     Some(joins)
 }
 
-/// The voxels `around` a static node, baked without it for this agent alone.
-fn bake_without(subject: &Subject, regions: Regions, node: &SourceNode, around: Span) -> Option<World> {
+/// The voxels `around` some static nodes, baked without them for this agent alone.
+fn bake_without(subject: &Subject, regions: Regions, nodes: &[&SourceNode], around: Span) -> Option<World> {
     let (scene, layout) = (subject.scene()?, regions.space.layout);
     let crop = around.grown(2).intersection(layout.bounds);
     let reach = regions.space.body().affected_by(Span::unit(IVec3::ZERO));
@@ -165,7 +178,7 @@ fn bake_without(subject: &Subject, regions: Regions, node: &SourceNode, around: 
         .statics
         .iter()
         .zip(&subject.nodes)
-        .filter(|(_, other)| *other != node && other.span.overlaps(near));
+        .filter(|(_, other)| other.span.overlaps(near) && !nodes.contains(other));
     let statics = parts.map(|(part, _)| Part {
         name: part.name.clone(),
         triangles: part.triangles.iter().filter(is_near).copied().collect(),

@@ -4,19 +4,25 @@
 
 use glam::{DVec3, IVec3, Vec3};
 use navbake_runtime::internals::{Span, directory_of, solids_of, voxel_of};
-use navbake_runtime::{DoorState, World};
+use navbake_runtime::{DoorState, Sector, World};
 
 use super::Subject;
 use super::changes::{corners_of, diagonal, distance_to};
-use crate::bake::NodeKind;
+use crate::bake::{NodeKind, SourceNode};
 use crate::scene::Triangle;
 
 /// A sealed hollow that is thinner than this many metres is the inside of a thing, and not a room.
 const LEAST_ROOM: f32 = 1.5;
+/// The least winding number of a point inside a mesh.
+const ENCLOSED: f64 = 0.75;
 
 /// The smallest node that a point is buried in.
 pub fn inside<'a>(subject: &'a Subject, world: &World, point: [f32; 3]) -> Option<&'a str> {
-    let scene = subject.scene().filter(|_| !is_in_room(world, point))?;
+    let scene = subject.scene()?;
+    let is_roomy = is_in_room(world, point);
+    if is_roomy && sector_at(world, point).is_some_and(|sector| is_surely_room(world, &sector)) {
+        return None;
+    }
     let around = subject.nodes.iter().map(|node| (node, corners_of(subject.map, node)));
     let mut around: Vec<_> = around.filter(|&(_, corners)| distance_to(corners, point) == 0.0).collect();
     around.sort_by(|a, b| diagonal(a.1).total_cmp(&diagonal(b.1)));
@@ -35,9 +41,19 @@ pub fn inside<'a>(subject: &'a Subject, world: &World, point: [f32; 3]) -> Optio
     };
     let mut nodes = around.into_iter().map(|(node, _)| node);
     let found = nodes.find(|node| {
-        triangles_of(node.kind, node.name).is_some_and(|mesh| buries(mesh, world, point.into()))
+        triangles_of(node.kind, node.name).is_some_and(|mesh| match is_roomy {
+            true => winding(mesh, point.into()) > ENCLOSED && is_lone_object(subject, node),
+            false => buries(mesh, world, point.into()),
+        })
     });
     found.map(|node| node.name)
+}
+
+/// A closed box is still a room if it is furnished, or if it is the whole level.
+fn is_lone_object(subject: &Subject, node: &SourceNode) -> bool {
+    let is_solid = |other: &&SourceNode| matches!(other.kind, NodeKind::Static | NodeKind::Obstacle);
+    let mut others = subject.nodes.iter().filter(is_solid).filter(|other| *other != node).peekable();
+    others.peek().is_some() && others.all(|other| node.span.union(other.span) != node.span)
 }
 
 fn buries(mesh: &[Triangle], world: &World, point: Vec3) -> bool {
@@ -51,26 +67,34 @@ fn buries(mesh: &[Triangle], world: &World, point: Vec3) -> bool {
     is_deep && !near.any(|probe| is_in_room(world, probe.into()) && encloses(mesh, probe))
 }
 
+fn sector_at(world: &World, point: [f32; 3]) -> Option<Sector<'_>> {
+    let voxel = voxel_of(directory_of(world.map()).layout.to_voxels(point));
+    let id = world.sector_at(point).filter(|_| solids_of(world).owner(voxel).is_none())?;
+    world.map().sector_info(id)
+}
+
 fn is_in_room(world: &World, point: [f32; 3]) -> bool {
-    let (map, layout) = (world.map(), directory_of(world.map()).layout);
-    let sector = world
-        .sector_at(point)
-        .filter(|_| solids_of(world).owner(voxel_of(layout.to_voxels(point))).is_none());
-    sector.and_then(|id| map.sector_info(id)).is_some_and(|sector| {
+    sector_at(world, point).is_some_and(|sector| {
         let thinnest = (Vec3::from(sector.bounds[1]) - Vec3::from(sector.bounds[0])).min_element();
-        thinnest >= LEAST_ROOM
-            || sector.named
-            || sector.outdoors
-            || map.openings_of(sector.id).next().is_some()
+        thinnest >= LEAST_ROOM || is_surely_room(world, &sector)
     })
 }
 
-/// By the generalized winding number (Jacobson, Kavan and Sorkine-Hornung, 2013), which forgives small gaps.
+fn is_surely_room(world: &World, sector: &Sector) -> bool {
+    sector.named || sector.outdoors || world.map().openings_of(sector.id).next().is_some()
+}
+
 fn encloses(mesh: &[Triangle], point: Vec3) -> bool {
+    winding(mesh, point).abs() > ENCLOSED
+}
+
+/// The generalized winding number (Jacobson, Kavan and Sorkine-Hornung, 2013), which forgives small gaps.
+/// It is 1 inside a mesh that faces outward, and -1 inside one that faces inward.
+fn winding(mesh: &[Triangle], point: Vec3) -> f64 {
     let solid_angle = |triangle: &Triangle| {
         let [a, b, c] = triangle.map(|corner| (Vec3::from(corner) - point).as_dvec3());
         let [la, lb, lc] = [a, b, c].map(DVec3::length);
         2.0 * libm::atan2(a.dot(b.cross(c)), la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb)
     };
-    mesh.iter().map(solid_angle).sum::<f64>().abs() > 0.75 * 4.0 * std::f64::consts::PI
+    mesh.iter().map(solid_angle).sum::<f64>() / (4.0 * std::f64::consts::PI)
 }

@@ -42,16 +42,15 @@ pub struct NodeChange {
 
 /// Sorted by kind and name.
 pub fn nodes(old: &Map, new: &Map) -> Vec<NodeChange> {
-    let mut pairs = BTreeMap::<_, [Option<SourceNode>; 2]>::new();
+    let mut families = BTreeMap::<_, [Vec<SourceNode>; 2]>::new();
     for (side, map) in [old, new].into_iter().enumerate() {
-        stored_nodes(map)
-            .into_iter()
-            .for_each(|node| pairs.entry(node.key()).or_default()[side] = Some(node));
+        for node in stored_nodes(map) {
+            families.entry((node.kind, family_name(&node))).or_default()[side].push(node);
+        }
     }
     let slack = 2.0 * old.voxel_size().max(new.voxel_size());
-    let changed =
-        pairs.into_iter().filter(|(_, [old, new])| old.map(|n| n.fingerprint) != new.map(|n| n.fingerprint));
-    let changes = changed.map(|((kind, name), [before, after])| {
+    let changes = families.into_values().flat_map(changed_pairs).filter_map(|[before, after]| {
+        let SourceNode { name, kind, .. } = after.or(before)?;
         let (old, new) =
             (before.map(|node| corners_of(old, &node)), after.map(|node| corners_of(new, &node)));
         let verb = match (old, new) {
@@ -60,9 +59,55 @@ pub fn nodes(old: &Map, new: &Map) -> Vec<NodeChange> {
             (Some(old), Some(new)) if old != new && (diagonal(old) - diagonal(new)).abs() <= slack => "moved",
             _ => "changed",
         };
-        NodeChange { name: name.to_owned(), kind, old, new, verb }
+        Some(NodeChange { name: name.to_owned(), kind, old, new, verb })
     });
-    changes.collect()
+    let mut changes: Vec<_> = changes.collect();
+    changes.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+    changes
+}
+
+/// Without the `#2` that tells namesakes apart: it goes by position, so one move can renumber them all.
+fn family_name<'a>(node: &SourceNode<'a>) -> &'a str {
+    match node.name.rsplit_once('#') {
+        // A marker is nothing but its name and its place.
+        Some((stem, number)) if node.kind != NodeKind::Marker && number.parse::<u32>().is_ok() => stem,
+        _ => node.name,
+    }
+}
+
+/// The old and the new node of each change among namesakes.
+fn changed_pairs(sides: [Vec<SourceNode<'_>>; 2]) -> Vec<[Option<SourceNode<'_>>; 2]> {
+    let mut left = [0, 1].map(|side| without_twins(&sides[side], &sides[1 - side]));
+    if left.iter().all(Vec::is_empty) {
+        // Names that were only swapped still make another map.
+        let pairs = sides[0].iter().zip(&sides[1]);
+        left = pairs
+            .filter(|(a, b)| (a.name, a.fingerprint) != (b.name, b.fingerprint))
+            .unzip::<_, _, Vec<&SourceNode>, Vec<&SourceNode>>()
+            .into();
+    }
+    let count = left[0].len().max(left[1].len());
+    (0..count).map(|index| left.each_ref().map(|nodes| nodes.get(index).map(|&&node| node))).collect()
+}
+
+/// Each of `others` accounts for one node of the same shape and place.
+fn without_twins<'a, 'b>(nodes: &'a [SourceNode<'b>], others: &[SourceNode]) -> Vec<&'a SourceNode<'b>> {
+    let mut spare = BTreeMap::<u64, i32>::new();
+    others.iter().for_each(|other| *spare.entry(other.fingerprint).or_default() += 1);
+    let is_alone = |node: &&SourceNode| {
+        let count = spare.entry(node.fingerprint).or_default();
+        *count -= 1;
+        *count < 0
+    };
+    nodes.iter().filter(is_alone).collect()
+}
+
+/// What happened to a node of the new map, whose name a removed namesake may have had.
+pub fn of_node<'a>(changes: &'a [NodeChange], key: (NodeKind, &str)) -> Option<&'a NodeChange> {
+    let start = changes.partition_point(|change| (change.kind, change.name.as_str()) < key);
+    let mut namesakes =
+        changes[start..].iter().take_while(|change| (change.kind, change.name.as_str()) == key);
+    namesakes.find(|change| change.new.is_some())
 }
 
 pub fn corners_of(map: &Map, node: &SourceNode) -> Corners {
@@ -70,7 +115,7 @@ pub fn corners_of(map: &Map, node: &SourceNode) -> Corners {
     marker.map_or_else(|| directory_of(map).layout.span_to_metres(node.span), |at| [at; 2])
 }
 
-/// One line for each setting that differs, but for the agents.
+/// One line for each setting that differs, but for the agents and the bounds.
 pub fn settings(old: &Map, new: &Map) -> Vec<String> {
     let describe = |map: &Map| {
         let settings = tables_of(map).scene.settings[0];
@@ -79,11 +124,16 @@ pub fn settings(old: &Map, new: &Map) -> Vec<String> {
             ("scale", settings.scale.to_string()),
             ("doorway", settings.doorway.to_string()),
             ("sector_size", settings.sector_size.to_string()),
-            ("bounds", format!("[{}]", map.bounds().map(position).join(", "))),
         ]
     };
     let pairs = describe(old).into_iter().zip(describe(new)).filter(|(old, new)| old != new);
     pairs.map(|((key, old), (_, new))| format!("{key} changed from {old} to {new}")).collect()
+}
+
+/// How the bounds differ. Unless they are set, they follow the nodes and the agents.
+pub fn bounds(old: &Map, new: &Map) -> Option<String> {
+    let [old, new] = [old, new].map(|map| map.bounds().map(position).join(", "));
+    (old != new).then(|| format!("bounds changed from [{old}] to [{new}]"))
 }
 
 /// The name of each agent that differs, and how.

@@ -52,7 +52,7 @@ impl Current {
         let baked = rebake(level, options, previous, &Progress::on_terminal()).map_err(refuse)?;
         let changes = previous.map(|old| changes::nodes(old, &baked.map)).unwrap_or_default();
         let failure = stored.and_then(|stored| match stored {
-            Ok(old) => stale(&config.map, &old, &baked.map, &changes),
+            Ok(old) => stale(config, &old, &baked.map, &changes),
             Err(error) => Some(unreadable(&config.map, &error)),
         });
         let failure =
@@ -74,11 +74,14 @@ fn unreadable(path: &Path, error: &LoadError) -> Failure {
     }
 }
 
-fn stale(path: &Path, old: &Map, new: &Map, nodes: &[NodeChange]) -> Option<Failure> {
-    let mut settings = changes::settings(old, new);
+fn stale(config: &LevelConfig, old: &Map, new: &Map, nodes: &[NodeChange]) -> Option<Failure> {
+    let (path, mut settings) = (&config.map, changes::settings(old, new));
     settings.extend(changes::agents(old, new).into_iter().map(|(name, how)| format!("agent {name} {how}")));
     if settings.is_empty() && !old.agents().eq(new.agents()) {
         settings.push("the order of the agents changed".into());
+    }
+    if config.settings.bake.bounds.is_some() || settings.is_empty() && nodes.is_empty() {
+        settings.extend(changes::bounds(old, new));
     }
     let mut causes: Vec<_> = nodes.iter().map(|node| format!("{} {}", node.name, node.verb)).collect();
     if !settings.is_empty() {

@@ -1,17 +1,20 @@
 //! Explains a route that is lost.
 
-use navbake_runtime::{Change, Doors, ObstacleId, Search, Status};
+use navbake_runtime::{Change, DoorState, Doors, ObstacleId, Search, Status};
 use serde_json::{Value, json};
 
 use super::blockers::{self, Blocker};
-use super::changes::{centre, corners_of, diagonal, distance_to};
+use super::changes::{self, NodeChange, centre, corners_of, diagonal, distance_to};
 use super::regions::{Regions, samples};
 use super::routes::End;
 use super::thinner::Thinner;
-use super::{Failure, Subject, states};
+use super::{Failure, Subject, piles, states};
 use crate::bake::NodeKind;
 use crate::text::{corners, number, point, position};
 use crate::view::{Mark, MarkKind};
+
+/// The kind of a closed door that opening would not take out of the way.
+const STUCK_DOOR: &str = "door";
 
 /// Objects whose removal, all at once, restores the route.
 struct Remedy {
@@ -30,23 +33,36 @@ pub fn bare([from, to]: [&End; 2]) -> Failure {
 pub fn explain(subject: &Subject, regions: Regions, ends: [&End; 2], thinner: &mut Thinner) -> Failure {
     let (mut failure, points) = (bare(ends), ends.map(|end| end.snapped));
     let remedies = remedies(subject, regions, points);
-    match remedies.split_first() {
-        Some((first, others)) => {
-            failure.message += &format!(" by {}", first.text());
-            if !others.is_empty() {
-                let others: Vec<_> = others.iter().map(Remedy::text).collect();
-                failure.details.push(format!("other candidates: {}", others.join("; ")));
-            }
-            failure.marks.splice(..0, first.blockers.iter().map(mark));
-        }
-        None => failure = with_dead_end(subject, regions, points, failure),
+    let moved = moved_end(subject, regions, ends);
+    let first = remedies.first().filter(|_| moved.is_none());
+    let others = &remedies[usize::from(first.is_some())..];
+    if let Some(marker) = moved {
+        failure.message += &format!(", as {marker}");
+        failure.marks.insert(0, marker.mark());
+    } else if let Some(first) = first {
+        failure.message += &format!(" by {}", first.text());
+        failure.marks.splice(..0, first.blockers.iter().map(mark));
+    } else {
+        failure = with_dead_end(subject, regions, points, failure);
+    }
+    if !others.is_empty() {
+        let others: Vec<_> = others.iter().map(Remedy::text).collect();
+        failure.details.push(format!("other candidates: {}", others.join("; ")));
     }
     let as_json = |remedy: &Remedy| remedy.blockers.iter().map(json).collect::<Value>();
     let failure = failure
-        .fact("blockers", remedies.first().map_or(json!([]), as_json))
-        .fact("needs_doors", remedies.first().is_some_and(|first| first.needs_doors))
-        .fact("candidates", remedies.iter().skip(1).map(as_json).collect::<Value>());
+        .fact("blockers", first.map_or(json!([]), as_json))
+        .fact("needs_doors", first.is_some_and(|first| first.needs_doors))
+        .fact("candidates", others.iter().map(as_json).collect::<Value>());
     with_radius(failure, regions, thinner.largest(regions, points))
+}
+
+/// The marker at one end, if the route would hold with it where it was at the bake.
+fn moved_end<'a>(subject: &Subject<'a>, regions: Regions, [from, to]: [&End; 2]) -> Option<&'a NodeChange> {
+    [[to, from], [from, to]].into_iter().find_map(|[end, other]| {
+        let change = changes::of_node(subject.changes, (NodeKind::Marker, &end.name))?;
+        regions.world.is_reachable(&regions.request(centre(change.old?), other.point)).then_some(change)
+    })
 }
 
 /// The likeliest first.
@@ -54,8 +70,11 @@ fn remedies(subject: &Subject, regions: Regions, points: [[f32; 3]; 2]) -> Vec<R
     let search = |regions: Regions, needs_doors| {
         let ends = points.map(|point| regions.at(regions.snapped(point).ok()?));
         let ends = ends[0].zip(ends[1]).filter(|(from, to)| from != to);
-        let found =
-            ends.map(|(from, to)| blockers::remedies(subject, regions, [from, to])).unwrap_or_default();
+        let found = ends.map_or_else(Vec::new, |(from, to)| {
+            let mut found = blockers::remedies(subject, regions, [from, to]);
+            found.extend(piles::find(subject, regions, [from, to], &found));
+            found
+        });
         found.into_iter().map(move |blockers| Remedy { blockers, needs_doors })
     };
     let doors =
@@ -63,11 +82,12 @@ fn remedies(subject: &Subject, regions: Regions, points: [[f32; 3]; 2]) -> Vec<R
     let mut found: Vec<_> = doors.into_iter().collect();
     let doors_do = !found.is_empty();
     found.extend(search(regions, false));
-    let is_closed = |id| regions.world.door_state(id) == Some(navbake_runtime::DoorState::Closed);
+    let is_closed = |id| regions.world.door_state(id) == Some(DoorState::Closed);
     if !doors_do && states::of_kind(subject.map, navbake_runtime::ObstacleKind::Door).any(is_closed) {
         let mut open = regions.world.clone();
         states::open_every_door(&mut open);
-        found.extend(search(Regions::new(&open, regions.agent), true));
+        let behind_doors = search(Regions::new(&open, regions.agent), true);
+        found.extend(behind_doors.map(|remedy| with_stuck_doors(remedy, regions, points)));
     }
     found.sort_by_key(|remedy| remedy.blockers.iter().map(Blocker::rank).max());
     let mut kept = Vec::<Remedy>::new();
@@ -82,6 +102,24 @@ fn remedies(subject: &Subject, regions: Regions, points: [[f32; 3]; 2]) -> Vec<R
     }
     kept.truncate(6);
     kept
+}
+
+/// Marks the doors of a remedy that the rule has closed, and that were found in the way once opened.
+fn with_stuck_doors(mut remedy: Remedy, regions: Regions, [from, to]: [[f32; 3]; 2]) -> Remedy {
+    let mut removals = Vec::new();
+    for blocker in remedy.blockers.iter_mut().filter(|blocker| blocker.kind == "open door") {
+        let door = regions.world.map().obstacle(&blocker.name);
+        if let Some(door) = door.filter(|&id| regions.world.door_state(id) == Some(DoorState::Closed)) {
+            blocker.kind = STUCK_DOOR;
+            removals.push(Change::Remove(door));
+        }
+    }
+    if removals.len() == remedy.blockers.len() {
+        let mut world = regions.world.clone();
+        remedy.needs_doors =
+            world.apply(removals).is_err() || !world.is_reachable(&regions.request(from, to));
+    }
+    remedy
 }
 
 /// The doors to open, if that is all it takes. None of them is needless.
@@ -161,12 +199,15 @@ impl Remedy {
     fn text(&self) -> String {
         let one = |blocker: &Blocker| {
             let Blocker { name, kind, .. } = blocker;
+            let stuck = if *kind == STUCK_DOOR { ", which blocks the way even when open" } else { "" };
             let kind = if *kind == "static" { String::new() } else { format!("the {kind} ") };
             let change = blocker.change.map(|verb| format!(", {verb} since the bake")).unwrap_or_default();
-            format!("{kind}{name} at {}{change}", position(centre(blocker.corners)))
+            format!("{kind}{name} at {}{change}{stuck}", position(centre(blocker.corners)))
         };
         let doors = self.needs_doors.then(|| "closed doors".to_owned());
-        self.blockers.iter().map(one).chain(doors).collect::<Vec<_>>().join(" and ")
+        let has_clauses = self.blockers.iter().any(|one| one.change.is_some() || one.kind == STUCK_DOOR);
+        let parts: Vec<_> = self.blockers.iter().map(one).chain(doors).collect();
+        parts.join(if has_clauses { ", and " } else { " and " })
     }
 }
 

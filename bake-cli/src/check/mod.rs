@@ -8,6 +8,7 @@ mod freshness;
 mod leak;
 mod lost;
 pub mod narrow_doors;
+mod piles;
 pub mod regions;
 mod report;
 mod routes;

@@ -18,8 +18,8 @@ struct Doorway<'a> {
     name: &'a str,
     centre: Vec3,
     width: f64,
-    /// By how many voxels it must be wider than an agent for the agent to be sure to pass.
-    margin: f64,
+    /// Whether it lies along an axis of the grid.
+    is_square: bool,
 }
 
 impl<'a> Doorway<'a> {
@@ -36,13 +36,26 @@ impl<'a> Doorway<'a> {
             name: &door.part.name,
             centre: rotation * min.midpoint(max),
             width: (f64::from(sides[1]) * 1e3).round() / 1e3,
-            margin: if is_square { 4.0 } else { 7.0 },
+            is_square,
         }
+    }
+
+    /// By how many voxels it must be wider than an agent for the agent to be sure to pass.
+    fn margin(&self) -> f64 {
+        if self.is_square { 4.0 } else { 7.0 }
+    }
+
+    /// The widest cells, in voxels, that are sure to have a line of centres through it.
+    fn widest_cell(&self, radius: f32, voxel_size: f64) -> u32 {
+        let spare = (self.enough(radius) / voxel_size - 1.0) * self.margin();
+        // Cells cross a slanted doorway in a zigzag, which needs more room.
+        let spare = if self.is_square { spare } else { spare / std::f64::consts::SQRT_2 };
+        1 + (spare + 1e-3) as u32
     }
 
     /// The largest voxel size at which an agent is sure to pass. Not positive if it is as wide as the door.
     fn enough(&self, radius: f32) -> f64 {
-        ((self.width - 2.0 * f64::from(radius)) * 1e4).round() / 1e4 / self.margin
+        ((self.width - 2.0 * f64::from(radius)) * 1e4).round() / 1e4 / self.margin()
     }
 }
 
@@ -67,10 +80,29 @@ pub fn in_map(level: &Level, map: &Map) -> Vec<String> {
             let Some(door) = map.obstacle(doorway.name) else { return false };
             !passes.get(&door).copied().unwrap_or_else(|| fits_at(map, door, doorway.centre, &agent))
         };
-        let shut = doubtful(scene, agent.radius, voxel_size).filter(is_shut).collect();
-        warnings(shut, agent.name, agent.radius, voxel_size, "is")
+        let shut: Vec<_> = doubtful(scene, agent.radius, voxel_size).filter(is_shut).collect();
+        let passable = doorways(scene).filter(|door| shut.iter().all(|other| other.name != door.name));
+        let of_cells = wide_cells(passable, &agent, voxel_size);
+        warnings(shut, agent.name, agent.radius, voxel_size, "is").into_iter().chain(of_cells)
     };
     map.agents().flat_map(of_agent).collect()
+}
+
+/// Paths ignore cells, so every rule can pass while no field gets through a door.
+fn wide_cells<'a>(
+    doors: impl Iterator<Item = Doorway<'a>>,
+    agent: &Agent,
+    voxel_size: f64,
+) -> Option<String> {
+    let cell = (f64::from(agent.walker?.cell_size) / voxel_size).round() as u32;
+    let widest = |door: &Doorway| door.widest_cell(agent.radius, voxel_size);
+    let tight: Vec<_> = doors.filter(|door| widest(door) < cell).collect();
+    let enough = tight.iter().map(widest).min()?;
+    Some(format!(
+        "{} may be too narrow for the fields of agent {:?} at cell width {cell}; a cell width of {enough} would do",
+        subject(&Vec::from_iter(&tight)),
+        agent.name
+    ))
 }
 
 /// For a door that parts no two sectors, perhaps because voxels have closed its doorway.
@@ -83,9 +115,17 @@ fn fits_at(map: &Map, door: ObstacleId, centre: Vec3, agent: &Agent) -> bool {
             && world.nearest_free(agent.id, centre.into(), map.voxel_size() / 2.0).is_some()
 }
 
+fn doorways(scene: &Scene) -> impl Iterator<Item = Doorway<'_>> {
+    scene.obstacles.iter().filter(|obstacle| obstacle.kind == ObstacleKind::Door).map(Doorway::of)
+}
+
+fn subject(doors: &[&Doorway]) -> String {
+    let names: Vec<_> = doors.iter().map(|door| format!("{:?} ({} m)", door.name, door.width)).collect();
+    format!("{} {}", if doors.len() == 1 { "door" } else { "each of the doors" }, some_of(&names, 5))
+}
+
 fn doubtful(scene: &Scene, radius: f32, voxel_size: f64) -> impl Iterator<Item = Doorway<'_>> {
-    let doors = scene.obstacles.iter().filter(|obstacle| obstacle.kind == ObstacleKind::Door);
-    doors.map(Doorway::of).filter(move |doorway| doorway.enough(radius) < voxel_size * (1.0 - 1e-6))
+    doorways(scene).filter(move |doorway| doorway.enough(radius) < voxel_size * (1.0 - 1e-6))
 }
 
 /// One for the doors that finer voxels would open, and one for those that none would.
@@ -93,10 +133,6 @@ fn warnings(doors: Vec<Doorway>, agent: &str, radius: f32, voxel_size: f64, is: 
     let size_for =
         |door: &Doorway| ROUND_SIZES.into_iter().find(|&size| size <= door.enough(radius) * (1.0 + 1e-6));
     let (tight, hopeless): (Vec<_>, Vec<_>) = doors.iter().partition(|door| size_for(door).is_some());
-    let subject = |doors: &[&Doorway]| {
-        let names: Vec<_> = doors.iter().map(|door| format!("{:?} ({} m)", door.name, door.width)).collect();
-        format!("{} {}", if doors.len() == 1 { "door" } else { "each of the doors" }, some_of(&names, 5))
-    };
     let finer = tight.iter().filter_map(|door| size_for(door)).reduce(f64::min).map(|size| {
         format!(
             "{} {is} too narrow for agent {agent:?} at voxel size {voxel_size} m; a voxel size of {size} m would do",

@@ -100,16 +100,22 @@ impl<'a> Links<'a> {
 
     /// The link that is at about the same place as one of the other map.
     fn twin(&self, pair: [usize; 2], other: &Opening) -> Option<&Opening> {
-        let gap = |link: &Opening| {
+        let gaps = |link: &Opening| {
             let apart = (Vec3::from(link.position) - Vec3::from(other.position)).abs();
-            (apart - (Vec3::from(link.size) + Vec3::from(other.size)) / 2.0).max(Vec3::ZERO).length()
+            (apart - (Vec3::from(link.size) + Vec3::from(other.size)) / 2.0).max(Vec3::ZERO)
         };
-        // A door does not pass for the window beside it.
+        let gap = |link: &Opening| gaps(link).length();
+        // A door does not pass for the window beside it, but a new leaf moves a link through its wall.
+        let is_in_line = |link: &Opening| {
+            let mut aside = gaps(link);
+            aside[Vec3::from(other.size).min_position()] = 0.0;
+            aside.length() < SHIFT / 10.0
+        };
         let near = self
             .usable
             .get(&pair)?
             .iter()
-            .filter(|link| gap(link) < if link.door == other.door { SHIFT } else { SHIFT / 10.0 });
+            .filter(|link| gap(link) < SHIFT && (link.door == other.door || is_in_line(link)));
         near.min_by_key(|link| (link.door != other.door, gap(link).to_bits()))
     }
 

@@ -38,6 +38,8 @@ pub struct Difference {
     pub what: String,
     pub position: Option<[f32; 3]>,
     pub causes: Vec<Cause>,
+    /// For a marker or a room that was cut off or opened, one on the other side.
+    pub other_side: Option<String>,
 }
 
 /// A changed node that is responsible.
@@ -75,7 +77,12 @@ pub fn diff(maps: [&Map; 2]) -> Diff {
         differences
             .extend(found.into_iter().map(|found| Difference { agent: Some(agent.name.into()), ..found }));
     }
-    Diff { differences, settings: changes::settings(maps[OLD], maps[NEW]), nodes }
+    let mut settings = changes::settings(maps[OLD], maps[NEW]);
+    // A map does not say whether its bounds were set, so they count only if nothing else explains them.
+    if settings.is_empty() && nodes.is_empty() && changes::agents(maps[OLD], maps[NEW]).is_empty() {
+        settings.extend(changes::bounds(maps[OLD], maps[NEW]));
+    }
+    Diff { differences, settings, nodes }
 }
 
 impl Diff {
@@ -105,7 +112,7 @@ impl Diff {
 impl Difference {
     fn new(kind: &'static str, names: &[&str], what: String, position: Option<[f32; 3]>) -> Self {
         let names = names.iter().map(|&name| name.to_owned()).collect();
-        Self { kind, names, agent: None, what, position, causes: Vec::new() }
+        Self { kind, names, agent: None, what, position, causes: Vec::new(), other_side: None }
     }
 
     fn json(&self) -> Value {
@@ -116,6 +123,7 @@ impl Difference {
             "agent": self.agent,
             "position": self.position.map(point),
             "nodes": self.causes.iter().map(cause).collect::<Value>(),
+            "other_side": self.other_side,
             "message": self.to_string(),
         })
     }
@@ -135,6 +143,7 @@ impl fmt::Display for Difference {
         }
         self.position
             .filter(|_| self.causes.is_empty())
-            .map_or(Ok(()), |at| write!(f, " at {}", position(at)))
+            .map_or(Ok(()), |at| write!(f, " at {}", position(at)))?;
+        self.other_side.as_ref().map_or(Ok(()), |name| write!(f, "; {name} is on the other side"))
     }
 }

@@ -125,6 +125,18 @@ fn a_buried_marker_fails_even_a_sealed_rule_but_one_on_the_floor_does_not() {
 }
 
 #[test]
+fn cells_too_wide_for_a_door_are_warned_of() {
+    let warnings = |width: &str| {
+        let [_, warnings] = Project::new(&format!("{GUARD}\ncell_width = {width}"), &[]).run(&["bake"], 0);
+        warnings
+    };
+    let wide = warnings("8");
+    assert_has(&wide, "too narrow for the fields of agent \"bot\" at cell width 8");
+    let advice = wide.split("a cell width of ").nth(1).and_then(|rest| rest.split(' ').next()).unwrap();
+    assert!(!warnings(advice).contains("too narrow"));
+}
+
+#[test]
 fn the_fixtures_keep_their_rules() {
     let config = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/navbake.toml");
     let [out, warnings] = Project::new(DRONE, &[]).run(&["check", "--in-memory", "--config", config], 0);

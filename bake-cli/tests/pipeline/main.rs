@@ -1,5 +1,6 @@
 //! The content pipeline, through the real binary.
 
+mod blame;
 mod check;
 mod config;
 mod diff;

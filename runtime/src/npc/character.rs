@@ -195,6 +195,9 @@ impl Npc {
 
     fn choose(&mut self, ground: &mut Ground, distances: &Walking, cell: Cell) -> (Option<Cell>, NpcAction) {
         let near = distances.cells_away(cell).filter(|&cells| cells < self.settings.notice_distance);
+        // A timid one that strolled towards the player would only be chased off again.
+        let is_timid = self.settings.temper == Temper::Timid;
+        self.wander.keep_beyond(if is_timid { self.settings.notice_distance.ceil() as u32 } else { 0 });
         match (self.settings.temper, near) {
             (Temper::Hostile, Some(cells)) if cells <= self.settings.attack_distance => {
                 (None, NpcAction::Attacking([0.0; 3]))

@@ -39,6 +39,8 @@ impl RouteFollower {
     }
 
     /// Takes the route from the field's source to `to`. False, leaving no route, if there is none.
+    ///
+    /// The field must be around where the agent is now, so compute it anew for a click in mid-route.
     pub fn go_to(&mut self, world: &World, field: &Field, to: [f32; 3]) -> bool {
         // The field may count a closed door as open, so the route is checked at the first step.
         (self.next, self.revision) = (0, Default::default());
@@ -65,6 +67,11 @@ impl RouteFollower {
         let is_reached = |point: &&[f32; 3]| {
             (Vec3::from(**point) - Vec3::from(position)).xz().length() <= close_enough.max(0.0)
         };
+        // A route from an old source would begin with a straight line through whatever lies between.
+        if self.next == 0 && !self.starts_at(world, position) {
+            self.stop();
+            return RouteProgress::Blocked;
+        }
         self.next += self.remaining().iter().take_while(is_reached).count();
         let end = match self.remaining().first().copied() {
             Some(point) if self.is_open(world) => return RouteProgress::Toward(point),
@@ -73,6 +80,13 @@ impl RouteFollower {
         };
         self.stop();
         end
+    }
+
+    fn starts_at(&self, world: &World, position: [f32; 3]) -> bool {
+        let Some(space) = &world.space(self.agent) else { return false };
+        let Some(mut ground) = Ground::of(space) else { return true };
+        let here = ground.locate(world, position).map(|cell| ground.centre(cell));
+        here.is_none_or(|here| ground.is_move(here, self.route[0]))
     }
 
     fn is_open(&mut self, world: &World) -> bool {

@@ -16,6 +16,8 @@ const PICKS: usize = 4;
 #[derive(Debug, Clone)]
 pub struct Wander {
     random: Random,
+    /// The distances that it picks from.
+    nearest: u32,
     farthest: u32,
     goal: Option<u32>,
     /// The direction of the last step.
@@ -26,7 +28,7 @@ impl Wander {
     /// It picks distances from 0 to `farthest` cells. The same seed gives the same walk.
     pub fn new(seed: u64, farthest: u32) -> Self {
         let mut random = Random::new(seed);
-        Self { heading: (random.next() % 8) as usize, random, farthest, goal: None }
+        Self { heading: (random.next() % 8) as usize, random, nearest: 0, farthest, goal: None }
     }
 
     /// The distance that it is walking to, in cells. `None` off the field.
@@ -42,6 +44,12 @@ impl Wander {
         let mut ground = Ground::of(space)?;
         let cell = ground.locate(world, position)?;
         self.step(&mut ground, distances, cell).map(|next| ground.centre(next))
+    }
+
+    /// Picks no distance under this from now on.
+    pub(super) fn keep_beyond(&mut self, cells: u32) {
+        self.nearest = cells.min(self.farthest);
+        self.goal = self.goal.filter(|&goal| goal >= self.nearest);
     }
 
     pub(super) fn step(&mut self, ground: &mut Ground, distances: &Walking, cell: Cell) -> Option<Cell> {
@@ -68,9 +76,8 @@ impl Wander {
     /// The first direction whose distance is nearer to the goal, which is picked anew if there is none.
     fn seek(&mut self, here: f32, ways: [(usize, Option<f32>); 8]) -> Option<usize> {
         (0..PICKS).find_map(|_| {
-            let goal = *self
-                .goal
-                .get_or_insert_with(|| (self.random.next() % (u64::from(self.farthest) + 1)) as u32);
+            let choices = u64::from(self.farthest - self.nearest) + 1;
+            let goal = *self.goal.get_or_insert_with(|| self.nearest + (self.random.next() % choices) as u32);
             let gap = |distance: f32| (distance - goal as f32).abs();
             let nearer = ways.iter().find(|(_, there)| there.is_some_and(|there| gap(there) < gap(here)));
             self.goal = nearer.and(self.goal);

@@ -74,6 +74,15 @@ fn a_timid_one_runs_until_it_is_out_of_notice() {
 }
 
 #[test]
+fn a_timid_one_strolls_without_coming_back_into_notice() {
+    let world = Grid::new([41, 41], |_| false).world();
+    let field = field_from(&world, &steps().limit(15.0), [20, 20]);
+    let life = live(&mut npc(Temper::Timid, [28, 20], 1), &world, &field, [20, 20], 4000);
+    assert!(life.iter().all(|&(action, _)| action == NpcAction::Wandering));
+    assert!(cells_of(&life).len() > 50);
+}
+
+#[test]
 fn npcs_beyond_the_limit_keep_wandering() {
     let world = Grid::new([200, 30], |_| false).world();
     let field = field_from(&world, &steps().limit(15.0), [2, 2]);

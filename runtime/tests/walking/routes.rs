@@ -72,6 +72,14 @@ fn a_follower_visits_each_cell_and_reports_arrival_once() {
 }
 
 #[test]
+fn a_follower_does_not_cross_a_wall_to_the_source_of_an_old_field() {
+    let world = Grid::new([9, 9], |[x, z]| x == 4 && z > 0).world();
+    let (field, mut follower) = (field_from(&world, &steps(), [1, 7]), RouteFollower::new());
+    assert!(follower.go_to(&world, &field, centre([1, 1])));
+    assert_eq!(follower.steer(&world, centre([6, 7]), 0.1), RouteProgress::Blocked);
+}
+
+#[test]
 fn a_follower_hears_of_a_gate_that_closes_on_its_route_only() {
     let mut world = Grid::new([9, 9], |[x, z]| x == 4 && z > 0).world();
     let (field, mut follower) = (field_from(&world, &steps(), [1, 0]), RouteFollower::new());

@@ -120,9 +120,15 @@ impl Match {
             {
                 self.report.arrivals += u32::from(steering.state == PilotState::Arrived);
                 let rooms = self.world.map().sectors().filter(|sector| !sector.outdoors).collect::<Vec<_>>();
-                let room = self.random.choice(rooms).map_or(next, |room| room.inside);
-                let spot = self.world.random_point(self.agent, room, Area::Within(6.0), self.random.u64(..));
-                pilot.set_target(spot.unwrap_or(room));
+                let area = self.random.choice(rooms).map_or(Area::Within(20.0), |room| Area::Sector(room.id));
+                let spot = self.world.random_point_through(
+                    self.agent,
+                    &pilot.options.doors,
+                    next,
+                    area,
+                    self.random.u64(..),
+                );
+                spot.into_iter().for_each(|spot| pilot.set_target(spot));
             }
             _ => {}
         }

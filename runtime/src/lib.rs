@@ -1,7 +1,7 @@
 //! 3D navigation for games: flies and walks agents through levels baked by the `navbake` command.
 //!
 //! ```no_run
-//! use navbake_runtime::{Map, PathfindingObstacle, Pilot, PilotState, Scheduler, World};
+//! use navbake_runtime::{Map, PathfindingObstacle, Pilot, PilotState::*, Scheduler, World};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let map = Map::open("house.navmap")?; // memory-mapped, and shared by every match
@@ -17,7 +17,7 @@
 //!     let steering = pilot.update(&world, &mut scheduler, position);
 //!     position = steering.advance(4.0 / 60.0); // or give `steering.direction` to your physics
 //!     scheduler.tick(&world, 500); // at most 500 nodes this frame
-//!     if matches!(steering.state, PilotState::Arrived | PilotState::CutOff | PilotState::GaveUp) {
+//!     if let Arrived | CutOff | GaveUp | Stuck = steering.state {
 //!         return Ok(());
 //!     }
 //! }

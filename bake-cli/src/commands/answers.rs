@@ -33,6 +33,7 @@ pub fn path(map: &Map, search: &Search) -> Value {
         "start_snapped": number(path.start_snapped()),
         "goal_snapped": number(path.goal_snapped()),
         "doors": doors.collect::<Value>(),
+        "meets_swing": path.meets_swing(),
     })
 }
 

@@ -1,6 +1,6 @@
 use glam::Vec3;
 use navbake_runtime::PilotState::{self, *};
-use navbake_runtime::{AgentId, Doors, PathfindingObstacle, Pilot, Scheduler, Steering, World};
+use navbake_runtime::{AgentId, Area, Doors, PathfindingObstacle, Pilot, Scheduler, Steering, World};
 
 use crate::{HOUSE, ROOMS, open_house, spot};
 
@@ -155,6 +155,53 @@ fn it_gives_up_in_the_room_of_a_boxed_target_until_the_box_breaks() {
     assert_eq!(flight.world.sector_at(flight.position), HOUSE.sector("LivingRoom"));
     sides.into_iter().for_each(|side| flight.world.remove(side).unwrap());
     flight.fly_until(Arrived);
+}
+
+#[test]
+fn a_boxed_target_is_given_up_at_its_feet_too() {
+    let [x, _, z] = spot("LivingRoomSpot");
+    let mut flight = Flight::new(open_house(), "Spawn", [x, 0.0, z]);
+    seal(&mut flight.world, [x, 0.45, z]);
+    flight.fly_until(GaveUp);
+}
+
+#[test]
+fn it_waits_outside_the_locked_door_and_not_under_the_floor() {
+    let mut outside = Flight::new(World::new(&HOUSE), "Spawn", spot("HallSpot"));
+    outside.fly_until(CutOff);
+    assert!(outside.position[1] > 0.0 && outside.position[2] > 7.9, "{:?}", outside.position);
+    let mut below = Flight::new(open_house(), "KitchenSpot", [1.5, 2.9, 6.6]);
+    below.world.close(HOUSE.obstacle("MainBedroomDoor").unwrap()).unwrap();
+    below.fly_until(CutOff);
+    assert_eq!(below.world.sector_at(below.position), HOUSE.sector("Landing"));
+}
+
+#[test]
+fn a_key_or_a_respawn_ends_being_cut_off() {
+    for has_key in [true, false] {
+        let mut flight = Flight::new(World::new(&HOUSE), "Spawn", spot("HallSpot"));
+        flight.fly_until(CutOff);
+        if has_key {
+            flight.pilot.options.doors = Doors::all();
+            flight.fly_until(AtDoor(HOUSE.obstacle("Front").unwrap()));
+        } else {
+            flight.position = spot("LivingRoomSpot");
+            flight.fly_until(Arrived);
+        }
+    }
+}
+
+#[test]
+fn patrol_points_lie_above_the_lawn_and_behind_doors_that_may_be_opened() {
+    let (world, drone) = (World::new(&HOUSE), AgentId::default());
+    let kitchen = Area::Sector(HOUSE.sector("Kitchen").unwrap());
+    for seed in 0..100 {
+        let [x, y, z] = world.random_point(drone, spot("Spawn"), Area::Within(3.0), seed).unwrap();
+        assert!(y > 0.0 || world.ray_cast([x, y, z], [x, 20.0, z]).is_none(), "{x},{y},{z}");
+        let inside = world.random_point_through(drone, &Doors::all(), spot("Spawn"), kitchen, seed);
+        assert_eq!(world.sector_at(inside.unwrap()), HOUSE.sector("Kitchen"));
+    }
+    assert_eq!(world.random_point(drone, spot("Spawn"), kitchen, 0), None);
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use navbake_runtime::internals::without_coarse_graphs;
 use navbake_runtime::{
     Path, PathRequest, PathfindingObstacle, Priority, Scheduler, Search, Status, Ticket, World,
 };
@@ -6,7 +7,7 @@ use crate::{all_trips, open_house, trip};
 
 /// One that takes several turns.
 fn long_trip() -> PathRequest {
-    trip("Spawn", "BathroomSpot").back_off(0.5).turn_radius(1.0)
+    without_coarse_graphs(trip("Spawn", "BathroomSpot"))
 }
 
 /// Ticks until all have ended. Returns the tick on which each did, with its result.

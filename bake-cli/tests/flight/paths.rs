@@ -92,6 +92,46 @@ fn snapped_and_partial_paths_are_clear_too() {
     partial.assert_both(100);
 }
 
+/// The voxels in the sectors that are the fewest doors and doorways from an indoor goal, or else all.
+fn in_nearest_sectors(
+    level: &RandomLevel,
+    world: &World,
+    goal: [f32; 3],
+    voxels: Vec<glam::IVec3>,
+) -> Vec<glam::IVec3> {
+    let map = world.map();
+    let info = |id| map.sector_info(id).unwrap();
+    let mut sectors = Vec::from_iter(world.sector_at(goal).filter(|&id| !info(id).outdoors));
+    let (mut first, mut floor) = (0, f32::MAX);
+    while first < sectors.len() {
+        let centre = |voxel: &glam::IVec3| level.metres(voxel.as_dvec3() + 0.5);
+        let in_level = |voxel: &_| world.sector_at(centre(voxel)).filter(|id| sectors[first..].contains(id));
+        let reached: Vec<_> = voxels.iter().filter_map(|voxel| Some((*voxel, in_level(voxel)?))).collect();
+        let rooms = sectors[first..]
+            .iter()
+            .filter(|&&id| !info(id).outdoors && reached.iter().all(|hit| hit.1 != id));
+        let rooms: Vec<_> = rooms.copied().collect();
+        floor = rooms.iter().map(|&id| info(id).bounds[0][1]).fold(floor, f32::min);
+        if !reached.is_empty() {
+            let above =
+                reached.into_iter().filter(|(voxel, id)| !info(*id).outdoors || centre(voxel)[1] > floor);
+            return above.map(|(voxel, _)| voxel).collect();
+        }
+        first = sectors.len();
+        for (room, opening) in
+            rooms.into_iter().flat_map(|room| map.openings_of(room).map(move |opening| (room, opening)))
+        {
+            let kind = opening.door.map(|door| map.obstacle_info(door).unwrap().kind);
+            if kind != Some(navbake_runtime::ObstacleKind::Window)
+                && !sectors.contains(&opening.other_side(room))
+            {
+                sectors.push(opening.other_side(room));
+            }
+        }
+    }
+    voxels
+}
+
 #[test]
 fn a_partial_path_ends_at_the_closest_reachable_place() {
     let mut cut_off = Outcomes::default();
@@ -111,8 +151,9 @@ fn a_partial_path_ends_at_the_closest_reachable_place() {
                     assert_eq!((status, path.is_partial(), points[0]), (Status::Unreachable, true, from));
                     expected.assert_stays_free(&points);
                     let reachable = expected.components.iter().filter(|&(_, label)| label == own);
-                    let gaps = reachable
-                        .map(|(at, _)| goal.distance(goal.clamp(at.as_dvec3(), at.as_dvec3() + 1.0)));
+                    let gaps = in_nearest_sectors(&level, &world, to, reachable.map(|(at, _)| at).collect())
+                        .into_iter()
+                        .map(|at| goal.distance(goal.clamp(at.as_dvec3(), at.as_dvec3() + 1.0)));
                     let (least, gap) = (
                         gaps.fold(f64::MAX, f64::min),
                         level.voxels(points[points.len() - 1]).distance(goal),

@@ -8,7 +8,7 @@ use crate::grid::layout::voxel_of;
 use crate::query::snap::Snap;
 use crate::world::history::Revision;
 use crate::world::space::Space;
-use crate::{AgentId, PathRequest, Status, Waypoint, World};
+use crate::{AgentId, Doors, PathRequest, Status, Waypoint, World};
 
 /// On a path, it looks for its target once in this many ticks.
 const LOOK_TICKS: u32 = 8;
@@ -24,7 +24,7 @@ const GRAZE: f64 = 0.5;
 /// world as it is at that call.
 #[derive(Debug)]
 pub struct Pilot {
-    /// Can be changed at any time. A path that is already found is kept.
+    /// Can be changed at any time. Other doors or another node limit make it plan anew.
     pub options: PilotOptions,
     agent: AgentId,
     target: Option<[f32; 3]>,
@@ -38,12 +38,18 @@ pub struct Pilot {
     last_position: Option<[f32; 3]>,
     ticks: u32,
     saw_target: bool,
+    /// The doors and node limit that `goal` and `plan` hold for.
+    means: (Doors, u32),
 }
 
 #[derive(Debug, Clone, Copy)]
 struct Goal {
     target: [f32; 3],
+    /// Where the bot was.
+    from: [f32; 3],
     revision: Revision,
+    /// The sector that the target is in or nearest to, if it is cut off.
+    sector: Option<u32>,
     /// The free point at or near the target, if the bot can get there.
     reachable: Option<[f32; 3]>,
 }
@@ -54,6 +60,8 @@ struct Plan {
     was_reachable: bool,
     revision: Revision,
     tick: u32,
+    /// Where its path ends.
+    end: [f32; 3],
     /// How near to the target a partial path has led so far.
     nearest: f32,
     /// Whether asking again would give nothing better.
@@ -62,6 +70,11 @@ struct Plan {
 
 fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
     Vec3::from(a).distance(b.into())
+}
+
+fn sector_near(world: &World, position: [f32; 3]) -> Option<u32> {
+    let layout = world.map().layout();
+    world.map().sector_near(voxel_of(Some(layout.to_voxels(position)).filter(|&point| layout.holds(point))?))
 }
 
 impl Pilot {
@@ -79,6 +92,7 @@ impl Pilot {
             last_position: None,
             ticks: 0,
             saw_target: false,
+            means: Default::default(),
         }
     }
 
@@ -111,6 +125,10 @@ impl Pilot {
         let Some(space) = &world.space(self.agent) else {
             return Steering::hover(PilotState::Stuck, position);
         };
+        if (&self.means.0, self.means.1) != (&self.options.doors, self.options.max_nodes) {
+            (self.means, self.goal) = ((self.options.doors.clone(), self.options.max_nodes), None);
+            self.forget_plan(scheduler);
+        }
         self.line.refresh(world, space);
         let at = match self.free_point(world, space, scheduler, position) {
             Ok(at) => at,
@@ -122,12 +140,7 @@ impl Pilot {
             self.forget_plan(scheduler);
             return steering;
         }
-        let map = world.map();
-        let sector = |point| map.baked_sector(voxel_of(point));
-        if goal.reachable.is_none()
-            && sector(at).is_some()
-            && sector(at) == sector(space.layout.to_voxels(target))
-        {
+        if goal.sector.is_some() && goal.sector == world.map().baked_sector(voxel_of(at)) {
             self.forget_plan(scheduler);
             return Steering::hover(PilotState::GaveUp, position);
         }
@@ -169,8 +182,10 @@ impl Pilot {
         // While it is on its way, a change that matters shows as a blocked line.
         let is_on_its_way =
             |goal: &Goal| goal.reachable.is_some() && (self.route.is_active() || self.saw_target);
+        let is_unmoved = |goal: &Goal| self.route.is_active() || distance(goal.from, position) == 0.0;
         let is_current = |goal: &Goal| {
-            goal.target == target && (goal.revision == world.history.now || is_on_its_way(goal))
+            goal.target == target
+                && (is_on_its_way(goal) || (goal.revision == world.history.now && is_unmoved(goal)))
         };
         if let Some(goal) = self.goal.filter(is_current) {
             return (goal, false);
@@ -179,7 +194,10 @@ impl Pilot {
         scheduler.reach.release();
         let reachable =
             ends.ok().filter(|ends| ends.connected).and_then(|ends| ends.goal.ok()).map(|spot| spot.position);
-        (*self.goal.insert(Goal { target, revision: world.history.now, reachable }), true)
+        let known = self.goal.filter(|goal| goal.target == target).and_then(|goal| goal.sector);
+        let sector = if reachable.is_some() { None } else { known.or_else(|| sector_near(world, target)) };
+        let goal = Goal { target, from: position, revision: world.history.now, sector, reachable };
+        (*self.goal.insert(goal), true)
     }
 
     fn fly_direct(&mut self, bot: &Flyer, position: [f32; 3], goal: Goal, is_news: bool) -> Option<Steering> {
@@ -205,6 +223,7 @@ impl Pilot {
         };
         self.ticket = None;
         self.route.begin();
+        plan.end = self.route.ahead().last().map_or(plan.end, |end| end.position);
         let end = self.route.ahead().last().map_or(f32::INFINITY, |end| distance(end.position, plan.target));
         if status == Status::OutOfBudget && end < plan.nearest - self.options.replan_distance {
             plan.nearest = end;
@@ -249,7 +268,8 @@ impl Pilot {
     fn ask_if_needed(&mut self, world: &World, scheduler: &mut Scheduler, position: [f32; 3], goal: Goal) {
         let has_moved = self.has_moved(position, goal, 0.1);
         let may_retry = |plan: Plan| {
-            let is_changed = plan.revision != world.history.now || plan.target != goal.target;
+            let is_displaced = distance(plan.end, position) > self.options.replan_distance;
+            let is_changed = plan.revision != world.history.now || plan.target != goal.target || is_displaced;
             !plan.is_exhausted || (is_changed && self.ticks.wrapping_sub(plan.tick) >= RETRY_TICKS)
         };
         if self.ticket.is_none()
@@ -262,6 +282,7 @@ impl Pilot {
                 was_reachable: goal.reachable.is_some(),
                 revision: world.history.now,
                 tick: self.ticks,
+                end: position,
                 nearest: self.plan.filter(|_| !has_moved).map_or(f32::INFINITY, |plan| plan.nearest),
                 is_exhausted: false,
             });

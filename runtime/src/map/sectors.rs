@@ -125,6 +125,11 @@ impl Map {
         Some(cell.piece(cell.box_at(voxel)?.piece)?.sector).filter(|&sector| sector != NONE)
     }
 
+    /// The sector of a voxel, or of feet on the floor there, or else the nearest.
+    pub(crate) fn sector_near(&self, voxel: IVec3) -> Option<u32> {
+        (0..3).find_map(|up| self.baked_sector(voxel + IVec3::Y * up)).or_else(|| self.nearest_sector(voxel))
+    }
+
     /// The sector nearest to a voxel, within the blocks around it. Holes take this sector.
     pub(crate) fn nearest_sector(&self, voxel: IVec3) -> Option<u32> {
         let (directory, rooms, point) = (self.directory(), self.rooms(), Span::unit(voxel).centre());

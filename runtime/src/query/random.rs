@@ -1,14 +1,20 @@
 //! Random reachable points, for patrols.
 
-use glam::DVec3;
+use std::ops::ControlFlow::{Break, Continue};
 
-use super::snap::{Snap, Snapper, Spot};
+use glam::DVec3;
+use navbake_formats::records::sector_flags::OUTDOORS;
+
+use super::ray::Stretch;
+use super::reach::Reach;
+use super::snap::Spot;
 use crate::grid::layout::voxel_of;
 use crate::grid::span::Span;
 use crate::random::Random;
 use crate::walk::Ground;
+use crate::world::solids::Owner;
 use crate::world::space::Space;
-use crate::{AgentId, SectorId, World};
+use crate::{AgentId, Doors, PathRequest, SectorId, World};
 
 /// Where a random point may lie.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,17 +43,26 @@ impl World {
     ///
     /// The same seed gives the same point. Points are uniform over the reachable part of the area unless
     /// that is under a few percent of it; then they gather near `from`, or near the sector's middle.
-    /// `None` if `from` is blocked, or if no try finds a point.
+    /// The void under a level is left out, unless `from` is there. `None` if `from` is blocked, or if no
+    /// try finds a point.
     pub fn random_point(&self, agent: AgentId, from: [f32; 3], area: Area, seed: u64) -> Option<[f32; 3]> {
-        let (space, solids) = (&self.space(agent)?, &self.solids());
-        let start = Snapper::default().nearest(Snap {
-            space,
-            solids,
-            position: from,
-            within: space.default_snap(),
-        })?;
-        let component =
-            |spot: &Spot| space.open_piece(spot.piece).map(|piece| self.components(agent, false).of(&piece));
+        self.random_point_through(agent, &Doors::none(), from, area, seed)
+    }
+
+    /// Like [`Self::random_point`], for an agent that may open these doors.
+    pub fn random_point_through(
+        &self,
+        agent: AgentId,
+        doors: &Doors,
+        from: [f32; 3],
+        area: Area,
+        seed: u64,
+    ) -> Option<[f32; 3]> {
+        let (space, mut reach) = (&self.space(agent)?, Reach::default());
+        let start = reach.ends(self, &PathRequest::new(agent, from, from).doors(doors.clone())).ok()?.start;
+        reach.join_doors(space, doors.opens());
+        let component = |spot: &Spot| reach.of_spot(space, spot);
+        let may_be_under = self.is_under_level(&start);
         let centre = space.layout.to_voxels(from);
         let (span, middle, radius) = match area {
             Area::Within(metres) => {
@@ -70,7 +85,10 @@ impl World {
         };
         let is_wanted = |spot: &Spot| {
             let in_sector = !matches!(area, Area::Sector(id) if id.0 != spot.sector);
-            in_sector && spot.point.distance(centre) <= radius && component(spot) == component(&start)
+            in_sector
+                && spot.point.distance(centre) <= radius
+                && component(spot) == component(&start)
+                && (may_be_under || !self.is_under_level(spot))
         };
         let (mut random, mut min, mut max) = (Random::new(seed), span.min.as_dvec3(), span.max.as_dvec3());
         while (max - min).max_element() > 0.25 {
@@ -82,5 +100,20 @@ impl World {
             (min, max) = (min.midpoint(middle), max.midpoint(middle));
         }
         Some(start).filter(is_wanted).map(|spot| spot.position)
+    }
+
+    /// Outdoors, with static geometry above and none below.
+    fn is_under_level(&self, spot: &Spot) -> bool {
+        let bounds = self.map().layout().bounds;
+        let meets_level = |y: i32| {
+            let end = spot.point.with_y(y.into());
+            let hit = |stretch: Stretch| {
+                if stretch.owner == Some(Owner::Static) { Break(()) } else { Continue(()) }
+            };
+            self.solids().trace(spot.point, end, hit).is_some()
+        };
+        self.map().sector_has(spot.sector, OUTDOORS)
+            && !meets_level(bounds.min.y - 1)
+            && meets_level(bounds.max.y)
     }
 }

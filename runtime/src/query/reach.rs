@@ -9,7 +9,7 @@ use crate::grid::cell::PieceId;
 use crate::world::components::Components;
 use crate::world::doors::Opens;
 use crate::world::space::{OpenPiece, Space};
-use crate::{ObstacleId, PathRequest, PathfindingObstacle, Status, World, WorldError};
+use crate::{PathRequest, PathfindingObstacle, Status, World, WorldError};
 
 /// Snaps the two ends of a request and tells whether they are connected. Reusable.
 #[derive(Default)]
@@ -47,8 +47,8 @@ impl Reach {
         self.joined.clear();
         let are_connected =
             |reach: &Self| goal.is_ok_and(|goal| reach.of_spot(space, &start) == reach.of_spot(space, &goal));
-        if let (Opens::Only(doors), false) = (opens, are_connected(self)) {
-            self.join_through(space, doors);
+        if !are_connected(self) {
+            self.join_doors(space, opens);
         }
         let (Ok(nearest), false) = (goal, are_connected(self)) else {
             return Ok(Ends { start, goal, connected: goal.is_ok() });
@@ -90,9 +90,10 @@ impl Reach {
         component
     }
 
-    /// Joins the components on the sides of each of these doors.
-    fn join_through(&mut self, closed: &Space, doors: &[ObstacleId]) {
-        let open = closed.opening(Opens::Only(doors));
+    /// Joins the components on the sides of each named door.
+    pub fn join_doors(&mut self, closed: &Space, opens: Opens) {
+        let Opens::Only(doors) = opens else { return };
+        let open = closed.opening(opens);
         self.seen.clear();
         for (index, _) in doors.iter().filter_map(|&door| closed.map.obstacle_record(door)) {
             self.snapper.work += 8;

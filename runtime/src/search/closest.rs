@@ -1,6 +1,6 @@
 //! Finds the reachable place that is nearest to a goal that cannot be reached.
 //!
-//! Cells are visited outwards from the goal, and in turn the start's own space is flooded. The first
+//! The nearest sectors are settled first. Then cells are visited outwards from the goal, and in turn the start's own space is flooded. The first
 //! ends soon when the goal is shut in, the second when the start is.
 
 use std::cmp::Reverse;
@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
+use super::nearest_sectors::NearestSectors;
 use crate::grid::cell::{CellView, PieceId};
 use crate::grid::layout::{BLOCK_SHIFT, BlockId, voxel_of};
 use crate::kernels::link::for_each_neighbour;
@@ -18,7 +19,9 @@ use crate::world::space::{OpenPiece, Space};
 
 #[derive(Default)]
 pub struct Closest {
+    start: Spot,
     target: DVec3,
+    sectors: NearestSectors,
     component: Option<u32>,
     /// By the bits of their distance from the target.
     cells: BinaryHeap<Reverse<(u64, BlockId)>>,
@@ -33,7 +36,8 @@ impl Closest {
     pub fn begin(&mut self, space: &Space, reach: &Reach, start: &Spot, target: DVec3) {
         self.target = space.layout.bounds.nearest(target, space.layout.inset);
         self.component = reach.of_spot(space, start);
-        self.best = Spot { moved: start.point.distance(self.target), ..*start };
+        (self.start, self.best) = (*start, Spot { moved: f64::INFINITY, ..*start });
+        self.sectors.begin(space, space.map.sector_near(voxel_of(self.target)));
         self.cells.clear();
         self.seen_cells.clear();
         self.pieces.clear();
@@ -46,6 +50,9 @@ impl Closest {
     ///
     /// `closed` has the doors as they are, and `open` as the agent may make them.
     pub fn step(&mut self, closed: &Space, open: &Space, reach: &Reach) -> Option<u32> {
+        if let Some(openings) = self.sectors.step(closed, reach, &self.start) {
+            return Some(32 * openings);
+        }
         let Reverse((distance, id)) = self.cells.pop()?;
         let cell = closed.cell(id).filter(|_| f64::from_bits(distance) < self.best.moved)?;
         let mut work = 0;
@@ -80,7 +87,8 @@ impl Closest {
             return 0;
         }
         for free in open.cell.boxes().filter(|free| free.piece == open.id.index) {
-            let nearest = free.span.nearest(self.target, space.layout.inset);
+            let Some(part) = self.sectors.clip(space, open.piece.sector, free.span) else { continue };
+            let nearest = part.nearest(self.target, space.layout.inset);
             let (moved, position) = (nearest.distance(self.target), space.layout.to_metres(nearest));
             if moved < self.best.moved {
                 let (point, piece, sector) = (space.layout.to_voxels(position), open.id, open.piece.sector);

@@ -4,6 +4,7 @@ mod closest;
 mod doorways;
 mod graphs;
 mod machine;
+mod nearest_sectors;
 mod path;
 mod request;
 mod shortcut;
@@ -139,7 +140,13 @@ impl Search {
             .filter(|_| !is_outdated)
             .map(|space| space.opening(Opens::NamedBy(&path.waypoints)));
         let changes = world.history.since(path.revision);
-        if space.is_some_and(|space| space.is_route_clear(&path.waypoints, changes, &mut boxes)) {
+        if let Some(mut space) =
+            space.filter(|space| space.is_route_clear(&path.waypoints, changes, &mut boxes))
+        {
+            space.gates.avoids_swing = true;
+            path.meets_swing = !self.machine.avoids_swing
+                && path.waypoints.iter().any(|waypoint| waypoint.door.is_some())
+                && !space.is_route_clear(&path.waypoints, None::<std::iter::Empty<_>>, &mut boxes);
             (path.revision, self.status) = (world.history.now, self.machine.outcome);
         } else {
             // The limit is on one attempt, or a busy doorway would end in "out of budget".

@@ -55,6 +55,7 @@ pub struct Path {
     /// The state of the world in which it is known to be clear.
     pub(crate) revision: Revision,
     pub(crate) partial: bool,
+    pub(crate) meets_swing: bool,
     pub(crate) snapped: [f32; 2],
 }
 
@@ -76,6 +77,13 @@ impl Path {
         self.partial
     }
 
+    /// Whether it passes where the leaf of a door that it names will stand once open.
+    ///
+    /// That is so only if no other way was found. Opening that door may then block the path.
+    pub fn meets_swing(&self) -> bool {
+        self.meets_swing
+    }
+
     /// How far the start was moved to where the agent fits, in metres. 0 if it was free.
     pub fn start_snapped(&self) -> f32 {
         self.snapped[0]
@@ -88,7 +96,7 @@ impl Path {
 
     pub(crate) fn clear(&mut self) {
         self.waypoints.clear();
-        (self.partial, self.snapped) = (false, [0.0; 2]);
+        (self.partial, self.meets_swing, self.snapped) = (false, false, [0.0; 2]);
     }
 }
 

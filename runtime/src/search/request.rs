@@ -17,6 +17,8 @@ pub struct PathRequest {
     /// The search gives up after expanding this many nodes. By default 10,000.
     pub max_nodes: u32,
     /// Whether to find a partial path to the closest reachable place when there is none to the goal.
+    ///
+    /// For a goal indoors, that is in the reachable sectors the fewest doors and doorways from its room.
     pub closest: bool,
     /// How far an end may be moved to where the agent fits, in metres.
     ///

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::doors::{EXPORTED, OPEN};
 use super::update::Step;
 use super::{PathfindingObstacle, Pose, World, WorldError};
+use crate::grid::layout::MAX_COORDINATE;
 use crate::grid::span::Span;
 use crate::kernels::shape::{Cover, MAX_OBSTACLE_BLOCKS};
 use crate::{ObstacleId, ObstacleKind};
@@ -137,6 +138,12 @@ impl World {
 
     fn check_size(&self, span: Span) -> Result<(), WorldError> {
         let blocks = span.intersection(self.map.layout().extent).blocks().volume();
-        if blocks <= MAX_OBSTACLE_BLOCKS { Ok(()) } else { Err(WorldError::TooLarge) }
+        // With corners farther out, rounding could leave holes in the part that lies within the map.
+        let is_precise = span.min.abs().max(span.max.abs()).max_element() < 2 * MAX_COORDINATE;
+        if blocks == 0 || (blocks <= MAX_OBSTACLE_BLOCKS && is_precise) {
+            Ok(())
+        } else {
+            Err(WorldError::TooLarge)
+        }
     }
 }

@@ -24,7 +24,8 @@ pub enum WorldError {
     /// A mesh's triangle names this vertex, which it does not have.
     #[error("a triangle uses vertex {0}, which the mesh does not have")]
     InvalidIndex(u32),
-    /// The box around the shape overlaps more than 65,536 blocks of the map.
-    #[error("the shape spans more than 65,536 blocks of 32 voxels; split it into smaller ones")]
+    /// The box around the shape overlaps more than 65,536 blocks of the map, or reaches from inside the map
+    /// to more than two million voxels from the origin.
+    #[error("the shape spans more than 65,536 blocks of 32 voxels or 2 million voxels; make it smaller")]
     TooLarge,
 }

@@ -122,7 +122,9 @@ impl Restored {
         };
         let pose = Pose { position: saved.position, rotation: saved.rotation };
         let step = match shape {
-            Some(_) if id.0 & BAKED != 0 => world.plan_move(id, pose).ok(),
+            Some(Shape::Baked { name, .. }) if id.0 & BAKED != 0 => {
+                world.plan_move(id, pose).inspect_err(|_| self.missing.push(name.to_string())).ok()
+            }
             Some(shape) if id.0 < world.next_handle => {
                 world.plan_placing(id, PathfindingObstacle { shape, pose }, saved.carved != 0).ok()
             }

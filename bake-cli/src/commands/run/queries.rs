@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use navbake_runtime::{Area, PathRequest, Status};
 use serde_json::{Value, json};
 
-use super::request::{CutQuery, Length, PathQuery, Trip};
+use super::request::{CutQuery, Length, PathQuery, RandomQuery, Trip};
 use super::session::Session;
 use crate::commands::answers;
 use crate::commands::lookup::{self, Point, obstacle_name, sector_name};
@@ -114,19 +114,18 @@ impl Session {
         Ok(json!({ "sectors": sectors, "doors": doors }))
     }
 
-    pub fn area(&self, within: Option<Length>, sector: Option<&str>) -> Result<Area> {
-        match (within, sector) {
-            (Some(within), None) => Ok(Area::Within(within.0)),
-            (None, Some(name)) => lookup::sector(&self.map, name).map(Area::Sector),
+    pub fn random(&mut self, query: &RandomQuery) -> Result<Value> {
+        let map = &self.map;
+        let area = match (query.within, &query.sector) {
+            (Some(within), None) => Area::Within(within.0),
+            (None, Some(name)) => Area::Sector(lookup::sector(map, name)?),
             _ => bail!("give either `within` or `sector`"),
-        }
-    }
-
-    pub fn random(&mut self, from: &Point, agent: Option<&str>, area: Area, seed: u64) -> Result<Value> {
-        let (agent, from) = (lookup::agent(&self.map, agent)?, from.locate(&self.map)?);
-        Ok(
-            json!({ "point": self.clock.time(|| self.world.random_point(agent, from, area, seed)).map(point) }),
-        )
+        };
+        let (agent, from) = (lookup::agent(map, query.agent.as_deref())?, query.from.locate(map)?);
+        let doors = lookup::access(map, &query.may_open)?;
+        let found =
+            self.clock.time(|| self.world.random_point_through(agent, &doors, from, area, query.seed));
+        Ok(json!({ "point": found.map(point) }))
     }
 
     pub fn would_cut(&mut self, query: CutQuery) -> Result<Value> {

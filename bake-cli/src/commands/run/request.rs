@@ -20,7 +20,7 @@ pub enum Request {
     Sector { at: Point },
     Neighbours { sector: String, agent: Option<String> },
     Route(Trip),
-    Random { from: Point, agent: Option<String>, within: Option<Length>, sector: Option<String>, seed: u64 },
+    Random(RandomQuery),
     WouldCut(CutQuery),
     Field(FieldQuery),
     Add(Placing),
@@ -169,4 +169,16 @@ pub struct Copied {
     pub of: String,
     pub position: Option<Point>,
     pub rotation: Option<[f32; 4]>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RandomQuery {
+    pub from: Point,
+    pub agent: Option<String>,
+    #[serde(default)]
+    pub may_open: Vec<String>,
+    pub within: Option<Length>,
+    pub sector: Option<String>,
+    pub seed: u64,
 }

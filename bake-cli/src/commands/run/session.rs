@@ -70,9 +70,7 @@ impl Session {
             Request::Sector { at } => self.sector(&at),
             Request::Neighbours { sector, agent } => self.neighbours(&sector, agent.as_deref()),
             Request::Route(trip) => self.route(&trip),
-            Request::Random { from, agent, within, sector, seed } => {
-                self.random(&from, agent.as_deref(), self.area(within, sector.as_deref())?, seed)
-            }
+            Request::Random(query) => self.random(&query),
             Request::WouldCut(query) => self.would_cut(query),
             Request::Field(query) => self.field(&query),
             Request::Save { file } => self.save(&file),

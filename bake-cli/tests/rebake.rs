@@ -103,3 +103,15 @@ fn other_settings_rebuild_everything() {
     let after = rebaked(&model, &options, &before, "a new radius");
     assert_eq!(after.blocks_rebuilt, bake(&model, &options, None).blocks_rebuilt);
 }
+
+/// A rebake trusts the blocks of any map with its own `BAKE_REVISION`. If this fails, raise that, then pin
+/// the new pair. It also shows that every platform bakes the same bytes.
+#[test]
+fn the_house_bakes_to_the_bytes_of_this_bake_revision() {
+    let baked = bake(&house(), &options(0.1, None), None);
+    let revision = tables_of(&baked.map).scene.settings[0].bake_revision;
+    assert_eq!(
+        (revision, xxhash_rust::xxh3::xxh3_64(&bytes(&baked, Compression::None))),
+        (2, 0x7933_921b_f62e_4499)
+    );
+}

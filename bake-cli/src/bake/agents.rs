@@ -2,7 +2,7 @@
 
 use navbake_formats::records::{NONE, Opening, Piece};
 use navbake_runtime::internals::{
-    Body, CellBuilder, Contents, DisjointSets, Gates, Layer, Opens, Solids, space_of, tables_of,
+    Body, CellBuilder, Contents, DisjointSets, Gates, Layer, Opens, Solids, Span, space_of, tables_of,
 };
 use navbake_runtime::{Map, ObstacleId, World};
 use rayon::prelude::*;
@@ -90,11 +90,19 @@ fn components(layer: &OpenLayer, solids: &Solids, gates: Gates) -> Vec<u32> {
 pub fn fit_openings(map: &Map) -> Vec<Opening> {
     let (world, tables) = (World::new(map), tables_of(map));
     let spaces: Vec<_> = map.agents().filter_map(|agent| space_of(&world, agent.id)).collect();
-    let openings = tables.sectors.openings.par_iter().map(|opening| {
-        let door =
-            tables.scene.obstacles.get(opening.door as usize).map(|door| ObstacleId::from_bits(door.key));
-        let fitting =
-            spaces.iter().filter(|space| space.opening(Opens::Only(door.as_slice())).passes(opening));
+    let openings = &tables.sectors.openings[..];
+    let openings = openings.par_iter().map(|opening| {
+        // The openings are sorted by their sectors. A double door is two of them, side by side.
+        let first = openings.partition_point(|other| other.sectors < opening.sectors);
+        let between = openings[first..].iter().take_while(|other| other.sectors == opening.sectors);
+        let around = Span::from_corners(opening.corners).grown(2);
+        let beside = between.filter(|other| {
+            opening.door != NONE && Span::from_corners(other.corners).grown(1).overlaps(around)
+        });
+        let leaves = beside.filter_map(|other| tables.scene.obstacles.get(other.door as usize));
+        let mut doors: Vec<_> = leaves.map(|leaf| ObstacleId::from_bits(leaf.key)).collect();
+        doors.sort_unstable();
+        let fitting = spaces.iter().filter(|space| space.opening(Opens::Only(&doors)).passes(opening));
         Opening { fits: fitting.map(|space| 1 << space.agent.index()).sum(), ..*opening }
     });
     openings.collect()

@@ -34,7 +34,7 @@ use crate::import::Level;
 use crate::scene::Scene;
 
 /// Raise this whenever the same input bakes to other bytes, so that no rebake mixes old blocks with new.
-const BAKE_REVISION: u64 = 1;
+const BAKE_REVISION: u64 = 2;
 
 /// A finished bake.
 pub struct Baked {
@@ -91,7 +91,10 @@ pub fn rebake(
     built.sort();
     built.dedup();
     let blocks_rebuilt = built.iter().filter(|&&index| tables.grid.cells[index].merged == 0).count();
-    let warnings = [&scene.warnings[..], &plan.warnings, &rooms.warnings].concat();
+    let mut warnings = [&scene.warnings[..], &plan.warnings, &rooms.warnings].concat();
+    if tables.scene.settings[0].solid_voxels == 0 && !scene.statics.is_empty() {
+        warnings.push("none of the scene's static geometry lies within the bounds".into());
+    }
     Ok(Baked { map: as_map(&tables), blocks_rebuilt, timings, warnings })
 }
 

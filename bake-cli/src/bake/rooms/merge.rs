@@ -74,7 +74,11 @@ fn settle_crumb(areas: &mut Areas, index: u32, smallest: &Smallest) {
         let misses_volume =
             area.exposure == Exposure::Indoors && matches!(areas.get(other).label, Label::Named(_));
         let is_alcove = is_wide_open && (area.label == Label::Leftover || misses_volume);
-        if !smallest.admits(area) || is_alcove {
+        // A hollow that only a crack leads into is no room of its own.
+        let is_behind_crack = area.label == Label::Leftover
+            && leaves.is_empty()
+            && contact < 2 * (smallest.thickness as u64).pow(2);
+        if !smallest.admits(area) || is_alcove || is_behind_crack {
             areas.merge(index, other);
         }
     } else if !smallest.admits(area) && area.exposure != Exposure::OpenSky {
@@ -91,6 +95,7 @@ fn settle_crumb(areas: &mut Areas, index: u32, smallest: &Smallest) {
 }
 
 /// In a level with markers, doors or `sector` volumes, sealed space that none of them touches is a pocket.
+/// In any other, it is one if it is nowhere as wide as a doorway.
 fn drop_untouched(areas: &mut Areas, map: &Map, layer: &OpenLayer) {
     let standing = areas.standing();
     let mut touched: Vec<u32> =
@@ -99,7 +104,7 @@ fn drop_untouched(areas: &mut Areas, map: &Map, layer: &OpenLayer) {
         standing.iter().filter(|&&area| matches!(areas.get(area).label, Label::Named(_) | Label::Leaf(_))),
     );
     if touched.is_empty() && map.markers().len() == 0 {
-        return;
+        touched.extend(standing.iter().filter(|&&area| matches!(areas.get(area).label, Label::Room(_))));
     }
     touched.extend(standing.iter().filter(|&&area| areas.get(area).exposure == Exposure::OpenSky));
     let mut sealed = DisjointSets::new(areas.all.len());

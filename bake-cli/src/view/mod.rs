@@ -1,6 +1,6 @@
 //! Draws a world: as a page, as a glTF overlay or as a floor plan.
 //!
-//! [`Picture::new`] turns a world into faces and lists. Each format is written from that alone.
+//! `Picture::new` turns a world into faces and lists. Each format is written from that alone.
 
 mod field;
 mod floors;

@@ -69,11 +69,11 @@ fn settle_crumb(areas: &mut Areas, index: u32, smallest: &Smallest) {
     let widest =
         |contacts: &[(u32, u64)]| contacts.iter().copied().max_by_key(|&(other, contact)| (contact, other));
     if let Some((other, contact)) = widest(&rooms) {
-        // An alcove is open on a whole side. So is the part of a room that its `sector` volume missed.
-        let is_wide_open = (contact as f64).powi(3) > 0.8 * (area.voxels as f64).powi(2);
-        let misses_volume =
-            area.exposure == Exposure::Indoors && matches!(areas.get(other).label, Label::Named(_));
-        let is_alcove = is_wide_open && (area.label == Label::Leftover || misses_volume);
+        // The contact's share of one side of a cube as large as the area, cubed.
+        let openness = (contact as f64).powi(3) / (area.voxels as f64).powi(2);
+        // An alcove, a short passage and what a `sector` volume missed are open on most of a side.
+        let is_alcove =
+            openness > 0.2 && area.exposure == Exposure::Indoors && !matches!(area.label, Label::Named(_));
         // A hollow that only a crack leads into is no room of its own.
         let is_behind_crack = area.label == Label::Leftover
             && leaves.is_empty()

@@ -20,6 +20,7 @@ use std::io::Write;
 use std::path::Path;
 
 use navbake_runtime::World;
+use navbake_runtime::internals::{BLOCK_SHIFT, Span, directory_of};
 
 pub use field::Field;
 pub use overlays::{Mark, MarkKind, Overlays, Route, Track};
@@ -93,9 +94,21 @@ pub struct Written {
 
 /// Writes the page of a level's file with these marks listed on it. A click on one flies to it.
 pub fn write_report(path: &Path, level: &Path, world: &World, marks: &[Mark]) -> anyhow::Result<()> {
-    let overlays = Overlays { marks: marks.to_vec(), ..Overlays::default() };
+    let marks = marks.iter().map(|mark| with_changed_blocks(mark.clone(), world)).collect();
+    let overlays = Overlays { marks, ..Overlays::default() };
     let title = level.file_name().unwrap_or_default().to_string_lossy().into();
     write(path, Format::Html, world, &overlays, &ViewOptions { title, ..ViewOptions::default() }).map(drop)
+}
+
+/// Outlines the blocks that a changed node touches too: those are what a rebake voxelizes again.
+fn with_changed_blocks(mut mark: Mark, world: &World) -> Mark {
+    let layout = directory_of(world.map()).layout;
+    let blocks = mark.boxes.iter().filter(|_| mark.kind == MarkKind::Changed).map(|&[min, max]| {
+        let voxels = Span::around(layout.to_voxels(min) + 0.5, layout.to_voxels(max) - 0.5);
+        layout.span_to_metres(voxels.blocks().scaled(BLOCK_SHIFT))
+    });
+    mark.boxes.extend(blocks.filter(|[min, max]| min != max).collect::<Vec<_>>());
+    mark
 }
 
 /// Draws a world and what is laid over it.

@@ -5,6 +5,7 @@ mod bake;
 mod check;
 mod completions;
 mod diff;
+mod door_flags;
 mod info;
 mod info_scene;
 mod init;

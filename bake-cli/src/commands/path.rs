@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use navbake_runtime::{Change, Map, PathRequest, Search, Status, World};
+use navbake_runtime::{Map, PathRequest, Search, Status, World};
 
+use super::door_flags::DoorFlags;
 use super::lookup::{self, Point};
 use super::{Output, Verdict, answers};
 use crate::text::{count, point_text, printable};
@@ -22,15 +23,8 @@ pub struct Args {
     /// Who goes; needed if the map has several agents
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
-    /// Open this door or window first; '*' opens every door
-    #[arg(long, value_name = "DOOR")]
-    open: Vec<String>,
-    /// Keep this door or window closed, whatever --open says
-    #[arg(long, value_name = "DOOR")]
-    close: Vec<String>,
-    /// Let the agent open this door on its way; '*' for every door
-    #[arg(long, value_name = "DOOR")]
-    may_open: Vec<String>,
+    #[command(flatten)]
+    doors: DoorFlags,
     /// If the goal is cut off, go to the closest reachable place
     #[arg(long)]
     closest: bool,
@@ -65,15 +59,14 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
         args.from.locate(map)?,
         args.to.locate(map)?,
     )
-    .doors(lookup::access(map, &args.may_open)?)
+    .doors(args.doors.may_open(map)?)
     .max_nodes(args.max_nodes.unwrap_or(u32::MAX))
     .closest(args.closest)
     .back_off(args.back_off)
     .turn_radius(args.turn_radius);
     request.snap = args.snap;
     let (mut world, mut search) = (World::new(map), Search::new());
-    let opened = lookup::doors(map, &args.open)?.into_iter().map(Change::Open);
-    world.apply(opened.chain(lookup::doors(map, &args.close)?.into_iter().map(Change::Close)))?;
+    args.doors.apply(&mut world)?;
     let status = search.run(&world, &request);
     if args.json {
         writeln!(out, "{}", answers::path(map, &search))?;

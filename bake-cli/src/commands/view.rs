@@ -6,10 +6,11 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use navbake_runtime::{Change, PathRequest, Search};
+use navbake_runtime::{PathRequest, Search};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::door_flags::DoorFlags;
 use super::lookup::{self, Point};
 use super::run::Session;
 use super::scene_flags::numbers;
@@ -48,15 +49,8 @@ pub struct Args {
     /// End the field at this distance [default: no limit]
     #[arg(long, value_name = "N", value_parser = numbers::<1>, requires = "field")]
     limit: Option<[f64; 1]>,
-    /// Open this door or window first; '*' opens every door
-    #[arg(long, value_name = "DOOR")]
-    open: Vec<String>,
-    /// Keep this door or window closed, whatever --open says
-    #[arg(long, value_name = "DOOR")]
-    close: Vec<String>,
-    /// Let the agent open this door on its way; '*' for every door
-    #[arg(long, value_name = "DOOR")]
-    may_open: Vec<String>,
+    #[command(flatten)]
+    doors: DoorFlags,
     /// Replay a `navbake run` script, or - for standard input; draw its paths and the world that it leaves
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
@@ -81,9 +75,7 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
         .with_context(|| format!("{} must end in .html, .glb or .png", args.output.display()))?;
     let (mut session, mut overlays) = (Session::new(&lookup::open_map(&args.map)?), Overlays::default());
     let options = args.options(&session)?;
-    let opened = lookup::doors(&session.map, &args.open)?.into_iter().map(Change::Open);
-    let closed = lookup::doors(&session.map, &args.close)?.into_iter().map(Change::Close);
-    session.world.apply(opened.chain(closed))?;
+    args.doors.apply(&mut session.world)?;
     if let Some(script) = &args.script {
         read(script, |lines| replay(lines, &mut session, &mut overlays))?;
     }
@@ -140,7 +132,7 @@ impl Args {
             self.from.len() == 1 || self.from.len() == self.to.len(),
             "give one --from, or one for each --to"
         );
-        let (mut search, doors) = (Search::new(), lookup::access(map, &self.may_open)?);
+        let (mut search, doors) = (Search::new(), self.doors.may_open(map)?);
         let routes = self.from.iter().cycle().zip(&self.to).map(|(from, to)| {
             let (agent, ends) =
                 (lookup::agent(map, self.agent.as_deref())?, [from.locate(map)?, to.locate(map)?]);

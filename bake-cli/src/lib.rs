@@ -1,14 +1,25 @@
 //! The inside of the `navbake` command, shared with its tests and benchmarks.
 //!
-//! This library is no part of the API: script against the command, or link `navbake-runtime`.
+//! This library is no part of the API, and changes in any release: script against the command, or
+//! link `navbake-runtime`.
 
+#[doc(hidden)]
 pub mod bake;
+#[doc(hidden)]
 pub mod check;
+#[doc(hidden)]
 pub mod commands;
+#[doc(hidden)]
 pub mod config;
+#[doc(hidden)]
 pub mod diff;
+#[doc(hidden)]
 pub mod import;
+#[doc(hidden)]
 pub mod output;
+#[doc(hidden)]
 pub mod scene;
+#[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
 pub mod view;

@@ -111,7 +111,7 @@ impl Match {
         self.report.collisions += u32::from(hit.is_some());
         *position = next;
         match steering.state {
-            PilotState::AtDoor(door) => {
+            PilotState::AtDoor { door, .. } => {
                 self.report.doors_opened += 1;
                 self.world.open(door)?;
             }

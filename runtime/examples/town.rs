@@ -10,7 +10,7 @@ use std::io::{IsTerminal, Write, stdout};
 use std::time::Duration;
 
 use navbake_runtime::{
-    AgentId, Field, FieldRequest, Map, Metric, Npc, NpcAction, NpcSettings, ObstacleId, PathfindingObstacle,
+    AgentId, Field, FieldRequest, Map, Metric, Npc, NpcAction, NpcOptions, ObstacleId, PathfindingObstacle,
     Reading, RouteFollower, RouteProgress, Temper, World,
 };
 
@@ -75,7 +75,7 @@ impl Town {
         let tempers = [('t', Temper::Friendly), ('B', Temper::Hostile)];
         let people =
             tempers.into_iter().flat_map(|(symbol, temper)| places_of(symbol).map(move |at| (temper, at)));
-        let people = people.zip(1..).map(|((temper, at), seed)| Npc::new(NpcSettings::new(temper), at, seed));
+        let people = people.zip(1..).map(|((temper, at), seed)| Npc::new(NpcOptions::new(temper), at, seed));
         Ok(Self {
             gate: Some(world.add(gate)?),
             world,
@@ -97,7 +97,7 @@ impl Town {
         }
         for (npc, action) in &mut self.people {
             *action = npc.update(&self.world, &self.field, self.player, FRAME);
-            self.attacks += u32::from(matches!(action, NpcAction::Attacking(_)));
+            self.attacks += u32::from(matches!(action, NpcAction::Attacking { .. }));
         }
         Ok(())
     }
@@ -109,7 +109,7 @@ impl Town {
 
     fn move_player(&mut self) -> Outcome {
         match self.follower.steer(&self.world, self.player, 0.1) {
-            RouteProgress::Toward([x, _, z]) => {
+            RouteProgress::Toward { point: [x, _, z], .. } => {
                 let (dx, dz) = (x - self.player[0], z - self.player[2]);
                 let share = (PLAYER_SPEED * FRAME / (dx * dx + dz * dz).sqrt()).min(1.0);
                 self.player = [self.player[0] + dx * share, 0.0, self.player[2] + dz * share];
@@ -134,8 +134,8 @@ impl Town {
         let person = self.people.iter().find(|(npc, _)| cell_of(npc.position()) == cell);
         match (person, self.field.at(&self.world, centre(cell))) {
             _ if cell == cell_of(self.player) => '@',
-            (Some((_, NpcAction::Attacking(_))), _) => '!',
-            (Some((npc, _)), _) if npc.settings().temper == Temper::Hostile => 'B',
+            (Some((_, NpcAction::Attacking { .. })), _) => '!',
+            (Some((npc, _)), _) if npc.options.temper == Temper::Hostile => 'B',
             (Some(_), _) => 't',
             (None, Reading::Distance(steps)) => char::from_digit(steps as u32, 10).unwrap_or('+'),
             (None, Reading::Blocked) => symbol(cell),

@@ -30,9 +30,16 @@
 //! | Change it in play, and ask what is free, visible or reachable | [`World`], [`PathfindingObstacle`] |
 //! | Find one path, at once or over several frames | [`Search`], [`PathRequest`] |
 //! | Fly many bots on one budget | [`Scheduler`], [`Pilot`] |
+//! | Lead a crowd with one search | [`Field`], [`RouteFollower`], [`Npc`] |
 //!
 //! Points are `[f32; 3]` in metres, Y up and right-handed, as in glTF. The runtime starts no threads, gives
-//! the same answers on every run, and panics on no file or argument.
+//! the same answers on every run, and panics on no file or argument. Every type is `Send` and `Sync`.
+//!
+//! A program that uses only what is documented here keeps working in every later release. Enums and structs
+//! can gain members, so match them with `_` and `..`. The text of messages and of `Debug`, the numbers behind
+//! enums, and which of several good paths is found can change.
+//!
+//! The `zstd` feature, on by default, opens maps that were baked with `--compress`. It needs a C compiler.
 #![deny(missing_docs)]
 
 mod agents;
@@ -56,7 +63,7 @@ pub use map::{
     Sector, SectorId, Walker,
 };
 pub use navbake_formats::LoadError;
-pub use npc::{Cooldown, Npc, NpcAction, NpcSettings, RouteFollower, RouteProgress, Temper, Wander};
+pub use npc::{Cooldown, Npc, NpcAction, NpcOptions, RouteFollower, RouteProgress, Temper, Wander};
 pub use query::{Area, RayHit, SectorStep};
 pub use search::{Path, PathRequest, Search, Status, Waypoint};
 pub use world::{
@@ -87,7 +94,9 @@ pub mod internals {
     pub use crate::kernels::rasterize::{Corners, bounding_voxels, for_each_block, rasterize};
     pub use crate::kernels::sets::DisjointSets;
     pub use crate::kernels::shape::{Cover, MAX_OBSTACLE_BLOCKS, Mesh, ShapeVoxels, Solid};
-    pub use crate::map::{GRID_HEIGHT, directory_of, grid_solids, map_from_tables, name_key, tables_of};
+    pub use crate::map::{
+        GRID_HEIGHT, directory_of, grid_solids, map_from_tables, name_key, solid_voxels_of, tables_of,
+    };
     pub use crate::search::without_coarse_graphs;
     pub use crate::world::doors::{Gates, Opens, stamp_owner};
     pub use crate::world::patches::Patches;

@@ -8,6 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use indicatif::{DecimalBytes, HumanCount};
 use navbake_runtime::Map;
+use navbake_runtime::internals::solid_voxels_of;
 use serde_json::{Value, json};
 
 use super::scene_flags::SceneFlags;
@@ -179,7 +180,7 @@ impl Job<'_> {
             "written": was_written,
             "voxel_size": number(baked.map.voxel_size()),
             "bounds": corners(baked.map.bounds()),
-            "solid_voxels": baked.map.solid_voxels(),
+            "solid_voxels": solid_voxels_of(&baked.map),
             "bytes": bytes,
             "blocks_rebuilt": baked.blocks_rebuilt,
             "warnings": baked.warnings,
@@ -207,7 +208,7 @@ impl Job<'_> {
         writeln!(
             out,
             "  {} solid voxels, {sectors}, {obstacles}, {markers}",
-            HumanCount(map.solid_voxels())
+            HumanCount(solid_voxels_of(map))
         )?;
         let agents: Vec<_> =
             map.agents().map(|agent| format!("{} ({})", agent.name, agent_text(&agent))).collect();

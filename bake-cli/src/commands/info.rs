@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use navbake_runtime::internals::solid_voxels_of;
 use navbake_runtime::{BakedObstacle, LoadError, Map, ObstacleKind};
 use serde_json::{Value, json};
 
@@ -95,7 +96,7 @@ fn map_json(map: &Map) -> Value {
         "format_version": map.format_version(),
         "voxel_size": number(map.voxel_size()),
         "bounds": corners(map.bounds()),
-        "solid_voxels": map.solid_voxels(),
+        "solid_voxels": solid_voxels_of(map),
         "agents": map.agents().map(answers::agent).collect::<Value>(),
         "doors": obstacles(map, true).into_iter().map(obstacle).collect::<Value>(),
         "obstacles": obstacles(map, false).into_iter().map(obstacle).collect::<Value>(),
@@ -109,7 +110,7 @@ fn write_map(out: &mut Output, map: &Map) -> io::Result<()> {
     writeln!(out, "format version  {}", map.format_version())?;
     writeln!(out, "voxel size      {} m", map.voxel_size())?;
     writeln!(out, "bounds          {}", bounds_text(map.bounds()))?;
-    writeln!(out, "solid voxels    {}", map.solid_voxels())?;
+    writeln!(out, "solid voxels    {}", solid_voxels_of(map))?;
     write_list(out, "agents", map.agents().map(|agent| format!("{}: {}", agent.name, agent_text(&agent))))?;
     for (title, leaves) in [("doors and windows", true), ("obstacles", false)] {
         let row = |found: BakedObstacle| {

@@ -1,6 +1,8 @@
 use glam::Vec3;
 use navbake_runtime::PilotState::{self, *};
-use navbake_runtime::{AgentId, Area, Doors, PathfindingObstacle, Pilot, Scheduler, Steering, World};
+use navbake_runtime::{
+    AgentId, Area, Doors, ObstacleId, PathfindingObstacle, Pilot, Scheduler, Steering, World,
+};
 
 use crate::{HOUSE, ROOMS, open_house, spot};
 
@@ -49,12 +51,20 @@ impl Flight {
         );
     }
 
+    fn fly_to_door(&mut self, door: ObstacleId) {
+        assert!((0..2000).any(|_| is_at(door, self.tick())), "no {door:?} in {:?}", self.states);
+    }
+
     fn distance_to(&self, point: [f32; 3]) -> f32 {
         Vec3::from(self.position).distance(point.into())
     }
 }
 
-fn seal(world: &mut World, centre: [f32; 3]) -> Vec<navbake_runtime::ObstacleId> {
+fn is_at(wanted: ObstacleId, state: PilotState) -> bool {
+    matches!(state, AtDoor { door, .. } if door == wanted)
+}
+
+fn seal(world: &mut World, centre: [f32; 3]) -> Vec<ObstacleId> {
     let sides = (0..3).flat_map(|axis| [(axis, -0.5), (axis, 0.5)]).map(|(axis, side)| {
         let (mut size, mut position) = ([1.1; 3], centre);
         (size[axis], position[axis]) = (0.1, centre[axis] + side);
@@ -66,7 +76,7 @@ fn seal(world: &mut World, centre: [f32; 3]) -> Vec<navbake_runtime::ObstacleId>
 #[test]
 fn a_target_in_sight_needs_no_search() {
     let mut flight = Flight::new(open_house(), "Spawn", [5.0, 3.0, 14.0]);
-    flight.pilot.update(&flight.world, &mut flight.scheduler, flight.position);
+    let _ = flight.pilot.update(&flight.world, &mut flight.scheduler, flight.position);
     assert_eq!(flight.scheduler.pending(), 0);
     flight.fly_until(Arrived);
     assert_eq!(flight.states, [Direct, Arrived]);
@@ -183,7 +193,7 @@ fn a_key_or_a_respawn_ends_being_cut_off() {
         flight.fly_until(CutOff);
         if has_key {
             flight.pilot.options.doors = Doors::all();
-            flight.fly_until(AtDoor(HOUSE.obstacle("Front").unwrap()));
+            flight.fly_to_door(HOUSE.obstacle("Front").unwrap());
         } else {
             flight.position = spot("LivingRoomSpot");
             flight.fly_until(Arrived);
@@ -210,8 +220,8 @@ fn it_stops_at_each_door_that_it_may_open() {
     flight.pilot.options.doors = Doors::all();
     for name in ["Front", "BathroomDoor"] {
         let door = HOUSE.obstacle(name).unwrap();
-        flight.fly_until(AtDoor(door));
-        assert_eq!(flight.tick(), AtDoor(door));
+        flight.fly_to_door(door);
+        assert!(is_at(door, flight.tick()));
         flight.world.open(door).unwrap();
     }
     flight.fly_until(Arrived);
@@ -237,7 +247,7 @@ fn it_gives_up_on_a_target_past_its_node_limit() {
 #[test]
 fn stopping_frees_the_request_and_bad_numbers_do_no_harm() {
     let mut flight = Flight::new(open_house(), "Spawn", spot("BathroomSpot"));
-    flight.pilot.update(&flight.world, &mut flight.scheduler, flight.position);
+    let _ = flight.pilot.update(&flight.world, &mut flight.scheduler, flight.position);
     assert_eq!(flight.scheduler.pending(), 1);
     flight.pilot.stop(&mut flight.scheduler);
     assert_eq!((flight.scheduler.pending(), flight.tick()), (0, Idle));

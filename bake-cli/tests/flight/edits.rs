@@ -75,7 +75,7 @@ impl<'a> Edits<'a> {
                 if *is_open { Change::Open(id) } else { Change::Close(id) }
             }
             Kind::Added(_) | Kind::Carved(_) | Kind::Prop if rng.bool() => {
-                let nudged = Pose { position: narrow(wide(thing.pose.position) + nudge), ..thing.pose };
+                let nudged = Pose::new(narrow(wide(thing.pose.position) + nudge), thing.pose.rotation);
                 thing.pose = rng.pick(&[anywhere, nudged]);
                 Change::Move(id, thing.pose)
             }
@@ -90,7 +90,7 @@ impl<'a> Edits<'a> {
         let rotation = if rng.u8(..3) == 0 { rng.rotation() } else { DQuat::IDENTITY };
         let outside = self.level.metres(rng.within(self.level.min - 12.0, self.level.max + 12.0));
         let position = if rng.bool() { outside } else { self.level.awkward_point(rng) };
-        Pose { position, rotation: rotation.as_quat().into() }
+        Pose::new(position, rotation.as_quat().into())
     }
 
     fn new_thing(&self, rng: &mut Rng) -> Thing {

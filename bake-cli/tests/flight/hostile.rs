@@ -75,10 +75,10 @@ fn no_shape_or_pose_makes_a_change_panic_or_leave_a_trace() {
         for _ in 0..150 {
             let [pose, next] = [(); 2].map(|()| {
                 let (position, rotation) = (level.point(rng), rng.rotation().as_quat().to_array());
-                Pose {
-                    position: point(rng, position),
-                    rotation: if rng.bool() { rotation } else { rotation.map(|part| number(rng, part)) },
-                }
+                Pose::new(
+                    point(rng, position),
+                    if rng.bool() { rotation } else { rotation.map(|part| number(rng, part)) },
+                )
             });
             let shape = shape(&level, rng).at(pose.position).rotated(pose.rotation);
             let added = world.apply([rng.pick(&[Change::Add, Change::Carve])(shape.clone())]);

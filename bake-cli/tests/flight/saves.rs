@@ -6,6 +6,26 @@ use crate::build::{bake, options, scene_of};
 use crate::checks::is_solid;
 use crate::house::{self, id, trip};
 
+/// A `WorldError` to compare with. Only the runtime can build those that have fields.
+#[derive(Debug, PartialEq)]
+enum Refusal {
+    Stale(ObstacleId),
+    NotADoor(ObstacleId),
+    NotMovable(ObstacleId),
+    Other(WorldError),
+}
+
+impl From<WorldError> for Refusal {
+    fn from(error: WorldError) -> Self {
+        match error {
+            WorldError::Stale { id, .. } => Self::Stale(id),
+            WorldError::NotADoor { id, .. } => Self::NotADoor(id),
+            WorldError::NotMovable { id, .. } => Self::NotMovable(id),
+            other => Self::Other(other),
+        }
+    }
+}
+
 #[test]
 fn on_a_rebaked_map_a_save_applies_what_still_exists_and_reports_the_rest() {
     let mut world = house::world();
@@ -43,7 +63,7 @@ fn on_a_rebaked_map_a_save_applies_what_still_exists_and_reports_the_rest() {
     assert_eq!(world.ray_cast([3.0, 3.0, 11.0], [3.0, 0.0, 11.0]).unwrap().obstacle, Some(ball));
     let new = world.add(PathfindingObstacle::sphere(0.1)).unwrap();
     assert!(![copy, ball, gone].contains(&new));
-    assert_eq!(world.remove(gone), Err(WorldError::Stale(gone)));
+    assert_eq!(world.remove(gone).map_err(Refusal::from), Err(Refusal::Stale(gone)));
     assert_eq!(world.remove(ball), Ok(()));
 }
 
@@ -66,31 +86,38 @@ fn a_refused_change_is_a_typed_error_and_undoes_its_whole_batch() {
     let (unknown, nan) = (ObstacleId::from_bits(u64::MAX), f32::NAN);
     let torn = PathfindingObstacle::mesh(&[[0.0; 3], [nan; 3], [1.0; 3]], &[[0, 1, 2]]).unwrap();
     let refused = [
-        (Change::Remove(stale), WorldError::Stale(stale)),
-        (Change::Move(stale, Pose::default()), WorldError::Stale(stale)),
-        (Change::Open(unknown), WorldError::Stale(unknown)),
-        (Change::Close(id("BathroomWindow")), WorldError::Stale(id("BathroomWindow"))),
-        (Change::Remove(id("Barrel")), WorldError::Stale(id("Barrel"))),
-        (Change::Open(kept), WorldError::NotADoor(kept)),
-        (Change::Close(id("Crate")), WorldError::NotADoor(id("Crate"))),
-        (Change::Move(id("Front"), Pose::default()), WorldError::NotMovable(id("Front"))),
-        (Change::Move(kept, [0.0, nan, 0.0].into()), WorldError::InvalidPose),
-        (Change::Move(id("Crate"), [f32::INFINITY; 3].into()), WorldError::InvalidPose),
-        (Change::Add(ball.clone().rotated([0.0; 4])), WorldError::InvalidPose),
-        (Change::Carve(ball.clone().rotated([nan; 4])), WorldError::InvalidPose),
-        (Change::Add(PathfindingObstacle::cuboid([1.0, -1.0, 1.0])), WorldError::InvalidShape),
-        (Change::Add(PathfindingObstacle::capsule(1.0, nan)), WorldError::InvalidShape),
-        (Change::Add(torn), WorldError::InvalidShape),
+        (Change::Remove(stale), Refusal::Stale(stale)),
+        (Change::Move(stale, Pose::default()), Refusal::Stale(stale)),
+        (Change::Open(unknown), Refusal::Stale(unknown)),
+        (Change::Close(id("BathroomWindow")), Refusal::Stale(id("BathroomWindow"))),
+        (Change::Remove(id("Barrel")), Refusal::Stale(id("Barrel"))),
+        (Change::Open(kept), Refusal::NotADoor(kept)),
+        (Change::Close(id("Crate")), Refusal::NotADoor(id("Crate"))),
+        (Change::Move(id("Front"), Pose::default()), Refusal::NotMovable(id("Front"))),
+        (Change::Move(kept, [0.0, nan, 0.0].into()), Refusal::Other(WorldError::InvalidPose)),
+        (Change::Move(id("Crate"), [f32::INFINITY; 3].into()), Refusal::Other(WorldError::InvalidPose)),
+        (Change::Add(ball.clone().rotated([0.0; 4])), Refusal::Other(WorldError::InvalidPose)),
+        (Change::Carve(ball.clone().rotated([nan; 4])), Refusal::Other(WorldError::InvalidPose)),
+        (
+            Change::Add(PathfindingObstacle::cuboid([1.0, -1.0, 1.0])),
+            Refusal::Other(WorldError::InvalidShape),
+        ),
+        (Change::Add(PathfindingObstacle::capsule(1.0, nan)), Refusal::Other(WorldError::InvalidShape)),
+        (Change::Add(torn), Refusal::Other(WorldError::InvalidShape)),
     ];
     let save = world.save().unwrap();
     for (change, error) in refused {
         let batch =
             [Change::Open(id("Front")), Change::Add(ball.clone()), Change::Remove(id("Barrel")), change];
-        assert_eq!(world.apply(batch), Err(error));
+        assert_eq!(world.apply(batch).map_err(Refusal::from), Err(error));
         assert!(world.save().unwrap() == save && !world.is_reachable(&trip("Spawn", "HallSpot")));
     }
-    assert_eq!(PathfindingObstacle::mesh(&[[0.0; 3]], &[[0, 0, 7]]), Err(WorldError::InvalidIndex(7)));
-    assert_eq!(PathfindingObstacle::copy_of(house::map(), kept), Err(WorldError::Stale(kept)));
+    let mesh = PathfindingObstacle::mesh(&[[0.0; 3]], &[[0, 0, 7]]);
+    assert!(matches!(mesh, Err(WorldError::InvalidIndex { index: 7, .. })), "{mesh:?}");
+    assert_eq!(
+        PathfindingObstacle::copy_of(house::map(), kept).map_err(Refusal::from),
+        Err(Refusal::Stale(kept))
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, VecDeque};
 use fastrand::Rng;
 use glam::{Vec3, Vec3Swizzles};
 use navbake_cli::bake::AgentSpec;
-use navbake_runtime::{AgentId, Field, FieldRequest, Metric, Npc, NpcSettings, Reading, Temper};
+use navbake_runtime::{AgentId, Field, FieldRequest, Metric, Npc, NpcOptions, Reading, Temper};
 
 use crate::oracle::assert_walkable;
 use crate::scenes::*;
@@ -102,7 +102,7 @@ fn wide_cells_are_counted_and_walked_by_their_centres() {
     assert_eq!(cells(&world).len(), 144);
     field.run(&world, &field_in(Metric::Steps), &[[0.1, 0.0, 0.9]]).unwrap();
     assert_eq!(field.at(&world, [-3.9, 0.0, 0.5]), Reading::Distance(4.0));
-    let mut npc = Npc::new(NpcSettings::new(Temper::Hostile), [-3.9, 0.0, 0.5], 1);
+    let mut npc = Npc::new(NpcOptions::new(Temper::Hostile), [-3.9, 0.0, 0.5], 1);
     npc.update(&world, &field, [0.1, 0.0, 0.9], 10.0);
     assert_eq!(npc.position(), [-1.5, 0.125, 0.5]);
 }

@@ -243,7 +243,7 @@ impl Pilot {
         let state = if goal.reachable.is_some() { PilotState::Following } else { PilotState::Approaching };
         match leg {
             Leg::To(point, beyond) => return Some(Steering::towards(state, position, point, beyond)),
-            Leg::Door(door) => return Some(Steering::hover(PilotState::AtDoor(door), position)),
+            Leg::Door(door) => return Some(Steering::hover(PilotState::AtDoor { door }, position)),
             Leg::Lost => self.plan.iter_mut().for_each(|plan| plan.is_exhausted = false),
             Leg::End => {}
         }

@@ -10,6 +10,9 @@ use std::fmt;
 use crate::query::reach::Reach;
 use crate::{Path, PathRequest, Search, Status, World};
 
+/// The nodes that one search gets before the next has its turn.
+const TURN: u32 = 75;
+
 /// How large a share of the budget a request gets. Each level gets four times the one below, and its
 /// first turn sooner, so none is starved.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -101,6 +104,7 @@ impl Scheduler {
     }
 
     /// Queues a search. Collect its result with [`Self::poll`], or drop it with [`Self::cancel`].
+    #[must_use = "a request holds memory until it is polled or cancelled"]
     pub fn request(&mut self, request: &PathRequest, priority: Priority) -> Ticket {
         self.serial += 1;
         let ticket = Ticket { serial: self.serial, slot: self.jobs.take() };
@@ -111,7 +115,7 @@ impl Scheduler {
         ticket
     }
 
-    /// Spends up to `budget` nodes on the pending searches, [`Search::DEFAULT_STEP`] at a turn.
+    /// Spends up to `budget` nodes on the pending searches, a few dozen at a turn.
     ///
     /// Returns how many it spent.
     pub fn tick(&mut self, world: &World, budget: u32) -> u32 {
@@ -124,7 +128,7 @@ impl Scheduler {
             let index = *job.search.get_or_insert_with(|| self.searches.take());
             let search = &mut self.searches.values[index];
             job.request.take().iter().for_each(|request| search.start(request));
-            let spent = search.spend(world, left.min(Search::DEFAULT_STEP));
+            let spent = search.spend(world, left.min(TURN));
             left -= spent;
             job.status = search.status();
             if job.status == Status::Searching {

@@ -11,15 +11,15 @@ pub struct PilotOptions {
     /// It asks for a new path once the target has moved this far, and a tenth of the way to it.
     /// By default 1.
     pub replan_distance: f32,
-    /// Of its requests.
+    /// Of its requests. By default [`Priority::Normal`].
     pub priority: Priority,
-    /// The closed doors that it may route through.
+    /// The closed doors that it may route through. By default none.
     pub doors: Doors,
-    /// As in [`PathRequest`].
+    /// The node limit of each search, as in [`PathRequest`]. By default 10,000.
     pub max_nodes: u32,
-    /// As in [`PathRequest`].
+    /// How far short of a corner it turns, as in [`PathRequest`]. By default 0.
     pub back_off: f32,
-    /// As in [`PathRequest`].
+    /// The radius that corners are rounded to, as in [`PathRequest`]. By default 0.
     pub turn_radius: f32,
 }
 
@@ -49,8 +49,12 @@ pub enum PilotState {
     Waiting,
     /// It follows a path to its target.
     Following,
-    /// It waits for the game to open this door, which its path goes through.
-    AtDoor(ObstacleId),
+    /// It waits for the game to open a door that its path goes through.
+    #[non_exhaustive]
+    AtDoor {
+        /// The door or window to open.
+        door: ObstacleId,
+    },
     /// It is at its target, or as near as it fits.
     Arrived,
     /// Its target is cut off, and it heads for the closest place that it can reach.
@@ -68,6 +72,7 @@ pub enum PilotState {
 /// A pilot's answer for one tick.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
+#[must_use]
 pub struct Steering {
     /// What it is doing.
     pub state: PilotState,
@@ -83,6 +88,7 @@ pub struct Steering {
 
 impl Steering {
     /// Where a bot with no inertia is after flying up to `metres`. It stops at a corner, not past it.
+    #[must_use = "this gives the new position, and moves nothing"]
     pub fn advance(&self, metres: f32) -> [f32; 3] {
         // Measured back from the point, so that rounding does not add up along a line.
         let short = (self.distance - metres.max(0.0)).max(0.0);

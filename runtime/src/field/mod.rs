@@ -80,7 +80,7 @@ impl Field {
         self.begin(world, request, sources).map(drop)
     }
 
-    /// Spreads from about `budget` cells, or a flyer's boxes: at most 63 more. True once it is complete.
+    /// Spreads from about `budget` cells, or a flyer's boxes. True once it is complete.
     ///
     /// Near places get their distance first, and it never changes. However a field is sliced, it comes out
     /// the same. If the world changes where it has been, it goes on, and is stale.
@@ -104,7 +104,7 @@ impl Field {
 
     /// Whether the world has changed in or beside what the field covers, so that it should be computed anew.
     ///
-    /// Changes elsewhere do not count, unless there have been more than 64 of them.
+    /// Changes elsewhere do not count, unless there have been dozens of them.
     pub fn is_stale(&self, world: &World) -> bool {
         let Some(space) = self.space(world).filter(|_| !self.is_outdated) else { return true };
         let Some(changes) = world.history.since(self.revision) else { return true };
@@ -173,7 +173,7 @@ impl Field {
         at: [f32; 3],
     ) -> Result<(), FieldError> {
         if !space.layout.holds(space.layout.to_voxels(at)) {
-            return Err(FieldError::SourceOutOfBounds(index));
+            return Err(FieldError::SourceOutOfBounds { index });
         }
         let free = match Ground::of(space) {
             Some(mut ground) => ground.locate(world, at).map(|cell| {
@@ -185,7 +185,7 @@ impl Field {
                 spot.position
             }),
         };
-        self.sources.push(free.ok_or(FieldError::SourceBlocked(index))?);
+        self.sources.push(free.ok_or(FieldError::SourceBlocked { index })?);
         Ok(())
     }
 

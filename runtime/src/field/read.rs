@@ -48,6 +48,7 @@ impl Field {
     ///
     /// A walker's route is the centre of every cell, both ends included. False, with `route` empty, if the
     /// field has no distance there or the world has since blocked the way.
+    #[must_use]
     pub fn route(&self, world: &World, to: [f32; 3], route: &mut Vec<[f32; 3]>) -> bool {
         route.clear();
         if self.descend(world, to, route).is_none() {

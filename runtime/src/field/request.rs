@@ -15,6 +15,7 @@ pub enum Metric {
 /// What kind of field to compute.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
+#[must_use]
 pub struct FieldRequest {
     /// Whose distances these are.
     pub agent: AgentId,
@@ -35,19 +36,16 @@ impl FieldRequest {
     }
 
     /// Sets [`Self::limit`](#structfield.limit).
-    #[must_use]
     pub fn limit(self, limit: f32) -> Self {
         Self { limit: Some(limit), ..self }
     }
 
     /// Sets [`Self::diagonals`](#structfield.diagonals).
-    #[must_use]
     pub fn diagonals(self, diagonals: bool) -> Self {
         Self { diagonals, ..self }
     }
 
     /// Sets [`Self::doors`](#structfield.doors).
-    #[must_use]
     pub fn doors(self, doors: Doors) -> Self {
         Self { doors, ..self }
     }
@@ -56,6 +54,7 @@ impl FieldRequest {
 /// What a field holds at one place.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
+#[must_use]
 pub enum Reading {
     /// The distance to the nearest source, in the field's metric.
     Distance(f32),
@@ -77,7 +76,7 @@ impl Reading {
 }
 
 /// Why a field was not started. It is then empty.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FieldError {
     /// The agent is not one of this map's.
@@ -89,10 +88,18 @@ pub enum FieldError {
     /// The limit is negative or NaN.
     #[error("the limit must be 0 or more")]
     InvalidLimit,
-    /// The source of this index is outside the map's bounds, or is not a number.
-    #[error("source {0} is outside the map")]
-    SourceOutOfBounds(usize),
-    /// The agent fits nowhere near the source of this index.
-    #[error("the agent fits nowhere near source {0}")]
-    SourceBlocked(usize),
+    /// A source is outside the map's bounds, or is not a number.
+    #[error("source {index} is outside the map")]
+    #[non_exhaustive]
+    SourceOutOfBounds {
+        /// Its place among the sources.
+        index: usize,
+    },
+    /// The agent fits nowhere near a source.
+    #[error("the agent fits nowhere near source {index}")]
+    #[non_exhaustive]
+    SourceBlocked {
+        /// Its place among the sources.
+        index: usize,
+    },
 }

@@ -11,7 +11,7 @@ use crate::grid::span::Span;
 pub struct AgentId(pub(crate) u8);
 
 impl AgentId {
-    /// Its place in [`Map::agents`].
+    /// Its place in [`Map::agents`], from 0.
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -48,7 +48,7 @@ pub struct Walker {
 /// The handle of an obstacle, a door, a window or a hole.
 ///
 /// A world never gives out the same handle twice. A baked obstacle's handle follows from its name, so it
-/// is the same in every world and after a rebake.
+/// is the same in every world, after a rebake and in every release.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObstacleId(pub(crate) u64);
 
@@ -109,7 +109,7 @@ pub struct BakedObstacle<'a> {
     pub kind: ObstacleKind,
     /// Its node's origin and orientation, as exported.
     pub pose: Pose,
-    /// The least and the greatest corner of the voxels that it covers as exported.
+    /// The least and the greatest corner of the voxels that it covers as exported, in metres.
     pub bounds: [[f32; 3]; 2],
 }
 
@@ -119,7 +119,7 @@ pub struct BakedObstacle<'a> {
 pub struct Marker<'a> {
     /// Its node's name.
     pub name: &'a str,
-    /// Where it is.
+    /// In metres.
     pub position: [f32; 3],
 }
 

@@ -25,7 +25,7 @@ const MAX_SIDE: u32 = 1 << 14;
 const TEXT: &[u8] = b"defaultgrid";
 
 /// Why a grid was refused.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {
     /// A side is 0 or more than 16,384 cells.

@@ -50,6 +50,11 @@ pub fn tables_of(map: &Map) -> &MapTables {
     map.tables()
 }
 
+/// The number of voxels that the static geometry touches.
+pub fn solid_voxels_of(map: &Map) -> u64 {
+    map.tables().scene.settings[0].solid_voxels
+}
+
 /// The grid of a map.
 pub fn directory_of(map: &Map) -> Directory<'_> {
     map.directory()
@@ -66,14 +71,9 @@ impl Map {
         self.layout().voxel_size as f32
     }
 
-    /// The least and the greatest corner of the space that agents can use.
+    /// The least and the greatest corner of the space that agents can use, in metres.
     pub fn bounds(&self) -> [[f32; 3]; 2] {
         self.layout().span_to_metres(self.layout().bounds)
-    }
-
-    /// The number of voxels that the static geometry touches.
-    pub fn solid_voxels(&self) -> u64 {
-        self.tables().scene.settings[0].solid_voxels
     }
 
     #[inline]

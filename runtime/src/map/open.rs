@@ -8,6 +8,7 @@ use super::{Map, map_from_tables};
 
 /// Ways to open a map, for when [`Map::open`] and [`Map::from_bytes`] are not right.
 #[derive(Debug, Clone)]
+#[must_use]
 pub struct OpenOptions {
     checksums: Checksums,
 }
@@ -28,13 +29,12 @@ impl OpenOptions {
     ///
     /// Without that, an uncompressed map of any size opens in constant time. A damaged one may then give
     /// wrong answers, though never a panic.
-    #[must_use]
     pub fn verify(mut self, verify: bool) -> Self {
         self.checksums = if verify { Checksums::Verify } else { Checksums::Skip };
         self
     }
 
-    /// Like [`Map::open`].
+    /// Like [`Map::open`], with these options.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Map, LoadError> {
         let file = File::open(path)?;
         if file.metadata()?.is_dir() {
@@ -47,8 +47,8 @@ impl OpenOptions {
         self.from_bytes(mapping)
     }
 
-    /// Like [`Map::from_bytes`].
-    pub fn from_bytes(&self, bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Map, LoadError> {
+    /// Like [`Map::from_bytes`], with these options.
+    pub fn from_bytes(&self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Map, LoadError> {
         map_from_tables(MapTables::read(Bytes::from_owner(bytes), self.checksums)?)
     }
 }
@@ -65,7 +65,7 @@ impl Map {
     /// Opens a map from memory, such as a `Vec<u8>` from a pak file or `include_bytes!`.
     ///
     /// Bytes that start on a multiple of 8 are used in place. Others are copied once.
-    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self, LoadError> {
+    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, LoadError> {
         OpenOptions::new().from_bytes(bytes)
     }
 }

@@ -12,7 +12,7 @@ use crate::grid::span::Span;
 pub struct SectorId(pub(crate) u32);
 
 impl SectorId {
-    /// Its place in [`Map::sectors`].
+    /// Its place in [`Map::sectors`], from 0.
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -32,9 +32,9 @@ pub struct Sector<'a> {
     pub outdoors: bool,
     /// In cubic metres.
     pub volume: f32,
-    /// Its least and greatest corner.
+    /// Its least and greatest corner, in metres.
     pub bounds: [[f32; 3]; 2],
-    /// A point well inside it.
+    /// A point well inside it, in metres.
     pub inside: [f32; 3],
 }
 
@@ -44,7 +44,7 @@ pub struct Sector<'a> {
 pub struct Opening {
     /// The sectors on its two sides.
     pub sectors: [SectorId; 2],
-    /// The centre of the box around it.
+    /// The centre of the box around it, in metres.
     pub position: [f32; 3],
     /// The size of that box, in metres.
     pub size: [f32; 3],

@@ -27,22 +27,22 @@ pub enum Temper {
 /// How an NPC behaves. Distances are in cells along the field, whatever its metric.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct NpcSettings {
+pub struct NpcOptions {
     /// What it does when the player is near.
     pub temper: Temper,
     /// In metres a second. By default 1.5.
     pub speed: f32,
-    /// It wanders to distances from 0 to this. By default 14.
+    /// It wanders to distances from 0 to this many cells. By default 14.
     pub wander_range: u32,
-    /// It notices the player nearer than this. By default 5.
+    /// It notices the player nearer than this many cells. By default 5.
     pub notice_distance: f32,
-    /// It stops and attacks at this distance. By default 2.
+    /// It stops and attacks this many cells away. By default 2.
     pub attack_distance: f32,
     /// The seconds between attacks. By default 0.5.
     pub attack_interval: f32,
 }
 
-impl NpcSettings {
+impl NpcOptions {
     /// The defaults for a temper.
     pub fn new(temper: Temper) -> Self {
         Self {
@@ -68,8 +68,12 @@ pub enum NpcAction {
     Chasing,
     /// It is running away.
     Fleeing,
-    /// It attacks now, along this unit vector to the player. That is zero if both are at one point.
-    Attacking([f32; 3]),
+    /// It attacks now.
+    #[non_exhaustive]
+    Attacking {
+        /// A unit vector to the player, or all zeros if both are at one point.
+        direction: [f32; 3],
+    },
 }
 
 /// A move from one cell to the next.
@@ -85,7 +89,8 @@ struct Move {
 /// It searches nothing and allocates nothing. The same seed and the same updates give the same walk.
 #[derive(Debug, Clone)]
 pub struct Npc {
-    settings: NpcSettings,
+    /// Can be changed at any time.
+    pub options: NpcOptions,
     position: [f32; 3],
     moving: Option<Move>,
     /// The state of the world in which the move is known to be open.
@@ -96,10 +101,10 @@ pub struct Npc {
 
 impl Npc {
     /// An NPC with its feet at `position`.
-    pub fn new(settings: NpcSettings, position: [f32; 3], seed: u64) -> Self {
-        let wander = Wander::new(seed, settings.wander_range);
+    pub fn new(options: NpcOptions, position: [f32; 3], seed: u64) -> Self {
+        let wander = Wander::new(options.wander_range, seed);
         Self {
-            settings,
+            options,
             position,
             moving: None,
             revision: Revision::default(),
@@ -118,27 +123,17 @@ impl Npc {
         (self.position, self.moving) = (position, None);
     }
 
-    /// How it behaves.
-    pub fn settings(&self) -> &NpcSettings {
-        &self.settings
-    }
-
-    /// Changes what it does when the player is near.
-    pub fn set_temper(&mut self, temper: Temper) {
-        self.settings.temper = temper;
-    }
-
     /// Lives for `seconds`. `field` is a walker's field around `player`; with any other the NPC stands.
     pub fn update(&mut self, world: &World, field: &Field, player: [f32; 3], seconds: f32) -> NpcAction {
         let Some((space, distances)) = &field.on_foot(world) else { return NpcAction::Standing };
         let Some(mut ground) = Ground::of(space) else { return NpcAction::Standing };
         self.turn_back_if_blocked(world, &mut ground);
-        let action = self.walk(world, &mut ground, distances, (self.settings.speed * seconds).max(0.0));
-        let is_in_range = matches!(action, NpcAction::Attacking(_));
-        match self.attacks.tick(seconds, is_in_range, self.settings.attack_interval) {
-            true => NpcAction::Attacking(
-                (Vec3::from(player) - Vec3::from(self.position)).normalize_or_zero().into(),
-            ),
+        let action = self.walk(world, &mut ground, distances, (self.options.speed * seconds).max(0.0));
+        let is_in_range = matches!(action, NpcAction::Attacking { .. });
+        match self.attacks.tick(seconds, is_in_range, self.options.attack_interval) {
+            true => NpcAction::Attacking {
+                direction: (Vec3::from(player) - Vec3::from(self.position)).normalize_or_zero().into(),
+            },
             false if is_in_range => NpcAction::Standing,
             false => action,
         }
@@ -188,19 +183,20 @@ impl Npc {
         let (next, action) = self.choose(ground, distances, cell);
         match (next, action) {
             (Some(next), _) => Ok(Move { from, to: ground.centre(next), action }),
-            (None, NpcAction::Attacking(_)) => Err(action),
+            (None, NpcAction::Attacking { .. }) => Err(action),
             (None, _) => Err(NpcAction::Standing),
         }
     }
 
     fn choose(&mut self, ground: &mut Ground, distances: &Walking, cell: Cell) -> (Option<Cell>, NpcAction) {
-        let near = distances.cells_away(cell).filter(|&cells| cells < self.settings.notice_distance);
+        let near = distances.cells_away(cell).filter(|&cells| cells < self.options.notice_distance);
         // A timid one that strolled towards the player would only be chased off again.
-        let is_timid = self.settings.temper == Temper::Timid;
-        self.wander.keep_beyond(if is_timid { self.settings.notice_distance.ceil() as u32 } else { 0 });
-        match (self.settings.temper, near) {
-            (Temper::Hostile, Some(cells)) if cells <= self.settings.attack_distance => {
-                (None, NpcAction::Attacking([0.0; 3]))
+        let is_timid = self.options.temper == Temper::Timid;
+        let nearest = if is_timid { self.options.notice_distance.ceil() as u32 } else { 0 };
+        self.wander.keep_between(nearest, self.options.wander_range);
+        match (self.options.temper, near) {
+            (Temper::Hostile, Some(cells)) if cells <= self.options.attack_distance => {
+                (None, NpcAction::Attacking { direction: [0.0; 3] })
             }
             (Temper::Hostile, Some(_)) => (distances.downhill(ground, cell), NpcAction::Chasing),
             (Temper::Timid, Some(_)) => (distances.uphill(ground, cell), NpcAction::Fleeing),

@@ -17,6 +17,7 @@ impl Cooldown {
     }
 
     /// Lets `seconds` pass. True if it is `wanted` and ready, and then it waits `interval` seconds.
+    #[must_use]
     pub fn tick(&mut self, seconds: f32, wanted: bool, interval: f32) -> bool {
         // What a frame overshoots counts towards the next interval, but idle time does not.
         self.left = if self.left > 0.0 { self.left - f64::from(seconds.max(0.0)) } else { 0.0 };

@@ -13,8 +13,12 @@ use crate::{AgentId, Field, World};
 pub enum RouteProgress {
     /// There is no route.
     Idle,
-    /// Move towards this point.
-    Toward([f32; 3]),
+    /// The route goes on.
+    #[non_exhaustive]
+    Toward {
+        /// The centre of the next cell, in metres.
+        point: [f32; 3],
+    },
     /// The last cell was reached. This comes once, and is the time to compute the field anew.
     Arrived,
     /// The world has changed, and the rest of the route is blocked. This comes once.
@@ -74,7 +78,7 @@ impl RouteFollower {
         }
         self.next += self.remaining().iter().take_while(is_reached).count();
         let end = match self.remaining().first().copied() {
-            Some(point) if self.is_open(world) => return RouteProgress::Toward(point),
+            Some(point) if self.is_open(world) => return RouteProgress::Toward { point },
             Some(_) => RouteProgress::Blocked,
             None => RouteProgress::Arrived,
         };

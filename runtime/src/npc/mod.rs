@@ -5,7 +5,7 @@ mod cooldown;
 mod follower;
 mod wander;
 
-pub use character::{Npc, NpcAction, NpcSettings, Temper};
+pub use character::{Npc, NpcAction, NpcOptions, Temper};
 pub use cooldown::Cooldown;
 pub use follower::{RouteFollower, RouteProgress};
 pub use wander::Wander;

@@ -25,20 +25,16 @@ pub struct Wander {
 }
 
 impl Wander {
-    /// It picks distances from 0 to `farthest` cells. The same seed gives the same walk.
-    pub fn new(seed: u64, farthest: u32) -> Self {
+    /// It picks distances from 0 to `range` cells. The same seed gives the same walk.
+    pub fn new(range: u32, seed: u64) -> Self {
         let mut random = Random::new(seed);
-        Self { heading: (random.next() % 8) as usize, random, nearest: 0, farthest, goal: None }
-    }
-
-    /// The distance that it is walking to, in cells. `None` off the field.
-    pub fn goal(&self) -> Option<u32> {
-        self.goal
+        Self { heading: (random.next() % 8) as usize, random, nearest: 0, farthest: range, goal: None }
     }
 
     /// The centre of the next cell for a walker at `position`. Call it each time that one is reached.
     ///
     /// `None` if no move is possible, or if the field is not a walker's.
+    #[must_use]
     pub fn next(&mut self, world: &World, field: &Field, position: [f32; 3]) -> Option<[f32; 3]> {
         let (space, distances) = &field.on_foot(world)?;
         let mut ground = Ground::of(space)?;
@@ -46,10 +42,10 @@ impl Wander {
         self.step(&mut ground, distances, cell).map(|next| ground.centre(next))
     }
 
-    /// Picks no distance under this from now on.
-    pub(super) fn keep_beyond(&mut self, cells: u32) {
-        self.nearest = cells.min(self.farthest);
-        self.goal = self.goal.filter(|&goal| goal >= self.nearest);
+    /// Picks only distances between these from now on, in cells.
+    pub(super) fn keep_between(&mut self, nearest: u32, farthest: u32) {
+        (self.nearest, self.farthest) = (nearest.min(farthest), farthest);
+        self.goal = self.goal.filter(|goal| (self.nearest..=farthest).contains(goal));
     }
 
     pub(super) fn step(&mut self, ground: &mut Ground, distances: &Walking, cell: Cell) -> Option<Cell> {

@@ -18,7 +18,7 @@ pub struct RayHit {
     pub position: [f32; 3],
     /// From the start of the ray, in metres.
     pub distance: f32,
-    /// Of the voxel's face. All zeros if the ray starts inside a solid.
+    /// The unit normal of the voxel's face. All zeros if the ray starts inside a solid.
     pub normal: [f32; 3],
     /// What was hit. `None` for the static geometry.
     pub obstacle: Option<ObstacleId>,

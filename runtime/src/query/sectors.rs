@@ -16,7 +16,7 @@ use crate::world::space::Space;
 use crate::{AgentId, ObstacleId, Opening, PathRequest, SectorId, World};
 
 /// One sector of a route.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct SectorStep {
     /// The sector.

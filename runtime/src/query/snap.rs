@@ -246,7 +246,8 @@ pub fn snap_to_free(world: &World, space: &Space, position: [f32; 3]) -> Option<
 }
 
 impl World {
-    /// The point itself if the agent fits there, else the nearest that it fits at, within `max_distance`.
+    /// The point itself if the agent fits there, else the nearest that it fits at, within `max_distance`
+    /// metres.
     ///
     /// The way there crosses no wall, and pockets are a last resort. It looks at most 128 voxels far.
     /// `None` out of bounds. A walker's point is first dropped to what is under it, and ends on a floor.

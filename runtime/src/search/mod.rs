@@ -38,7 +38,8 @@ pub struct Search {
 }
 
 impl Search {
-    /// A budget for one frame that a game can afford for each of a few searches.
+    /// The usual budget for [`Self::advance`], in nodes: a game can afford it each frame for a few searches.
+    /// It is 75 in every release.
     pub const DEFAULT_STEP: u32 = 75;
 
     /// An idle search.

@@ -112,7 +112,7 @@ impl Clone for Path {
     }
 }
 
-/// Paths are equal if their waypoints are, whichever worlds they were found in.
+/// Paths are equal if they lead the same agent along the same waypoints, and both or neither are partial.
 impl PartialEq for Path {
     fn eq(&self, other: &Self) -> bool {
         (&self.waypoints, self.agent, self.partial) == (&other.waypoints, other.agent, other.partial)

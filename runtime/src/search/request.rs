@@ -5,6 +5,7 @@ use crate::{AgentId, Doors};
 /// A question about the way from one point to another.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
+#[must_use]
 pub struct PathRequest {
     /// Who is going.
     pub agent: AgentId,
@@ -17,6 +18,7 @@ pub struct PathRequest {
     /// The search gives up after expanding this many nodes. By default 10,000.
     pub max_nodes: u32,
     /// Whether to find a partial path to the closest reachable place when there is none to the goal.
+    /// By default false.
     ///
     /// For a goal indoors, that is in the reachable sectors the fewest doors and doorways from its room.
     pub closest: bool,
@@ -35,8 +37,7 @@ pub struct PathRequest {
 }
 
 impl PathRequest {
-    /// The default of [`Self::max_nodes`].
-    pub const DEFAULT_MAX_NODES: u32 = 10_000;
+    pub(crate) const DEFAULT_MAX_NODES: u32 = 10_000;
 
     /// A request with the defaults.
     pub fn new(agent: AgentId, from: [f32; 3], to: [f32; 3]) -> Self {
@@ -55,37 +56,31 @@ impl PathRequest {
     }
 
     /// Sets [`Self::doors`](#structfield.doors).
-    #[must_use]
     pub fn doors(self, doors: Doors) -> Self {
         Self { doors, ..self }
     }
 
     /// Sets [`Self::max_nodes`](#structfield.max_nodes). `u32::MAX` is as good as no limit.
-    #[must_use]
     pub fn max_nodes(self, max_nodes: u32) -> Self {
         Self { max_nodes, ..self }
     }
 
     /// Sets [`Self::closest`](#structfield.closest).
-    #[must_use]
     pub fn closest(self, closest: bool) -> Self {
         Self { closest, ..self }
     }
 
     /// Sets [`Self::snap`](#structfield.snap).
-    #[must_use]
-    pub fn snap(self, metres: f32) -> Self {
-        Self { snap: Some(metres), ..self }
+    pub fn snap(self, snap: f32) -> Self {
+        Self { snap: Some(snap), ..self }
     }
 
     /// Sets [`Self::back_off`](#structfield.back_off).
-    #[must_use]
     pub fn back_off(self, back_off: f32) -> Self {
         Self { back_off, ..self }
     }
 
     /// Sets [`Self::turn_radius`](#structfield.turn_radius).
-    #[must_use]
     pub fn turn_radius(self, turn_radius: f32) -> Self {
         Self { turn_radius, ..self }
     }

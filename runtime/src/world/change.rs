@@ -71,7 +71,7 @@ impl World {
     ) -> Result<Vec<ObstacleId>, WorldError> {
         let (mut steps, mut handles, mut removed) = (Vec::new(), Vec::new(), BTreeSet::new());
         for change in changes {
-            let present = |id| if removed.contains(&id) { Err(WorldError::Stale(id)) } else { Ok(id) };
+            let present = |id| if removed.contains(&id) { Err(WorldError::Stale { id }) } else { Ok(id) };
             let carved = matches!(change, Change::Carve(_));
             steps.push(match change {
                 Change::Add(obstacle) | Change::Carve(obstacle) => {
@@ -114,15 +114,15 @@ impl World {
                 self.plan_removal(id)?;
                 (PathfindingObstacle::copy_of(&self.map, id)?.shape, false)
             }
-            (None, Some(_)) => return Err(WorldError::NotMovable(id)),
-            (None, None) => return Err(WorldError::Stale(id)),
+            (None, Some(_)) => return Err(WorldError::NotMovable { id }),
+            (None, None) => return Err(WorldError::Stale { id }),
         };
         self.plan_placing(id, PathfindingObstacle { shape, pose }, carved)
     }
 
     pub(super) fn plan_removal(&self, id: ObstacleId) -> Result<Step, WorldError> {
         if !self.placed.contains_key(&id) {
-            let (index, _) = self.standing(id).ok_or(WorldError::Stale(id))?;
+            let (index, _) = self.standing(id).ok_or(WorldError::Stale { id })?;
             self.check_size(Span::from_corners(self.map.tables().scene.obstacles[index].corners[0]))?;
         }
         Ok(Step::Remove(id))
@@ -131,8 +131,8 @@ impl World {
     pub(super) fn plan_door(&self, id: ObstacleId, state: u8) -> Result<Step, WorldError> {
         match self.standing(id) {
             Some((index, kind)) if kind != ObstacleKind::Prop => Ok(Step::Door { index, state }),
-            _ if self.pose(id).is_some() => Err(WorldError::NotADoor(id)),
-            _ => Err(WorldError::Stale(id)),
+            _ if self.pose(id).is_some() => Err(WorldError::NotADoor { id }),
+            _ => Err(WorldError::Stale { id }),
         }
     }
 

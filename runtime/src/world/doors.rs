@@ -7,10 +7,10 @@ use navbake_formats::records;
 use crate::{ObstacleId, ObstacleKind, Waypoint};
 
 /// The closed doors that an agent may open on its way. The default is none.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Doors(Access);
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 enum Access {
     #[default]
     None,

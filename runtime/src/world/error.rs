@@ -3,27 +3,43 @@
 use crate::ObstacleId;
 
 /// Why a change was refused. The world is then as it was.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WorldError {
     /// The handle names nothing in this world: it was removed, or belongs to another.
     #[error("the handle names no obstacle of this world; it may have been removed")]
-    Stale(ObstacleId),
+    #[non_exhaustive]
+    Stale {
+        /// The handle that was given.
+        id: ObstacleId,
+    },
     /// Only doors and windows open and close.
     #[error("the obstacle is not a door or a window")]
-    NotADoor(ObstacleId),
+    #[non_exhaustive]
+    NotADoor {
+        /// The handle that was given.
+        id: ObstacleId,
+    },
     /// Doors and windows have two poses and no others.
     #[error("a door or window cannot be moved; remove it and add a copy")]
-    NotMovable(ObstacleId),
+    #[non_exhaustive]
+    NotMovable {
+        /// The handle of the door or window.
+        id: ObstacleId,
+    },
     /// A position or rotation is NaN or infinite, or the rotation is all zeros.
     #[error("the position and rotation must be finite, and the rotation not zero")]
     InvalidPose,
     /// A size is negative, or a size or vertex is NaN or infinite.
     #[error("sizes must be finite and not negative, and vertices finite")]
     InvalidShape,
-    /// A mesh's triangle names this vertex, which it does not have.
-    #[error("a triangle uses vertex {0}, which the mesh does not have")]
-    InvalidIndex(u32),
+    /// A mesh's triangle names a vertex that it does not have.
+    #[error("a triangle uses vertex {index}, which the mesh does not have")]
+    #[non_exhaustive]
+    InvalidIndex {
+        /// The index that is past the last vertex.
+        index: u32,
+    },
     /// The box around the shape overlaps more than 65,536 blocks of the map, or reaches from inside the map
     /// to more than two million voxels from the origin.
     #[error("the shape spans more than 65,536 blocks of 32 voxels or 2 million voxels; make it smaller")]

@@ -8,8 +8,9 @@ use super::WorldError;
 use crate::kernels::shape::{Mesh, Solid};
 use crate::{Map, ObstacleId};
 
-/// Where something stands and how it is turned.
+/// Where something stands and how it is turned. The default is the origin, with no rotation.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Pose {
     /// In metres.
     pub position: [f32; 3],
@@ -31,6 +32,11 @@ impl From<[f32; 3]> for Pose {
 }
 
 impl Pose {
+    /// From a position in metres and a quaternion `[x, y, z, w]`.
+    pub fn new(position: [f32; 3], rotation: [f32; 4]) -> Self {
+        Self { position, rotation }
+    }
+
     fn parts(&self) -> Result<(DVec3, DQuat), WorldError> {
         let position = DVec3::from(self.position.map(f64::from));
         let rotation = DQuat::from_array(self.rotation.map(f64::from));
@@ -41,8 +47,9 @@ impl Pose {
 
 /// A shape and its pose, to add to a [`World`](crate::World) or to carve out of it.
 ///
-/// Closed shapes are solid inside. Clones share their mesh.
+/// Sizes and positions are in metres. Closed shapes are solid inside. Clones share their mesh.
 #[derive(Debug, Clone, PartialEq)]
+#[must_use]
 pub struct PathfindingObstacle {
     pub(crate) shape: Shape,
     pub(crate) pose: Pose,
@@ -83,7 +90,7 @@ impl PathfindingObstacle {
     /// A triangle mesh, relative to its position. Each closed part of it is solid inside.
     pub fn mesh(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, WorldError> {
         let corner =
-            |index: u32| vertices.get(index as usize).copied().ok_or(WorldError::InvalidIndex(index));
+            |index: u32| vertices.get(index as usize).copied().ok_or(WorldError::InvalidIndex { index });
         let triangles = triangles.iter().map(|&[a, b, c]| Ok([corner(a)?, corner(b)?, corner(c)?]));
         Ok(Self::new(Shape::Mesh(Arc::new(Mesh::new(triangles.collect::<Result<_, WorldError>>()?)))))
     }
@@ -91,7 +98,7 @@ impl PathfindingObstacle {
     /// A copy of a baked prop, door or window, in the pose that it was exported in.
     pub fn copy_of(map: &Map, id: ObstacleId) -> Result<Self, WorldError> {
         let (info, (_, record)) =
-            map.obstacle_info(id).zip(map.obstacle_record(id)).ok_or(WorldError::Stale(id))?;
+            map.obstacle_info(id).zip(map.obstacle_record(id)).ok_or(WorldError::Stale { id })?;
         let mesh = Arc::new(Mesh::new(map.tables().scene.triangles.run(record.triangles[0]).to_vec()));
         Ok(Self {
             shape: Shape::Baked { name: info.name.into(), mesh, exported: info.pose },
@@ -100,14 +107,12 @@ impl PathfindingObstacle {
     }
 
     /// The same shape at this position.
-    #[must_use]
     pub fn at(mut self, position: [f32; 3]) -> Self {
         self.pose.position = position;
         self
     }
 
     /// The same shape with this rotation, a quaternion `[x, y, z, w]`.
-    #[must_use]
     pub fn rotated(mut self, rotation: [f32; 4]) -> Self {
         self.pose.rotation = rotation;
         self

@@ -20,7 +20,7 @@ const MESH: u32 = 2;
 const COPY: u32 = 3;
 
 /// Why a world could not be saved.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
     /// The meshes added to it take more than 2 GiB.
@@ -31,6 +31,7 @@ pub enum SaveError {
 /// A world brought back by [`World::restore`].
 #[derive(Debug, Clone)]
 #[non_exhaustive]
+#[must_use]
 pub struct Restored {
     /// Every change that still applies. Their handles are as they were.
     pub world: World,
@@ -60,7 +61,8 @@ impl World {
         tables.to_bytes().map_err(|_| SaveError::TooLarge)
     }
 
-    /// Brings back a saved world on `map`, which may have been rebaked since.
+    /// Brings back a saved world on `map`, which may have been rebaked since. A save from any earlier
+    /// release opens.
     pub fn restore(map: &Map, save: &[u8]) -> Result<Restored, LoadError> {
         let tables = SaveTables::read(save)?;
         let next_handle =

@@ -142,9 +142,11 @@ fn bad_arguments_are_refused_and_leave_the_field_empty() {
     let (mut field, free) = (Field::new(), centre([1, 1]));
     assert!(field.is_stale(&world));
     assert_eq!(field.run(&world, &steps().limit(f32::NAN), &[free]), Err(FieldError::InvalidLimit));
-    assert_eq!(field.run(&world, &steps(), &[free, centre([30, 30])]), Err(FieldError::SourceBlocked(1)));
+    let refused = field.run(&world, &steps(), &[free, centre([30, 30])]);
+    assert!(matches!(refused, Err(FieldError::SourceBlocked { index: 1, .. })), "{refused:?}");
     for far in [f32::NAN, f32::INFINITY, -1e30] {
-        assert_eq!(field.run(&world, &steps(), &[[far; 3]]), Err(FieldError::SourceOutOfBounds(0)));
+        let refused = field.run(&world, &steps(), &[[far; 3]]);
+        assert!(matches!(refused, Err(FieldError::SourceOutOfBounds { index: 0, .. })), "{refused:?}");
         assert!(field.is_stale(&world) && field.visited() == 0);
         field.run(&world, &steps(), &[free]).unwrap();
         assert_eq!((field.at(&world, [far; 3]), field.toward(&world, [far; 3])), (Reading::Blocked, None));

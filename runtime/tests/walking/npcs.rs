@@ -1,13 +1,13 @@
 use std::collections::BTreeSet;
 
-use navbake_runtime::{Field, Npc, NpcAction, NpcSettings, Temper, Wander, World};
+use navbake_runtime::{Field, Npc, NpcAction, NpcOptions, Temper, Wander, World};
 
 use crate::grids::{Cell, Grid, block, cell_of, centre, field_from, steps};
 
 const FRAME: f32 = 0.05;
 
 fn npc(temper: Temper, cell: Cell, seed: u64) -> Npc {
-    Npc::new(NpcSettings::new(temper), centre(cell), seed)
+    Npc::new(NpcOptions::new(temper), centre(cell), seed)
 }
 
 /// The action and position of each frame.
@@ -29,7 +29,7 @@ fn cells_of(life: &[(NpcAction, [f32; 3])]) -> BTreeSet<Cell> {
 fn a_wanderer_makes_legal_moves_to_every_distance_in_every_direction() {
     let grid = Grid::new([41, 41], |[x, z]| x % 7 == 3 && z % 5 == 2);
     let world = grid.world();
-    let (field, mut wander) = (field_from(&world, &steps().limit(15.0), [20, 20]), Wander::new(7, 14));
+    let (field, mut wander) = (field_from(&world, &steps().limit(15.0), [20, 20]), Wander::new(14, 7));
     let (mut at, mut distances, mut directions) = ([22, 20], BTreeSet::new(), BTreeSet::new());
     for _ in 0..3000 {
         let next = cell_of(wander.next(&world, &field, centre(at)).unwrap());
@@ -39,6 +39,24 @@ fn a_wanderer_makes_legal_moves_to_every_distance_in_every_direction() {
         at = next;
     }
     assert_eq!((distances, directions.len()), ((0..=14).collect(), 8));
+}
+
+#[test]
+fn options_changed_in_play_take_effect() {
+    let world = Grid::new([41, 41], |_| false).world();
+    let field = field_from(&world, &steps().limit(15.0), [20, 20]);
+    let mut npc = npc(Temper::Friendly, [32, 20], 1);
+    let farthest = |npc: &mut Npc| {
+        let life = live(npc, &world, &field, [20, 20], 2000);
+        let distances = life[1000..].iter().filter_map(|&(_, at)| field.at(&world, at).distance());
+        distances.fold(0.0, f32::max)
+    };
+    assert!(farthest(&mut npc) > 8.0);
+    npc.options.wander_range = 3;
+    assert!(farthest(&mut npc) <= 4.0);
+    npc.options.temper = Temper::Hostile;
+    let life = live(&mut npc, &world, &field, [20, 20], 100);
+    assert!(life.iter().any(|(action, _)| matches!(action, NpcAction::Attacking { .. })));
 }
 
 #[test]
@@ -58,8 +76,9 @@ fn a_hostile_stops_two_cells_short_and_attacks_every_half_second() {
     assert_eq!(far, NpcAction::Wandering);
     let life = live(&mut npc(Temper::Hostile, [14, 10], 1), &world, &field, [10, 10], 200);
     assert_eq!((life[0].0, life[199].1), (NpcAction::Chasing, centre([12, 10])));
-    let attacks: Vec<_> =
-        (0..200).filter(|&frame| life[frame].0 == NpcAction::Attacking([-1.0, 0.0, 0.0])).collect();
+    let attacks: Vec<_> = (0..200)
+        .filter(|&frame| matches!(life[frame].0, NpcAction::Attacking { direction: [-1.0, 0.0, 0.0], .. }))
+        .collect();
     assert!(attacks.len() == 18 && attacks.windows(2).all(|pair| pair[1] - pair[0] == 10), "{attacks:?}");
 }
 
@@ -105,7 +124,7 @@ fn bandits_wander_behind_a_gate_and_attack_once_it_opens() {
     assert!(
         live(&mut bandit, &world, &field, player, 1000)
             .iter()
-            .any(|(action, _)| matches!(action, NpcAction::Attacking(_)))
+            .any(|(action, _)| matches!(action, NpcAction::Attacking { .. }))
     );
 }
 

@@ -63,7 +63,7 @@ fn a_follower_visits_each_cell_and_reports_arrival_once() {
     let end = loop {
         let [x, y, z] = visited[visited.len() - 1];
         match follower.steer(&world, [x + 0.05, y, z], 0.1) {
-            RouteProgress::Toward(point) => visited.push(point),
+            RouteProgress::Toward { point, .. } => visited.push(point),
             end => break end,
         }
     };
@@ -85,7 +85,8 @@ fn a_follower_hears_of_a_gate_that_closes_on_its_route_only() {
     let (field, mut follower) = (field_from(&world, &steps(), [1, 0]), RouteFollower::new());
     assert!(follower.go_to(&world, &field, centre([7, 0])));
     world.add(block([7, 7])).unwrap();
-    assert_eq!(follower.steer(&world, centre([1, 0]), 0.1), RouteProgress::Toward(centre([2, 0])));
+    let progress = follower.steer(&world, centre([1, 0]), 0.1);
+    assert!(matches!(progress, RouteProgress::Toward { point, .. } if point == centre([2, 0])));
     world.add(block([4, 0])).unwrap();
     assert_eq!(follower.steer(&world, centre([1, 0]), 0.1), RouteProgress::Blocked);
     assert!(!follower.go_to(&world, &field, centre([7, 0])));

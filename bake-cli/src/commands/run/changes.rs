@@ -87,7 +87,7 @@ impl Session {
     /// `pose`, with whatever is given in place of its parts.
     fn pose(&self, pose: Pose, position: Option<Point>, rotation: Option<[f32; 4]>) -> Result<Pose> {
         let position = position.map_or(Ok(pose.position), |position| position.locate(&self.map))?;
-        Ok(Pose { position, rotation: rotation.unwrap_or(pose.rotation) })
+        Ok(Pose::new(position, rotation.unwrap_or(pose.rotation)))
     }
 
     pub fn obstacle(&self, shapes: Shapes) -> Result<PathfindingObstacle> {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use navbake_cli::output::write_map;
+use navbake_runtime::internals::solid_voxels_of;
 use navbake_runtime::{AgentId, Area, Map, OpenOptions, PathRequest, Search, Status, World};
 use navbake_scenes::{ground_height, open_world};
 
@@ -79,7 +80,7 @@ pub fn run(_: &Data) -> Result<()> {
     let worlds = [bake_world(SIDE, &large)?, bake_world(SIDE / 10f32.sqrt(), &small)?];
     let maps = [Map::open(&large)?, Map::open(&small)?];
     let [(triangles, big), (few, little)] = worlds;
-    let surface = maps[0].solid_voxels() as f64 / maps[1].solid_voxels() as f64;
+    let surface = solid_voxels_of(&maps[0]) as f64 / solid_voxels_of(&maps[1]) as f64;
     table(
         "An open world at 0.25 m for a flyer of radius 0.5 m, on two threads",
         "Measure | 2 km × 2 km | A tenth of the area",

@@ -1,0 +1,31 @@
+//! The traits of every type. Only add to this file.
+
+use std::{error::Error, fmt::Debug, hash::Hash};
+
+use navbake_runtime::*;
+
+/// Every type is `Debug`, `Send` and `Sync`, besides the traits that are listed.
+macro_rules! implement {
+    ([$($bound:tt)*] $($type:ty),+) => {
+        const _: () = {
+            const fn check<T: Debug + Send + Sync + 'static + $($bound)*>() {}
+            $(check::<$type>();)+
+        };
+    };
+}
+
+implement!([] Pilot);
+implement!([Default] Field, Scheduler, Search);
+implement!([Clone] Map, Npc, Restored, Wander, World);
+implement!([Clone + Default] OpenOptions, RouteFollower);
+implement!([Clone + PartialEq] Change, FieldRequest, NpcOptions, PathRequest, PathfindingObstacle);
+implement!([Clone + PartialEq + Default] Cooldown, Doors, Path, PilotOptions);
+implement!([Copy + PartialEq] Agent, BakedObstacle, Marker, Opening, Sector, Walker);
+implement!([Copy + PartialEq] Area, NpcAction, RayHit, Reading, RouteProgress, SectorStep, Steering, Waypoint);
+implement!([Copy + PartialEq + Default + From<[f32; 3]>] Pose);
+implement!([Copy + Eq + Hash] DoorState, Metric, ObstacleKind, PilotState);
+implement!([Copy + Eq + Hash + Default] Status, Temper);
+implement!([Copy + Ord + Hash] ObstacleId, SectorId, Ticket);
+implement!([Copy + Ord + Hash + Default] AgentId, Priority);
+implement!([Error + Clone + PartialEq] FieldError, GridError, SaveError, WorldError);
+implement!([Error + From<std::io::Error>] LoadError);

@@ -5,10 +5,10 @@
 
 use glam::IVec3;
 use navbake_formats::records::{BoxGroup, Link, Piece};
-use wide::i8x16;
 
 use super::directory::run;
-use super::layout::{BLOCK, BlockId};
+use super::layout::BlockId;
+use super::probe::{Probe, VoxelProbe};
 use super::rows::set_bits;
 use super::span::Span;
 
@@ -128,35 +128,42 @@ impl<'a> CellView<'a> {
         if self.place.merged { self.contents.pieces.len().min(1) } else { GROUP * self.contents.groups.len() }
     }
 
+    #[inline]
     pub fn boxes(self) -> impl Iterator<Item = FreeBox> + use<'a> {
-        (0..self.box_capacity()).map(move |index| self.free_box(index)).filter(|free| !free.span.is_empty())
+        // Only the last group has unused lanes, and they come last.
+        let unused =
+            self.contents.groups.last().map_or(0, |group| group.max[0].iter().filter(|&&x| x == 0).count());
+        let count = self.box_capacity().saturating_sub(unused);
+        (0..count).map(move |index| self.free_box(index)).filter(|free| !free.span.is_empty())
     }
 
     /// The box with this number.
     #[inline]
     pub fn free_box(&self, index: usize) -> FreeBox {
-        self.contents.groups.get(index / GROUP).map_or(self.only_box(), |group| self.unpack(group, index))
+        match self.contents.groups.get(index / GROUP) {
+            Some(group) => self.unpack(group, index),
+            None => self.only_box(),
+        }
     }
 
     /// The box that holds a voxel of this cell.
-    #[inline]
+    #[inline(always)]
     pub fn box_at(&self, voxel: IVec3) -> Option<FreeBox> {
         if self.place.merged {
             return (self.box_capacity() == 1 && self.place.span.contains(voxel)).then(|| self.only_box());
         }
-        let local = self.lanes(voxel);
-        self.contents.groups.iter().enumerate().find_map(|(number, group)| {
-            let inside = |axis: usize| {
-                i8x16::from(group.max[axis]).simd_gt(local[axis])
-                    & !i8x16::from(group.min[axis]).simd_gt(local[axis])
-            };
-            let found = (inside(0) & inside(1) & inside(2)).to_bitmask();
-            (found != 0).then(|| self.unpack(group, GROUP * number + found.trailing_zeros() as usize))
-        })
+        let probe = VoxelProbe::new(voxel - self.place.origin)?;
+        for (number, group) in self.contents.groups.iter().enumerate() {
+            let found = probe.within(group);
+            if found != 0 {
+                return Some(self.unpack(group, GROUP * number + found.trailing_zeros() as usize));
+            }
+        }
+        None
     }
 
     /// Visits the boxes that share a face, or a part of one, with `span`.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_touching(&self, span: Span, mut visit: impl FnMut(FreeBox)) {
         if self.place.merged {
             if self.box_capacity() == 1 && self.place.span.shares_face(span) {
@@ -164,9 +171,34 @@ impl<'a> CellView<'a> {
             }
             return;
         }
-        let (low, high) = (self.lanes(span.min), self.lanes(span.max));
+        let Some(probe) = Probe::new(span.moved(-self.place.origin)) else { return };
+        // Most groups have no such box, and a branch for each would be mispredicted too often.
+        for (number, four) in self.contents.groups.chunks(4).enumerate() {
+            let found = match four {
+                [a, b, c, d] => {
+                    u64::from(probe.touching(a) | probe.touching(b) << GROUP)
+                        | u64::from(probe.touching(c) | probe.touching(d) << GROUP) << (2 * GROUP)
+                }
+                _ => four.iter().rfold(0, |found, group| found << GROUP | u64::from(probe.touching(group))),
+            };
+            for index in set_bits(found) {
+                visit(self.unpack(&four[index / GROUP], 4 * GROUP * number + index));
+            }
+        }
+    }
+
+    /// Visits the boxes that share a voxel with `span`.
+    #[inline(always)]
+    pub fn for_each_overlapping(&self, span: Span, mut visit: impl FnMut(FreeBox)) {
+        if self.place.merged {
+            if self.box_capacity() == 1 && self.place.span.overlaps(span) {
+                visit(self.only_box());
+            }
+            return;
+        }
+        let Some(probe) = Probe::new(span.moved(-self.place.origin)) else { return };
         for (number, group) in self.contents.groups.iter().enumerate() {
-            for lane in set_bits(touching(group, &low, &high).into()) {
+            for lane in set_bits(probe.overlapping(group).into()) {
                 visit(self.unpack(group, GROUP * number + lane));
             }
         }
@@ -179,33 +211,10 @@ impl<'a> CellView<'a> {
 
     #[inline(always)]
     fn unpack(&self, group: &BoxGroup, index: usize) -> FreeBox {
-        let corner = |axes: &[[i8; GROUP]; 3]| {
-            let lane = index % GROUP;
-            IVec3::new(axes[0][lane].into(), axes[1][lane].into(), axes[2][lane].into()) + self.place.origin
-        };
-        FreeBox {
-            index,
-            span: Span::new(corner(&group.min), corner(&group.max)),
-            piece: group.piece[index % GROUP],
-        }
+        let lane = index % GROUP;
+        let corner =
+            |[x, y, z]: &[[i8; GROUP]; 3]| IVec3::new(x[lane].into(), y[lane].into(), z[lane].into());
+        let span = Span::new(corner(&group.min), corner(&group.max)).moved(self.place.origin);
+        FreeBox { index, span, piece: group.piece[lane] }
     }
-
-    /// A point relative to the block, in every lane. Past one voxel outside, all points compare alike.
-    #[inline(always)]
-    fn lanes(&self, point: IVec3) -> [i8x16; 3] {
-        let local = (point - self.place.origin).clamp(IVec3::NEG_ONE, IVec3::splat(BLOCK + 1));
-        [i8x16::splat(local.x as i8), i8x16::splat(local.y as i8), i8x16::splat(local.z as i8)]
-    }
-}
-
-/// A bit for each box of the group that meets the box from `low` to `high` and is flush on one axis only.
-#[inline(always)]
-pub fn touching(group: &BoxGroup, low: &[i8x16; 3], high: &[i8x16; 3]) -> u32 {
-    let (mut apart, mut flush) = (i8x16::ZERO, i8x16::ZERO);
-    for axis in 0..3 {
-        let (min, max) = (i8x16::from(group.min[axis]), i8x16::from(group.max[axis]));
-        apart |= min.simd_gt(high[axis]) | low[axis].simd_gt(max);
-        flush += min.simd_eq(high[axis]) | max.simd_eq(low[axis]);
-    }
-    (flush.simd_eq(i8x16::splat(-1)) & !apart).to_bitmask()
 }

@@ -35,6 +35,8 @@ pub struct Layout {
     pub extent: Span,
     /// The regions that the extent overlaps.
     pub regions: Span,
+    /// 2⁴⁰ over the number of regions along x, and along y, rounded up. Dividing is slow.
+    reciprocals: [u64; 2],
     /// How far waypoints stay inside their boxes, in voxels: more than rounding to `f32` moves them.
     pub inset: f64,
     /// How many voxels higher than in metres a point is taken to be. See [`Self::lifted`].
@@ -58,6 +60,7 @@ impl Layout {
             bounds,
             extent,
             regions,
+            reciprocals: [0, 1].map(|axis| (1u64 << 40).div_ceil(regions.size()[axis] as u64)),
             inset: (f64::from(farthest) * f64::from(f32::EPSILON) * 2.0).max(1.0 / 32.0),
             lift: 0.0,
         })
@@ -119,9 +122,11 @@ impl Layout {
     #[inline]
     pub fn block(&self, id: BlockId) -> IVec3 {
         let size = self.regions.max - self.regions.min;
-        let (region, width, height) = (id >> 9, size.x as u32, size.y as u32);
-        let row = region / width;
-        let region = IVec3::new((region % width) as i32, (row % height) as i32, (row / height) as i32);
+        let divide = |number: i32, axis: usize| ((number as u64 * self.reciprocals[axis]) >> 40) as i32;
+        let region = (id >> 9).min(MAX_REGIONS as u32) as i32;
+        let row = divide(region, 0);
+        let slice = divide(row, 1);
+        let region = IVec3::new(region - row * size.x, row - slice * size.y, slice);
         let local = IVec3::new(id as i32, (id >> 3) as i32, (id >> 6) as i32) & 7;
         ((region.min(size) + self.regions.min) << REGION_SHIFT) + local
     }
@@ -132,4 +137,47 @@ impl Layout {
 pub fn voxel_of(point: DVec3) -> IVec3 {
     const BIAS: i32 = 4 * MAX_COORDINATE;
     (point + f64::from(BIAS)).as_ivec3().wrapping_sub(IVec3::splat(BIAS))
+}
+
+/// Like [`voxel_of`], for a point that is known to be no NaN, and nearer than 4 times [`MAX_COORDINATE`].
+///
+/// Converting with `as` saturates, which takes several instructions and does not vectorize. The sum has a
+/// fixed exponent, so its bits are the coordinate in fixed point.
+#[inline(always)]
+pub fn voxel_of_near(point: DVec3) -> IVec3 {
+    const BIAS: i32 = 4 * MAX_COORDINATE;
+    let floor = |at: f64| ((at + f64::from(3 * BIAS)).to_bits() >> 29) as i32 & (2 * BIAS - 1);
+    IVec3::new(floor(point.x), floor(point.y), floor(point.z)) - BIAS
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_ways_to_a_voxel_are_the_floor() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..10_000 {
+            let whole = random.i32(-2 * MAX_COORDINATE..=2 * MAX_COORDINATE) >> random.u32(0..24);
+            let point = DVec3::new(0.0, random.f64() * 0.99, 1.0 - 1e-8) + f64::from(whole);
+            assert_eq!([voxel_of(point), voxel_of_near(point)], [IVec3::splat(whole); 2]);
+        }
+    }
+
+    #[test]
+    fn a_block_comes_back_from_its_id() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for regions in [[1, 1, 1], [8192, 8, 8], [3, 8191, 21], [7, 9, 8192], [81, 79, 81]] {
+            let min = IVec3::splat(-MAX_COORDINATE);
+            let corners = Span::new(min, min + 256 * IVec3::from(regions)).corners();
+            let settings =
+                Settings { voxel_size: 1.0, bounds: corners, extent: corners, ..Settings::default() };
+            let (layout, blocks) = (Layout::new(&settings).unwrap(), Span::from_corners(corners).blocks());
+            let inside =
+                (0..1000).map(|_| [0, 1, 2].map(|axis| random.i32(blocks.min[axis]..blocks.max[axis])));
+            for block in inside.map(IVec3::from).chain([blocks.min, blocks.max - 1]) {
+                assert_eq!(layout.block(layout.block_id(block).unwrap()), block);
+            }
+        }
+    }
 }

@@ -4,5 +4,6 @@ pub(crate) mod bricks;
 pub(crate) mod cell;
 pub(crate) mod directory;
 pub(crate) mod layout;
+pub(crate) mod probe;
 pub(crate) mod rows;
 pub(crate) mod span;

@@ -1,11 +1,11 @@
 //! Turns zones of free voxels into a cell: boxes, grouped into connected pieces.
 
 use navbake_formats::records::{BoxGroup, NONE, Piece};
-use wide::i8x16;
 
 use super::cut::cut;
 use super::dispatch::vectorized;
-use crate::grid::cell::{GROUP, OwnedCell, Place, touching};
+use crate::grid::cell::{GROUP, OwnedCell, Place};
+use crate::grid::probe::Probe;
 use crate::grid::rows::{Rows, set_bits};
 use crate::grid::span::Span;
 
@@ -97,10 +97,9 @@ fn add_pieces(cell: &mut OwnedCell, zone: &Zone, boxes: &[Span], members: std::o
         while let Some(index) = stack.pop() {
             cell.groups[index / GROUP].piece[index % GROUP] = cell.pieces.len() as u16;
             voxels += boxes[index].size().element_product() as u32;
-            let [low, high] = [boxes[index].min, boxes[index].max]
-                .map(|corner| [corner.x, corner.y, corner.z].map(|at| i8x16::splat(at as i8)));
+            let probe = Probe::new(boxes[index]).expect("a box lies in its block");
             for (group, unseen) in (first_group..).zip(&mut unseen).filter(|(_, unseen)| **unseen != 0) {
-                let found = touching(&cell.groups[group], &low, &high) & *unseen;
+                let found = probe.touching(&cell.groups[group]) & *unseen;
                 *unseen &= !found;
                 stack.extend(set_bits(found.into()).map(|lane| GROUP * group + lane));
             }

@@ -8,7 +8,7 @@
 use glam::{DVec3, IVec3};
 
 use super::dispatch::vectorized;
-use crate::grid::layout::{BLOCK, BLOCK_SHIFT, MARGIN, MAX_COORDINATE, voxel_of};
+use crate::grid::layout::{BLOCK, BLOCK_SHIFT, MARGIN, MAX_COORDINATE, voxel_of_near};
 use crate::grid::rows::{Rows, WHOLE_BLOCK, bit_run, set_bits};
 use crate::grid::span::Span;
 
@@ -25,7 +25,7 @@ const LEAST_RUN: f64 = 1e-8;
 pub fn bounding_voxels([a, b, c]: &Corners) -> Span {
     let far = DVec3::splat(f64::from(2 * MAX_COORDINATE));
     let (min, max) = (a.min(*b).min(*c) - MARGIN, a.max(*b).max(*c) + MARGIN);
-    Span::new(voxel_of(min.max(-far).min(far)), voxel_of(max.max(-far).min(far)) + 1)
+    Span::new(voxel_of_near(min.max(-far).min(far)), voxel_of_near(max.max(-far).min(far)) + 1)
 }
 
 /// Sets the voxels of `block` within `extent` that the triangles touch.
@@ -46,11 +46,15 @@ pub fn rasterize(triangles: impl Iterator<Item = Corners>, block: IVec3, extent:
 /// Visits every block within `extent` that the triangle touches, and perhaps a few that it does not.
 #[inline(always)]
 pub fn for_each_block(triangle: &Corners, extent: Span, mut visit: impl FnMut(IVec3)) {
-    let blocks = bounding_voxels(triangle).intersection(extent).blocks();
-    let size = blocks.size();
-    if size == IVec3::ONE {
-        visit(blocks.min);
-    } else if size.element_sum() <= 7 {
+    let voxels = bounding_voxels(triangle).intersection(extent);
+    if voxels.is_empty() {
+        return;
+    }
+    let (first, last) = (voxels.min >> BLOCK_SHIFT, (voxels.max - 1) >> BLOCK_SHIFT);
+    let blocks = Span::new(first, last + 1);
+    if first == last {
+        visit(first);
+    } else if blocks.size().element_sum() <= 7 {
         blocks.points().for_each(visit);
     } else {
         for_each_block_of_large(triangle, blocks, &mut visit);
@@ -82,6 +86,9 @@ fn add_triangle(triangle: &Corners, clip: Span, rows: &mut Rows) {
         return;
     }
     let along_x = bit_run(span.min.x as u32, span.max.x as u32);
+    if is_small_and_set(span, along_x, rows) {
+        return;
+    }
     let along_y = bit_run(span.min.y as u32, span.max.y as u32);
     match whole.size().cmpgt(IVec3::ONE).bitmask() {
         0b111 => add_oblique(triangle, span, [along_x, along_y], rows),
@@ -116,8 +123,24 @@ fn add_triangle(triangle: &Corners, clip: Span, rows: &mut Rows) {
             }
         }
         // And one that stays within one line touches all of that line.
-        _ => rows.fill(span),
+        0b100 => {
+            let y = span.min.y as usize % 32;
+            (span.min.z..span.max.z).for_each(|z| rows.0[z as usize % 32][y] |= along_x);
+        }
+        _ => {
+            let slice = &mut rows.0[span.min.z as usize % 32];
+            (span.min.y..span.max.y).for_each(|y| slice[y as usize % 32] |= along_x);
+        }
     }
+}
+
+/// In a fine mesh, the neighbours of a triangle have often set every voxel that it could.
+#[inline(always)]
+fn is_small_and_set(span: Span, along_x: u32, rows: &Rows) -> bool {
+    let (first, last) = (span.min, span.max - 1);
+    let row = |y: i32, z: i32| rows.0[z as usize % 32][y as usize % 32];
+    let corners = row(first.y, first.z) & row(last.y, first.z) & row(first.y, last.z) & row(last.y, last.z);
+    (along_x & !corners) | ((last.y - first.y) | (last.z - first.z)) as u32 >> 1 == 0
 }
 
 /// ORs masks into those of eight rows whose bit is set in `ys`.

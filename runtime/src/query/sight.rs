@@ -6,7 +6,7 @@
 use glam::{BVec3, DVec3, IVec3};
 
 use crate::grid::cell::CellView;
-use crate::grid::layout::{BLOCK_SHIFT, MARGIN, voxel_of};
+use crate::grid::layout::{BLOCK_SHIFT, MARGIN, voxel_of, voxel_of_near};
 use crate::grid::span::Span;
 use crate::world::doors::Opens;
 use crate::world::space::Space;
@@ -107,11 +107,11 @@ impl Sight {
         self.fraction = exit;
         let crossed = BVec3::new(axis == 0, axis == 1, axis == 2);
         let at = self.from + self.along * exit;
-        let lead = IVec3::select(crossed, far, voxel_of(at + MARGIN).max(self.lead).min(far - 1));
+        let lead = IVec3::select(crossed, far, voxel_of_near(at + MARGIN).max(self.lead).min(far - 1));
         // Nearly always the cube is across the face before it touches another row of voxels.
         let across = at + self.along * (2.0 * MARGIN * self.per_voxel[axis]).min(1.0);
-        let trail = voxel_of(at - MARGIN).max(lead - 1).min(lead);
-        let is_clean = (crossed | (trail.cmpeq(lead) & voxel_of(across + MARGIN).cmpeq(lead))).all();
+        let trail = voxel_of_near(at - MARGIN).max(lead - 1).min(lead);
+        let is_clean = (crossed | (trail.cmpeq(lead) & voxel_of_near(across + MARGIN).cmpeq(lead))).all();
         (self.trail, self.lead) = (if is_clean { lead } else { trail }, lead);
         false
     }

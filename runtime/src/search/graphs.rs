@@ -7,10 +7,12 @@
 use glam::{IVec3, Vec3};
 use navbake_formats::records::{self, NONE, sector_flags};
 
-use super::tree::{Aim, Node, Tree};
+use super::offers::Aim;
+use super::tree::{Node, Tree};
 use crate::grid::cell::{CellView, FreeBox};
 use crate::grid::layout::{BLOCK_SHIFT, voxel_of};
 use crate::grid::span::Span;
+use crate::kernels::dispatch::vectorized;
 use crate::query::snap::Spot;
 use crate::world::doors::stamp_owner;
 use crate::world::space::Space;
@@ -86,15 +88,16 @@ impl Graphs {
         };
         let Some(from) = self.tree(level).pop() else { return Step::Exhausted };
         let has_arrived = (from.group, from.index) == end;
+        let mut within = space.layout.extent;
         let links = match level {
             // The coarse graphs expand their end too, so that the finer search has room around its start.
             Level::Sectors => self.expand_sector(space, &from),
             Level::Pieces => self.expand_piece(space, &from).unwrap_or(0),
             Level::Boxes if has_arrived => 0,
-            Level::Boxes => self.expand_box(space, &from).unwrap_or(0),
+            Level::Boxes => self.expand_box(space, &from, &mut within).unwrap_or(0),
         };
         let tree = self.tree(level);
-        tree.weigh_offers();
+        tree.weigh_offers(within);
         if has_arrived { Step::Arrived(tree.expanding) } else { Step::Expanded(1 + links / LINKS_PER_NODE) }
     }
 
@@ -140,57 +143,66 @@ impl Graphs {
             let hint = || self.sectors.aim_from(self.sectors.known_slots(next.piece.sector)?, 0);
             let Some(aim) = (if self.guided { hint() } else { Some(straight) }) else { continue };
             let slots = self.pieces.slots_of(next_cell.place.id, next_cell.contents.pieces.len());
-            if self.pieces.is_open(slots, link.piece.into()) {
-                self.pieces.offer(slots, link.piece.into(), cell.contact(link), aim);
-            }
+            self.pieces.offer(slots, link.piece.into(), cell.contact(link), aim);
         }
         Some(cell.links(piece).len() as u32)
     }
 
-    fn expand_box(&mut self, space: &Space, from: &Node) -> Option<u32> {
+    fn expand_box(&mut self, space: &Space, from: &Node, within: &mut Span) -> Option<u32> {
         let cell = space.cell(from.group)?;
         let own = cell.free_box(from.index as usize).span;
+        *within = own;
         let mut links = 0;
         if cell.place.merged {
             for same_cell in cell.contents.links.chunk_by(|a, b| a.cell == b.cell) {
-                links += 1 + self.offer_boxes(space, own, space.cell(same_cell[0].cell)?);
+                links += 1 + self.offer_boxes(space, own, &space.cell(same_cell[0].cell)?);
             }
             return Some(links);
         }
-        links += self.offer_boxes(space, own, cell);
+        links += self.offer_boxes(space, own, &cell);
         let block = Span::of_block(cell.place.origin >> BLOCK_SHIFT);
         let at_faces = own.min.cmpeq(block.min).bitmask() | own.max.cmpeq(block.max).bitmask() << 3;
         for face in crate::grid::rows::set_bits(at_faces.into()) {
             let step = IVec3::AXES[face % 3] * if face < 3 { -1 } else { 1 };
             if let Some(next) = space.cell_at((cell.place.origin >> BLOCK_SHIFT) + step) {
-                links += self.offer_boxes(space, own, next);
+                links += self.offer_boxes(space, own, &next);
             }
         }
         Some(links)
     }
 
     /// Offers the boxes of `cell` that touch `own`, and returns how many do.
-    #[inline]
-    fn offer_boxes(&mut self, space: &Space, own: Span, cell: CellView) -> u32 {
+    fn offer_boxes(&mut self, space: &Space, own: Span, cell: &CellView) -> u32 {
         let guide = self.guided.then(|| self.pieces.known_slots(cell.place.id));
         if guide.is_some_and(|slots| slots.is_none()) {
             return 0;
         }
         let straight = Aim { point: self.relative(&self.goal), beyond: 0.0 };
         let (slots, mut links) = (self.boxes.slots_of(cell.place.id, cell.box_capacity()), 0);
-        cell.for_each_touching(
-            own,
+        let Self { pieces, boxes, .. } = self;
+        let aim_from = |piece: u16| match guide.flatten() {
+            _ if !space.is_open(cell, piece) => None,
+            Some(slots) => pieces.aim_from(slots, piece.into()),
+            None => Some(straight),
+        };
+        // The boxes that touch are nearly always of one piece.
+        let mut last = (u32::MAX, None);
+        vectorized(
             #[inline(always)]
-            |FreeBox { index, span, piece }| {
-                links += 1;
-                if self.boxes.is_open(slots, index) && space.is_open(&cell, piece) {
-                    let aim = guide
-                        .flatten()
-                        .map_or(Some(straight), |slots| self.pieces.aim_from(slots, piece.into()));
-                    if let Some(aim) = aim {
-                        self.boxes.offer(slots, index, own.intersection(span), aim);
-                    }
-                }
+            || {
+                cell.for_each_touching(
+                    own,
+                    #[inline(always)]
+                    |FreeBox { index, span, piece }| {
+                        links += 1;
+                        if u32::from(piece) != last.0 {
+                            last = (piece.into(), aim_from(piece));
+                        }
+                        if let Some(aim) = last.1 {
+                            boxes.offer(slots, index, span, aim);
+                        }
+                    },
+                );
             },
         );
         links

@@ -113,7 +113,7 @@ impl Machine {
     fn head_for(&mut self, space: &Space, request: &PathRequest, goal: Spot) {
         let mut wary = space.opening(request.doors.opens());
         wary.gates.avoids_swing = !matches!(wary.gates.opens, Opens::None);
-        let ends_are_clear = || [self.graphs.start, goal].iter().all(|end| wary.sees(end.point, end.point));
+        let ends_are_clear = || [self.graphs.start, goal].iter().all(|end| wary.fits(end.point));
         self.avoids_swing = wary.gates.avoids_swing && ends_are_clear();
         self.graphs.goal = goal;
         self.try_straight(space);

@@ -2,9 +2,11 @@
 
 mod closest;
 mod doorways;
+mod frontier;
 mod graphs;
 mod machine;
 mod nearest_sectors;
+mod offers;
 mod path;
 mod request;
 mod shortcut;

@@ -43,7 +43,7 @@ impl Shortcutter {
         let faces = &line.portals[1..line.portals.len() - 1];
         self.points.clear();
         self.points.extend([start.point, start.span.nearest(start.point, layout.inset)]);
-        self.points.extend(faces.iter().flat_map(|portal| [portal.side(false), portal.side(true)]));
+        self.points.extend(faces.iter().flat_map(|portal| portal.sides(layout.inset)));
         self.points.extend([goal.span.nearest(goal.point, layout.inset), goal.point]);
         self.bends.clear();
         self.bends.extend(

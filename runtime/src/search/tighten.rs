@@ -16,9 +16,8 @@ const TOLERANCE: f64 = 1e-4;
 pub struct Portal {
     min: DVec3,
     max: DVec3,
-    axis: usize,
-    /// From the face to the inset inside the next box.
-    onward: f64,
+    /// A unit axis, which points into the next box.
+    normal: DVec3,
     /// Where the line crosses it.
     point: DVec3,
 }
@@ -27,42 +26,59 @@ impl Portal {
     pub fn between(before: Span, after: Span, inset: f64) -> Self {
         let face = before.intersection(after);
         let axis = (face.max - face.min).min_position();
-        let mut margin = DVec3::splat(inset);
-        margin[axis] = 0.0;
-        let onward = if after.min[axis] == face.min[axis] { inset } else { -inset };
+        let across = DVec3::AXES[axis];
+        let normal = if after.min[axis] == face.min[axis] { across } else { -across };
+        let margin = (1.0 - across) * inset;
         let (min, max) = (face.min.as_dvec3() + margin, face.max.as_dvec3() - margin);
-        Self { min, max, axis, onward, point: min }
+        Self { min, max, normal, point: min }
     }
 
     /// An end of the line, as a portal that leaves no choice.
     pub fn end(point: DVec3) -> Self {
-        Self { min: point, max: point, axis: 0, onward: 0.0, point }
+        Self { min: point, max: point, normal: DVec3::ZERO, point }
     }
 
-    /// The crossing moved into the box before the portal, or the box after it.
-    pub fn side(&self, after: bool) -> DVec3 {
-        let mut point = self.point;
-        point[self.axis] += if after { self.onward } else { -self.onward };
-        point
+    /// The crossing moved by `inset` into the box before the portal, and into the box after it.
+    pub fn sides(&self, inset: f64) -> [DVec3; 2] {
+        [self.point - self.normal * inset, self.point + self.normal * inset]
     }
 
-    /// Moves the crossing to the shortest way from `from` to `to`, and returns how far that is off the line.
-    #[inline]
-    fn slide(&mut self, from: DVec3, to: DVec3) -> f64 {
-        let (before, after) = (self.min[self.axis] - from[self.axis], to[self.axis] - self.min[self.axis]);
-        let share = |near: f64, far: f64| from + (to - from) * ((near + 1e-9) / (near + far + 2e-9));
-        let straight = share(before.abs(), after.abs());
-        self.point = straight.max(self.min).min(self.max);
-        let missed = self.point.distance_squared(straight);
-        if missed > TOLERANCE * TOLERANCE {
+    /// Moves the crossing as near as it gets to the line from `from` to `to`. Returns where that line
+    /// meets the portal's plane.
+    #[inline(always)]
+    fn approach(&mut self, from: DVec3, to: DVec3) -> DVec3 {
+        let plane = self.min.dot(self.normal);
+        let (before, after) = (plane - from.dot(self.normal), to.dot(self.normal) - plane);
+        let straight = divide(from, to, before.abs(), after.abs());
+        self.point = self.nearest(straight);
+        straight
+    }
+
+    /// Moves the crossing to the shortest way from `from` to `to`. True if that way bends here.
+    fn slide(&mut self, from: DVec3, to: DVec3) -> bool {
+        let straight = self.approach(from, to);
+        let bends = self.point.distance_squared(straight) > TOLERANCE * TOLERANCE;
+        if bends {
             // It bends round an edge. Unfolding about that edge gives the place along it.
             let pinned = (self.point - straight).abs().cmpgt(DVec3::splat(1e-9)) | self.min.cmpeq(self.max);
-            let gap = |end: DVec3| DVec3::select(pinned, end - self.point, DVec3::ZERO).length();
-            let unfolded = share(gap(from), gap(to)).max(self.min).min(self.max);
-            self.point = DVec3::select(pinned, self.point, unfolded);
+            let pinned = DVec3::from(pinned);
+            let gap = |end: DVec3| ((end - self.point) * pinned).length();
+            let unfolded = self.nearest(divide(from, to, gap(from), gap(to)));
+            self.point = self.point * pinned + unfolded * (1.0 - pinned);
         }
-        missed
+        bends
     }
+
+    #[inline(always)]
+    fn nearest(&self, point: DVec3) -> DVec3 {
+        point.max(self.min).min(self.max)
+    }
+}
+
+/// The point that divides a segment as `near` is to `far`.
+#[inline(always)]
+fn divide(from: DVec3, to: DVec3, near: f64, far: f64) -> DVec3 {
+    from + (to - from) * ((near + 1e-9) / (near + far + 2e-9))
 }
 
 #[derive(Default)]
@@ -110,19 +126,20 @@ impl Tightener {
         let [before, at, after] = [pin - 1, pin, pin + 1].map(|pin| &self.portals[self.pins[pin]]);
         let inward =
             (before.point - at.point).normalize_or_zero() + (after.point - at.point).normalize_or_zero();
-        inward[at.axis] * at.onward < 0.0
+        inward.dot(at.normal) < 0.0
     }
 
     fn worst_miss(&mut self, first: usize, last: usize) -> Option<usize> {
         let (from, to) = (self.portals[first].point, self.portals[last].point);
-        let (mut worst, mut most) = (None, TOLERANCE * TOLERANCE);
-        for index in first + 1..last {
-            let missed = self.portals[index].slide(from, to);
-            if missed > most {
-                (worst, most) = (Some(index), missed);
-            }
+        let (mut worst, mut most) = (first, TOLERANCE * TOLERANCE);
+        for (index, portal) in (first + 1..).zip(&mut self.portals[first + 1..last]) {
+            let missed = portal.approach(from, to).distance_squared(portal.point);
+            (worst, most) = if missed > most { (index, missed) } else { (worst, most) };
         }
-        worst
+        (worst > first).then(|| {
+            self.portals[worst].slide(from, to);
+            worst
+        })
     }
 
     fn relax(&mut self) {
@@ -143,6 +160,6 @@ impl Tightener {
     /// True if the line still bends there.
     fn slide_pin(&mut self, before: usize, at: usize, after: usize) -> bool {
         let (from, to) = (self.portals[before].point, self.portals[after].point);
-        self.portals[at].slide(from, to) > TOLERANCE * TOLERANCE
+        self.portals[at].slide(from, to)
     }
 }

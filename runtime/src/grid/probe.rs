@@ -1,0 +1,76 @@
+//! Tests sixteen boxes against one at once.
+
+use bytemuck::cast;
+use glam::IVec3;
+use navbake_formats::records::BoxGroup;
+use wide::{i8x16, u8x16};
+
+use super::rows::WHOLE_BLOCK;
+use super::span::Span;
+
+/// A box relative to a block, cut to it, in every lane.
+pub struct Probe {
+    low: [u8x16; 3],
+    high: [u8x16; 3],
+}
+
+impl Probe {
+    /// `None` if the span does not so much as touch the block.
+    #[inline(always)]
+    pub fn new(span: Span) -> Option<Self> {
+        let Span { min, max } = span.intersection(WHOLE_BLOCK);
+        min.cmple(max).all().then(|| Self { low: lanes(min), high: lanes(max) })
+    }
+
+    /// A bit for each box of the group that shares a face, or a part of one, with this box.
+    #[inline(always)]
+    pub fn touching(&self, group: &BoxGroup) -> u32 {
+        self.scores(group).simd_eq(u8x16::splat(5)).to_bitmask()
+    }
+
+    /// A bit for each box of the group that shares a voxel with this box.
+    #[inline(always)]
+    pub fn overlapping(&self, group: &BoxGroup) -> u32 {
+        self.scores(group).simd_eq(u8x16::splat(6)).to_bitmask()
+    }
+
+    /// Each axis scores 0 where two boxes are apart, 1 where they are flush and 2 where they overlap.
+    #[inline(always)]
+    fn scores(&self, group: &BoxGroup) -> u8x16 {
+        let mut score = u8x16::ZERO;
+        for axis in 0..3 {
+            let end = self.high[axis].min(cast(group.max[axis])) + u8x16::splat(1);
+            let start = self.low[axis].max(cast(group.min[axis]));
+            score += end.saturating_sub(start).min(u8x16::splat(2));
+        }
+        score
+    }
+}
+
+/// A voxel of a block, in every lane.
+pub struct VoxelProbe([i8x16; 3]);
+
+impl VoxelProbe {
+    /// `None` outside the block.
+    #[inline(always)]
+    pub fn new(voxel: IVec3) -> Option<Self> {
+        let [x, y, z] = lanes(voxel);
+        ((voxel.x | voxel.y | voxel.z) & !31 == 0).then(|| Self([cast(x), cast(y), cast(z)]))
+    }
+
+    /// A bit for each box of the group that holds the voxel.
+    #[inline(always)]
+    pub fn within(&self, group: &BoxGroup) -> u32 {
+        let mut inside = i8x16::splat(-1);
+        for axis in 0..3 {
+            let (min, max) = (i8x16::from(group.min[axis]), i8x16::from(group.max[axis]));
+            inside &= max.simd_gt(self.0[axis]) & !min.simd_gt(self.0[axis]);
+        }
+        inside.to_bitmask()
+    }
+}
+
+#[inline(always)]
+fn lanes(point: IVec3) -> [u8x16; 3] {
+    [u8x16::splat(point.x as u8), u8x16::splat(point.y as u8), u8x16::splat(point.z as u8)]
+}

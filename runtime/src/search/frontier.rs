@@ -1,0 +1,84 @@
+//! The nodes that wait to be expanded, least estimate first.
+//!
+//! Most nodes that a guided search reaches are never expanded, so they are not sorted. Those of one
+//! expansion form a batch, and only each batch's best is in the heap.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::binary_heap::PeekMut;
+
+/// A longer batch is split, so that finding its next best stays cheap.
+const LONGEST_BATCH: usize = 32;
+
+#[derive(Default)]
+pub struct Frontier {
+    /// An estimate's bits above a node's number, which settles ties.
+    keys: Vec<u64>,
+    /// Where the keys start that are in no batch yet.
+    loose: usize,
+    /// Each batch's least key, and its run of `keys`.
+    batches: BinaryHeap<Reverse<(u64, [u32; 2])>>,
+}
+
+impl Frontier {
+    pub fn clear(&mut self) {
+        self.keys.clear();
+        self.batches.clear();
+        self.loose = 0;
+    }
+
+    /// `estimate` must not be negative.
+    #[inline(always)]
+    pub fn push(&mut self, estimate: f32, node: u32) {
+        self.keys.push(u64::from(estimate.to_bits()) << 32 | u64::from(node));
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<u32> {
+        while self.loose < self.keys.len() {
+            let run = [self.loose, self.keys.len().min(self.loose + LONGEST_BATCH)];
+            self.loose = run[1];
+            let least = least_to_front(&mut self.keys[run[0]..run[1]]);
+            self.batches.push(Reverse((least, run.map(|index| index as u32))));
+        }
+        let mut best = self.batches.peek_mut()?;
+        let Reverse((key, [start, end])) = *best;
+        match &mut self.keys[start as usize + 1..end as usize] {
+            [] => _ = PeekMut::pop(best),
+            rest => *best = Reverse((least_to_front(rest), [start + 1, end])),
+        }
+        Some(key as u32)
+    }
+}
+
+#[inline(always)]
+fn least_to_front(keys: &mut [u64]) -> u64 {
+    let (mut at, mut least) = (0, u64::MAX);
+    for (index, &key) in keys.iter().enumerate() {
+        at = std::hint::select_unpredictable(key < least, index, at);
+        least = least.min(key);
+    }
+    keys.swap(0, at);
+    least
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_pops_as_one_heap_does() {
+        let (mut random, mut frontier) = (fastrand::Rng::with_seed(1), Frontier::default());
+        let (mut heap, mut node) = (BinaryHeap::new(), 0);
+        for round in 0..3000 {
+            for _ in 0..if round < 50 { random.usize(0..3 * LONGEST_BATCH) } else { 0 } {
+                let estimate = random.u8(..);
+                frontier.push(estimate.into(), node);
+                heap.push(Reverse((estimate, node)));
+                node += 1;
+            }
+            assert_eq!(frontier.pop(), heap.pop().map(|Reverse((_, node))| node));
+        }
+        assert!(heap.is_empty());
+    }
+}

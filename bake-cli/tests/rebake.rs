@@ -112,6 +112,6 @@ fn the_house_bakes_to_the_bytes_of_this_bake_revision() {
     let revision = tables_of(&baked.map).scene.settings[0].bake_revision;
     assert_eq!(
         (revision, xxhash_rust::xxh3::xxh3_64(&bytes(&baked, Compression::None))),
-        (2, 0x7933_921b_f62e_4499)
+        (3, 0xef65_afa9_71a4_df15)
     );
 }

@@ -75,19 +75,20 @@ pub use world::{
 /// This is no part of the API, and changes in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::grid::bricks::{Bricks, OwnedBricks};
+    pub use crate::grid::bricks::{Bricks, OwnedBricks, add_brick_slice};
     pub use crate::grid::cell::{CellView, Contents, FreeBox, OwnedCell, PieceId, Place};
     pub use crate::grid::directory::{Directory, Layer};
     pub use crate::grid::layout::{
         BLOCK, BLOCK_SHIFT, Layout, MARGIN, MAX_COORDINATE, MAX_REGIONS, REGION_BLOCKS, REGION_SHIFT,
         VOXEL_SIZES, voxel_of,
     };
-    pub use crate::grid::rows::{Rows, WHOLE_BLOCK, set_bits};
+    pub use crate::grid::rows::{RowBuffer, Rows, WHOLE_BLOCK, bit_run, set_bits, spread_over};
     pub use crate::grid::span::Span;
+    pub use crate::kernels::ball::{Ball, MAX_RADIUS};
     pub use crate::kernels::body::{Body, MAX_CELL, MAX_HEIGHT, MAX_STEP};
     pub use crate::kernels::dispatch::{use_portable_instructions, vectorized};
     pub use crate::kernels::free_space::CellBuilder;
-    pub use crate::kernels::grow::{Ball, MAX_RADIUS, Surroundings};
+    pub use crate::kernels::grow::Surroundings;
     pub use crate::kernels::link::{Contact, contacts, to_links};
     pub use crate::kernels::merge::{merge_blocks, place_of};
     pub use crate::kernels::pieces::{Zone, block_cell, merged_cell};

@@ -8,6 +8,7 @@ use navbake_runtime::internals::{
 };
 use rayon::prelude::*;
 
+use super::concat::concatenate;
 use super::plan::Plan;
 use super::tagged::Volumes;
 
@@ -47,15 +48,16 @@ pub fn lay_out_cells(plan: &Plan, solids: &[(IVec3, u32, Bricks)], volumes: &Vol
         (0..single.0.len()).into_par_iter().map(|region| cells_of(plan, region, &single)).collect();
     let (mut tables, mut cells) = index_cells(plan, regions);
     let mut records = Vec::with_capacity(stamps.len());
-    let mut bricks = Vec::with_capacity(stamps.iter().map(|(_, _, bricks, _)| bricks.stored.len()).sum());
+    let bricks = concatenate(stamps.iter().map(|(_, _, bricks, _)| bricks.stored).collect());
+    let mut first_brick = 0;
     let mut stamps = stamps.into_iter().peekable();
     for cell in &mut cells {
         let first = records.len() as u32;
         while let Some((_, owner, Bricks { mixed, full, stored }, _)) =
             stamps.next_if(|stamp| stamp.0 == cell.id)
         {
-            records.push(Stamp { mixed, full, first_brick: bricks.len() as u32, owner });
-            bricks.extend_from_slice(stored);
+            records.push(Stamp { mixed, full, first_brick, owner });
+            first_brick += stored.len() as u32;
         }
         cell.stamps = [first, records.len() as u32];
     }

@@ -7,6 +7,7 @@ use navbake_runtime::internals::{
 };
 use rayon::prelude::*;
 
+use super::concat::concatenate;
 use super::previous::OldLayer;
 use super::progress::Progress;
 
@@ -95,30 +96,27 @@ impl OpenLayer {
     }
 
     fn concatenate(batches: Vec<Self>) -> Self {
-        let mut all = Self::default();
-        all.groups.reserve_exact(batches.iter().map(|batch| batch.groups.len()).sum());
-        all.links.reserve_exact(batches.iter().map(|batch| batch.links.len()).sum());
-        for batch in batches {
-            let base = all.end();
-            all.starts.extend(batch.starts.iter().map(|start| CellStart {
-                group: base.group + start.group,
-                piece: base.piece + start.piece,
-                link: base.link + start.link,
-                gate: base.gate + start.gate,
-            }));
-            all.extend(batch.view().all);
-            all.built.extend(batch.built);
+        let (mut starts, mut built, mut base) = (Vec::new(), Vec::new(), CellStart::default());
+        let after = |base: CellStart, start: &CellStart| CellStart {
+            group: base.group + start.group,
+            piece: base.piece + start.piece,
+            link: base.link + start.link,
+            gate: base.gate + start.gate,
+        };
+        for batch in &batches {
+            starts.extend(batch.starts.iter().map(|start| after(base, start)));
+            built.extend(&batch.built);
+            base = after(base, &batch.end());
         }
-        all.starts.push(all.end());
-        all
+        starts.push(base);
+        let (groups, pieces, links, gates): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+            batches.into_iter().map(|batch| (batch.groups, batch.pieces, batch.links, batch.gates)).collect();
+        let (groups, pieces) = (concatenate(groups), concatenate(pieces));
+        Self { starts, groups, pieces, links: concatenate(links), gates: concatenate(gates), built }
     }
 
-    fn push(&mut self, cell: Contents) {
+    fn push(&mut self, contents: Contents) {
         self.starts.push(self.end());
-        self.extend(cell);
-    }
-
-    fn extend(&mut self, contents: Contents) {
         self.groups.extend_from_slice(contents.groups);
         self.pieces.extend_from_slice(contents.pieces);
         self.links.extend_from_slice(contents.links);

@@ -2,6 +2,7 @@
 
 mod agents;
 mod cells;
+mod concat;
 mod error;
 mod grid;
 mod layer;
@@ -34,7 +35,7 @@ use crate::import::Level;
 use crate::scene::Scene;
 
 /// Raise this whenever the same input bakes to other bytes, so that no rebake mixes old blocks with new.
-const BAKE_REVISION: u64 = 2;
+const BAKE_REVISION: u64 = 3;
 
 /// A finished bake.
 pub struct Baked {

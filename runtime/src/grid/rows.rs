@@ -1,8 +1,9 @@
 //! The voxels of one block as bits, in the form that the kernels work on.
 
-use std::ops::{BitAndAssign, BitOrAssign, Range, SubAssign};
+use std::ops::{BitAndAssign, BitOrAssign, Deref, DerefMut, Range, SubAssign};
 
 use glam::IVec3;
+use wide::u32x8;
 
 use super::layout::BLOCK;
 use super::span::Span;
@@ -12,6 +13,34 @@ use super::span::Span;
 #[repr(align(32))]
 pub struct Rows(pub [[u32; 32]; 32]);
 
+/// Any number of rows, in eights that are aligned as vector loads like them.
+#[derive(Default)]
+pub struct RowBuffer(Vec<u32x8>);
+
+impl RowBuffer {
+    /// Rows that are added are empty.
+    #[inline]
+    pub fn resize(&mut self, rows: usize) {
+        self.0.resize(rows.div_ceil(8), u32x8::ZERO);
+    }
+}
+
+impl Deref for RowBuffer {
+    type Target = [u32];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u32] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl DerefMut for RowBuffer {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+}
+
 /// All the voxels of a block, relative to it.
 pub const WHOLE_BLOCK: Span = Span { min: IVec3::ZERO, max: IVec3::splat(BLOCK) };
 
@@ -19,6 +48,16 @@ pub const WHOLE_BLOCK: Span = Span { min: IVec3::ZERO, max: IVec3::splat(BLOCK) 
 #[inline(always)]
 pub fn bit_run(start: u32, end: u32) -> u32 {
     u32::MAX.unbounded_shl(start) & !u32::MAX.unbounded_shl(end)
+}
+
+/// A slice that has `row` at each y whose bit is set in `ys`.
+#[inline(always)]
+pub fn spread_over(ys: u32, row: u32) -> [u32; 32] {
+    let mut slice = [0; 32];
+    for (y, kept) in slice.iter_mut().enumerate() {
+        *kept = if ys & 1 << y != 0 { row } else { 0 };
+    }
+    slice
 }
 
 /// The indices of the set bits, lowest first.
@@ -45,7 +84,15 @@ impl Rows {
     #[inline(always)]
     pub fn fill(&mut self, span: Span) {
         let (mask, ys, zs) = ranges(span);
-        self.0[zs].iter_mut().for_each(|slice| slice[ys.clone()].iter_mut().for_each(|row| *row |= mask));
+        if ys.len() < 4 {
+            return self.0[zs]
+                .iter_mut()
+                .for_each(|slice| slice[ys.clone()].iter_mut().for_each(|row| *row |= mask));
+        }
+        let masks = spread_over(bit_run(ys.start as u32, ys.end as u32), mask);
+        for slice in &mut self.0[zs] {
+            slice.iter_mut().zip(&masks).for_each(|(row, mask)| *row |= mask);
+        }
     }
 
     #[inline(always)]
@@ -70,6 +117,14 @@ impl Rows {
         taken &= mask;
         *self -= mask;
         taken
+    }
+
+    /// Keeps the voxels that are also in `free`, and takes them out of that.
+    #[inline(always)]
+    pub fn claim_from(&mut self, free: &mut Self) {
+        for (row, free) in self.0.as_flattened_mut().iter_mut().zip(free.0.as_flattened_mut()) {
+            (*row, *free) = (*row & *free, *free & !*row);
+        }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use glam::IVec3;
 use navbake_formats::records;
 
-use super::grow::Ball;
+use super::ball::Ball;
 use super::slope::{SLOPE_RISE, SLOPE_RUN, squared_tangent};
 use crate::grid::layout::MARGIN;
 use crate::grid::span::Span;

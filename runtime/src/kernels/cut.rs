@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use crate::grid::rows::{Rows, bit_run};
+use crate::grid::rows::{Rows, bit_run, spread_over};
 use crate::grid::span::Span;
 
 /// Empties `rows`, passing on boxes that cover exactly the voxels that were set.
@@ -34,6 +34,9 @@ fn first_seed<const SIDE: usize>(rows: &Rows, z: usize, from_y: usize) -> Option
         for y in 0..32 {
             runs[y] &= slice[y];
         }
+    }
+    if runs.iter().fold(0, |any, run| any | run) == 0 {
+        return None;
     }
     let aligned = u32::MAX / bit_run(0, SIDE as u32);
     let mut usable = 0u32;
@@ -82,11 +85,10 @@ fn take_box(rows: &mut Rows, [x, y, z]: [usize; 3], side: usize) -> Span {
         z0 -= 1;
     }
     let (y0, y1) = run_around(whole, y);
-    let taken = bit_run(y0, y1);
-    let kept: [u32; 32] = std::array::from_fn(|y| if taken & 1 << y != 0 { !mask } else { u32::MAX });
+    let taken = spread_over(bit_run(y0, y1), mask);
     for slice in &mut rows.0[z0..z1] {
         for y in 0..32 {
-            slice[y] &= kept[y];
+            slice[y] &= !taken[y];
         }
     }
     Span::new(IVec3::new(x0 as i32, y0 as i32, z0 as i32), IVec3::new(x1 as i32, y1 as i32, z1 as i32))

@@ -3,9 +3,10 @@
 use glam::IVec3;
 use navbake_formats::records::NONE;
 
+use super::ball::Ball;
 use super::body::{Body, Gait};
 use super::dispatch::vectorized;
-use super::grow::{Ball, Surroundings};
+use super::grow::Surroundings;
 use super::pieces::{Zone, block_cell, merged_cell};
 use super::stand::Footing;
 use crate::grid::bricks::Bricks;

@@ -1,5 +1,6 @@
 //! The work on single blocks. The bake runs it on every block; a world, on the few that a change touches.
 
+pub(crate) mod ball;
 pub(crate) mod body;
 pub(crate) mod cut;
 pub(crate) mod dispatch;

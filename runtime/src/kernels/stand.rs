@@ -6,8 +6,9 @@
 
 use glam::IVec3;
 
+use super::ball::Ball;
 use super::body::Gait;
-use super::grow::{Ball, Surroundings};
+use super::grow::Surroundings;
 use super::slope::Terrain;
 use crate::grid::bricks::Bricks;
 use crate::grid::layout::BLOCK;

@@ -11,10 +11,11 @@ mod claims;
 mod cores;
 mod label;
 mod merge;
+mod race;
 mod records;
 mod renumber;
+mod sweep;
 mod walls;
-mod window;
 
 use navbake_formats::{LayerTables, SectorTables};
 use navbake_runtime::Map;
@@ -56,7 +57,7 @@ pub fn find_rooms(
     });
     let cores = cores::find(&walls, &plan.doorway, old.as_ref(), progress);
     let renumbering = old.map(|old| Renumbering::between(&old, &cores.layer, directory)).unwrap_or_default();
-    let steps = reach + 2;
+    let steps = reach + claims::EXTRA_STEPS;
     let old = changes.map(|changes| {
         let old = changes.layer(&changes.previous.tables.rooms);
         old.spoilt(directory, &changes.walls, reach + steps).spoilt(directory, &renumbering.unsettled, steps)
@@ -68,7 +69,7 @@ pub fn find_rooms(
                 place,
                 Label::Room(cores.layer.pieces[cores.layer.starts[index].piece as usize].sector).pack(),
             ),
-            false => claims::claim(scratch, &walls, &cores, steps, place),
+            false => claims::claim(scratch, &walls, &cores, reach, place),
         }
     });
     layer.pieces.iter_mut().for_each(|piece| piece.components[0] = piece.sector);

@@ -1,9 +1,9 @@
-//! A block and a margin around it, as rows of bits.
+//! Grows cores in turn, a voxel at a time, so that they meet halfway through a doorway.
 
 use std::ops::{BitAnd, BitOr, Not, Range, Shl, Shr};
 
 use glam::IVec3;
-use navbake_runtime::internals::{BLOCK, Bricks, Rows, Span, WHOLE_BLOCK};
+use navbake_runtime::internals::{BLOCK, Bricks, Rows, Span, WHOLE_BLOCK, Zone, vectorized};
 
 /// A row of a window: `u64` for margins up to 16 voxels, `u128` beyond.
 pub trait Row:
@@ -37,9 +37,56 @@ impl Row for u128 {
     }
 }
 
-/// Coordinates are relative to the block.
 #[derive(Default)]
-pub struct Window<R> {
+pub struct Race<R> {
+    open: Window<R>,
+    front_of_core: Vec<Window<R>>,
+    spare: Vec<R>,
+}
+
+impl<R: Row> Race<R> {
+    /// Sets each zone to what its core wins of the block. Coordinates are relative to the block.
+    pub fn run<'a>(
+        &mut self,
+        steps: i32,
+        within: Span,
+        walls: impl Iterator<Item = (IVec3, Bricks<'a>)>,
+        cores: impl Iterator<Item = impl Iterator<Item = Span>>,
+        zones: &mut [Zone],
+    ) {
+        self.front_of_core.resize_with(self.front_of_core.len().max(zones.len()), Window::default);
+        let (open, fronts) = (&mut self.open, &mut self.front_of_core[..zones.len()]);
+        vectorized(
+            #[inline(always)]
+            || {
+                open.reset(steps);
+                open.fill(within);
+                for (offset, bricks) in walls {
+                    open.clear_bricks(offset, bricks);
+                }
+                for (front, boxes) in fronts.iter_mut().zip(cores) {
+                    front.reset(steps);
+                    for span in boxes {
+                        front.fill(span);
+                    }
+                    open.subtract(front);
+                }
+                for left in (1..=steps).rev() {
+                    for front in &mut *fronts {
+                        front.grow_into(open, &mut self.spare, left);
+                    }
+                }
+                for (zone, front) in zones.iter_mut().zip(fronts) {
+                    zone.rows = front.block();
+                }
+            },
+        );
+    }
+}
+
+/// A block and a margin around it, as rows of bits.
+#[derive(Default)]
+struct Window<R> {
     /// The margin, rounded up to whole bricks.
     pad: i32,
     side: usize,
@@ -49,7 +96,7 @@ pub struct Window<R> {
 impl<R: Row> Window<R> {
     /// Empties it, and gives it a margin of at least `margin`.
     #[inline(always)]
-    pub fn reset(&mut self, margin: i32) {
+    fn reset(&mut self, margin: i32) {
         self.pad = (margin + 7) & !7;
         // Empty rows after each slice keep growth from wrapping into the next.
         self.side = (BLOCK + 2 * self.pad + 4) as usize;
@@ -65,7 +112,7 @@ impl<R: Row> Window<R> {
 
     /// Sets the voxels of a span that lies in the window and is not empty.
     #[inline(always)]
-    pub fn fill(&mut self, span: Span) {
+    fn fill(&mut self, span: Span) {
         let mask = !R::default() >> (R::BITS - span.size().x) << (span.min.x + self.pad);
         for z in span.min.z..span.max.z {
             let start = self.index(span.min.y, z);
@@ -75,7 +122,7 @@ impl<R: Row> Window<R> {
 
     /// Clears the voxels of the block at `offset`.
     #[inline(always)]
-    pub fn clear_bricks(&mut self, offset: IVec3, bricks: Bricks) {
+    fn clear_bricks(&mut self, offset: IVec3, bricks: Bricks) {
         for (corner, brick) in
             bricks.among(Bricks::mask_of(WHOLE_BLOCK.grown(self.pad).moved(-offset * BLOCK)))
         {
@@ -90,13 +137,13 @@ impl<R: Row> Window<R> {
     }
 
     #[inline(always)]
-    pub fn subtract(&mut self, other: &Self) {
+    fn subtract(&mut self, other: &Self) {
         self.rows.iter_mut().zip(&other.rows).for_each(|(row, &other)| *row = *row & !other);
     }
 
     /// The block in the middle.
     #[inline(always)]
-    pub fn block(&self) -> Rows {
+    fn block(&self) -> Rows {
         let mut block = Rows::EMPTY;
         for (z, slice) in (0..).zip(&mut block.0) {
             let rows = &self.rows[self.index(0, z)..][..32];
@@ -105,38 +152,11 @@ impl<R: Row> Window<R> {
         block
     }
 
-    /// The voxels of the block that are reached by going up to `steps` along x, then y, then z, in `open`.
-    #[inline(always)]
-    pub fn swept(&self, open: &Self, steps: i32, sweep: &mut Sweep) -> Rows {
-        let (margin, jumps) = (steps as usize, jumps(steps));
-        let width = BLOCK as usize + 2 * margin;
-        sweep.reached.resize(width * 32, 0);
-        sweep.open.resize(width * 32, 0);
-        // One slice of the middle column, along y.
-        let (mut reached, mut passable) = ([0; 96], [0; 96]);
-        for (slice, z) in (-steps..BLOCK + steps).enumerate() {
-            let rows = self.index(-steps, z)..self.index(-steps, z) + width;
-            let sources = self.rows[rows.clone()].iter().zip(&open.rows[rows]);
-            for ((reached, passable), (&own, &open)) in reached.iter_mut().zip(&mut passable).zip(sources) {
-                (*reached, *passable) =
-                    ((spread(own, open, jumps) >> self.pad).low_word(), (open >> self.pad).low_word());
-            }
-            sweep.reached[32 * slice..][..32]
-                .copy_from_slice(&gather(&reached, &passable, margin, 1, margin));
-            sweep.open[32 * slice..][..32].copy_from_slice(&passable[margin..][..32]);
-        }
-        let mut block = Rows::EMPTY;
-        for (z, slice) in block.0.iter_mut().enumerate() {
-            *slice = gather(&sweep.reached, &sweep.open, 32 * (z + margin), 32, margin);
-        }
-        block
-    }
-
     /// Grows by one voxel along x, then y, then z, into `open`, which loses what is taken.
     ///
     /// Only the voxels within `margin` of the block are kept right.
     #[inline(always)]
-    pub fn grow_into(&mut self, open: &mut Self, spare: &mut Vec<R>, margin: i32) {
+    fn grow_into(&mut self, open: &mut Self, spare: &mut Vec<R>, margin: i32) {
         let margin = margin.min(self.pad);
         let rows: Range<usize> = self.index(-self.pad, -margin)..self.index(-self.pad, BLOCK + margin);
         for (own, open) in self.rows[rows.clone()].iter_mut().zip(&mut open.rows[rows.clone()]) {
@@ -155,49 +175,4 @@ impl<R: Row> Window<R> {
             }
         }
     }
-}
-
-/// Jumps of 1, 2, 4 and so on, cut short so that they add up to `steps`. Any distance up to that is a sum
-/// of some of them.
-#[inline(always)]
-fn jumps(steps: i32) -> [i32; 6] {
-    std::array::from_fn(|index| (steps + 1 - (1 << index)).clamp(0, 1 << index))
-}
-
-/// Spreads bits up to `steps` places both ways, through the bits of `open`.
-///
-/// A jump lands only at the end of an open run as long as an uncut one. Nearer places need no last jump.
-#[inline(always)]
-fn spread<R: Row>(own: R, open: R, jumps: [i32; 6]) -> R {
-    let ([mut up, mut down], [mut open_up, mut open_down]) = ([own; 2], [open; 2]);
-    for (index, jump) in jumps.into_iter().enumerate().take(if R::BITS > 64 { 6 } else { 5 }) {
-        (up, down) = (up | (up << jump & open_up), down | (down >> jump & open_down));
-        (open_up, open_down) = (open_up & open_up << (1 << index), open_down & open_down >> (1 << index));
-    }
-    up | down
-}
-
-/// The middle column of a window, swept along x and y: 32 rows for each z.
-#[derive(Default)]
-pub struct Sweep {
-    reached: Vec<u32>,
-    open: Vec<u32>,
-}
-
-/// For the 32 rows from `first`: what is reached within `steps` strides of them, with all open on the way.
-#[inline(always)]
-fn gather(reached: &[u32], open: &[u32], first: usize, stride: usize, steps: usize) -> [u32; 32] {
-    let mut gathered = [0; 32];
-    for is_ahead in [false, true] {
-        let mut is_clear = [u32::MAX; 32];
-        for step in 0..=steps {
-            let at = if is_ahead { first + step * stride } else { first - step * stride };
-            let (reached, open) = (&reached[at..at + 32], &open[at..at + 32]);
-            for row in 0..32 {
-                is_clear[row] &= open[row];
-                gathered[row] |= reached[row] & is_clear[row];
-            }
-        }
-    }
-    gathered
 }

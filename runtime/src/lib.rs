@@ -53,6 +53,7 @@ mod npc;
 mod query;
 mod random;
 mod search;
+mod sort;
 mod walk;
 mod world;
 

@@ -8,9 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reach::Reach;
 use crate::grid::cell::PieceId;
-use crate::grid::layout::{BLOCK_SHIFT, BlockId, voxel_of};
+use crate::grid::layout::{BLOCK_SHIFT, voxel_of};
 use crate::grid::span::Span;
-use crate::world::patches::Breach;
 use crate::world::solids::Owner;
 use crate::world::space::Space;
 use crate::{AgentId, ObstacleId, Opening, PathRequest, SectorId, World};
@@ -88,15 +87,17 @@ impl World {
 impl Space<'_> {
     /// Where holes lead straight from a sector into another, cell by cell.
     pub fn breaches(&self, sector: u32) -> impl Iterator<Item = records::Opening> {
-        let between_sectors = self.all_breaches(sector).filter(|(_, breach)| breach.other != NONE);
-        between_sectors.map(move |(_, breach)| self.hole([sector, breach.other], breach.contact.span))
+        let between_sectors =
+            self.patches.breaches.of_sector(sector).iter().filter(|breach| breach.other != NONE);
+        between_sectors.map(move |breach| self.hole([sector, breach.other], breach.contact.span))
     }
 
     /// Where holes lead from a sector into a pocket, such as a hollow wall, and on into another sector.
     fn through_pockets(&self, sector: u32) -> Vec<records::Opening> {
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-        for (cell, breach) in self.all_breaches(sector).filter(|(_, breach)| breach.other == NONE) {
-            let is_open = self.open_piece(PieceId { cell, index: breach.contact.from }).is_some();
+        for breach in self.patches.breaches.of_sector(sector).iter().filter(|breach| breach.other == NONE) {
+            let is_open =
+                self.open_piece(PieceId { cell: breach.cell, index: breach.contact.from }).is_some();
             let mut stack = Vec::from_iter(
                 self.open_piece(breach.contact.to).filter(|piece| is_open && seen.insert(piece.id)),
             );
@@ -110,11 +111,6 @@ impl Space<'_> {
             }
         }
         found
-    }
-
-    fn all_breaches(&self, sector: u32) -> impl Iterator<Item = (BlockId, &Breach)> {
-        let cells = self.patches.breaches.range((sector, 0)..=(sector, BlockId::MAX));
-        cells.flat_map(|(&(_, cell), breaches)| breaches.iter().map(move |breach| (cell, breach)))
     }
 
     fn hole(&self, [a, b]: [u32; 2], span: Span) -> records::Opening {

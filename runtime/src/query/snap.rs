@@ -1,6 +1,7 @@
 //! Moves a point that an agent does not fit at to the nearest one that it does, through no wall.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::ops::ControlFlow::{Break, Continue};
 
 use glam::DVec3;
@@ -9,6 +10,7 @@ use navbake_formats::records::{NONE, sector_flags};
 use crate::grid::cell::PieceId;
 use crate::grid::layout::voxel_of;
 use crate::grid::span::Span;
+use crate::sort::sort_by_key;
 use crate::walk::Ground;
 use crate::world::solids::{Owner, Solids};
 use crate::world::space::{OpenPiece, Space};
@@ -94,9 +96,9 @@ impl Snapper {
         }
         snap.space.spot(snap.position).or_else(|| {
             let inside = snap.solids.owner(voxel_of(point));
-            let is_room = |_: &OpenPiece, spot: &Spot| spot.sector != NONE;
+            let is_room = &|_: &OpenPiece, spot: &Spot| spot.sector != NONE;
             self.search(snap, inside, SKIN, is_room)
-                .or_else(|| self.search(snap, inside, SKIN, |_, _| true))
+                .or_else(|| self.search(snap, inside, SKIN, &|_, _| true))
                 .or_else(|| inside.and_then(|_| self.search(snap, inside, f64::INFINITY, is_room)))
         })
     }
@@ -127,7 +129,7 @@ impl Snapper {
                 && spot.point.y < point.y
                 && snap.space.map.sector_has(spot.sector, sector_flags::OUTDOORS)
         };
-        self.search(Snap { within, ..snap }, inside, SKIN, |piece, spot| {
+        self.search(Snap { within, ..snap }, inside, SKIN, &|piece, spot| {
             wanted(piece) && !(inside.is_some() && falls(spot))
         })
         .map(|spot| snap.space.settled(spot, given))
@@ -160,7 +162,7 @@ impl Snapper {
         snap: Snap,
         inside: Option<Owner>,
         skin: f64,
-        wanted: impl Fn(&OpenPiece, &Spot) -> bool,
+        wanted: &dyn Fn(&OpenPiece, &Spot) -> bool,
     ) -> Option<Spot> {
         let point = snap.space.layout.to_voxels(snap.position);
         // In a solid voxel a point most often lies on a floor, so up counts as nearer than down.
@@ -168,7 +170,7 @@ impl Snapper {
         let (mut inner, within) = (-1.0, snap.within.min(MAX_SNAP));
         while inner < within {
             let outer = (2.0 * inner).max(snap.space.default_snap()).min(within);
-            self.gather(snap.space, point, lift, [inner, outer], &wanted);
+            self.gather(snap.space, point, lift, [inner, outer], wanted);
             while let Some(best) = self.take_best() {
                 if self.crosses_no_wall(snap.solids, point, best.point, inside, skin) {
                     let position = snap.space.layout.to_metres(best.point);
@@ -186,7 +188,7 @@ impl Snapper {
         point: DVec3,
         lift: DVec3,
         [inner, outer]: [f64; 2],
-        wanted: &impl Fn(&OpenPiece, &Spot) -> bool,
+        wanted: &dyn Fn(&OpenPiece, &Spot) -> bool,
     ) {
         self.candidates.clear();
         let around = Span::around(point - outer, point + outer);
@@ -204,8 +206,9 @@ impl Snapper {
                 }
             }
         }
-        self.candidates.sort_unstable_by(|(a, x), (b, y)| {
-            b.total_cmp(a).then((y.piece, y.box_index).cmp(&(x.piece, x.box_index)))
+        // Squares are not negative, so their bits are in their order.
+        sort_by_key(&mut self.candidates, |(square, spot)| {
+            Reverse((square.to_bits(), spot.piece, spot.box_index))
         });
     }
 

@@ -1,6 +1,6 @@
 //! The changes that a game makes to a world, and the checks that come before any of them is made.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::doors::{EXPORTED, OPEN};
 use super::update::Step;
@@ -69,7 +69,7 @@ impl World {
         &mut self,
         changes: impl IntoIterator<Item = Change>,
     ) -> Result<Vec<ObstacleId>, WorldError> {
-        let (mut steps, mut handles, mut removed) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let (mut steps, mut handles, mut removed) = (Vec::new(), Vec::new(), FxHashSet::default());
         for change in changes {
             let present = |id| if removed.contains(&id) { Err(WorldError::Stale { id }) } else { Ok(id) };
             let carved = matches!(change, Change::Carve(_));

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::space::{OpenPiece, Space};
 use crate::grid::cell::PieceId;
 use crate::kernels::sets::DisjointSets;
+use crate::sort::sort;
 
 /// Baked numbers stay below this.
 const FIRST_NEW: u32 = 1 << 31;
@@ -42,7 +43,7 @@ pub struct Removal {
 impl Removal {
     /// `space` must still have the cells of `pieces`, which were all open.
     pub fn of(space: &Space, mut pieces: Vec<PieceId>) -> Self {
-        pieces.sort_unstable();
+        sort(&mut pieces);
         let (mut seen, mut stack, mut sides) = (vec![false; pieces.len()], Vec::new(), Vec::new());
         for first in 0..pieces.len() {
             let mut around = Vec::new();
@@ -97,7 +98,7 @@ impl Components {
                 std::iter::successors(numbered(id), |(number, _)| numbered(*cut_from.get(number)?)).last()
             };
             let mut sides: Vec<_> = sides.iter().filter_map(stand_in).collect();
-            sides.sort_unstable();
+            sort(&mut sides);
             sides.dedup();
             for sides in sides.chunk_by(|a, b| a.0 == b.0).filter(|sides| sides.len() > 1) {
                 let first_new = self.next;

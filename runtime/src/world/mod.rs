@@ -1,5 +1,6 @@
 //! A level in play: a shared map, and what one match has done to it.
 
+pub(crate) mod breaches;
 mod change;
 #[allow(missing_docs, reason = "exported only through `internals`")]
 pub(crate) mod components;
@@ -18,9 +19,10 @@ pub(crate) mod solids;
 pub(crate) mod space;
 mod update;
 
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::{fmt, sync::Arc};
 
 use glam::IVec3;
+use rustc_hash::FxHashMap;
 
 pub use change::Change;
 pub use doors::{DoorState, Doors};
@@ -47,7 +49,7 @@ pub struct World {
     /// Of each baked obstacle. Ends early where the rest are as exported.
     states: Arc<Vec<u8>>,
     /// Everything added, carved or moved in play.
-    placed: BTreeMap<ObstacleId, Arc<Placed>>,
+    placed: FxHashMap<ObstacleId, Arc<Placed>>,
     holes: usize,
     next_handle: u64,
     solids: PlacedSolids,
@@ -79,7 +81,7 @@ impl World {
         Self {
             map: map.clone(),
             states: Arc::default(),
-            placed: BTreeMap::new(),
+            placed: FxHashMap::default(),
             holes: 0,
             next_handle: 1,
             solids: PlacedSolids::default(),

@@ -2,26 +2,18 @@
 //!
 //! Everything is shared and copied on write, so a search can keep the state that it started on.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::breaches::Breaches;
 use crate::grid::cell::OwnedCell;
 use crate::grid::layout::{BlockId, REGION_BLOCKS};
-use crate::kernels::link::Contact;
 
 #[derive(Clone, Default)]
 pub struct Patches {
     pages: FxHashMap<u32, Arc<Page>>,
-    /// Where holes join sectors outside any baked opening, by sector and cell.
-    pub breaches: Arc<BTreeMap<(u32, BlockId), Vec<Breach>>>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Breach {
-    /// The sector on the far side, or none if that is a pocket.
-    pub other: u32,
-    pub contact: Contact,
+    pub(crate) breaches: Arc<Breaches>,
 }
 
 /// The patches of one region.

@@ -1,12 +1,12 @@
 //! Rebuilds the blocks of one agent's free space that a change touched, and relinks them.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::IVec3;
 use navbake_formats::records::{NONE, Piece};
 
-use super::patches::{Breach, Patches};
+use super::breaches::Breach;
+use super::patches::Patches;
 use super::solids::Solids;
 use super::space::Space;
 use crate::grid::cell::{CellView, OwnedCell, PieceId};
@@ -15,6 +15,7 @@ use crate::grid::span::Span;
 use crate::kernels::free_space::{CARVED, CellBuilder};
 use crate::kernels::link::{Contact, contacts, to_links};
 use crate::kernels::merge::{merge_blocks, place_of};
+use crate::sort::{sort, sort_by_key};
 use crate::{AgentId, Map};
 
 /// Cells to take out, and cells, not linked yet, that cover the same blocks.
@@ -24,12 +25,19 @@ pub struct Replacement {
     new: Vec<OwnedCell>,
 }
 
+/// A block of a baked merged cell that became empty, or ceased to be.
+struct Reshaped {
+    /// Of the baked cell.
+    index: usize,
+    block: [i32; 3],
+    is_empty: bool,
+}
+
 impl Replacement {
     /// Builds `blocks` anew and keeps those that came out different.
     pub fn of(space: &Space, solids: &Solids, blocks: &[IVec3], builder: &mut CellBuilder) -> Self {
         let mut replacement = Self::default();
-        // By baked merged cell: its blocks that became empty (`None`) or ceased to be.
-        let mut reshaped: BTreeMap<usize, BTreeMap<[i32; 3], Option<OwnedCell>>> = BTreeMap::new();
+        let mut reshaped = Vec::new();
         for &block in blocks {
             let (Some(index), Some(now)) = (space.directory.index_of(block), space.cell_at(block)) else {
                 continue;
@@ -37,17 +45,21 @@ impl Replacement {
             let Some(cell) = build_block(space, solids, block, index, builder) else { continue };
             let is_empty = space.directory.cells[index].merged != 0 && is_like_empty_space(space, &cell);
             if is_empty != now.place.merged {
-                reshaped.entry(index).or_default().insert(block.into(), (!is_empty).then_some(cell));
+                reshaped.push(Reshaped { index, block: block.into(), is_empty });
+                if !is_empty {
+                    replacement.new.push(cell);
+                }
             } else if !is_empty && !same_boxes(cell.view(), now) {
                 replacement.old.push(now.place.id);
                 replacement.new.push(cell);
             }
         }
-        for (index, changed) in reshaped {
-            replacement.merge_again(space, index, changed);
+        sort_by_key(&mut reshaped, |changed| (changed.index, changed.block));
+        for changed in reshaped.chunk_by(|a, b| a.index == b.index) {
+            replacement.merge_again(space, changed);
         }
-        replacement.old.sort_unstable();
-        replacement.new.sort_unstable_by_key(|cell| cell.place.id);
+        sort(&mut replacement.old);
+        sort_by_key(&mut replacement.new, |cell| cell.place.id);
         replacement
     }
 
@@ -56,30 +68,24 @@ impl Replacement {
     }
 
     /// Cuts a baked merged cell around its occupied blocks, in a way that does not depend on history.
-    fn merge_again(&mut self, space: &Space, index: usize, changed: BTreeMap<[i32; 3], Option<OwnedCell>>) {
-        let Some(baked) = space.directory.cell(&space.layer, index) else { return };
-        let mut boxes =
-            merge_blocks(baked.place.span.blocks(), |block| match changed.get(&block.to_array()) {
-                Some(cell) => cell.is_none(),
-                None => space.cell_at(block).is_some_and(|cell| cell.place.merged),
-            });
+    fn merge_again(&mut self, space: &Space, changed: &[Reshaped]) {
+        let Some(baked) = space.directory.cell(&space.layer, changed[0].index) else { return };
+        let find = |block: IVec3| changed.binary_search_by_key(&block.to_array(), |one| one.block).ok();
+        let mut boxes = merge_blocks(baked.place.span.blocks(), |block| match find(block) {
+            Some(index) => changed[index].is_empty,
+            None => space.cell_at(block).is_some_and(|cell| cell.place.merged),
+        });
         for now in space.cells_in(baked.place.span) {
             let blocks = now.place.span.blocks();
             match boxes.iter().position(|&merged| now.place.merged && merged == blocks) {
                 Some(kept) => drop(boxes.swap_remove(kept)),
-                None if now.place.merged || changed.contains_key(&blocks.min.to_array()) => {
-                    self.old.push(now.place.id)
-                }
+                None if now.place.merged || find(blocks.min).is_some() => self.old.push(now.place.id),
                 None => {}
             }
         }
         let sector = baked.piece(0).map_or(NONE, |piece| piece.sector);
         let places = boxes.into_iter().filter_map(|blocks| place_of(space.layout, blocks, true));
-        self.new.extend(
-            places
-                .map(|place| CellBuilder::merged(space.body(), place, sector))
-                .chain(changed.into_values().flatten()),
-        );
+        self.new.extend(places.map(|place| CellBuilder::merged(space.body(), place, sector)));
     }
 
     /// The open pieces of the cells that are taken out.
@@ -115,7 +121,7 @@ impl Replacement {
             .collect();
         touched.extend(linked.iter().map(|&(id, _)| id));
         linked.into_iter().for_each(|(id, cell)| patches.set(id, cell));
-        touched.sort_unstable();
+        sort(&mut touched);
         touched.dedup();
         touched.iter().for_each(|&id| patches.tidy(id));
         if has_holes {
@@ -186,18 +192,25 @@ fn relink(space: &Space, old: &[BlockId], new: &[BlockId], beside: &[BlockId]) -
         cell.links = to_links(contacts, cell.place, &mut cell.pieces);
         cell
     };
-    let mut around: BTreeMap<BlockId, Vec<Contact>> = beside.iter().map(|&id| (id, Vec::new())).collect();
-    let mut linked = Vec::new();
+    let (mut linked, mut inward) = (Vec::new(), Vec::new());
     for cell in new.iter().filter_map(|&id| space.cell(id)) {
         let found = contacts(cell, |block| space.cell_at(block));
         for contact in found.iter().filter(|contact| new.binary_search(&contact.to.cell).is_err()) {
             let mirrored = Contact { from: contact.to.index, to: cell.piece_id(contact.from), ..*contact };
-            around.entry(contact.to.cell).or_default().push(mirrored);
+            inward.push((contact.to.cell, mirrored));
         }
         linked.push(with_links(cell, found));
     }
-    for (id, mut found) in around {
+    sort_by_key(&mut inward, |&(id, _)| id);
+    let mut around = beside.to_vec();
+    around.extend(inward.iter().map(|&(id, _)| id));
+    sort(&mut around);
+    around.dedup();
+    let mut inward = inward.chunk_by(|a, b| a.0 == b.0).peekable();
+    for id in around {
+        let own = inward.next_if(|own| own[0].0 == id).unwrap_or_default();
         let Some(cell) = space.cell(id) else { continue };
+        let mut found: Vec<_> = own.iter().map(|&(_, contact)| contact).collect();
         found.extend(Contact::of(cell).filter(|contact| old.binary_search(&contact.to.cell).is_err()));
         let relinked = with_links(cell, found);
         if relinked.view().contents != cell.contents || is_as_baked(space, &relinked) {
@@ -212,8 +225,10 @@ fn forget_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[Bl
         let space = Space::new(map, agent, patches, &[]);
         let cells = cells.iter().filter_map(|&id| space.cell(id));
         let keys = cells.flat_map(|cell| cell.pieces().map(move |(_, piece)| (piece.sector, cell.place.id)));
-        for key in keys.filter(|key| patches.breaches.contains_key(key)).collect::<Vec<_>>() {
-            Arc::make_mut(&mut patches.breaches).remove(&key);
+        for (sector, cell) in
+            keys.filter(|&(sector, cell)| patches.breaches.has(sector, cell)).collect::<Vec<_>>()
+        {
+            Arc::make_mut(&mut patches.breaches).forget(sector, cell);
         }
     }
 }
@@ -221,18 +236,20 @@ fn forget_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[Bl
 /// Records the links of these cells that join two sectors where the bake saw no opening.
 fn find_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[BlockId]) {
     let space = Space::new(map, agent, patches, &[]);
-    let mut found: BTreeMap<_, Vec<Breach>> = BTreeMap::new();
+    let mut found = Vec::new();
     for cell in cells.iter().filter_map(|&id| space.cell(id).filter(|cell| cell.place.id == id)) {
         for contact in Contact::of(cell) {
             let theirs = space.cell(contact.to.cell).and_then(|other| other.piece(contact.to.index));
             let [ours, other] =
                 [cell.piece(contact.from), theirs].map(|piece| piece.map_or(NONE, |p| p.sector));
             if ours != other && ours != NONE && map.opening_at([ours, other], contact.span).is_none() {
-                found.entry((ours, cell.place.id)).or_default().push(Breach { other, contact });
+                found.push(Breach { sector: ours, cell: cell.place.id, other, contact });
             }
         }
     }
     if !found.is_empty() {
-        Arc::make_mut(&mut patches.breaches).extend(found);
+        let breaches = Arc::make_mut(&mut patches.breaches);
+        found.iter().for_each(|breach| breaches.forget(breach.sector, breach.cell));
+        found.into_iter().for_each(|breach| breaches.add(breach));
     }
 }

@@ -12,6 +12,7 @@ use super::update::Step;
 use super::{PathfindingObstacle, Pose, World};
 use crate::kernels::shape::Mesh;
 use crate::map::BAKED;
+use crate::sort::sort_by_key;
 use crate::{Map, ObstacleId};
 
 const CUBOID: u32 = 0;
@@ -50,7 +51,9 @@ impl World {
         let states =
             changed.map(|(baked, &state)| SavedState { name: pools.text(baked.name), state: state.into() });
         let states = states.collect();
-        let shapes = self.placed.iter().map(|(id, placed)| pools.shape(*id, &placed.obstacle, placed.carved));
+        let mut placed = Vec::from_iter(&self.placed);
+        sort_by_key(&mut placed, |&(id, _)| id);
+        let shapes = placed.into_iter().map(|(id, placed)| pools.shape(*id, &placed.obstacle, placed.carved));
         let tables = SaveTables {
             world: vec![SavedWorld { next_handle: self.next_handle }].into(),
             states,

@@ -15,6 +15,7 @@ use crate::grid::layout::BLOCK_SHIFT;
 use crate::grid::span::Span;
 use crate::kernels::free_space::CellBuilder;
 use crate::kernels::shape::ShapeVoxels;
+use crate::sort::{sort, sort_by_key};
 use crate::{AgentId, ObstacleId, ObstacleKind};
 
 /// A change that cannot fail.
@@ -115,7 +116,7 @@ impl World {
             space.for_each_piece_of_door(index, |cell, piece| {
                 open.extend(space.open_piece_in(cell, piece).map(|p| p.id))
             });
-            open.sort_unstable();
+            sort(&mut open);
             open.dedup();
             open
         };
@@ -141,7 +142,7 @@ impl World {
         let reached =
             dirty.iter().map(|span| space.body().affected_by(*span).intersection(space.layout.bounds));
         let mut blocks: Vec<IVec3> = reached.flat_map(|span| span.blocks().points()).collect();
-        blocks.sort_unstable_by_key(IVec3::to_array);
+        sort_by_key(&mut blocks, IVec3::to_array);
         blocks.dedup();
         let replacement =
             BUILDER.with_borrow_mut(|builder| Replacement::of(&space, &self.solids(), &blocks, builder));

@@ -8,6 +8,7 @@
 
 mod bots;
 mod fields;
+mod format_1;
 mod maps;
 mod paths;
 mod traits;

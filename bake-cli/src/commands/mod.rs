@@ -20,6 +20,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+pub use self::run::Session;
 use crate::text::printable;
 
 /// Bakes glTF levels into 3D navigation maps, and asks them questions.

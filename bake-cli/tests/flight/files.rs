@@ -19,7 +19,7 @@ fn small_map() -> Map {
 }
 
 /// A save with something in each of its tables.
-pub fn full_save(map: &Map) -> Vec<u8> {
+fn full_save(map: &Map) -> Vec<u8> {
     let mut world = World::new(map);
     for baked in map.obstacles() {
         world.add(PathfindingObstacle::copy_of(map, baked.id).unwrap().at([0.5; 3])).unwrap();

@@ -23,14 +23,18 @@ pub fn section(bytes: &[u8], entry: usize) -> Range<usize> {
     start..start + number(bytes, entry + 16)
 }
 
+/// Passes over what a damaged frame puts outside the file.
 pub fn reseal(bytes: &mut [u8]) {
+    let front = ((number(bytes, SECTIONS) + 1) * RECORD).next_multiple_of(64);
+    if front > bytes.len() {
+        return;
+    }
     for entry in entries(bytes) {
         let Range { start, end } = section(bytes, entry);
-        let checksum = crc32(&bytes[start..end.next_multiple_of(64)]);
+        let checksum = crc32(bytes.get(start..end.next_multiple_of(64)).unwrap_or_default());
         bytes[entry + CHECKSUM..][..4].copy_from_slice(&checksum);
     }
-    let front = &bytes[..section(bytes, RECORD).start];
-    let checksum = crc32(&[&front[..CHECKSUM], &front[RECORD..]].concat());
+    let checksum = crc32(&[&bytes[..CHECKSUM], &bytes[RECORD..front]].concat());
     bytes[CHECKSUM..RECORD].copy_from_slice(&checksum);
 }
 
@@ -54,6 +58,7 @@ pub fn with_unknown_section(bytes: &[u8]) -> Vec<u8> {
 }
 
 fn crc32(bytes: &[u8]) -> [u8; 4] {
-    let shift = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
-    (!bytes.iter().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), shift))).to_le_bytes()
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum().to_le_bytes()
 }

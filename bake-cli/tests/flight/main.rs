@@ -17,7 +17,6 @@ mod doors;
 mod files;
 mod holes;
 mod hostile;
-mod mutation;
 mod paths;
 mod pitfalls;
 mod pitfalls_in_play;

@@ -7,6 +7,5 @@ mod errors;
 mod geometry;
 mod limits;
 mod moving_ai;
-mod mutation;
 mod names;
 mod tags;

@@ -4,8 +4,8 @@ use navbake_cli::import::{GridMap, VoxelMap, read_grid_map, read_voxel_map};
 
 use crate::builder::assert_says;
 
-pub const VOXELS: &str = "voxel 4 3 2\n0 0 0\n3 2 1\n";
-pub const GRID: &str = "type octile\nheight 2\nwidth 3\nmap\n.@T\nGSW\n";
+const VOXELS: &str = "voxel 4 3 2\n0 0 0\n3 2 1\n";
+const GRID: &str = "type octile\nheight 2\nwidth 3\nmap\n.@T\nGSW\n";
 
 fn variants(text: &str) -> [String; 4] {
     [

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-pub(super) use self::session::Session;
+pub use self::session::Session;
 use super::{Output, Verdict, lookup};
 
 #[derive(clap::Args)]

@@ -1,0 +1,117 @@
+//! Scripts for `navbake run`, on the house.
+
+use std::path::Path;
+
+use fastrand::Rng;
+use navbake_cli::commands::Session;
+use serde_json::{Value, json};
+
+use super::Target;
+use super::mutate::{mutate_bytes, mutate_json};
+use super::specimens::{SPECIMENS, TETRAHEDRON};
+use crate::seeds::Draw;
+
+const WORDS: &str = "Spawn HallSpot KitchenSpot LandingSpot Front KitchenWindow Crate Barrel * a b é flyer0 walker \
+    steps metres add carve remove move path route reachable snap within slice max_nodes limit 1,2 ";
+const MOST_LINES: usize = 16;
+
+pub struct Scripts;
+
+impl Target for Scripts {
+    fn seed(rng: &mut Rng) -> Vec<u8> {
+        [(); 3].map(|()| request(rng).to_string()).join("\n").into()
+    }
+
+    fn mutate(input: &mut Vec<u8>, rng: &mut Rng) {
+        let mut lines: Vec<_> = input.split(|&byte| byte == b'\n').take(MOST_LINES).map(Vec::from).collect();
+        let at = rng.usize(..lines.len());
+        match (rng.u8(..8), serde_json::from_slice(&lines[at])) {
+            (0, _) => lines.insert(at, request(rng).to_string().into()),
+            (1, _) => drop(lines.remove(at)),
+            (2, _) => mutate_bytes(&mut lines[at], rng),
+            (_, Ok(mut line)) => {
+                mutate_json(&mut line, &Vec::from_iter(WORDS.split(' ')), rng);
+                lines[at] = line.to_string().into();
+            }
+            (_, Err(_)) => lines[at] = request(rng).to_string().into(),
+        }
+        *input = lines.join(&b'\n');
+    }
+
+    fn run(input: &[u8]) -> bool {
+        let (folder, mut session) = (tempfile::tempdir().unwrap(), Session::new(&SPECIMENS[0].map));
+        let mut is_accepted = true;
+        for (number, line) in (1..).zip(input.split(|&byte| byte == b'\n').take(MOST_LINES)) {
+            let before = session.world.save().unwrap();
+            let Some(answer) = session.answer(number, &confined(line, folder.path())) else { continue };
+            assert!(answer["micros"].is_number());
+            if answer.get("error").is_some() {
+                assert!(session.world.save().unwrap() == before, "{answer} changed the world");
+                is_accepted = false;
+            }
+        }
+        is_accepted
+    }
+}
+
+/// The line, with any file that it names swapped for one in `folder`.
+fn confined(line: &[u8], folder: &Path) -> Vec<u8> {
+    let text = String::from_utf8_lossy(line);
+    match serde_json::from_str(text.trim_start_matches('\u{feff}').trim()) {
+        Ok(Value::Object(mut request)) if request.contains_key("file") => {
+            let name = if request["file"] == "b" { "b" } else { "a" };
+            request["file"] = folder.join(name).to_str().into();
+            Value::Object(request).to_string().into()
+        }
+        // Serde reads the keys of a request from an array too, by position.
+        Ok(Value::Array(_)) => b"[]".into(),
+        _ => line.into(),
+    }
+}
+
+fn request(rng: &mut Rng) -> Value {
+    let [from, to] = [(); 2].map(|()| match rng.bool() {
+        true => json!(rng.pick(&SPECIMENS[0].spots)),
+        false => json!(rng.pick(&["Spawn", "HallSpot", "KitchenSpot", "LandingSpot"])),
+    });
+    let (agent, id) = (rng.pick(&["flyer0", "walker"]), rng.pick(&["a", "b"]));
+    let sector = rng.choice(SPECIMENS[0].map.sectors()).unwrap().name;
+    let (doors, turn) = (rng.pick(&[json!([]), json!(["*"]), json!(["Front"])]), [0.0, 0.6, 0.0, 0.8]);
+    let corners = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    let shapes = [
+        ("box", json!({"center": to, "size": [1.0, 2.0, 1.0], "rotation": turn})),
+        ("sphere", json!({"center": to, "radius": 0.8})),
+        ("capsule", json!({"center": to, "radius": 0.5, "length": 1.0, "rotation": turn})),
+        ("mesh", json!({"vertices": corners, "triangles": TETRAHEDRON, "position": to})),
+        ("copy", json!({"of": "Crate", "position": to, "rotation": turn})),
+    ];
+    let (kind, shape) = rng.pick(&shapes);
+    let changes = [
+        json!({"op": rng.pick(&["add", "carve"]), "id": id, kind: shape}),
+        json!({"op": "move", "id": rng.pick(&["Crate", id]), "position": to, "rotation": turn}),
+        json!({"op": "remove", "id": rng.pick(&["Barrel", "Front", id])}),
+        json!({"op": "door", "name": rng.pick(&["Front", "*"]), "open": rng.bool()}),
+    ];
+    let others = json!([
+        {"op": "path", "from": from, "to": to, "agent": agent, "may_open": doors, "id": id, "slice": 9},
+        {"op": "path", "from": from, "to": to, "agent": agent, "closest": true, "max_nodes": 500,
+            "snap": 1.0, "back_off": 0.2, "turn_radius": 0.4},
+        {"op": "clear", "id": id},
+        {"op": "sight", "from": from, "to": to, "agent": agent},
+        {"op": "ray", "from": from, "to": to},
+        {"op": "free", "at": to, "agent": agent},
+        {"op": "nearest", "at": to, "agent": agent, "within": 2.0},
+        {"op": rng.pick(&["reachable", "route"]), "from": from, "to": to, "agent": agent, "may_open": doors},
+        {"op": "sector", "at": to},
+        {"op": "neighbours", "sector": sector, "agent": agent},
+        {"op": "random", "from": from, "agent": agent, "within": 3.0, "seed": 1},
+        {"op": "random", "from": from, "agent": agent, "sector": sector, "may_open": doors, "seed": 2},
+        {"op": "would_cut", "from": from, "to": to, "agent": agent, kind: shape},
+        {"op": "field", "sources": [from], "at": [to], "metric": rng.pick(&["steps", "metres"]), "limit": 9.0,
+            "agent": agent, "neighbours": 4, "may_open": doors, "route_to": to},
+        {"op": "batch", "changes": [rng.pick(&changes), rng.pick(&changes)]},
+        {"op": "save", "file": id},
+        {"op": "restore", "file": id},
+    ]);
+    if rng.u8(..3) == 0 { rng.pick(&changes) } else { rng.pick(others.as_array().unwrap()) }
+}

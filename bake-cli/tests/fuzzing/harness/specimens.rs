@@ -1,0 +1,80 @@
+//! Sound maps and saves to damage.
+
+use std::sync::LazyLock;
+
+use fastrand::Rng;
+use navbake_cli::bake::AgentSpec;
+use navbake_formats::Compression;
+use navbake_runtime::{Map, PathfindingObstacle, World};
+
+use crate::build::{Point, bake, bytes_of, cuboid, narrow, options, wide};
+use crate::levels::RandomLevel;
+use crate::seeds::Draw;
+
+pub struct Specimen {
+    pub map: Map,
+    /// Raw and compressed.
+    pub files: [Vec<u8>; 2],
+    /// Has something in each table that the map allows.
+    pub save: Vec<u8>,
+    /// Anywhere in the bounds, on the floors, and at the obstacles.
+    pub spots: Vec<Point>,
+}
+
+/// The first is the house.
+pub static SPECIMENS: [LazyLock<Specimen>; 8] = [
+    LazyLock::new(|| Specimen::of(house())),
+    LazyLock::new(|| Specimen::of(Map::from_grid([40, 20], 0.5, |x, z| x % 9 == 4 && z % 13 > 1).unwrap())),
+    LazyLock::new(|| Specimen::of(random(RandomLevel::small, 0, 1))),
+    LazyLock::new(|| Specimen::of(random(RandomLevel::small, 1, 3))),
+    LazyLock::new(|| Specimen::of(random(RandomLevel::small, 2, 1))),
+    LazyLock::new(|| Specimen::of(random(|rng| RandomLevel::small_at(rng, 10_000.0), 3, 2))),
+    LazyLock::new(|| Specimen::of(random(RandomLevel::long, 4, 2))),
+    LazyLock::new(|| Specimen::of(random(RandomLevel::open, 5, 8))),
+];
+
+fn house() -> Map {
+    let mut options = options(0.2, None, &[0.1]);
+    options.agents.push(AgentSpec::walker("walker", 0.1, 1.4, 0.4));
+    bake(&crate::builder::read(&navbake_scenes::house().to_glb()).unwrap(), &options)
+}
+
+/// With a floor, and a walker besides the two flyers.
+fn random(level: fn(&mut Rng) -> RandomLevel, seed: u64, cell_width: u32) -> Map {
+    let mut level = level(&mut Rng::with_seed(seed));
+    let floor = cuboid(level.metres(level.min), level.metres(level.max.with_y(level.min.y + 1.5)));
+    level.scene.statics[0].triangles.extend(floor);
+    let [radius, height, step] = [1.0, 6.0, 2.0].map(|voxels| (voxels * level.voxel_size) as f32);
+    level.options.agents.push(AgentSpec { cell_width, ..AgentSpec::walker("walker", radius, height, step) });
+    level.bake()
+}
+
+impl Specimen {
+    fn of(map: Map) -> Self {
+        let (rng, world) = (&mut Rng::with_seed(0), World::new(&map));
+        let [min, max] = map.bounds().map(wide);
+        let cells: Vec<_> = map.agents().flat_map(|agent| world.walkable_cells(agent.id)).collect();
+        let mut spots: Vec<_> =
+            (0..60).flat_map(|_| [narrow(rng.within(min, max)), rng.pick(&cells)]).collect();
+        spots.extend(map.markers().map(|marker| marker.position));
+        spots.extend(map.sectors().map(|sector| sector.inside));
+        spots.extend(map.obstacles().flat_map(|baked| baked.bounds));
+        let files = [Compression::None, Compression::Zstd].map(|compression| bytes_of(&map, compression));
+        Self { save: changed(world, &spots).save().unwrap(), map, files, spots }
+    }
+}
+
+fn changed(mut world: World, spots: &[Point]) -> World {
+    let (map, size) = (world.map().clone(), 4.0 * world.map().voxel_size());
+    for (baked, &spot) in map.obstacles().step_by(1 + map.obstacles().len() / 5).zip(spots) {
+        world.add(PathfindingObstacle::copy_of(&map, baked.id).unwrap().at(spot)).unwrap();
+        world.open(baked.id).or_else(|_| world.move_to(baked.id, spot)).unwrap();
+    }
+    world.carve(PathfindingObstacle::capsule(size, size).at(spots[1])).unwrap();
+    world.add(PathfindingObstacle::cuboid([size; 3]).at(spots[3])).unwrap();
+    let corners = [[0.0; 3], [size, 0.0, 0.0], [0.0, size, 0.0], [0.0, 0.0, size]];
+    world.add(PathfindingObstacle::mesh(&corners, &TETRAHEDRON).unwrap().at(spots[5])).unwrap();
+    world
+}
+
+pub const TETRAHEDRON: [[u32; 3]; 4] = [[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]];

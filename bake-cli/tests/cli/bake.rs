@@ -160,3 +160,13 @@ fn a_warning_goes_to_standard_error_and_leaves_the_json_whole() {
         "{outcome:?}"
     );
 }
+
+#[test]
+fn bounds_that_miss_the_scene_get_a_warning() {
+    let folder = Folder::new();
+    for (bounds, misses) in [("100,0,0,104,4,4", true), ("0,0,0,4,4,4", false)] {
+        let outcome = folder.navbake(&format!("bake house.glb --voxel-size 0.2 --bounds {bounds}"));
+        outcome.exits(0);
+        assert_eq!(outcome.stderr.contains("none of the scene's static geometry"), misses, "{outcome:?}");
+    }
+}

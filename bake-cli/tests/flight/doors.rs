@@ -1,8 +1,9 @@
 //! Doors that are opened, and doors that an agent may open on its way.
 
+use navbake_cli::scene::ObstacleKind::Door;
 use navbake_runtime::{Change, DoorState, Doors, ObstacleKind, Path, Status, World};
 
-use crate::build::agents;
+use crate::build::{agents, bake, cuboid, options, pierced, scene_of, tagged};
 use crate::checks::{find, free_point, points, request};
 use crate::edits::Edits;
 use crate::house::{self, id, trip};
@@ -80,6 +81,36 @@ fn a_path_through_the_house_can_be_flown_by_opening_each_door_at_its_waypoint() 
             assert!(world.is_path_clear(&path));
         }
     }
+}
+
+/// Two rooms, joined by a hole from 2 to 4 along z.
+fn rooms_with(leaves: Vec<navbake_cli::scene::Obstacle>, radii: &[f32]) -> World {
+    let wall = pierced([[5.0, -1.0, -1.0], [5.2, 6.0, 7.0]], 0, [[0.0, 1.0, 2.0], [0.0, 3.0, 4.0]]);
+    let mut scene = scene_of([wall, cuboid([0.0; 3], [10.0, 5.0, 6.0])].concat());
+    scene.obstacles = leaves;
+    World::new(&bake(&scene, &options(0.1, Some([[0.0; 3], [10.0, 5.0, 6.0]]), radii)))
+}
+
+#[test]
+fn a_path_says_when_its_only_way_meets_the_swing_of_its_door() {
+    let (closed, aside) =
+        (cuboid([5.0, 1.0, 2.0], [5.2, 3.0, 4.0]), cuboid([5.2, 1.0, 1.8], [7.2, 3.0, 2.0]));
+    let across = cuboid([6.5, 0.0, 0.0], [6.7, 5.0, 6.0]);
+    for (open, meets) in [(aside, false), (across, true)] {
+        let world = rooms_with(vec![tagged("Door", Door, closed.clone(), open)], &[0.2]);
+        let request = request(Default::default(), [2.0, 2.0, 3.0], [8.5, 2.0, 3.0]).doors(Doors::all());
+        let (status, path) = find(&world, &request);
+        assert_eq!((status, path.meets_swing()), (Status::Found, meets));
+    }
+}
+
+#[test]
+fn an_agent_that_needs_both_leaves_fits_a_double_door() {
+    let leaf = |name, z: f32| tagged(name, Door, cuboid([5.0, 1.0, z], [5.2, 3.0, z + 1.0]), Vec::new());
+    let world = rooms_with(vec![leaf("Left", 2.0), leaf("Right", 3.0)], &[0.7, 1.1]);
+    let (agents, doors) = (agents(world.map()), world.map().openings().filter(|it| it.door.is_some()));
+    let fits: Vec<_> = doors.map(|opening| [opening.fits(agents[0]), opening.fits(agents[1])]).collect();
+    assert_eq!(fits, [[true, false]; 2]);
 }
 
 #[test]

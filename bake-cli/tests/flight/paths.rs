@@ -45,6 +45,13 @@ fn paths_are_clear_and_found_exactly_when_the_flood_fill_connects() {
 fn so_are_paths_ten_kilometres_from_the_origin() {
     assert_paths(4, |rng| RandomLevel::small_at(rng, 10_000.0));
     assert_paths(4, |rng| RandomLevel::small_at(rng, -10_000.0));
+    for voxel_size in [0.1, 0.25] {
+        assert_paths(4, |rng| {
+            let metres = rng.pick(&[10_000.0, -10_000.0]);
+            let mut levels = std::iter::repeat_with(|| RandomLevel::small_at(rng, metres));
+            levels.find(|level| level.voxel_size == voxel_size).unwrap()
+        });
+    }
 }
 
 #[test]

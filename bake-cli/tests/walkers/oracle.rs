@@ -37,22 +37,30 @@ fn touches(triangle: &Triangle, feet: Vec3, radius: f32, [low, high]: [f32; 2]) 
     turns(1.0) || turns(-1.0) || edges().any(|edge| nearest(edge).length() < radius)
 }
 
-/// The body is clear all along the line, and never more than a step over a floor. Each point is on a floor.
+fn has_floor(triangles: &[Triangle], feet: Vec3, depth: f32, voxel: f32) -> bool {
+    triangles.iter().any(|triangle| touches(triangle, feet, 1.5 * voxel, [-depth, TOLERANCE]))
+}
+
+/// As [`assert_clear`], and each point is on a floor.
 pub fn assert_walkable(points: &[[f32; 3]], triangles: &[Triangle], agent: &AgentSpec, voxel: f32) {
-    let any =
-        |feet, radius, heights| triangles.iter().any(|triangle| touches(triangle, feet, radius, heights));
-    let has_floor = |feet, depth: f32| any(feet, 1.5 * voxel, [-depth, TOLERANCE]);
+    for pair in points.windows(2) {
+        let is_on_floor = |&feet: &[f32; 3]| has_floor(triangles, feet.into(), 1.1 * voxel, voxel);
+        assert!(pair.iter().all(is_on_floor), "{pair:?} is off the floor in {points:?}");
+    }
+    assert_clear(points, triangles, agent, voxel);
+}
+
+/// The body is clear all along the line, and never more than a step over a floor.
+pub fn assert_clear(points: &[[f32; 3]], triangles: &[Triangle], agent: &AgentSpec, voxel: f32) {
     let body = [agent.step + TOLERANCE, agent.height.unwrap() - TOLERANCE];
     for pair in points.windows(2) {
         let (from, to) = (Vec3::from(pair[0]), Vec3::from(pair[1]));
-        assert!(
-            has_floor(from, 1.1 * voxel) && has_floor(to, 1.1 * voxel),
-            "{pair:?} is off the floor in {points:?}"
-        );
         let samples = (from.distance(to) / 0.02) as u32 + 1;
         for feet in (0..=samples).map(|sample| from.lerp(to, sample as f32 / samples as f32)) {
-            assert!(!any(feet, agent.radius - TOLERANCE, body), "the body touches at {feet} in {pair:?}");
-            assert!(has_floor(feet, agent.step + 2.1 * voxel), "there is no floor under {feet} in {pair:?}");
+            let is_touched = |triangle| touches(triangle, feet, agent.radius - TOLERANCE, body);
+            assert!(!triangles.iter().any(is_touched), "the body touches at {feet} in {pair:?}");
+            let is_borne = has_floor(triangles, feet, agent.step + 2.1 * voxel, voxel);
+            assert!(is_borne, "there is no floor under {feet} in {pair:?}");
         }
     }
 }

@@ -3,7 +3,7 @@ use glam::{Quat, Vec3};
 use navbake_cli::bake::AgentSpec;
 use navbake_runtime::{AgentId, Area, Field, FieldRequest, Metric, Search, Status};
 
-use crate::oracle::assert_walkable;
+use crate::oracle::{assert_clear, assert_walkable};
 use crate::scenes::*;
 
 pub fn points(search: &Search) -> Vec<[f32; 3]> {
@@ -34,6 +34,36 @@ fn paths_through_clutter_are_clear_on_the_floor_and_agree_with_fields() {
         }
     }
     assert!(found > 120, "only {found} paths");
+}
+
+#[test]
+fn paths_are_clear_ten_kilometres_from_the_origin() {
+    let (mut random, mut search) = (Rng::with_seed(3), Search::new());
+    for (voxel, far) in [0.1, 0.25].into_iter().flat_map(|voxel| [(voxel, 10_000.0), (voxel, -10_000.0)]) {
+        // Moving a rounded point back is exact, so the oracle sees what the bake saw, at full precision.
+        let [out, back] = [far, -far].map(|by: f32| move |point: [f32; 3]| point.map(|at| at + by));
+        let triangles: Vec<_> = clutter(&mut random).iter().map(|triangle| triangle.map(out)).collect();
+        let near: Vec<_> = triangles.iter().map(|triangle| triangle.map(back)).collect();
+        let world = world_at(scene(&triangles), walker(), voxel, far.into());
+        let (cells, mut bent) = (cells(&world), 0);
+        for _ in 0..40 {
+            let [from, to] = [(); 2].map(|()| *random.choice(&cells).unwrap());
+            let status = search.run(&world, &trip(from, to).closest(true));
+            let points: Vec<_> = points(&search).into_iter().map(back).collect();
+            assert_clear(&points, &near, &walker(), voxel as f32);
+            bent += u32::from(status == Status::Found && points.len() > 2);
+        }
+        assert!(bent > 10, "only {bent} paths bend at {voxel} m");
+    }
+}
+
+#[test]
+fn sight_starts_from_feet_on_the_real_floor() {
+    let world = world(&[floor(), cuboid([-1.0, 0.0, 2.0], [1.0, 2.0, 3.0])].concat(), walker(), 0.1);
+    let sees = |from, to| world.line_of_sight(AgentId::default(), from, to);
+    assert!(!world.is_free(AgentId::default(), [-3.0, 0.0, 0.0]));
+    assert!(sees([-3.0, 0.0, 0.0], [3.0, 0.0, 0.0]));
+    assert!(!sees([-3.0, 0.0, 2.5], [3.0, 0.0, 2.5]) && !sees([-3.0, -0.5, 0.0], [3.0, 0.0, 0.0]));
 }
 
 #[test]

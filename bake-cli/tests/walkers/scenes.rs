@@ -65,7 +65,12 @@ pub fn scene(triangles: &[Triangle]) -> Scene {
 }
 
 pub fn world_of(scene: Scene, agent: AgentSpec, voxel_size: f64) -> World {
-    let bounds = Some([[-6.0, -1.0, -6.0], [6.0, 14.0, 6.0]]);
+    world_at(scene, agent, voxel_size, 0.0)
+}
+
+/// For a scene that lies this many metres out on each axis.
+pub fn world_at(scene: Scene, agent: AgentSpec, voxel_size: f64, far: f64) -> World {
+    let bounds = Some([[-6.0, -1.0, -6.0], [6.0, 14.0, 6.0]].map(|corner| corner.map(|at| at + far)));
     let options =
         BakeOptions { voxel_size: Some(voxel_size), bounds, agents: vec![agent], ..Default::default() };
     World::new(&bake(&Level::Scene(scene), &options, &Progress::hidden()).unwrap().map)

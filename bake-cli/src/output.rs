@@ -3,11 +3,15 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Context;
 use navbake_formats::Compression;
 use navbake_runtime::Map;
 use navbake_runtime::internals::tables_of;
+
+const DRAFT_PREFIX: &str = ".navbake-";
+const DRAFT_SUFFIX: &str = ".draft";
 
 /// Writes a map, and returns its length in bytes.
 pub fn write_map(map: &Map, path: &Path, compress: bool) -> anyhow::Result<u64> {
@@ -57,8 +61,34 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
+    remove_abandoned_drafts(folder);
     // `create_new` gives the usual permissions; a temporary file's would be private.
-    tempfile::Builder::new().prefix(".navbake-").make_in(folder, |path| File::create_new(path))
+    let draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .suffix(DRAFT_SUFFIX)
+        .make_in(folder, |path| File::create_new(path))?;
+    // Where files cannot be locked, no draft ever seems abandoned.
+    _ = draft.as_file().lock();
+    Ok(draft)
+}
+
+/// A killed writer leaves its draft behind, and the system drops its lock. Failing to tidy stops nothing.
+fn remove_abandoned_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let is_draft =
+            name.to_str().is_some_and(|name| name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX));
+        if is_draft && is_abandoned(&entry).unwrap_or(false) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+fn is_abandoned(draft: &fs::DirEntry) -> io::Result<bool> {
+    let metadata = draft.metadata()?;
+    // A new draft is empty, and for a moment not locked yet.
+    let is_old = metadata.modified()?.elapsed().is_ok_and(|age| age > Duration::from_secs(3600));
+    Ok(metadata.is_file() && (metadata.len() > 0 || is_old) && File::open(draft.path())?.try_lock().is_ok())
 }
 
 /// Writes beside `path`, then renames. Whatever fails, and whoever has the old file mapped, it stays whole.

@@ -88,6 +88,16 @@ fn front_checksum(front: &[u8]) -> u32 {
     hasher.finalize()
 }
 
+/// What the compressed sections unpack to and the most that they may, if that is less.
+///
+/// Even an empty plain shrinks by only 50 times. zstd can do 32,768, and so make gigabytes of a tiny file.
+fn unpacked_excess(entries: &[Entry], file_length: u64) -> Option<(u64, u64)> {
+    let compressed = entries.iter().filter(|entry| entry.encoding == ZSTD);
+    let bytes = compressed.map(|entry| u64::from(entry.archive_length)).sum();
+    let limit = file_length.saturating_mul(1000).max(64 << 20);
+    (bytes > limit).then_some((bytes, limit))
+}
+
 /// A file whose frame has been checked.
 pub(crate) struct Reader {
     bytes: Bytes,
@@ -104,6 +114,9 @@ impl Reader {
         let entries = front[HEADER..].chunks_exact(size_of::<Entry>()).take(header.sections as usize);
         let entries: Vec<Entry> = entries.map(pod_read_unaligned).collect();
         check_sections(&bytes, front.len(), &entries, checksums)?;
+        if let Some((bytes, limit)) = unpacked_excess(&entries, header.length) {
+            return Err(LoadError::TooLarge { what: "bytes of unpacked sections", found: bytes, limit });
+        }
         Ok(Self { bytes: aligned(bytes)?, entries, version: header.version })
     }
 
@@ -211,6 +224,9 @@ impl<'a> Writer<'a> {
                 Entry { offset: length, ..write_section(key, record_size, records, compression, out)? };
             length += entry.stored_length.next_multiple_of(ALIGNMENT);
             entries.push(entry);
+        }
+        if unpacked_excess(&entries, length).is_some() {
+            return Err(WriteError::TooRepetitive);
         }
         let mut header =
             Header { magic: kind.magic, version: kind.version, sections, length, reserved: 0, checksum: 0 };

@@ -44,6 +44,17 @@ pub enum LoadError {
     /// The file is compressed and the `zstd` feature is off.
     #[error("the file is compressed; enable the `zstd` feature or bake without --compress")]
     CompressionUnsupported,
+    /// The file asks for more than any real one does.
+    #[error("{found} {what} is past the limit of {limit}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// What is counted.
+        what: &'static str,
+        /// How many the file asks for.
+        found: u64,
+        /// How many it may.
+        limit: u64,
+    },
     /// There is not enough memory to unpack the file.
     #[error("not enough memory to unpack {bytes} bytes")]
     #[non_exhaustive]
@@ -58,6 +69,11 @@ impl LoadError {
     pub fn damaged(part: &'static str, problem: &'static str) -> Self {
         Self::Damaged { part, problem }
     }
+
+    #[doc(hidden)]
+    pub fn too_large(what: &'static str, found: u64, limit: u64) -> Self {
+        Self::TooLarge { what, found, limit }
+    }
 }
 
 /// Why a file could not be written.
@@ -67,6 +83,9 @@ pub enum WriteError {
     /// The destination refused the bytes.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// No reader would unpack the file.
+    #[error("the map shrinks by more than the limit of 1,000 times; bake it without --compress")]
+    TooRepetitive,
     /// One rkyv archive holds at most 2 GiB.
     #[error("the {section} section needs {bytes} bytes and the limit is 2 GiB")]
     #[non_exhaustive]

@@ -8,6 +8,8 @@ use crate::scene::{Scene, Triangle, bounds_of};
 
 /// The most surface that one map takes, in voxel faces. Memory follows this.
 const MAX_SURFACE: f64 = 1e9;
+/// The most blocks in the boxes around all sector volumes. One with hardly any surface can fill its box.
+const MAX_VOLUME_BLOCKS: u64 = 1 << 24;
 /// A level wider than this many metres is more likely to be in other units.
 const SUSPICIOUS_WIDTH: f64 = 2500.0;
 
@@ -21,6 +23,8 @@ pub struct Survey<'a> {
     /// Of the triangles' longest edges there, in metres. A wire fills voxels without having any area.
     length: f64,
     things: Vec<Thing<'a>>,
+    /// Around each sector volume.
+    volumes: Vec<Corners>,
     has_bounds: bool,
 }
 
@@ -76,6 +80,7 @@ impl<'a> Survey<'a> {
             area: things.iter().map(|thing| thing.area).sum(),
             length: things.iter().map(|thing| thing.length).sum(),
             things,
+            volumes: scene.sectors.iter().filter_map(|part| bounds_of(&part.triangles)).map(widen).collect(),
             has_bounds: bounds.is_some(),
         }
     }
@@ -93,11 +98,20 @@ impl<'a> Survey<'a> {
             Some(format!(
                 "at voxel size {size} m the grid is {x} x {y} x {z} voxels, over {MAX_REGIONS} cubes of 256"
             ))
+        } else if self.volume_blocks(bounds, size) > MAX_VOLUME_BLOCKS {
+            Some(format!(
+                "at voxel size {size} m the sector volumes span over {MAX_VOLUME_BLOCKS} blocks in all"
+            ))
         } else {
             (surface > MAX_SURFACE).then(|| {
                 format!("at voxel size {size} m the surfaces take {surface:.1e} voxels, and the limit is {MAX_SURFACE:.0e}")
             })
         }
+    }
+
+    fn volume_blocks(&self, bounds: Span, size: f64) -> u64 {
+        let spans = self.volumes.iter().map(|[min, max]| Span::around(min / size, max / size));
+        spans.map(|span| span.intersection(bounds).blocks().volume()).sum()
     }
 
     /// What to change. `enough` is a voxel size that would do.

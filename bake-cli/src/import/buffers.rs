@@ -1,6 +1,7 @@
 //! The bytes behind buffer views. Each is read or decompressed once, and only if geometry needs it.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -30,7 +31,9 @@ pub struct Buffers<'a> {
     folder: &'a Path,
     loaded_buffers: Vec<LazyBytes>,
     decompressed_views: Vec<LazyBytes>,
-    draco_bytes: AtomicU64,
+    /// Of the scene file and of the buffer files that it names.
+    pub stored_bytes: u64,
+    decompressed_bytes: AtomicU64,
 }
 
 /// A buffer view's `EXT_meshopt_compression` or `KHR_meshopt_compression` object.
@@ -52,6 +55,7 @@ impl<'a> Buffers<'a> {
         document: &'a Document,
         binary_chunk: Option<BinaryChunk<'a>>,
         folder: &'a Path,
+        file_bytes: u64,
     ) -> Result<Self, Problem> {
         limits::BUFFER_BYTES.check_sum(document.buffers.iter().map(|buffer| buffer.byte_length.0))?;
         let streams = document.buffer_views.iter().filter_map(|view| MeshoptStream::of(view)?.ok());
@@ -62,7 +66,8 @@ impl<'a> Buffers<'a> {
             folder,
             loaded_buffers: vec![OnceLock::new(); document.buffers.len()],
             decompressed_views: vec![OnceLock::new(); document.buffer_views.len()],
-            draco_bytes: AtomicU64::new(0),
+            stored_bytes: file_bytes + external_bytes(document, folder),
+            decompressed_bytes: AtomicU64::new(0),
         })
     }
 
@@ -77,9 +82,23 @@ impl<'a> Buffers<'a> {
         }
     }
 
-    /// Counts what a Draco stream decoded to, which no header declares, against the limit.
-    pub fn count_draco_bytes(&self, bytes: u64) -> Result<(), Problem> {
-        limits::DECOMPRESSED_BYTES.check(self.draco_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes)
+    /// Refuses a buffer file that is missing, short or a placeholder, whether geometry needs it or not.
+    pub fn check_files(&self) -> Result<(), Problem> {
+        let mut external =
+            self.document.buffers.iter().enumerate().filter(|(_, buffer)| buffer.uri.is_some());
+        external.try_for_each(|(index, _)| self.buffer(index).map(drop))
+    }
+
+    /// Counts what a stream decodes to against the limit.
+    pub fn count_decompressed(&self, bytes: u64) -> Result<(), Problem> {
+        let total = self.decompressed_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes;
+        limits::decompressed_bytes_for(self.stored_bytes).check(total)
+    }
+
+    /// How much more may be decompressed.
+    pub fn decompression_room(&self) -> u64 {
+        let used = self.decompressed_bytes.load(Ordering::Relaxed);
+        limits::decompressed_bytes_for(self.stored_bytes).most.saturating_sub(used)
     }
 
     fn range(&self, view: usize, buffer: usize, offset: u64, length: u64) -> Result<&[u8], Problem> {
@@ -112,6 +131,7 @@ impl<'a> Buffers<'a> {
                 "the meshopt data of buffer view {view} is too short to hold {size} bytes"
             ));
         }
+        self.count_decompressed(size)?;
         let mut bytes = limits::reserve(size as usize)?;
         bytes.resize(size as usize, 0);
         stream.decode(source, &mut bytes).map_err(|error| {
@@ -161,9 +181,23 @@ fn decode_data_uri(buffer: usize, data: &str) -> Result<Vec<u8>, Problem> {
     BASE64.decode(text).map_err(|error| malformed!("the base64 of buffer {buffer} is not valid ({error})"))
 }
 
-fn read_buffer_file(folder: &Path, uri: &str, declared_bytes: u64) -> Result<Vec<u8>, Problem> {
+/// As they are on disk, since a declared length can lie.
+fn external_bytes(document: &Document, folder: &Path) -> u64 {
+    let files = document.buffers.iter().filter_map(|buffer| {
+        let uri = buffer.uri.as_deref().filter(|uri| !uri.starts_with("data:"))?;
+        let path = buffer_path(folder, uri).ok()?.canonicalize().ok()?;
+        path.metadata().ok().map(|file| (path, file.len()))
+    });
+    files.collect::<BTreeMap<_, _>>().values().sum()
+}
+
+fn buffer_path(folder: &Path, uri: &str) -> Result<PathBuf, Problem> {
     let name = percent_encoding::percent_decode_str(uri).decode_utf8().ok().filter(|_| !uri.contains("://"));
-    let path = folder.join(&*name.ok_or_else(|| Problem::BufferUri(uri.to_owned()))?);
+    Ok(folder.join(&*name.ok_or_else(|| Problem::BufferUri(uri.to_owned()))?))
+}
+
+fn read_buffer_file(folder: &Path, uri: &str, declared_bytes: u64) -> Result<Vec<u8>, Problem> {
+    let path = buffer_path(folder, uri)?;
     if matches!(path.try_exists(), Ok(false)) {
         return Err(Problem::MissingBuffer(path));
     }

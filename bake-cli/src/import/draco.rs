@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use draco_gltf::{DecodeLimits, DracoPrimitiveContract, DracoPrimitiveExtension, JsonValue, PackedGeometry};
 use gltf::json;
 use gltf::json::accessor::ComponentType;
+use gltf::json::validation::Checked;
 use serde::Deserialize;
 
+use super::Problem;
 use super::accessor::Accessor;
 use super::buffers::Buffers;
+use super::document::Document;
 use super::error::malformed;
-use super::{Problem, limits};
 
 /// Room for three vertices of their own, each with far more attributes than any real mesh has.
 const MOST_BYTES_PER_TRIANGLE: u64 = 3 * 1024;
@@ -25,6 +27,24 @@ struct Extension {
 /// A decoded triangle list, with the attributes that place its vertices.
 pub struct DracoMesh(PackedGeometry);
 
+fn extension_of(primitive: &json::mesh::Primitive) -> Option<&json::Value> {
+    primitive.extensions.as_ref()?.others.get("KHR_draco_mesh_compression")
+}
+
+/// What the accessors of `primitive` say that its stream decodes to. 0 if it is not compressed.
+pub fn declared_bytes(document: &Document, primitive: &json::mesh::Primitive) -> u64 {
+    let accessors = primitive.attributes.values().chain(&primitive.indices);
+    let accessors = accessors.filter(|_| extension_of(primitive).is_some());
+    let sizes = accessors.filter_map(|index| document.accessors.get(index.value())).map(|accessor| {
+        let (Checked::Valid(component), Checked::Valid(shape)) = (accessor.component_type, accessor.type_)
+        else {
+            return 0;
+        };
+        accessor.count.0.saturating_mul((component.0.size() * shape.multiplicity()) as u64)
+    });
+    sizes.fold(0, u64::saturating_add)
+}
+
 impl DracoMesh {
     /// Decodes `primitive` if it is compressed. A stream of more than `most_triangles` is refused.
     pub fn decode(
@@ -32,19 +52,17 @@ impl DracoMesh {
         primitive: &json::mesh::Primitive,
         most_triangles: u64,
     ) -> Result<Option<Self>, Problem> {
-        let Some(object) =
-            primitive.extensions.as_ref().and_then(|all| all.others.get("KHR_draco_mesh_compression"))
-        else {
-            return Ok(None);
-        };
+        let Some(object) = extension_of(primitive) else { return Ok(None) };
         let extension = Extension::deserialize(object)
             .map_err(|error| malformed!("the Draco extension is not valid ({error})"))?;
         let stream = buffers.view(extension.buffer_view)?;
         let geometry = extension
             .without_shading_attributes()
-            .and_then(|extension| extension.decode(stream, &contract(most_triangles)))
+            .and_then(|extension| {
+                extension.decode(stream, &contract(most_triangles, buffers.decompression_room()))
+            })
             .map_err(|error| malformed!("the Draco data cannot be decoded ({error})"))?;
-        buffers.count_draco_bytes(
+        buffers.count_decompressed(
             geometry.attributes().iter().map(|attribute| attribute.bytes().len() as u64).sum(),
         )?;
         Ok(Some(Self(geometry)))
@@ -91,8 +109,8 @@ impl Extension {
 }
 
 /// Declares no counts: encoders drop degenerate triangles and split vertices, so the stream decides.
-fn contract(most_triangles: u64) -> DracoPrimitiveContract {
-    let most_bytes = ((most_triangles + 1024) * MOST_BYTES_PER_TRIANGLE).min(limits::DECOMPRESSED_BYTES.most);
+fn contract(most_triangles: u64, room: u64) -> DracoPrimitiveContract {
+    let most_bytes = ((most_triangles + 1024) * MOST_BYTES_PER_TRIANGLE).min(room);
     let limits = DecodeLimits::default().with_max_faces(most_triangles).with_max_decoded_bytes(most_bytes);
     DracoPrimitiveContract::new().with_limits(limits)
 }

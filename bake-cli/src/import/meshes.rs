@@ -5,8 +5,13 @@ use rayon::prelude::*;
 use super::buffers::Buffers;
 use super::document::{Document, lookup};
 use super::hierarchy::Hierarchy;
-use super::primitive::{Primitive, declared_triangles, lacks_positions};
-use super::{ImportError, Problem, instances, limits};
+use super::primitive::{Primitive, check_positions, declared_triangles, lacks_positions};
+use super::{ImportError, Problem, draco, instances, limits};
+use crate::scene::Triangle;
+
+const TRIANGLE_BYTES: u64 = size_of::<Triangle>() as u64;
+/// A key and a copy, for each triangle of the node that is being put in order.
+const SORTING_BYTES: u64 = 8 + TRIANGLE_BYTES;
 
 /// The primitives of a mesh that are made of triangles.
 pub type Mesh<'a> = Vec<Primitive<'a>>;
@@ -28,7 +33,8 @@ pub fn open_meshes<'a>(
 ) -> Result<Vec<Mesh<'a>>, ImportError> {
     let document = buffers.document;
     let usages = find_usages(document, hierarchy)?;
-    check_triangle_limit(document, hierarchy, &usages)?;
+    check_triangle_limit(buffers, hierarchy, &usages)?;
+    check_draco_limit(buffers, &usages)?;
     let opened: Vec<_> =
         usages.par_iter().enumerate().map(|(mesh, usage)| open_mesh(buffers, mesh, *usage)).collect();
     // Gathered in order, so that the same fault is reported at any thread count.
@@ -68,20 +74,39 @@ fn count_triangles(document: &Document, mesh: usize) -> Result<u64, Problem> {
 
 /// Blames the node with the most triangles.
 fn check_triangle_limit(
-    document: &Document,
+    buffers: &Buffers,
     hierarchy: &Hierarchy,
     usages: &[Option<Usage>],
 ) -> Result<(), ImportError> {
-    let (mut total, mut largest) = (0, (0, 0));
+    let (document, mut total, mut largest) = (buffers.document, 0, (0, 0));
     for &node in hierarchy.scene_nodes() {
         let Some(usage) = document.nodes[node].mesh.and_then(|mesh| usages[mesh]) else { continue };
         let copies =
             instances::declared_copies(document, node).map_err(|problem| document.blame(node, problem))?;
-        let triangles = usage.triangles.saturating_mul(copies as u64);
+        // A mesh is opened even if it has no instance.
+        let triangles = usage.triangles.saturating_mul(copies.max(1) as u64);
         total = triangles.saturating_add(total);
         largest = largest.max((triangles, node));
     }
-    limits::TRIANGLES.check(total).map_err(|problem| document.blame(largest.1, problem))
+    let check = || {
+        limits::TRIANGLES.check(total)?;
+        if let Err(excess) = limits::triangles_for(buffers.stored_bytes).check(total) {
+            // A level also seems small when its data is missing or cut short, which is then the fault.
+            buffers.check_files()?;
+            let mesh = document.nodes[largest.1].mesh.map(|mesh| &document.meshes[mesh]);
+            let mut primitives = mesh.iter().flat_map(|mesh| &mesh.primitives);
+            return primitives.try_for_each(|it| check_positions(buffers, it)).and(Err(excess));
+        }
+        limits::check_memory(total * TRIANGLE_BYTES + largest.0 * SORTING_BYTES)
+    };
+    check().map_err(|problem| document.blame(largest.1, problem))
+}
+
+/// By what the primitives declare, before any is decoded.
+fn check_draco_limit(buffers: &Buffers, usages: &[Option<Usage>]) -> Result<(), Problem> {
+    let used = buffers.document.meshes.iter().zip(usages).filter(|(_, usage)| usage.is_some());
+    let primitives = used.flat_map(|(mesh, _)| &mesh.primitives);
+    limits::DECOMPRESSED_BYTES.check_sum(primitives.map(|it| draco::declared_bytes(buffers.document, it)))
 }
 
 fn open_mesh<'a>(

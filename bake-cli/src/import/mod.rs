@@ -94,7 +94,7 @@ pub fn read_gltf(bytes: &[u8], folder: &Path, options: &ImportOptions) -> Result
     let mut warnings = Vec::from_iter(document.unread_scenes_warning());
     let hierarchy = Hierarchy::new(&document, options.scale)?;
     let groups = tags::group_nodes(&document, &hierarchy, options, &mut warnings)?;
-    let buffers = Buffers::new(&document, binary_chunk, folder)?;
+    let buffers = Buffers::new(&document, binary_chunk, folder, bytes.len() as u64)?;
     let meshes = meshes::open_meshes(&buffers, &hierarchy, &mut warnings)?;
     let geometry = Geometry { document: &document, buffers: &buffers, hierarchy: &hierarchy, meshes };
     let scale = Some(options.scale).filter(|&scale| scale != 1.0);

@@ -23,6 +23,7 @@ pub struct GridMap {
 pub fn read_voxel_map(bytes: &[u8]) -> Result<VoxelMap, ImportError> {
     let mut lines = Lines::new(bytes)?;
     let size = lines.header_sides("voxel", "`voxel WIDTH HEIGHT DEPTH`")?;
+    limits::MAP_VOXELS.check(size.map(u64::from).iter().product())?;
     let mut blocked = Vec::new();
     while let Some(line) = lines.next_line() {
         let voxel: [u32; 3] = numbers(line).ok_or_else(|| lines.fault("expected a voxel, as `X Y Z`"))?;

@@ -70,6 +70,12 @@ pub fn lacks_positions(primitive: &json::mesh::Primitive) -> bool {
     matches!(Topology::of(primitive), Ok(Some(_))) && accessor_of(primitive, Semantic::Positions).is_none()
 }
 
+/// Refuses positions that run past their data, without reading them.
+pub fn check_positions(buffers: &Buffers, primitive: &json::mesh::Primitive) -> Result<(), Problem> {
+    let positions = accessor_of(primitive, Semantic::Positions);
+    positions.map_or(Ok(()), |index| Accessor::<3>::open(buffers, index, "POSITION").map(drop))
+}
+
 fn accessor_of(primitive: &json::mesh::Primitive, semantic: Semantic) -> Option<usize> {
     primitive.attributes.get(&Checked::Valid(semantic)).map(json::Index::value)
 }

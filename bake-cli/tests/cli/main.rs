@@ -1,9 +1,19 @@
 //! The real binary in a fresh folder: the names, keys and exit codes that pipelines script against.
 
+#[allow(dead_code, reason = "the importer's tests use all of it")]
+#[path = "../import/builder.rs"]
+mod builder;
 mod folder;
+#[allow(dead_code, reason = "the flight tests use all of it")]
+#[path = "../flight/frame.rs"]
+mod frame;
+#[cfg(unix)]
+mod shell;
 
 mod bake;
 mod info;
+#[cfg(target_os = "linux")]
+mod limits;
 mod path;
 mod run;
 mod whole_files;

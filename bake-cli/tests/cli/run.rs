@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 use crate::folder::{Folder, point};
 
 /// Each request waits for its answer, so an answer that is not flushed at once stops the test.
-struct Conversation {
+pub struct Conversation {
     child: Child,
     answers: BufReader<ChildStdout>,
 }
 
 impl Conversation {
-    fn start(folder: &Folder) -> Self {
+    pub fn start(folder: &Folder) -> Self {
         let mut child = folder
             .command("run house.navmap -")
             .stdin(Stdio::piped())
@@ -26,7 +26,7 @@ impl Conversation {
 
     /// The answer, without the `micros` that each must have.
     #[track_caller]
-    fn ask(&mut self, request: Value) -> Value {
+    pub fn ask(&mut self, request: Value) -> Value {
         writeln!(self.child.stdin.as_ref().unwrap(), "{request}").unwrap();
         let mut line = String::new();
         self.answers.read_line(&mut line).unwrap();
@@ -39,7 +39,7 @@ impl Conversation {
     }
 
     #[track_caller]
-    fn change(&mut self, request: Value) {
+    pub fn change(&mut self, request: Value) {
         assert_eq!(self.ask(request), json!({}));
     }
 
@@ -47,12 +47,12 @@ impl Conversation {
         self.ask(json!({"op": "free", "at": at}))["free"].as_bool().unwrap()
     }
 
-    fn reaches(&mut self, from: &str, to: &str) -> bool {
+    pub fn reaches(&mut self, from: &str, to: &str) -> bool {
         self.ask(json!({"op": "reachable", "from": from, "to": to}))["reachable"].as_bool().unwrap()
     }
 
     #[track_caller]
-    fn exits(mut self, code: i32) {
+    pub fn exits(mut self, code: i32) {
         drop(self.child.stdin.take());
         assert_eq!(self.child.wait().unwrap().code(), Some(code));
     }

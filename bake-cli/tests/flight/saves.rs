@@ -1,8 +1,9 @@
 //! Saved worlds on other maps, and changes that are refused.
 
+use navbake_cli::scene::ObstacleKind;
 use navbake_runtime::{Change, DoorState, ObstacleId, PathfindingObstacle, Pose, World, WorldError};
 
-use crate::build::{bake, options, scene_of};
+use crate::build::{bake, cuboid, options, scene_of, tagged};
 use crate::checks::is_solid;
 use crate::house::{self, id, trip};
 
@@ -126,4 +127,43 @@ fn a_shape_past_the_size_limit_is_refused() {
     let mut world = World::new(&map);
     assert_eq!(world.add(PathfindingObstacle::sphere(900.0)), Err(WorldError::TooLarge));
     assert!(world.is_free(Default::default(), [0.0; 3]));
+}
+
+#[test]
+fn a_shape_too_large_to_place_exactly_is_refused() {
+    let mut world = house::world();
+    for side in [1e6, 1e20, f32::MAX] {
+        assert_eq!(world.add(PathfindingObstacle::cuboid([side; 3])), Err(WorldError::TooLarge));
+    }
+    assert!(!is_solid(&world, house::spot("Spawn")));
+    world.add(PathfindingObstacle::cuboid([1e4; 3])).unwrap();
+    assert!(is_solid(&world, house::spot("Spawn")));
+}
+
+#[test]
+fn a_moved_prop_that_has_become_a_door_is_reported_and_not_moved() {
+    let [before, after] = [ObstacleKind::Prop, ObstacleKind::Door].map(|kind| {
+        let mut scene = scene_of(Vec::new());
+        scene.obstacles.push(tagged("Slab", kind, cuboid([0.5; 3], [1.0; 3]), Vec::new()));
+        bake(&scene, &options(0.1, Some([[0.0; 3], [3.2; 3]]), &[0.0]))
+    });
+    let (mut world, slab) = (World::new(&before), before.obstacle("Slab").unwrap());
+    world.move_to(slab, [1.5; 3]).unwrap();
+    let restored = World::restore(&after, &world.save().unwrap()).unwrap();
+    assert_eq!((restored.missing, restored.dropped), (vec!["Slab".to_owned()], vec![slab]));
+    assert!(!is_solid(&restored.world, [2.2; 3]));
+}
+
+#[test]
+fn a_full_world_takes_no_more_but_can_change_and_be_restored() {
+    let map = bake(&scene_of(Vec::new()), &options(1.0, Some([[0.0; 3], [2048.0; 3]]), &[0.0]));
+    // Two specks at the corners of the largest box that a shape may have.
+    let specks = PathfindingObstacle::mesh(&[[9.0; 3], [2030.0, 500.0, 2030.0]], &[[0; 3], [1; 3]]).unwrap();
+    let (mut world, ball) = (World::new(&map), PathfindingObstacle::sphere(1.0).at([50.0; 3]));
+    let ids = world.apply(vec![Change::Add(specks); 16]).unwrap();
+    assert_eq!(world.add(ball.clone()), Err(WorldError::Full));
+    world.move_to(ids[0], [1.0; 3]).unwrap();
+    assert_eq!(World::restore(&map, &world.save().unwrap()).unwrap().dropped, []);
+    world.apply([Change::Add(ball.clone()), Change::Remove(ids[1])]).unwrap();
+    world.add(ball).unwrap();
 }

@@ -53,6 +53,14 @@ fn nodes_nest_a_thousand_deep() {
 }
 
 #[test]
+fn a_missing_buffer_file_is_not_taken_for_a_small_level() {
+    let mut gltf = Gltf::wall();
+    gltf.json["accessors"][0]["count"] = 30_000_000.into();
+    gltf.json["buffers"] = json!([{"byteLength": 360_000_000, "uri": "absent.bin"}]);
+    gltf.assert_refused(&["absent.bin is missing"]);
+}
+
+#[test]
 fn huge_names_are_refused() {
     Gltf::with_nodes(json!([{"name": "x".repeat(4097)}])).assert_refused(&["4097 bytes in a node's name"]);
 }

@@ -1,14 +1,18 @@
 //! The changes that a game makes to a world, and the checks that come before any of them is made.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::doors::{EXPORTED, OPEN};
 use super::update::Step;
 use super::{PathfindingObstacle, Pose, World, WorldError};
 use crate::grid::layout::MAX_COORDINATE;
 use crate::grid::span::Span;
-use crate::kernels::shape::{Cover, MAX_OBSTACLE_BLOCKS};
+use crate::kernels::shape::MAX_OBSTACLE_BLOCKS;
 use crate::{ObstacleId, ObstacleKind};
+
+/// The most blocks that the boxes around a world's shapes overlap, summed. A shape takes 64 bytes of a save
+/// whatever its size, so without this a small save could ask for any amount of memory.
+pub(super) const MAX_WEIGHT: u64 = 1 << 20;
 
 /// One change of a batch. See [`World::apply`].
 #[derive(Debug, Clone, PartialEq)]
@@ -88,6 +92,9 @@ impl World {
                 }
             });
         }
+        if self.excess_weight(&steps).is_some() {
+            return Err(WorldError::Full);
+        }
         self.next_handle += handles.len() as u64;
         self.take_steps(steps);
         Ok(handles)
@@ -99,12 +106,21 @@ impl World {
         obstacle: PathfindingObstacle,
         carved: bool,
     ) -> Result<Step, WorldError> {
-        let (extent, cover) =
-            (self.map.layout().extent, if carved { Cover::Enclosed } else { Cover::Touched });
-        let voxels = obstacle.with_solid(&self.map, |solid| {
-            self.check_size(solid.span()).map(|()| solid.voxels(extent, cover))
-        })??;
-        Ok(Step::Place { id, obstacle, carved, voxels })
+        let weight = obstacle.with_solid(&self.map, |solid| self.check_size(solid.span()))??;
+        Ok(Step::Place { id, obstacle, carved, weight })
+    }
+
+    /// The weight that these steps would take the world to, if that is too much.
+    ///
+    /// A shape that they place twice counts twice, which also bounds the work.
+    pub(super) fn excess_weight(&self, steps: &[Step]) -> Option<u64> {
+        let added = steps.iter().map(|step| if let Step::Place { weight, .. } = step { *weight } else { 0 });
+        let most = Some(self.weight + added.sum::<u64>()).filter(|&most| most > MAX_WEIGHT)?;
+        let lifted = steps.iter().filter_map(|step| match step {
+            Step::Place { id, .. } | Step::Remove(id) => Some((id, self.placed.get(id)?.weight)),
+            Step::Door { .. } => None,
+        });
+        Some(most - lifted.collect::<FxHashMap<_, _>>().values().sum::<u64>()).filter(|&net| net > MAX_WEIGHT)
     }
 
     pub(super) fn plan_move(&self, id: ObstacleId, pose: Pose) -> Result<Step, WorldError> {
@@ -136,12 +152,13 @@ impl World {
         }
     }
 
-    fn check_size(&self, span: Span) -> Result<(), WorldError> {
+    /// Returns the number of blocks that it overlaps.
+    fn check_size(&self, span: Span) -> Result<u64, WorldError> {
         let blocks = span.intersection(self.map.layout().extent).blocks().volume();
         // With corners farther out, rounding could leave holes in the part that lies within the map.
         let is_precise = span.min.abs().max(span.max.abs()).max_element() < 2 * MAX_COORDINATE;
         if blocks == 0 || (blocks <= MAX_OBSTACLE_BLOCKS && is_precise) {
-            Ok(())
+            Ok(blocks)
         } else {
             Err(WorldError::TooLarge)
         }

@@ -44,4 +44,7 @@ pub enum WorldError {
     /// to more than two million voxels from the origin.
     #[error("the shape spans more than 65,536 blocks of 32 voxels or 2 million voxels; make it smaller")]
     TooLarge,
+    /// The boxes around all the shapes of the world would overlap more than 1,048,576 blocks, summed.
+    #[error("the world's shapes would span more than 1,048,576 blocks of 32 voxels in all; remove some")]
+    Full,
 }

@@ -51,6 +51,8 @@ pub struct World {
     /// Everything added, carved or moved in play.
     placed: FxHashMap<ObstacleId, Arc<Placed>>,
     holes: usize,
+    /// The sum of the weights of all that is placed.
+    weight: u64,
     next_handle: u64,
     solids: PlacedSolids,
     agents: Vec<AgentState>,
@@ -60,6 +62,8 @@ pub struct World {
 struct Placed {
     obstacle: PathfindingObstacle,
     carved: bool,
+    /// The number of blocks that the box around it overlaps.
+    weight: u64,
     /// Each block that it has voxels in, and the box around those.
     blocks: Vec<(IVec3, Span)>,
 }
@@ -83,6 +87,7 @@ impl World {
             states: Arc::default(),
             placed: FxHashMap::default(),
             holes: 0,
+            weight: 0,
             next_handle: 1,
             solids: PlacedSolids::default(),
             agents: vec![agent; map.agents().len()],

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use navbake_formats::records::{SavedShape, SavedState, SavedWorld, Triangle};
 use navbake_formats::{LoadError, SaveTables, append};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::change::MAX_WEIGHT;
 use super::doors::{EXPORTED, GONE, OPEN};
 use super::obstacle::Shape;
 use super::update::Step;
@@ -68,23 +69,48 @@ impl World {
     /// release opens.
     pub fn restore(map: &Map, save: &[u8]) -> Result<Restored, LoadError> {
         let tables = SaveTables::read(save)?;
+        check_runs(&tables)?;
         let next_handle =
             tables.world.first().map(|world| world.next_handle).filter(|&next| next < BAKED / 2);
         let next_handle = next_handle.ok_or(LoadError::damaged("world", "is missing or out of range"))?;
         let world = Self { next_handle, ..Self::new(map) };
         let mut restored = Restored { world, missing: Vec::new(), dropped: Vec::new() };
-        let (mut steps, mut meshes) = (Vec::new(), FxHashMap::default());
+        let (mut steps, mut meshes) = (Vec::new(), Meshes::default());
         for saved in tables.states.iter() {
             steps.extend(restored.plan_state(name(&tables, saved.name)?, saved.state));
         }
         for saved in tables.shapes.iter() {
             steps.extend(restored.plan_shape(&tables, saved, &mut meshes)?);
         }
+        if let Some(weight) = restored.world.excess_weight(&steps) {
+            return Err(LoadError::too_large("blocks under the world's shapes", weight, MAX_WEIGHT));
+        }
         restored.world.take_steps(steps);
         restored.missing.sort_unstable();
         restored.missing.dedup();
         Ok(restored)
     }
+}
+
+/// Each run is copied out, so runs that overlap could make gigabytes of a small save.
+fn check_runs(tables: &SaveTables) -> Result<(), LoadError> {
+    let sources =
+        |kind| tables.shapes.iter().filter(move |shape| shape.kind == kind).map(|shape| shape.source);
+    let names = tables.states.iter().map(|state| state.name).chain(sources(COPY));
+    let text: u64 = names.map(|run| tables.text.run(run).len() as u64).sum();
+    let meshes: FxHashSet<_> = sources(MESH).collect();
+    let triangles: u64 = meshes.into_iter().map(|run| tables.triangles.run(run).len() as u64).sum();
+    match text <= tables.text.len() as u64 && triangles <= tables.triangles.len() as u64 {
+        true => Ok(()),
+        false => Err(LoadError::damaged("a name or a mesh", "overlaps another")),
+    }
+}
+
+/// The meshes that were read so far, for all the shapes that use one to share it.
+#[derive(Default)]
+struct Meshes {
+    saved: FxHashMap<[u32; 2], Arc<Mesh>>,
+    baked: FxHashMap<ObstacleId, Option<Shape>>,
 }
 
 fn name(tables: &SaveTables, run: [u32; 2]) -> Result<&str, LoadError> {
@@ -106,7 +132,7 @@ impl Restored {
         &mut self,
         tables: &SaveTables,
         saved: &SavedShape,
-        meshes: &mut FxHashMap<[u32; 2], Arc<Mesh>>,
+        meshes: &mut Meshes,
     ) -> Result<Option<Step>, LoadError> {
         let (world, id) = (&self.world, ObstacleId(saved.handle));
         let shape = match saved.kind {
@@ -114,14 +140,16 @@ impl Restored {
             CAPSULE => Some(Shape::Capsule { radius: saved.size[0], length: saved.size[1] }),
             MESH => {
                 let read = || Arc::new(Mesh::new(tables.triangles.run(saved.source).to_vec()));
-                Some(Shape::Mesh(meshes.entry(saved.source).or_insert_with(read).clone()))
+                Some(Shape::Mesh(meshes.saved.entry(saved.source).or_insert_with(read).clone()))
             }
             COPY => {
                 let name = name(tables, saved.source)?;
-                let copy =
-                    world.map.obstacle(name).and_then(|id| PathfindingObstacle::copy_of(&world.map, id).ok());
+                let copy = world.map.obstacle(name).and_then(|id| {
+                    let read = || PathfindingObstacle::copy_of(&world.map, id).ok().map(|copy| copy.shape);
+                    meshes.baked.entry(id).or_insert_with(read).clone()
+                });
                 self.missing.extend(copy.is_none().then(|| name.to_owned()));
-                copy.map(|copy| copy.shape)
+                copy
             }
             _ => return Err(LoadError::damaged("shapes", "has an unknown kind")),
         };

@@ -14,7 +14,7 @@ use crate::grid::cell::PieceId;
 use crate::grid::layout::BLOCK_SHIFT;
 use crate::grid::span::Span;
 use crate::kernels::free_space::CellBuilder;
-use crate::kernels::shape::ShapeVoxels;
+use crate::kernels::shape::Cover;
 use crate::sort::{sort, sort_by_key};
 use crate::{AgentId, ObstacleId, ObstacleKind};
 
@@ -25,7 +25,7 @@ pub enum Step {
         id: ObstacleId,
         obstacle: PathfindingObstacle,
         carved: bool,
-        voxels: ShapeVoxels,
+        weight: u64,
     },
     Remove(ObstacleId),
     Door {
@@ -49,9 +49,9 @@ impl World {
             match step {
                 Step::Door { index, state } => changed = changed.union(self.swing(index, state)),
                 Step::Remove(id) => changed = changed.union(self.lift(id, &mut dirty)),
-                Step::Place { id, obstacle, carved, voxels } => {
+                Step::Place { id, obstacle, carved, weight } => {
                     self.lift(id, &mut dirty);
-                    self.set_down(id, obstacle, carved, voxels, &mut dirty);
+                    self.set_down(id, obstacle, carved, weight, &mut dirty);
                 }
             }
         }
@@ -68,6 +68,7 @@ impl World {
     fn lift(&mut self, id: ObstacleId, dirty: &mut Vec<Span>) -> Span {
         if let Some(placed) = self.placed.remove(&id) {
             self.holes -= usize::from(placed.carved);
+            self.weight -= placed.weight;
             for &(block, span) in &placed.blocks {
                 self.solids.set(&self.map, block, id, placed.carved, None);
                 dirty.push(span);
@@ -87,9 +88,12 @@ impl World {
         id: ObstacleId,
         obstacle: PathfindingObstacle,
         carved: bool,
-        voxels: ShapeVoxels,
+        weight: u64,
         dirty: &mut Vec<Span>,
     ) {
+        let (extent, cover) =
+            (self.map.layout().extent, if carved { Cover::Enclosed } else { Cover::Touched });
+        let voxels = obstacle.with_solid(&self.map, |solid| solid.voxels(extent, cover)).unwrap_or_default();
         let mut blocks = Vec::with_capacity(voxels.len());
         for (block, bricks) in voxels {
             blocks.push((block, bricks.view().span().moved(block << BLOCK_SHIFT)));
@@ -97,7 +101,8 @@ impl World {
         }
         dirty.extend(blocks.iter().map(|&(_, span)| span));
         self.holes += usize::from(carved);
-        self.placed.insert(id, Arc::new(Placed { obstacle, carved, blocks }));
+        self.weight += weight;
+        self.placed.insert(id, Arc::new(Placed { obstacle, carved, weight, blocks }));
     }
 
     fn set_state(&mut self, index: usize, state: u8) {

@@ -120,7 +120,7 @@ impl Session {
     }
 
     pub fn save(&mut self, file: &Path) -> Result<Value> {
-        let is_other_file = std::fs::read(file).is_ok_and(|old| {
+        let is_other_file = read(file).is_ok_and(|old| {
             matches!(World::restore(&self.map, &old), Err(navbake_runtime::LoadError::Foreign { .. }))
         });
         ensure!(!is_other_file, "{} exists and is not a saved world", file.display());
@@ -133,11 +133,11 @@ impl Session {
 
     pub fn restore(&mut self, file: &Path) -> Result<Value> {
         let unreadable = |file: &Path| format!("cannot restore {}", file.display());
-        let bytes = std::fs::read(file).with_context(|| unreadable(file))?;
+        let bytes = read(file).with_context(|| unreadable(file))?;
         let restored =
             self.clock.time(|| World::restore(&self.map, &bytes)).with_context(|| unreadable(file))?;
         // A game's own save has no ids.
-        let ids: BTreeMap<String, u64> = match std::fs::read(ids_file(file)) {
+        let ids: BTreeMap<String, u64> = match read(&ids_file(file)) {
             Ok(text) => serde_json::from_slice(&text).with_context(|| unreadable(&ids_file(file)))?,
             Err(_) => BTreeMap::new(),
         };
@@ -147,6 +147,12 @@ impl Session {
         (self.world, self.ids) = (restored.world, kept);
         Ok(json!({ "missing": restored.missing, "dropped": dropped.into_keys().collect::<Value>() }))
     }
+}
+
+/// A device or a pipe may never end.
+fn read(file: &Path) -> Result<Vec<u8>> {
+    ensure!(file.metadata()?.is_file(), "it is not a regular file");
+    Ok(std::fs::read(file)?)
 }
 
 /// The save is the runtime's own format, so the script's ids go beside it.

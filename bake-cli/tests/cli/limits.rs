@@ -210,6 +210,14 @@ fn an_obstacle_past_the_size_limit_is_refused() {
 }
 
 #[test]
+fn a_mesh_of_many_huge_triangles_is_refused() {
+    let vertices = [[-900, 0, -900], [900, 0, -900], [0, 400, 900]];
+    let mesh =
+        json!({"op": "add", "id": "a", "mesh": {"vertices": vertices, "triangles": vec![[0, 1, 2]; 20_000]}});
+    assert!(answers_in_the_open(&Folder::new(), &[mesh]).contains("4,194,304 blocks"));
+}
+
+#[test]
 fn a_batch_of_many_huge_shapes_is_refused() {
     let batch = json!({"op": "batch", "changes": Vec::from_iter((0..1000).map(|id| ball(id, 600.0)))});
     assert!(answers_in_the_open(&Folder::new(), &[batch]).contains("1,048,576 blocks"));

@@ -7,12 +7,16 @@ use super::update::Step;
 use super::{PathfindingObstacle, Pose, World, WorldError};
 use crate::grid::layout::MAX_COORDINATE;
 use crate::grid::span::Span;
-use crate::kernels::shape::MAX_OBSTACLE_BLOCKS;
+use crate::kernels::rasterize::bounding_voxels;
+use crate::kernels::shape::{MAX_OBSTACLE_BLOCKS, Solid};
 use crate::{ObstacleId, ObstacleKind};
 
 /// The most blocks that the boxes around a world's shapes overlap, summed. A shape takes 64 bytes of a save
 /// whatever its size, so without this a small save could ask for any amount of memory.
 pub(super) const MAX_WEIGHT: u64 = 1 << 20;
+
+/// The most blocks that the triangles of one mesh may cross, summed. Each takes memory while it is placed.
+const MAX_CROSSINGS: u64 = 1 << 22;
 
 /// One change of a batch. See [`World::apply`].
 #[derive(Debug, Clone, PartialEq)]
@@ -106,7 +110,10 @@ impl World {
         obstacle: PathfindingObstacle,
         carved: bool,
     ) -> Result<Step, WorldError> {
-        let weight = obstacle.with_solid(&self.map, |solid| self.check_size(solid.span()))??;
+        let weight = obstacle.with_solid(&self.map, |solid| {
+            self.check_size(solid.span())
+                .and_then(|blocks| self.check_surface(solid, blocks).map(|()| blocks))
+        })??;
         Ok(Step::Place { id, obstacle, carved, weight })
     }
 
@@ -150,6 +157,18 @@ impl World {
             _ if self.pose(id).is_some() => Err(WorldError::NotADoor { id }),
             _ => Err(WorldError::Stale { id }),
         }
+    }
+
+    /// A triangle crosses about as many blocks as the largest face of the box around it has.
+    fn check_surface(&self, solid: &Solid, blocks: u64) -> Result<(), WorldError> {
+        let Solid::Mesh { triangles, .. } = solid else { return Ok(()) };
+        let crossings = triangles.iter().map(|triangle| {
+            let around = bounding_voxels(triangle).intersection(self.map.layout().extent).blocks();
+            around.volume() / around.size().min_element().max(1) as u64
+        });
+        let fits =
+            triangles.len() as u64 * blocks <= MAX_CROSSINGS || crossings.sum::<u64>() <= MAX_CROSSINGS;
+        fits.then_some(()).ok_or(WorldError::TooComplex)
     }
 
     /// Returns the number of blocks that it overlaps.

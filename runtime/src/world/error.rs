@@ -47,4 +47,7 @@ pub enum WorldError {
     /// The boxes around all the shapes of the world would overlap more than 1,048,576 blocks, summed.
     #[error("the world's shapes would span more than 1,048,576 blocks of 32 voxels in all; remove some")]
     Full,
+    /// The triangles of a mesh cross more than 4,194,304 blocks of the map, summed.
+    #[error("the mesh's triangles cross more than 4,194,304 blocks of 32 voxels in all; simplify it")]
+    TooComplex,
 }

@@ -77,6 +77,9 @@ fn load_error(error: LoadError) {
         LoadError::WrongLength { expected, found, .. } => is::<[u64; 2]>([expected, found]),
         LoadError::Damaged { part, problem, .. } => is::<[&'static str; 2]>([part, problem]),
         LoadError::OutOfMemory { bytes, .. } => is::<u64>(bytes),
+        LoadError::TooLarge { what, found, limit, .. } => {
+            is::<(&'static str, u64, u64)>((what, found, limit))
+        }
         LoadError::CompressionUnsupported => {}
         _ => {}
     }

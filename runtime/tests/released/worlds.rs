@@ -53,6 +53,7 @@ const _: fn(f32) -> Area = Area::Within;
 const _: fn(SectorId) -> Area = Area::Sector;
 const _: &[DoorState] = &[DoorState::Closed, DoorState::Open, DoorState::Destroyed];
 const _: &[WorldError] = &[WorldError::InvalidPose, WorldError::InvalidShape, WorldError::TooLarge];
+const _: WorldError = WorldError::Full;
 const _: SaveError = SaveError::TooLarge;
 
 fn from_iterators(

@@ -3,6 +3,8 @@
 //! Links between boxes are not stored. Testing sixteen boxes at once finds a box's neighbours about as
 //! fast as reading a list would, and a rebuilt block leaves no stale list in the blocks around it.
 
+use std::ops::Range;
+
 use glam::IVec3;
 use navbake_formats::records::{BoxGroup, Link, Piece};
 
@@ -164,7 +166,13 @@ impl<'a> CellView<'a> {
 
     /// Visits the boxes that share a face, or a part of one, with `span`.
     #[inline(always)]
-    pub fn for_each_touching(&self, span: Span, mut visit: impl FnMut(FreeBox)) {
+    pub fn for_each_touching(&self, span: Span, visit: impl FnMut(FreeBox)) {
+        self.for_each_touching_among(0..self.contents.groups.len(), span, visit);
+    }
+
+    /// The same, for the boxes of some of its groups. Groups start with the largest boxes of each zone.
+    #[inline(always)]
+    pub fn for_each_touching_among(&self, groups: Range<usize>, span: Span, mut visit: impl FnMut(FreeBox)) {
         if self.place.merged {
             if self.box_capacity() == 1 && self.place.span.shares_face(span) {
                 visit(self.only_box());
@@ -173,7 +181,8 @@ impl<'a> CellView<'a> {
         }
         let Some(probe) = Probe::new(span.moved(-self.place.origin)) else { return };
         // Most groups have no such box, and a branch for each would be mispredicted too often.
-        for (number, four) in self.contents.groups.chunks(4).enumerate() {
+        let first = GROUP * groups.start;
+        for (number, four) in self.contents.groups[groups].chunks(4).enumerate() {
             let found = match four {
                 [a, b, c, d] => {
                     u64::from(probe.touching(a) | probe.touching(b) << GROUP)
@@ -182,7 +191,7 @@ impl<'a> CellView<'a> {
                 _ => four.iter().rfold(0, |found, group| found << GROUP | u64::from(probe.touching(group))),
             };
             for index in set_bits(found) {
-                visit(self.unpack(&four[index / GROUP], 4 * GROUP * number + index));
+                visit(self.unpack(&four[index / GROUP], first + 4 * GROUP * number + index));
             }
         }
     }

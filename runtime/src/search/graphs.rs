@@ -7,12 +7,11 @@
 use glam::{IVec3, Vec3};
 use navbake_formats::records::{self, NONE, sector_flags};
 
+use super::boxes::expand_box;
 use super::offers::Aim;
 use super::tree::{Node, Tree};
-use crate::grid::cell::{CellView, FreeBox};
-use crate::grid::layout::{BLOCK_SHIFT, voxel_of};
+use crate::grid::layout::voxel_of;
 use crate::grid::span::Span;
-use crate::kernels::dispatch::vectorized;
 use crate::query::snap::Spot;
 use crate::world::doors::stamp_owner;
 use crate::world::space::Space;
@@ -40,7 +39,7 @@ pub struct Graphs {
     pub goal: Spot,
     origin: IVec3,
     sectors: Tree,
-    pieces: Tree,
+    pub pieces: Tree,
     pub boxes: Tree,
     /// Whether the running search follows the coarser one.
     pub guided: bool,
@@ -49,7 +48,7 @@ pub struct Graphs {
 // How much A* overrates the rest of the way. More is faster, and gives longer paths.
 const WEIGHT: f32 = 1.1;
 const BOXES_ALONE_WEIGHT: f32 = 1.15;
-const GUIDED_WEIGHT: f32 = 1.3;
+const GUIDED_WEIGHT: f32 = 1.25;
 
 /// Past this many links, an expansion counts as more than one node's work.
 const LINKS_PER_NODE: u32 = 32;
@@ -88,13 +87,13 @@ impl Graphs {
         };
         let Some(from) = self.tree(level).pop() else { return Step::Exhausted };
         let has_arrived = (from.group, from.index) == end;
-        let mut within = space.layout.extent;
-        let links = match level {
+        let anywhere = space.layout.extent;
+        let (links, within) = match level {
             // The coarse graphs expand their end too, so that the finer search has room around its start.
-            Level::Sectors => self.expand_sector(space, &from),
-            Level::Pieces => self.expand_piece(space, &from).unwrap_or(0),
-            Level::Boxes if has_arrived => 0,
-            Level::Boxes => self.expand_box(space, &from, &mut within).unwrap_or(0),
+            Level::Sectors => (self.expand_sector(space, &from), anywhere),
+            Level::Pieces => (self.expand_piece(space, &from).unwrap_or(0), anywhere),
+            Level::Boxes if has_arrived => (0, anywhere),
+            Level::Boxes => expand_box(self, space, &from).unwrap_or((0, anywhere)),
         };
         let tree = self.tree(level);
         tree.weigh_offers(within);
@@ -109,7 +108,7 @@ impl Graphs {
         }
     }
 
-    fn relative(&self, spot: &Spot) -> Vec3 {
+    pub fn relative(&self, spot: &Spot) -> Vec3 {
         (spot.point - self.origin.as_dvec3()).as_vec3()
     }
 
@@ -146,66 +145,6 @@ impl Graphs {
             self.pieces.offer(slots, link.piece.into(), cell.contact(link), aim);
         }
         Some(cell.links(piece).len() as u32)
-    }
-
-    fn expand_box(&mut self, space: &Space, from: &Node, within: &mut Span) -> Option<u32> {
-        let cell = space.cell(from.group)?;
-        let own = cell.free_box(from.index as usize).span;
-        *within = own;
-        let mut links = 0;
-        if cell.place.merged {
-            for same_cell in cell.contents.links.chunk_by(|a, b| a.cell == b.cell) {
-                links += 1 + self.offer_boxes(space, own, &space.cell(same_cell[0].cell)?);
-            }
-            return Some(links);
-        }
-        links += self.offer_boxes(space, own, &cell);
-        let block = Span::of_block(cell.place.origin >> BLOCK_SHIFT);
-        let at_faces = own.min.cmpeq(block.min).bitmask() | own.max.cmpeq(block.max).bitmask() << 3;
-        for face in crate::grid::rows::set_bits(at_faces.into()) {
-            let step = IVec3::AXES[face % 3] * if face < 3 { -1 } else { 1 };
-            if let Some(next) = space.cell_at((cell.place.origin >> BLOCK_SHIFT) + step) {
-                links += self.offer_boxes(space, own, &next);
-            }
-        }
-        Some(links)
-    }
-
-    /// Offers the boxes of `cell` that touch `own`, and returns how many do.
-    fn offer_boxes(&mut self, space: &Space, own: Span, cell: &CellView) -> u32 {
-        let guide = self.guided.then(|| self.pieces.known_slots(cell.place.id));
-        if guide.is_some_and(|slots| slots.is_none()) {
-            return 0;
-        }
-        let straight = Aim { point: self.relative(&self.goal), beyond: 0.0 };
-        let (slots, mut links) = (self.boxes.slots_of(cell.place.id, cell.box_capacity()), 0);
-        let Self { pieces, boxes, .. } = self;
-        let aim_from = |piece: u16| match guide.flatten() {
-            _ if !space.is_open(cell, piece) => None,
-            Some(slots) => pieces.aim_from(slots, piece.into()),
-            None => Some(straight),
-        };
-        // The boxes that touch are nearly always of one piece.
-        let mut last = (u32::MAX, None);
-        vectorized(
-            #[inline(always)]
-            || {
-                cell.for_each_touching(
-                    own,
-                    #[inline(always)]
-                    |FreeBox { index, span, piece }| {
-                        links += 1;
-                        if u32::from(piece) != last.0 {
-                            last = (piece.into(), aim_from(piece));
-                        }
-                        if let Some(aim) = last.1 {
-                            boxes.offer(slots, index, span, aim);
-                        }
-                    },
-                );
-            },
-        );
-        links
     }
 }
 

@@ -1,5 +1,6 @@
 //! Finds paths, in one call or a few nodes at a time.
 
+mod boxes;
 mod closest;
 mod doorways;
 mod frontier;

@@ -13,6 +13,8 @@ use crate::kernels::dispatch::vectorized;
 const UNSEEN: u32 = u32::MAX;
 /// Set in the slot of a node that was expanded.
 const CLOSED: u32 = 1 << 31;
+/// Set in the frontier's number of a node that is to be expanded once more.
+const REVISIT: u32 = 1 << 31;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Node {
@@ -52,6 +54,8 @@ pub struct Tree {
     best: (u32, f32),
     /// The number of the node that was popped last. Offers lead on from it.
     pub expanding: u32,
+    /// Whether it was popped because of [`Self::revisit`].
+    pub is_revisit: bool,
     offers: Offers,
 }
 
@@ -104,6 +108,11 @@ impl Tree {
     pub fn pop(&mut self) -> Option<Node> {
         loop {
             let number = self.frontier.pop()?;
+            self.is_revisit = number & REVISIT != 0;
+            if self.is_revisit {
+                self.expanding = number & !REVISIT;
+                return Some(self.nodes[self.expanding as usize]);
+            }
             let node = self.nodes[number as usize];
             let slot = &mut self.slots[node.slot as usize];
             if *slot & CLOSED == 0 {
@@ -113,6 +122,19 @@ impl Tree {
                 return Some(node);
             }
         }
+    }
+
+    /// Has the node that is being expanded popped again, as if its way were `later` longer. The root, whose
+    /// way is not known, comes again at once.
+    pub fn revisit(&mut self, later: f32) {
+        let node = &self.nodes[self.expanding as usize];
+        let estimate = if self.expanding == 0 { 0.0 } else { self.estimate(node) + later };
+        self.frontier.push(estimate, self.expanding | REVISIT);
+    }
+
+    #[inline(always)]
+    fn estimate(&self, node: &Node) -> f32 {
+        node.cost + self.weight * node.remaining
     }
 
     /// Whether a node can still be reached by a better way.
@@ -161,7 +183,7 @@ impl Tree {
 
     #[inline(always)]
     fn accept(&mut self, node: Node) {
-        let slot = &mut self.slots[node.slot as usize];
+        let (estimate, slot) = (self.estimate(&node), &mut self.slots[node.slot as usize]);
         match self.nodes.get_mut(*slot as usize) {
             Some(known) if known.cost + known.remaining <= node.cost + node.remaining => return,
             Some(known) => *known = node,
@@ -170,7 +192,7 @@ impl Tree {
                 self.nodes.push(node);
             }
         }
-        self.frontier.push(node.cost + self.weight * node.remaining, *slot);
+        self.frontier.push(estimate, *slot);
     }
 
     /// The number of the node that seemed nearest to the end.

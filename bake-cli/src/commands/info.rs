@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use glam::Vec3;
 use navbake_runtime::internals::solid_voxels_of;
 use navbake_runtime::{BakedObstacle, LoadError, Map, ObstacleKind};
 use serde_json::{Value, json};
@@ -114,7 +115,9 @@ fn write_map(out: &mut Output, map: &Map) -> io::Result<()> {
     write_list(out, "agents", map.agents().map(|agent| format!("{}: {}", agent.name, agent_text(&agent))))?;
     for (title, leaves) in [("doors and windows", true), ("obstacles", false)] {
         let row = |found: BakedObstacle| {
-            format!("{}: {} at {}", found.name, kind_name(found.kind), point_text(found.pose.position))
+            // An origin can lie anywhere, and often is the scene's.
+            let middle = Vec3::from(found.bounds[0]).midpoint(found.bounds[1].into());
+            format!("{}: {} around {}", found.name, kind_name(found.kind), point_text(middle.into()))
         };
         write_list(out, title, obstacles(map, leaves).into_iter().map(row))?;
     }

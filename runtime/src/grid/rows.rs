@@ -74,7 +74,7 @@ impl Rows {
     pub const EMPTY: Self = Self([[0; 32]; 32]);
 
     /// The voxels of `span` that lie in the block.
-    #[inline(always)]
+    #[inline(never)]
     pub fn of(span: Span) -> Self {
         let mut rows = Self::EMPTY;
         rows.fill(span);

@@ -2,27 +2,44 @@
 
 use glam::IVec3;
 
+use super::dispatch::vectorized;
 use crate::grid::rows::{Rows, bit_run, spread_over};
 use crate::grid::span::Span;
 
 /// Empties `rows`, passing on boxes that cover exactly the voxels that were set.
-#[inline(always)]
+#[inline(never)]
 pub fn cut(rows: &mut Rows, boxes: &mut Vec<Span>) {
-    cut_from_seeds::<16>(rows, boxes);
-    cut_from_seeds::<8>(rows, boxes);
-    cut_from_seeds::<4>(rows, boxes);
-    cut_from_seeds::<2>(rows, boxes);
-    cut_from_seeds::<1>(rows, boxes);
+    vectorized(
+        #[inline(always)]
+        || {
+            // Unrolled, this would add five copies of `take_box` to a game, and no speed.
+            let mut side = std::hint::black_box(16);
+            while side > 0 {
+                cut_from_seeds(rows, side, boxes);
+                side /= 2;
+            }
+        },
+    );
 }
 
-/// Grows a box from each aligned cube of side `SIDE` that is still whole.
+/// Grows a box from each aligned cube of this side that is still whole.
 #[inline(always)]
-fn cut_from_seeds<const SIDE: usize>(rows: &mut Rows, boxes: &mut Vec<Span>) {
-    for z in (0..32).step_by(SIDE) {
-        let mut from_y = 0;
-        while let Some((x, y)) = first_seed::<SIDE>(rows, z, from_y) {
-            boxes.push(take_box(rows, [x, y, z], SIDE));
-            from_y = y;
+fn cut_from_seeds(rows: &mut Rows, side: usize, boxes: &mut Vec<Span>) {
+    let (mut z, mut from_y) = (0, 0);
+    while z < 32 {
+        let seed = match side {
+            16 => first_seed::<16>(rows, z, from_y),
+            8 => first_seed::<8>(rows, z, from_y),
+            4 => first_seed::<4>(rows, z, from_y),
+            2 => first_seed::<2>(rows, z, from_y),
+            _ => first_seed::<1>(rows, z, from_y),
+        };
+        match seed {
+            Some((x, y)) => {
+                boxes.push(take_box(rows, [x, y, z], side));
+                from_y = y;
+            }
+            None => (z, from_y) = (z + side, 0),
         }
     }
 }
@@ -65,11 +82,17 @@ fn first_seed<const SIDE: usize>(rows: &Rows, z: usize, from_y: usize) -> Option
 /// Grows the seed as far as it goes along x, then z, then y, and clears the result.
 #[inline(always)]
 fn take_box(rows: &mut Rows, [x, y, z]: [usize; 3], side: usize) -> Span {
-    let common =
-        rows.0[z..z + side].iter().flat_map(|slice| &slice[y..y + side]).fold(u32::MAX, |a, b| a & b);
+    let seed_rows = bit_run(y as u32, (y + side) as u32);
+    let mut all = [u32::MAX; 32];
+    for slice in &rows.0[z..z + side] {
+        for y in 0..32 {
+            all[y] &= slice[y];
+        }
+    }
+    let others = spread_over(!seed_rows, u32::MAX);
+    let common = all.iter().zip(&others).fold(u32::MAX, |common, (row, other)| common & (row | other));
     let (x0, x1) = run_around(common, x);
     let mask = bit_run(x0, x1);
-    let seed_rows = bit_run(y as u32, (y + side) as u32);
     let mut whole = u32::MAX;
     let mut extends = |slice: &[u32; 32]| {
         let rows = whole_rows(slice, mask);

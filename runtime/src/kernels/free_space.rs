@@ -14,6 +14,7 @@ use crate::grid::cell::{CellView, OwnedCell, Place};
 use crate::grid::layout::BLOCK_SHIFT;
 use crate::grid::rows::{Rows, WHOLE_BLOCK};
 use crate::grid::span::Span;
+use crate::sort::sort_by_key;
 use crate::world::solids::{Owner, Solids};
 
 /// Labels space that a hole has opened, until its sector is looked up.
@@ -60,7 +61,7 @@ impl CellBuilder {
                 _ => fixed.push((NONE, near - block, bricks)),
             });
         }
-        leaves.sort_by_key(|&(gate, ..)| gate);
+        sort_by_key(&mut leaves, |&(gate, ..)| gate);
         let mut free = Rows::of(place.span.moved(-place.origin));
         match &body.gait {
             None => free -= &self.grow(&fixed, &body.ball),

@@ -10,6 +10,7 @@ use super::rasterize::Corners;
 use super::sets::DisjointSets;
 use crate::grid::layout::{BLOCK, BLOCK_SHIFT};
 use crate::grid::rows::{Rows, bit_run};
+use crate::sort::sort;
 
 /// Sorts triangles into shells, joined by equal corners, and returns the runs of those that are closed.
 ///
@@ -30,15 +31,15 @@ pub fn closed_shells(triangles: &mut [Triangle]) -> Vec<Range<usize>> {
             edges.push((from.min(to), from.max(to)));
         }
     }
-    edges.sort_unstable();
+    sort(&mut edges);
     let mut open = vec![false; numbers.len()];
     for uses in edges.chunk_by(|a, b| a == b).filter(|uses| uses.len() % 2 == 1) {
         open[shells.root(uses[0].0) as usize] = true;
     }
-    let mut sorted: Vec<_> =
-        corners.iter().map(|corners| shells.root(corners[0])).zip(triangles.to_vec()).collect();
-    sorted.sort_by_key(|&(shell, _)| shell);
-    triangles.iter_mut().zip(&sorted).for_each(|(slot, &(_, triangle))| *slot = triangle);
+    let mut sorted: Vec<_> = corners.iter().map(|corners| shells.root(corners[0])).zip(0u32..).collect();
+    sort(&mut sorted);
+    let given = triangles.to_vec();
+    triangles.iter_mut().zip(&sorted).for_each(|(slot, &(_, index))| *slot = given[index as usize]);
     let mut end = 0;
     let runs = sorted.chunk_by(|a, b| a.0 == b.0).filter_map(|shell| {
         end += shell.len();

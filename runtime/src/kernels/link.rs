@@ -5,6 +5,7 @@ use navbake_formats::records::{Link, Piece};
 
 use crate::grid::cell::{CellView, FreeBox, PieceId, Place};
 use crate::grid::span::Span;
+use crate::sort::sort_by_key;
 
 /// Where a piece of the cell at hand meets another piece.
 #[derive(Debug, Clone, Copy)]
@@ -97,7 +98,7 @@ fn add(found: &mut Vec<Contact>, start: usize, own: FreeBox, to: PieceId, theirs
 
 /// Stores `contacts` as the links of the cell at `place`, in one order however they were found.
 pub fn to_links(mut contacts: Vec<Contact>, place: Place, pieces: &mut [Piece]) -> Vec<Link> {
-    contacts.sort_unstable_by_key(|contact| (contact.from, contact.to));
+    sort_by_key(&mut contacts, |contact| (contact.from, contact.to));
     let mut end = 0;
     for (index, piece) in pieces.iter_mut().enumerate() {
         let start = end;

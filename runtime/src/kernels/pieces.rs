@@ -3,7 +3,6 @@
 use navbake_formats::records::{BoxGroup, NONE, Piece};
 
 use super::cut::cut;
-use super::dispatch::vectorized;
 use crate::grid::cell::{GROUP, OwnedCell, Place};
 use crate::grid::probe::Probe;
 use crate::grid::rows::{Rows, set_bits};
@@ -48,15 +47,10 @@ pub fn block_cell(place: Place, zones: &mut [Zone]) -> OwnedCell {
     let mut cell = OwnedCell { place, ..OwnedCell::default() };
     let mut boxes = Vec::with_capacity(128);
     let mut ends = Vec::with_capacity(zones.len());
-    vectorized(
-        #[inline(always)]
-        || {
-            for zone in &mut *zones {
-                cut(&mut zone.rows, &mut boxes);
-                ends.push(boxes.len());
-            }
-        },
-    );
+    for zone in &mut *zones {
+        cut(&mut zone.rows, &mut boxes);
+        ends.push(boxes.len());
+    }
     cell.groups = boxes.chunks(GROUP).map(pack).collect();
     let mut start = 0;
     for (zone, end) in zones.iter().zip(ends) {

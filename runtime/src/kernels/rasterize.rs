@@ -43,6 +43,12 @@ pub fn rasterize(triangles: impl Iterator<Item = Corners>, block: IVec3, extent:
     );
 }
 
+/// [`rasterize`] is compiled anew for each iterator, at over 30 KB a time. All that a game links share this one.
+#[inline(never)]
+pub fn rasterize_one(triangle: &Corners, block: IVec3, extent: Span, rows: &mut Rows) {
+    rasterize(std::iter::once(*triangle), block, extent, rows);
+}
+
 /// Visits every block within `extent` that the triangle touches, and perhaps a few that it does not.
 #[inline(always)]
 pub fn for_each_block(triangle: &Corners, extent: Span, mut visit: impl FnMut(IVec3)) {
@@ -66,7 +72,7 @@ fn for_each_block_of_large(triangle: &Corners, blocks: Span, visit: &mut dyn FnM
     let shrunk = triangle.map(|corner| corner / f64::from(BLOCK));
     for window in blocks.blocks().points() {
         let mut rows = Rows::EMPTY;
-        rasterize(std::iter::once(shrunk), window, blocks, &mut rows);
+        rasterize_one(&shrunk, window, blocks, &mut rows);
         let origin = window << BLOCK_SHIFT;
         let used = blocks.moved(-origin).intersection(WHOLE_BLOCK);
         for z in used.min.z..used.max.z {

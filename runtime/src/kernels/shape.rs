@@ -6,11 +6,12 @@ use glam::{DVec3, IVec3};
 use navbake_formats::records::Triangle;
 
 use super::interior::{add_interior, closed_shells};
-use super::rasterize::{Corners, bounding_voxels, for_each_block, rasterize};
+use super::rasterize::{Corners, bounding_voxels, for_each_block, rasterize_one};
 use crate::grid::bricks::OwnedBricks;
 use crate::grid::layout::{BLOCK_SHIFT, Layout, MARGIN};
 use crate::grid::rows::{Rows, WHOLE_BLOCK, bit_run};
 use crate::grid::span::Span;
+use crate::sort::sort;
 
 /// Which voxels stand for a shape.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -95,7 +96,7 @@ impl Solid<'_> {
     pub fn voxels(&self, extent: Span, cover: Cover) -> ShapeVoxels {
         let span = self.span().intersection(extent);
         let mut voxels = Vec::new();
-        let keep = |block: IVec3, rows: &mut Rows| {
+        let keep = &mut |block: IVec3, rows: &mut Rows| {
             *rows &= &Rows::of(span.moved(-(block << BLOCK_SHIFT)));
             if !rows.is_empty() {
                 voxels.push((block, OwnedBricks::pack(rows)));
@@ -121,20 +122,20 @@ fn mesh_blocks(
     shells: &[Range<usize>],
     span: Span,
     cover: Cover,
-    mut keep: impl FnMut(IVec3, &mut Rows),
+    keep: &mut dyn FnMut(IVec3, &mut Rows),
 ) {
     let order = |block: IVec3| [block.z, block.y, block.x];
     let mut binned = Vec::new();
     for (index, triangle) in triangles.iter().enumerate() {
         for_each_block(triangle, span, |block| binned.push((order(block), index)));
     }
-    binned.sort_unstable();
+    sort(&mut binned);
     let shells: Vec<_> = shells.iter().map(|run| &triangles[run.clone()]).map(|s| (s, span_of(s))).collect();
     let mut binned = binned.chunk_by(|a, b| a.0 == b.0).peekable();
     for block in span.blocks().points() {
         let (mut surface, mut rows) = (Rows::EMPTY, Rows::EMPTY);
         if let Some(here) = binned.next_if(|here| here[0].0 == order(block)) {
-            rasterize(here.iter().map(|&(_, index)| triangles[index]), block, span, &mut surface);
+            here.iter().for_each(|&(_, index)| rasterize_one(&triangles[index], block, span, &mut surface));
         }
         // A shell under three voxels thick is all surface.
         let thick = shells.iter().filter(|(_, around)| around.grown(-1).overlaps(Span::of_block(block)));
@@ -148,7 +149,7 @@ fn mesh_blocks(
 }
 
 /// The voxels whose centres lie within `radius` of the segment.
-fn capsule_blocks([a, b]: [DVec3; 2], radius: f64, span: Span, mut keep: impl FnMut(IVec3, &mut Rows)) {
+fn capsule_blocks([a, b]: [DVec3; 2], radius: f64, span: Span, keep: &mut dyn FnMut(IVec3, &mut Rows)) {
     for block in span.blocks().points().filter(|_| radius > 0.0) {
         let origin = block << BLOCK_SHIFT;
         let (used, mut rows) = (span.moved(-origin).intersection(WHOLE_BLOCK), Rows::EMPTY);

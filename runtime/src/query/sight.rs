@@ -48,14 +48,18 @@ impl Sight {
     }
 
     /// Crosses up to `steps` boxes, counting them off. `None` while the answer is open.
-    ///
-    /// `enter` hears the gates of each box, and the fraction of the line at which it is entered.
     #[inline]
-    pub fn walk(
+    pub fn walk(&mut self, space: &Space, steps: &mut u32) -> Option<bool> {
+        self.walk_past_gates(space, steps, &mut |_, _| {})
+    }
+
+    /// Like [`Self::walk`]. `enter` hears the gates of each box that has any, and the fraction of the line at
+    /// which it is entered.
+    pub fn walk_past_gates(
         &mut self,
         space: &Space,
         steps: &mut u32,
-        mut enter: impl FnMut(&[u32], f64),
+        enter: &mut dyn FnMut(&[u32], f64),
     ) -> Option<bool> {
         let mut cell = CellView::default();
         while *steps > 0 {
@@ -117,7 +121,6 @@ impl Sight {
     }
 }
 
-#[inline]
 fn mirrored_box<'a>(
     space: &Space<'a>,
     cell: &mut CellView<'a>,
@@ -154,7 +157,7 @@ impl Space<'_> {
         let mut steps = u32::MAX;
         let clear = self.layout.holds(from)
             && self.layout.holds(to)
-            && Sight::new(from, to).walk(self, &mut steps, |_, _| {}) == Some(true);
+            && Sight::new(from, to).walk(self, &mut steps) == Some(true);
         *boxes = boxes.saturating_add(u32::MAX - steps);
         clear
     }

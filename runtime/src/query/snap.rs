@@ -77,7 +77,7 @@ impl Space<'_> {
     /// The spot at a position, if the agent fits there.
     pub fn spot(&self, position: [f32; 3]) -> Option<Spot> {
         let point = self.layout.to_voxels(position);
-        let (open, free) = self.box_at(voxel_of(point)).filter(|_| self.sees(point, point))?;
+        let (open, free) = self.box_at(voxel_of(point)).filter(|_| self.fits(point))?;
         let (piece, sector) = (open.id, open.piece.sector);
         Some(Spot { position, point, piece, box_index: free.index, span: free.span, sector, moved: 0.0 })
     }

@@ -16,7 +16,7 @@ pub fn add_segment(space: &Space, from: DVec3, to: DVec3, waypoints: &mut Vec<Wa
     let (mut boxes, mut steps) = (0, u32::MAX);
     if !matches!(space.gates.opens, Opens::None) {
         let mut last = from;
-        Sight::new(from, to).walk(space, &mut steps, |gates, fraction| {
+        Sight::new(from, to).walk_past_gates(space, &mut steps, &mut |gates, fraction| {
             for &gate in gates.iter().filter(|&&gate| gate & 1 == 0 && space.gates.would_open(gate >> 2)) {
                 let door = space.map.obstacle_id(gate >> 2);
                 if waypoints.iter().any(|waypoint| waypoint.door == door) {

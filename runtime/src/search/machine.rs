@@ -136,7 +136,7 @@ impl Machine {
                 let level = *level;
                 return self.expand(space, request, level);
             }
-            Phase::Straight(sight) => match sight.walk(space, &mut steps, |_, _| {}) {
+            Phase::Straight(sight) => match sight.walk(space, &mut steps) {
                 Some(true) => self.go_straight(self.graphs.goal),
                 Some(false) => self.begin_graphs(space, request),
                 None => {}

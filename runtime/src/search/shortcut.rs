@@ -68,7 +68,7 @@ impl Shortcutter {
                 (self.kept[self.kept.len() - 1], rounded(space.layout, self.points[self.target]));
             let clear = match self.target == self.anchor + 1 {
                 true => Some(true),
-                false => self.sight.get_or_insert_with(|| Sight::new(from, to)).walk(space, steps, |_, _| {}),
+                false => self.sight.get_or_insert_with(|| Sight::new(from, to)).walk(space, steps),
             };
             let Some(clear) = clear else { break };
             self.sight = None;

@@ -132,7 +132,6 @@ impl World {
     }
 
     /// `None` if the map has no such agent.
-    #[inline]
     pub(crate) fn space(&self, agent: AgentId) -> Option<Space<'_>> {
         self.agents.get(agent.index()).map(|state| Space::new(&self.map, agent, &state.patches, &self.states))
     }

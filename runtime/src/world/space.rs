@@ -58,7 +58,6 @@ impl<'a> OpenPiece<'a> {
 
 impl<'a> Space<'a> {
     /// The agent must be one of the map's.
-    #[inline]
     pub fn new(map: &'a Map, agent: AgentId, patches: &'a Patches, states: &'a [u8]) -> Self {
         let tables = map.tables();
         Self {
@@ -101,7 +100,6 @@ impl<'a> Space<'a> {
     }
 
     /// The cell that holds a block.
-    #[inline]
     pub fn cell(&self, block: BlockId) -> Option<CellView<'a>> {
         let index = self.directory.cell_index(block)?;
         if let Some(page) = self.patches.page(block)
@@ -135,7 +133,6 @@ impl<'a> Space<'a> {
     }
 
     /// The piece, unless a leaf stands in it.
-    #[inline]
     pub fn open_piece(&self, id: PieceId) -> Option<OpenPiece<'a>> {
         self.open_piece_in(self.cell(id.cell).filter(|cell| cell.place.id == id.cell)?, id.index)
     }
@@ -171,6 +168,11 @@ impl<'a> Space<'a> {
 
     /// Visits the pieces that a door's leaf takes in either pose, open or not. Some may come twice.
     pub fn for_each_piece_of_door(&self, index: usize, mut visit: impl FnMut(CellView<'a>, u16)) {
+        self.visit_pieces_of_door(index, &mut visit);
+    }
+
+    /// Compiled once for all visitors.
+    fn visit_pieces_of_door(&self, index: usize, visit: &mut dyn FnMut(CellView<'a>, u16)) {
         let poses = self.gates.obstacles.get(index).map(|door: &records::Obstacle| door.corners);
         for (pose, corners) in (0..).zip(poses.into_iter().flatten()) {
             let gate = super::doors::stamp_owner(index, pose);

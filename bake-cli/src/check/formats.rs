@@ -94,7 +94,7 @@ fn json(report: &Report) -> Value {
     json!({
         "passed": report.failed() == 0,
         "config": report.config.to_string_lossy(),
-        "checks": report.checks().count(),
+        "total": report.checks().count(),
         "failed": report.failed(),
         "levels": report.levels.iter().map(level).collect::<Value>(),
     })

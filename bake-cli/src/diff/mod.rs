@@ -54,8 +54,14 @@ pub struct Cause {
 pub fn diff(maps: [&Map; 2]) -> Diff {
     let (nodes, rooms) = (changes::nodes(maps[OLD], maps[NEW]), Rooms::matched(maps));
     let agents = changes::agents(maps[OLD], maps[NEW]).into_iter();
-    let agents =
-        agents.map(|(name, what)| Difference::new("agent_changed", &[&name], format!("agent {what}"), None));
+    let agents = agents.map(|(name, what)| {
+        let kind = match maps.map(|map| map.agent(&name)) {
+            [None, _] => "agent_added",
+            [_, None] => "agent_removed",
+            _ => "agent_changed",
+        };
+        Difference::new(kind, &[&name], format!("agent {what}"), None)
+    });
     let markers = nodes.iter().filter(|node| node.kind == NodeKind::Marker).filter_map(|node| {
         let kind = match (node.old, node.new) {
             (None, _) => "marker_added",

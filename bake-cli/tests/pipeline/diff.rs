@@ -34,3 +34,13 @@ fn a_move_that_closes_nothing_is_no_difference() {
     let diff = baked_twice(DRONE, &model).json(&["diff", "old.navmap", "house.navmap"], 0);
     assert_eq!(diff["nodes"][0]["name"], "GuestBed");
 }
+
+#[test]
+fn an_agent_that_came_went_or_changed_has_a_kind_for_each() {
+    let project = Project::new(DRONE, &[]);
+    project.run(&["bake", "house.glb", "-o", "old.navmap", "--flyer", "a:0.1", "--flyer", "b:0.1"], 0);
+    project.run(&["bake", "house.glb", "-o", "new.navmap", "--flyer", "b:0.15", "--flyer", "c:0.1"], 0);
+    let diff = project.json(&["diff", "old.navmap", "new.navmap"], 1);
+    let kinds = [0, 1, 2].map(|index| diff["differences"][index]["kind"].as_str().unwrap());
+    assert_eq!(kinds, ["agent_removed", "agent_changed", "agent_added"]);
+}

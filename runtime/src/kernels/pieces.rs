@@ -79,23 +79,25 @@ fn add_pieces(cell: &mut OwnedCell, zone: &Zone, boxes: &[Span], members: std::o
     let first_group = members.start / GROUP;
     let mut unseen = vec![0u32; members.end.div_ceil(GROUP) - first_group];
     members.clone().for_each(|index| unseen[index / GROUP - first_group] |= 1 << (index % GROUP));
-    let mut stack = Vec::with_capacity(members.len());
+    // Large boxes come first and touch the most, so a queue leaves the fewest groups to test.
+    let (mut queue, mut done) = (Vec::with_capacity(members.len()), 0);
     for seed in members {
         let (word, bit) = (seed / GROUP - first_group, 1 << (seed % GROUP));
         if unseen[word] & bit == 0 {
             continue;
         }
         unseen[word] &= !bit;
-        stack.push(seed);
+        queue.push(seed);
         let mut voxels = 0;
-        while let Some(index) = stack.pop() {
+        while let Some(&index) = queue.get(done) {
+            done += 1;
             cell.groups[index / GROUP].piece[index % GROUP] = cell.pieces.len() as u16;
             voxels += boxes[index].size().element_product() as u32;
             let probe = Probe::new(boxes[index]).expect("a box lies in its block");
             for (group, unseen) in (first_group..).zip(&mut unseen).filter(|(_, unseen)| **unseen != 0) {
                 let found = probe.touching(&cell.groups[group]) & *unseen;
                 *unseen &= !found;
-                stack.extend(set_bits(found.into()).map(|lane| GROUP * group + lane));
+                set_bits(found.into()).for_each(|lane| queue.push(GROUP * group + lane));
             }
         }
         cell.pieces.push(Piece { links: [0; 2], gates, sector: zone.label, components: [NONE; 2], voxels });

@@ -1,7 +1,7 @@
 //! Replaces files atomically.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -20,27 +20,20 @@ pub fn write_map(map: &Map, path: &Path, compress: bool) -> anyhow::Result<u64> 
 
 /// Like [`write_map`], but leaves a file that has these bytes already untouched, and then adds `false`.
 pub fn update_map(map: &Map, path: &Path, compress: bool) -> anyhow::Result<(u64, bool)> {
-    if !path.is_file() {
-        return Ok((write_map(map, path, compress)?, true));
-    }
-    let bytes = encode_map(map, compress)?;
-    let is_same = path.metadata().is_ok_and(|file| file.len() == bytes.len() as u64)
-        && fs::read(path).is_ok_and(|old| old == bytes);
-    if !is_same {
-        replace(path, |file| Ok(file.write_all(&bytes)?))?;
-    }
-    Ok((bytes.len() as u64, !is_same))
+    write_beside(path, |file| Ok(tables_of(map).write(compression(compress), file)?), true)
 }
 
-/// The bytes of a map's file.
-pub fn encode_map(map: &Map, compress: bool) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = io::Cursor::new(Vec::new());
-    tables_of(map).write(compression(compress), &mut bytes)?;
-    Ok(bytes.into_inner())
+/// The length in bytes that a map's file would have.
+pub fn map_length(map: &Map, compress: bool) -> anyhow::Result<u64> {
+    Ok(tables_of(map).write(compression(compress), &mut io::empty())?)
 }
 
 fn compression(compress: bool) -> Compression {
-    if compress { Compression::Zstd } else { Compression::None }
+    if compress {
+        Compression::Zstd { threads: rayon::current_num_threads() as u32 }
+    } else {
+        Compression::None
+    }
 }
 
 /// Writes a file that must not exist yet.
@@ -96,20 +89,43 @@ pub fn replace<R>(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<R>,
 ) -> anyhow::Result<R> {
-    write_and_rename(path, write).with_context(|| format!("cannot write {}", path.display()))
+    write_beside(path, write, false).map(|(result, _)| result)
 }
 
-fn write_and_rename<R>(
+/// Also tells whether the file was replaced.
+fn write_beside<R>(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<R>,
-) -> anyhow::Result<R> {
-    // Through a symbolic link, replace the file and keep the link.
-    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    anyhow::ensure!(!path.exists() || path.is_file(), "it is not a regular file");
-    let draft = draft_beside(path)?;
-    let mut file = BufWriter::with_capacity(1 << 16, draft.as_file());
-    let result = write(&mut file)?;
-    file.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
-    draft.persist(path).map_err(|failure| failure.error)?;
-    Ok(result)
+    keep_if_equal: bool,
+) -> anyhow::Result<(R, bool)> {
+    let write_and_rename = || {
+        // Through a symbolic link, replace the file and keep the link.
+        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        anyhow::ensure!(!path.exists() || path.is_file(), "it is not a regular file");
+        let draft = draft_beside(path)?;
+        let mut file = BufWriter::with_capacity(1 << 16, draft.as_file());
+        let result = write(&mut file)?;
+        let file = file.into_inner().map_err(io::IntoInnerError::into_error)?;
+        if keep_if_equal && have_equal_bytes(file, path).unwrap_or(false) {
+            return Ok((result, false));
+        }
+        file.sync_all()?;
+        draft.persist(path).map_err(|failure| failure.error)?;
+        Ok((result, true))
+    };
+    write_and_rename().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Reads both a piece at a time, as a map can be gigabytes.
+fn have_equal_bytes(mut draft: &File, path: &Path) -> io::Result<bool> {
+    let (mut old, mut pieces) = (File::open(path)?, [Vec::new(), Vec::new()]);
+    draft.rewind()?;
+    loop {
+        pieces.iter_mut().for_each(Vec::clear);
+        draft.take(1 << 20).read_to_end(&mut pieces[0])?;
+        (&mut old).take(1 << 20).read_to_end(&mut pieces[1])?;
+        if pieces[0] != pieces[1] || pieces[0].is_empty() {
+            return Ok(pieces[0] == pieces[1]);
+        }
+    }
 }

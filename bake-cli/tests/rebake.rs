@@ -90,7 +90,11 @@ fn a_moved_prop_rebuilds_only_the_blocks_around_it() {
 fn an_unchanged_level_rebuilds_nothing_even_from_a_compressed_map() {
     let (model, options) = (house(), options(0.1, None));
     let first = bake(&model, &options, None);
-    let again = bake(&model, &options, Some(&Map::from_bytes(bytes(&first, Compression::Zstd)).unwrap()));
+    let again = bake(
+        &model,
+        &options,
+        Some(&Map::from_bytes(bytes(&first, Compression::Zstd { threads: 1 })).unwrap()),
+    );
     assert_eq!(again.blocks_rebuilt, 0);
     assert!(bytes(&again, Compression::None) == bytes(&first, Compression::None));
 }

@@ -1,5 +1,6 @@
 //! The frame around the sections: header, section table and checksums.
 
+use std::alloc::Layout;
 use std::io::{self, Seek, SeekFrom, Write};
 
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, pod_read_unaligned};
@@ -13,6 +14,9 @@ const ALIGNMENT: u64 = 64;
 const SECTION_VERSION: u16 = 1;
 const RAW: u16 = 0;
 const ZSTD: u16 = 1;
+/// What one thread packs at a time: small enough that a large section keeps many busy.
+#[cfg(feature = "compress")]
+const JOB_BYTES: u32 = 4 << 20;
 
 /// Whether opening a file reads all of it to verify its checksums.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,8 +33,11 @@ pub enum Compression {
     /// Ready to be used in place.
     None,
     /// Unpacked into memory when the file is opened.
-    #[cfg(feature = "zstd")]
-    Zstd,
+    #[cfg(feature = "compress")]
+    Zstd {
+        /// How many pack it. The bytes are the same for any number.
+        threads: u32,
+    },
 }
 
 /// What tells one kind of file from another.
@@ -120,9 +127,16 @@ impl Reader {
         Ok(Self { bytes: aligned(bytes)?, entries, version: header.version })
     }
 
-    pub fn table<T: Pod>(&self, key: SectionKey) -> Result<Table<T>, LoadError> {
-        let records = self.records(key, size_of::<T>())?;
-        Table::from_bytes(records).ok_or(LoadError::damaged(key.name, "is not a whole array"))
+    /// Sets a table's bytes. This is not generic, so that a game links it once.
+    pub fn fill(&self, bytes: &mut Bytes, record: Layout, key: SectionKey) -> Result<(), LoadError> {
+        *bytes = self.records(key, record.size())?;
+        let is_whole =
+            bytes.len().is_multiple_of(record.size()) && bytes.as_ptr().addr().is_multiple_of(record.align());
+        if is_whole || bytes.is_empty() {
+            Ok(())
+        } else {
+            Err(LoadError::damaged(key.name, "is not a whole array"))
+        }
     }
 
     fn records(&self, key: SectionKey, record_size: usize) -> Result<Bytes, LoadError> {
@@ -257,9 +271,12 @@ fn write_section(
             section::archive(records, record_size, &mut stored)?;
             (RAW, stored.length)
         }
-        #[cfg(feature = "zstd")]
-        Compression::Zstd => {
+        #[cfg(feature = "compress")]
+        Compression::Zstd { threads } => {
             let mut encoder = zstd::Encoder::new(&mut stored, 9)?;
+            // With no worker at all, zstd gives other bytes.
+            encoder.multithread(threads.max(1))?;
+            encoder.set_parameter(zstd::zstd_safe::CParameter::JobSize(JOB_BYTES))?;
             let mut archive = Tally::new(&mut encoder);
             section::archive(records, record_size, &mut archive)?;
             let length = archive.length;
@@ -320,7 +337,13 @@ macro_rules! tables {
         impl $name {
             fn read_from(file: &$crate::container::Reader, layer: u16) -> Result<Self, $crate::LoadError> {
                 use $crate::container::SectionKey;
-                Ok(Self { $($field: file.table(SectionKey { name: stringify!($field), kind: $kind, layer })?,)* })
+                // Filled in place, so that a failure has one value to drop and a game less code.
+                let mut tables = Self::default();
+                $(
+                    let key = SectionKey { name: stringify!($field), kind: $kind, layer };
+                    file.fill(tables.$field.bytes_mut(), std::alloc::Layout::new::<$record>(), key)?;
+                )*
+                Ok(tables)
             }
 
             fn add_to<'a>(&'a self, file: &mut $crate::container::Writer<'a>, layer: u16) {

@@ -13,10 +13,9 @@ pub struct Table<T> {
 }
 
 impl<T: Pod> Table<T> {
-    /// `None` unless `bytes` is a whole number of aligned records.
-    pub(crate) fn from_bytes(bytes: Bytes) -> Option<Self> {
-        let fits = bytes.is_empty() || bytemuck::try_cast_slice::<u8, T>(&bytes).is_ok();
-        fits.then_some(Self { bytes, record: PhantomData })
+    /// Unless they are set to a whole number of aligned records, the table reads as empty.
+    pub(crate) fn bytes_mut(&mut self) -> &mut Bytes {
+        &mut self.bytes
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {

@@ -29,7 +29,7 @@ use self::routes::Judge;
 use crate::bake::SourceNode;
 use crate::config::{Config, Demand, LevelConfig, on_threads};
 use crate::import::{Level, read_level};
-use crate::output::encode_map;
+use crate::output::map_length;
 use crate::scene::Scene;
 
 /// A level as it is now, which the rules are tried on.
@@ -99,7 +99,7 @@ fn check_level(
 fn over_budget(config: &LevelConfig, current: &Current, budget: u64) -> anyhow::Result<Option<Failure>> {
     let bytes = match current.is_the_file {
         true => config.map.metadata()?.len(),
-        false => encode_map(&current.map, config.settings.compress)?.len() as u64,
+        false => map_length(&current.map, config.settings.compress)?,
     };
     let advice = if config.settings.compress { "" } else { "set compress = true, " };
     Ok((bytes > budget).then(|| {

@@ -170,3 +170,18 @@ fn bounds_that_miss_the_scene_get_a_warning() {
         assert_eq!(outcome.stderr.contains("none of the scene's static geometry"), misses, "{outcome:?}");
     }
 }
+
+#[test]
+fn a_compressed_map_of_many_pieces_has_the_same_bytes_on_any_threads() {
+    let folder = Folder::new();
+    let bake = |jobs: u32| {
+        let flags = "--voxel-size 0.025 --doorway 0.1 --force --compress";
+        folder.navbake(&format!("bake house.glb {flags} --jobs {jobs}")).exits(0);
+        folder.read("house.navmap")
+    };
+    let alone = bake(1);
+    let map = navbake_runtime::Map::from_bytes(alone.clone()).unwrap();
+    let bricks = size_of_val(&*navbake_runtime::internals::tables_of(&map).grid.bricks);
+    assert!(bricks > 4 << 20, "one thread packs all of {bricks} bytes");
+    assert!(alone == bake(3));
+}

@@ -49,7 +49,7 @@ fn assert_all_damage_is_refused(bytes: &[u8], open: impl Fn(Vec<u8>) -> Result<(
 
 #[test]
 fn every_truncation_and_every_flipped_bit_of_a_map_is_refused() {
-    for compression in [Compression::None, Compression::Zstd] {
+    for compression in [Compression::None, Compression::Zstd { threads: 1 }] {
         assert_all_damage_is_refused(&bytes_of(&small_map(), compression), |bytes| {
             Map::from_bytes(bytes).map(drop)
         });
@@ -74,7 +74,7 @@ fn assert_is_the_small_map(map: &Map) {
 
 #[test]
 fn bytes_open_at_any_alignment() {
-    for compression in [Compression::None, Compression::Zstd] {
+    for compression in [Compression::None, Compression::Zstd { threads: 1 }] {
         for offset in 0..9 {
             let padded = [vec![0; offset], bytes_of(&small_map(), compression)].concat();
             let bytes = navbake_formats::Bytes::from(padded).slice(offset..);

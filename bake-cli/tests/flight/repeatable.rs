@@ -34,7 +34,7 @@ fn a_map_read_back_gives_the_same_paths() {
     for_seeds(4, |rng| {
         let level = RandomLevel::small(rng);
         let map = level.bake();
-        for compression in [Compression::None, Compression::Zstd] {
+        for compression in [Compression::None, Compression::Zstd { threads: 1 }] {
             let read = Map::from_bytes(bytes_of(&map, compression)).unwrap();
             for agent in agents(&map).repeat(20) {
                 let request = request(agent, level.point(rng), level.point(rng));

@@ -59,7 +59,8 @@ impl Specimen {
         spots.extend(map.markers().map(|marker| marker.position));
         spots.extend(map.sectors().map(|sector| sector.inside));
         spots.extend(map.obstacles().flat_map(|baked| baked.bounds));
-        let files = [Compression::None, Compression::Zstd].map(|compression| bytes_of(&map, compression));
+        let files = [Compression::None, Compression::Zstd { threads: 1 }]
+            .map(|compression| bytes_of(&map, compression));
         Self { save: changed(world, &spots).save().unwrap(), map, files, spots }
     }
 }

@@ -51,7 +51,7 @@ pub fn assert_walkable(points: &[[f32; 3]], triangles: &[Triangle], agent: &Agen
 }
 
 /// The body is clear all along the line, and never more than a step over a floor.
-pub fn assert_clear(points: &[[f32; 3]], triangles: &[Triangle], agent: &AgentSpec, voxel: f32) {
+fn assert_clear(points: &[[f32; 3]], triangles: &[Triangle], agent: &AgentSpec, voxel: f32) {
     let body = [agent.step + TOLERANCE, agent.height.unwrap() - TOLERANCE];
     for pair in points.windows(2) {
         let (from, to) = (Vec3::from(pair[0]), Vec3::from(pair[1]));

@@ -3,7 +3,7 @@ use glam::{Quat, Vec3};
 use navbake_cli::bake::AgentSpec;
 use navbake_runtime::{AgentId, Area, Field, FieldRequest, Metric, Search, Status};
 
-use crate::oracle::{assert_clear, assert_walkable};
+use crate::oracle::assert_walkable;
 use crate::scenes::*;
 
 pub fn points(search: &Search) -> Vec<[f32; 3]> {
@@ -50,7 +50,7 @@ fn paths_are_clear_ten_kilometres_from_the_origin() {
             let [from, to] = [(); 2].map(|()| *random.choice(&cells).unwrap());
             let status = search.run(&world, &trip(from, to).closest(true));
             let points: Vec<_> = points(&search).into_iter().map(back).collect();
-            assert_clear(&points, &near, &walker(), voxel as f32);
+            assert_walkable(&points, &near, &walker(), voxel as f32);
             bent += u32::from(status == Status::Found && points.len() > 2);
         }
         assert!(bent > 10, "only {bent} paths bend at {voxel} m");

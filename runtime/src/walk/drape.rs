@@ -128,7 +128,9 @@ impl Draper {
 /// The top of a step, a hair out over the lower floor so that a line can come down from it.
 fn edge_of(space: &Space, from: DVec3, to: DVec3, crossing: Crossing) -> Bend {
     let floors = crossing.floors.map(|floor| f64::from(floor) + space.layout.lift);
-    let hair = (space.layout.inset * crossing.per_voxel).copysign(floors[0] - floors[1]);
+    // A line that grazes the edge would go far to get that far out, and past the step's end.
+    let hair = (space.layout.inset * crossing.per_voxel).min(0.5 / from.xz().distance(to.xz()));
+    let hair = hair.copysign(floors[0] - floors[1]);
     let point = from.lerp(to, (crossing.fraction + hair).clamp(0.0, 1.0)).with_y(floors[0].max(floors[1]));
     Bend { point: rounded(space, point), floors, pinned: false }
 }

@@ -175,7 +175,7 @@ fn bounds_that_miss_the_scene_get_a_warning() {
 fn a_compressed_map_of_many_pieces_has_the_same_bytes_on_any_threads() {
     let folder = Folder::new();
     let bake = |jobs: u32| {
-        let flags = "--voxel-size 0.025 --doorway 0.1 --force --compress";
+        let flags = "--voxel-size 0.02 --doorway 0.1 --force --compress";
         folder.navbake(&format!("bake house.glb {flags} --jobs {jobs}")).exits(0);
         folder.read("house.navmap")
     };

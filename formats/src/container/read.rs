@@ -1,0 +1,115 @@
+//! Checks a file's frame, and finds its tables.
+
+use std::alloc::Layout;
+
+use bytemuck::pod_read_unaligned;
+use bytes::Bytes;
+
+use super::{
+    ALIGNMENT, Checksums, Entry, FileKind, HEADER, Header, RAW, SECTION_VERSION, SectionKey, ZSTD,
+    front_checksum, front_length, unpacked_excess,
+};
+use crate::{LoadError, section};
+
+/// A file whose frame has been checked.
+pub(crate) struct Reader {
+    bytes: Bytes,
+    entries: Vec<Entry>,
+    pub version: u32,
+}
+
+impl Reader {
+    pub fn new(bytes: Bytes, kind: &FileKind, checksums: Checksums) -> Result<Self, LoadError> {
+        let header = read_header(&bytes, kind)?;
+        let front = usize::try_from(front_length(header.sections)).ok().and_then(|end| bytes.get(..end));
+        let front = front.filter(|front| front_checksum(front) == header.checksum);
+        let front = front.ok_or(LoadError::damaged("the header", "fails its checksum"))?;
+        let entries = front[HEADER..].chunks_exact(size_of::<Entry>()).take(header.sections as usize);
+        let entries: Vec<Entry> = entries.map(pod_read_unaligned).collect();
+        check_sections(&bytes, front.len(), &entries, checksums)?;
+        if let Some((bytes, limit)) = unpacked_excess(&entries, header.length) {
+            return Err(LoadError::TooLarge { what: "bytes of unpacked sections", found: bytes, limit });
+        }
+        Ok(Self { bytes: aligned(bytes)?, entries, version: header.version })
+    }
+
+    /// Sets a table's bytes. This is not generic, so that a game links it once.
+    pub fn fill(&self, bytes: &mut Bytes, record: Layout, key: SectionKey) -> Result<(), LoadError> {
+        *bytes = self.records(key, record.size())?;
+        let is_whole =
+            bytes.len().is_multiple_of(record.size()) && bytes.as_ptr().addr().is_multiple_of(record.align());
+        if is_whole || bytes.is_empty() {
+            Ok(())
+        } else {
+            Err(LoadError::damaged(key.name, "is not a whole array"))
+        }
+    }
+
+    fn records(&self, key: SectionKey, record_size: usize) -> Result<Bytes, LoadError> {
+        // An empty table is not stored.
+        let Some(entry) =
+            self.entries.iter().find(|entry| (entry.kind, entry.layer) == (key.kind, key.layer))
+        else {
+            return Ok(Bytes::new());
+        };
+        if entry.version > SECTION_VERSION {
+            return Err(LoadError::Newer { found: entry.version.into(), supported: SECTION_VERSION.into() });
+        }
+        let stored = self.bytes.slice(entry.offset as usize..(entry.offset + entry.stored_length) as usize);
+        let archive = match entry.encoding {
+            RAW => stored,
+            ZSTD => section::decompress(&stored, entry.archive_length.into(), key.name)?,
+            _ => return Err(LoadError::damaged(key.name, "has an unknown encoding")),
+        };
+        section::records(&archive, record_size).ok_or(LoadError::damaged(key.name, "is not a valid archive"))
+    }
+}
+
+fn read_header(bytes: &[u8], kind: &FileKind) -> Result<Header, LoadError> {
+    if bytes.iter().zip(&kind.magic).any(|(found, expected)| found != expected) {
+        return Err(LoadError::Foreign { expected: kind.name });
+    }
+    let found = bytes.len() as u64;
+    let header = bytes.get(..HEADER).ok_or(LoadError::WrongLength { expected: HEADER as u64, found })?;
+    let header: Header = pod_read_unaligned(header);
+    if header.version > kind.version {
+        return Err(LoadError::Newer { found: header.version, supported: kind.version });
+    }
+    if header.length != found {
+        return Err(LoadError::WrongLength { expected: header.length, found });
+    }
+    Ok(header)
+}
+
+/// The sections must tile the rest of the file, so that a checksum covers every byte.
+fn check_sections(
+    bytes: &[u8],
+    start: usize,
+    entries: &[Entry],
+    checksums: Checksums,
+) -> Result<(), LoadError> {
+    let misplaced = || LoadError::damaged("the section table", "does not match the file");
+    let mut rest = &bytes[start..];
+    for entry in entries {
+        let padded = entry.stored_length.checked_next_multiple_of(ALIGNMENT).and_then(|n| n.try_into().ok());
+        let in_place = entry.offset == (bytes.len() - rest.len()) as u64;
+        let split = padded.filter(|_| in_place).and_then(|length| rest.split_at_checked(length));
+        let (stored, after) = split.ok_or_else(misplaced)?;
+        if checksums == Checksums::Verify && crc32fast::hash(stored) != entry.checksum {
+            return Err(LoadError::damaged("a section", "fails its checksum"));
+        }
+        rest = after;
+    }
+    if rest.is_empty() { Ok(()) } else { Err(misplaced()) }
+}
+
+/// `include_bytes!` and slices of pak files can start anywhere; those are copied once.
+fn aligned(bytes: Bytes) -> Result<Bytes, LoadError> {
+    if bytes.as_ptr().cast::<u64>().is_aligned() {
+        return Ok(bytes);
+    }
+    section::aligned_buffer(bytes.len(), |buffer| {
+        buffer.copy_from_slice(&bytes);
+        Ok(())
+    })
+}

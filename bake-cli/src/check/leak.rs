@@ -82,7 +82,7 @@ fn crossings<'a>(world: &'a World, path: &[[f32; 3]]) -> Vec<Crossing<'a>> {
     crossings.filter(|crossing| !crossing.sectors.iter().all(|side| side.outdoors && !side.named)).collect()
 }
 
-/// The crossing to blame: where a solid used to be, else a gap to the outdoors, else the way out of the
+/// The crossing to blame: where the last bake had a solid, else a gap to the outdoors, else the way out of the
 /// smaller of the two end rooms.
 fn way_out<'a>(subject: &Subject, crossings: &'a [Crossing<'a>]) -> Option<&'a Crossing<'a>> {
     let (first, last) = (crossings.first()?, crossings.last()?);

@@ -15,16 +15,21 @@ fn on_threads(threads: usize, level: &RandomLevel) -> Vec<u8> {
 }
 
 #[test]
-fn a_bake_gives_the_same_bytes_on_any_threads_and_instructions() {
+fn a_bake_gives_the_same_bytes_and_paths_on_any_threads_and_instructions() {
     for_seeds(9, |rng| {
         let level = rng.pick(&[RandomLevel::small, RandomLevel::long, RandomLevel::open])(rng);
         let bytes = on_threads(1, &level);
         assert!(bytes == on_threads(5, &level), "five threads give other bytes than one");
+        let world = World::new(&Map::from_bytes(bytes.clone()).unwrap());
+        let trip = |agent| request(agent, level.point(rng), level.point(rng));
+        let requests: Vec<_> = agents(world.map()).repeat(10).into_iter().map(trip).collect();
+        let paths = || requests.iter().map(|request| find(&world, request)).collect::<Vec<_>>();
         // This reaches the tests that run meanwhile, and must not matter to them either.
         use_portable_instructions(true);
-        let portable = on_threads(2, &level);
+        let (portable, portable_paths) = (on_threads(2, &level), paths());
         use_portable_instructions(false);
         assert!(bytes == portable, "portable instructions give other bytes");
+        assert_eq!(paths(), portable_paths);
     });
 }
 

@@ -7,7 +7,7 @@ use navbake_runtime::{Doors, Map, Search, Status, World};
 use crate::build::{agents, bytes_of};
 use crate::checks::{find, request};
 use crate::levels::RandomLevel;
-use crate::seeds::{Draw, Outcomes, for_seeds};
+use crate::seeds::{Draw, Outcomes, for_seeds, for_seeds_and};
 
 fn on_threads(threads: usize, level: &RandomLevel) -> Vec<u8> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -55,7 +55,7 @@ fn a_map_read_back_gives_the_same_paths() {
 #[test]
 fn any_slicing_and_a_reused_search_give_the_same_path() {
     let (mut search, mut long) = (Search::new(), Outcomes::default());
-    for_seeds(10, |rng| {
+    for_seeds_and(10, &[506], |rng| {
         let level = rng.pick(&[RandomLevel::small, RandomLevel::long])(rng);
         let world = World::new(&level.bake());
         for agent in agents(world.map()).repeat(30) {

@@ -4,7 +4,12 @@ use fastrand::Rng;
 use glam::{DQuat, DVec3};
 
 /// Runs `case` once for each seed, and names the seed that fails.
-pub fn for_seeds(count: u64, mut case: impl FnMut(&mut Rng)) {
+pub fn for_seeds(count: u64, case: impl FnMut(&mut Rng)) {
+    for_seeds_and(count, &[], case);
+}
+
+/// The same, and for some seeds that reach a rare case.
+pub fn for_seeds_and(count: u64, rare: &[u64], mut case: impl FnMut(&mut Rng)) {
     struct Running(u64);
     impl Drop for Running {
         fn drop(&mut self) {
@@ -15,7 +20,9 @@ pub fn for_seeds(count: u64, mut case: impl FnMut(&mut Rng)) {
     }
     let setting = |name| std::env::var(name).ok().map(|number| number.parse::<u64>().unwrap());
     let first = setting("NAVBAKE_FIRST_SEED").unwrap_or(0);
-    for seed in first..first + count * setting("NAVBAKE_SEED_FACTOR").unwrap_or(1) {
+    for seed in
+        (first..first + count * setting("NAVBAKE_SEED_FACTOR").unwrap_or(1)).chain(rare.iter().copied())
+    {
         let _running = Running(seed);
         case(&mut Rng::with_seed(seed));
     }

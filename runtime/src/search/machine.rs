@@ -64,7 +64,7 @@ impl Machine {
     }
 
     pub fn stop(&mut self) {
-        self.phase = Phase::Done;
+        (self.phase, self.avoids_swing) = (Phase::Done, false);
         self.reach.release();
         self.path.clear();
     }

@@ -7,7 +7,7 @@ use crate::build::{agents, bake, narrow, scene_of};
 use crate::checks::{Expected, assert_clear, find, free_point, is_solid, points, radius, request};
 use crate::edits::Edits;
 use crate::levels::RandomLevel;
-use crate::seeds::{Draw, Outcomes, for_seeds};
+use crate::seeds::{Draw, Outcomes, for_seeds, for_seeds_and};
 
 fn assert_same_answers(edits: &Edits, other: &World, rng: &mut Rng, found: &mut Outcomes) {
     let (world, map) = (&edits.world, edits.world.map());
@@ -38,9 +38,9 @@ fn assert_same_answers(edits: &Edits, other: &World, rng: &mut Rng, found: &mut 
     }
 }
 
-fn assert_history_is_forgotten(seeds: u64, level: fn(&mut Rng) -> RandomLevel) {
+fn assert_history_is_forgotten(seeds: u64, rare: &[u64], level: fn(&mut Rng) -> RandomLevel) {
     let mut found = Outcomes::default();
-    for_seeds(seeds, |rng| {
+    for_seeds_and(seeds, rare, |rng| {
         let level = level(rng);
         let mut edits = Edits::new(&level, &level.bake());
         for _ in 0..4 {
@@ -62,17 +62,17 @@ fn assert_history_is_forgotten(seeds: u64, level: fn(&mut Rng) -> RandomLevel) {
 
 #[test]
 fn a_changed_world_answers_as_a_fresh_one_and_as_its_save() {
-    assert_history_is_forgotten(25, RandomLevel::small);
+    assert_history_is_forgotten(25, &[509], RandomLevel::small);
 }
 
 #[test]
 fn so_does_a_long_one() {
-    assert_history_is_forgotten(6, RandomLevel::long);
+    assert_history_is_forgotten(6, &[], RandomLevel::long);
 }
 
 #[test]
 fn so_does_one_in_big_open_bounds() {
-    assert_history_is_forgotten(6, RandomLevel::open);
+    assert_history_is_forgotten(6, &[], RandomLevel::open);
 }
 
 #[test]

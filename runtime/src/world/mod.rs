@@ -50,7 +50,6 @@ pub struct World {
     states: Arc<Vec<u8>>,
     /// Everything added, carved or moved in play.
     placed: FxHashMap<ObstacleId, Arc<Placed>>,
-    holes: usize,
     /// The sum of the weights of all that is placed.
     weight: u64,
     next_handle: u64,
@@ -86,7 +85,6 @@ impl World {
             map: map.clone(),
             states: Arc::default(),
             placed: FxHashMap::default(),
-            holes: 0,
             weight: 0,
             next_handle: 1,
             solids: PlacedSolids::default(),

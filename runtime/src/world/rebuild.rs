@@ -104,7 +104,7 @@ impl Replacement {
     }
 
     /// Puts the new cells in place of the old, and links them with the cells around.
-    pub fn apply(self, map: &Map, agent: AgentId, patches: &mut Patches, has_holes: bool) {
+    pub fn apply(self, map: &Map, agent: AgentId, patches: &mut Patches) {
         let before = Space::new(map, agent, patches, &[]);
         let links = self.old.iter().filter_map(|&id| before.cell(id)).flat_map(|cell| cell.contents.links);
         let beside: Vec<BlockId> =
@@ -124,9 +124,8 @@ impl Replacement {
         sort(&mut touched);
         touched.dedup();
         touched.iter().for_each(|&id| patches.tidy(id));
-        if has_holes {
-            find_breaches(map, agent, patches, &touched);
-        }
+        forget_breaches(map, agent, patches, &touched);
+        find_breaches(map, agent, patches, &touched);
     }
 }
 
@@ -234,10 +233,13 @@ fn forget_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[Bl
 }
 
 /// Records the links of these cells that join two sectors where the bake saw no opening.
+///
+/// Every patched cell counts and no other, so the record does not depend on the order of the changes.
 fn find_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[BlockId]) {
     let space = Space::new(map, agent, patches, &[]);
     let mut found = Vec::new();
-    for cell in cells.iter().filter_map(|&id| space.cell(id).filter(|cell| cell.place.id == id)) {
+    let cells = cells.iter().filter_map(|&id| space.cell(id).filter(|cell| cell.place.id == id));
+    for cell in cells.filter(|cell| space.is_patched(cell.place.origin >> BLOCK_SHIFT)) {
         for contact in Contact::of(cell) {
             let theirs = space.cell(contact.to.cell).and_then(|other| other.piece(contact.to.index));
             let [ours, other] =
@@ -249,7 +251,6 @@ fn find_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[Bloc
     }
     if !found.is_empty() {
         let breaches = Arc::make_mut(&mut patches.breaches);
-        found.iter().for_each(|breach| breaches.forget(breach.sector, breach.cell));
         found.into_iter().for_each(|breach| breaches.add(breach));
     }
 }

@@ -67,7 +67,6 @@ impl World {
     /// Takes away whatever has this handle. Returns what a door's leaf changed, which needs no rebuild.
     fn lift(&mut self, id: ObstacleId, dirty: &mut Vec<Span>) -> Span {
         if let Some(placed) = self.placed.remove(&id) {
-            self.holes -= usize::from(placed.carved);
             self.weight -= placed.weight;
             for &(block, span) in &placed.blocks {
                 self.solids.set(&self.map, block, id, placed.carved, None);
@@ -100,7 +99,6 @@ impl World {
             self.solids.set(&self.map, block, id, carved, Some(bricks));
         }
         dirty.extend(blocks.iter().map(|&(_, span)| span));
-        self.holes += usize::from(carved);
         self.weight += weight;
         self.placed.insert(id, Arc::new(Placed { obstacle, carved, weight, blocks }));
     }
@@ -159,7 +157,7 @@ impl World {
             spaces.map(|space| Removal::of(&space, replacement.old_pieces(&space))).collect();
         let (added, patches) =
             (replacement.new_pieces(), Arc::make_mut(&mut self.agents[agent.index()].patches));
-        replacement.apply(&self.map, agent, patches, self.holes > 0);
+        replacement.apply(&self.map, agent, patches);
         removals.iter().enumerate().for_each(|(slot, removal)| self.renumber(agent, slot, removal, &added));
     }
 

@@ -10,7 +10,7 @@ use crate::checks::{Expected, free_point, request};
 use crate::edits::Edits;
 use crate::house::{self, id, spot, trip};
 use crate::levels::RandomLevel;
-use crate::seeds::{Outcomes, for_seeds};
+use crate::seeds::{Outcomes, for_seeds, for_seeds_and};
 
 fn name(sector: SectorId) -> &'static str {
     house::map().sector_info(sector).unwrap().name
@@ -134,7 +134,7 @@ fn open_space_near_the_ground_is_cut_to_a_bounded_size() {
 #[test]
 fn every_free_voxel_outside_a_pocket_has_a_sector_and_openings_join_them() {
     let mut pockets = Outcomes::default();
-    for_seeds(10, |rng| {
+    for_seeds_and(10, &[546], |rng| {
         let mut level = RandomLevel::small(rng);
         level.scene.obstacles.retain(|obstacle| obstacle.part.name.starts_with("Leaf"));
         let world = World::new(&level.bake());

@@ -127,7 +127,9 @@ impl Areas {
     pub fn merge(&mut self, area: u32, into: u32) {
         self.owners[area as usize] = into;
         let contacts = std::mem::take(&mut self.all[area as usize].contacts);
-        let Area { voxels, span, thickest, .. } = *self.get(area);
+        let Area { voxels, span, thickest, label, .. } = *self.get(area);
+        // A sector's inside point lies in its thickest box, and must not be in a closed door.
+        let thickest = if matches!(label, Label::Leaf(_)) { Span::EMPTY } else { thickest };
         self.all[into as usize].take_in(voxels, span, thickest);
         self.all[into as usize].contacts.extend(contacts);
     }

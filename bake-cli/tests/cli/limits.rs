@@ -253,3 +253,8 @@ fn a_script_cannot_restore_from_what_is_not_a_file() {
         answers_in_the_open(&folder, &[json!({"op": "restore", "file": "."})]).contains("not a regular file")
     );
 }
+
+#[test]
+fn many_threads_compress_a_small_map_in_little_memory() {
+    capped(&Folder::new(), "bake house.glb --jobs 32 --compress").exits(0);
+}

@@ -81,8 +81,8 @@ fn write_section(
         #[cfg(feature = "compress")]
         Compression::Zstd { threads } => {
             let mut encoder = zstd::Encoder::new(&mut stored, 9)?;
-            // With no worker at all, zstd gives other bytes.
-            encoder.multithread(threads.max(1))?;
+            // Each worker takes memory, and with none at all zstd gives other bytes.
+            encoder.multithread(threads.min(records.len() as u32 / JOB_BYTES).max(1))?;
             encoder.set_parameter(zstd::zstd_safe::CParameter::JobSize(JOB_BYTES))?;
             let mut archive = Tally::new(&mut encoder);
             section::archive(records, record_size, &mut archive)?;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use indicatif::{DecimalBytes, HumanCount};
-use navbake_runtime::internals::Span;
+use navbake_runtime::internals::{BLOCK_SHIFT, REGION_SHIFT, Span};
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
@@ -120,7 +120,8 @@ impl Forecast {
         let triangles: usize =
             scene.obstacles.iter().map(|found| found.part.triangles.len() + found.open.len()).sum();
         // Solids and obstacle meshes have known sizes. A layer of free space is fitted to the test levels.
-        let layer = 24 * bricks + 250 * blocks;
+        let regions = plan.layout.bounds.coarse(BLOCK_SHIFT + REGION_SHIFT).volume() as usize;
+        let layer = 24 * bricks + 250 * blocks + 200 * regions;
         let bytes =
             4096 + 64 * bricks + 36 * triangles + 64 * scene.statics.len() + (1 + plan.agents.len()) * layer;
         Some(Self { plan, solid_voxels, bytes: bytes as u64 })

@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use navbake_cli::output::write_map;
 use navbake_runtime::internals::solid_voxels_of;
-use navbake_runtime::{AgentId, Area, Map, OpenOptions, PathRequest, Search, Status, World};
+use navbake_runtime::{
+    AgentId, Area, Map, OpenOptions, PathRequest, PathfindingObstacle, Search, Status, World,
+};
 use navbake_scenes::{ground_height, open_world};
 
 use super::bake::{Cost, bake_once, memory};
@@ -53,10 +55,18 @@ fn report_queries(file: &Path) -> Result<()> {
     let map = OpenOptions::new().verify(false).open(file)?;
     local_queries(&World::new(&map))?;
     let one = memory("VmRSS");
-    row!("Resident after 100 local queries | {:.1} MB |", one - before);
-    let worlds = vec![World::new(&map); 20];
-    worlds.iter().try_for_each(local_queries)?;
-    row!("More for the same in 20 worlds | {:.1} MB |", memory("VmRSS") - one);
+    row!("Resident after 100 local queries, not verified | {:.1} MB |", one - before);
+    let mut worlds = vec![World::new(&map); 20];
+    for (world, x) in worlds.iter_mut().zip(950..) {
+        let place = above_ground(world, x as f32, 1000.0)?;
+        world.add(PathfindingObstacle::cuboid([1.0; 3]).at(place))?;
+        local_queries(world)?;
+    }
+    let twenty = memory("VmRSS");
+    row!("More for the same in 20 worlds, each with a crate of its own | {:.1} MB |", twenty - one);
+    let verified = Map::open(file)?;
+    row!("Resident once verified, all of it pages of the file | {:.0} MB |", memory("VmRSS") - twenty);
+    drop(verified);
     let (world, mut search) = (&worlds[0], Search::new());
     let across = PathRequest::new(
         AgentId::default(),

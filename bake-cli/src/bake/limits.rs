@@ -96,7 +96,7 @@ impl<'a> Survey<'a> {
             Some(format!("at voxel size {size} m, a level must lie within {metres:.0} m of the origin"))
         } else if extent.coarse(BLOCK_SHIFT + REGION_SHIFT).volume() > MAX_REGIONS {
             Some(format!(
-                "at voxel size {size} m the grid is {x} x {y} x {z} voxels, over {MAX_REGIONS} cubes of 256"
+                "at voxel size {size} m the grid is {x} x {y} x {z} voxels, and with its margin it touches over {MAX_REGIONS} cubes of 256"
             ))
         } else if self.volume_blocks(bounds, size) > MAX_VOLUME_BLOCKS {
             Some(format!(

@@ -40,6 +40,8 @@ impl Priority {
 }
 
 /// The handle of a request. It goes stale once its result is collected or it is cancelled.
+///
+/// It means something only to the scheduler that gave it out. Another can take it for one of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ticket {
     /// Counts requests, so it also settles ties in the order of asking.

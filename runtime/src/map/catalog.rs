@@ -48,7 +48,8 @@ pub struct Walker {
 /// The handle of an obstacle, a door, a window or a hole.
 ///
 /// A world never gives out the same handle twice. A baked obstacle's handle follows from its name, so it
-/// is the same in every world, after a rebake and in every release.
+/// is the same in every world, after a rebake and in every release. Any other means something only in the
+/// world that gave it out, and in that world's clones and saves: in another it can name something else.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObstacleId(pub(crate) u64);
 

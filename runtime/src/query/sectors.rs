@@ -64,7 +64,8 @@ impl World {
     /// The fewest sectors that lead from the request's start to its goal, both included.
     ///
     /// `None` if there is no path. A sector that a wall cuts in two can come twice. This walks all that is
-    /// fewer sectors away than the goal, in one call.
+    /// fewer sectors away than the goal, in one call and with no budget: across an open world it costs far
+    /// more than a path. An end inside a hole can count to either side of the hole.
     pub fn sector_route(&self, request: &PathRequest) -> Option<Vec<SectorStep>> {
         let ends = Reach::default().ends(self, request).ok().filter(|ends| ends.connected)?;
         let space = self.space(request.agent)?.opening(request.doors.opens());

@@ -6,7 +6,7 @@ use crate::ObstacleId;
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WorldError {
-    /// The handle names nothing in this world: it was removed, or belongs to another.
+    /// The handle names nothing in this world: it was removed, or never given out.
     #[error("the handle names no obstacle of this world; it may have been removed")]
     #[non_exhaustive]
     Stale {

@@ -17,4 +17,4 @@ pub use container::{Checksums, Compression};
 pub use error::{LoadError, WriteError};
 pub use map::{FORMAT_VERSION, GridTables, LayerTables, MapTables, SceneTables, SectorTables};
 pub use save::{SAVE_VERSION, SaveTables};
-pub use table::{Table, append};
+pub use table::{Table, append, run};

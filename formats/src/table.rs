@@ -22,10 +22,10 @@ impl<T: Pod> Table<T> {
         &self.bytes
     }
 
-    /// The records from `start` to `end`, or none if a damaged file points outside the table.
+    /// See [`run`].
     #[inline]
-    pub fn run(&self, [start, end]: [u32; 2]) -> &[T] {
-        self.get(start as usize..end as usize).unwrap_or_default()
+    pub fn run(&self, ends: [u32; 2]) -> &[T] {
+        run(self, ends)
     }
 }
 
@@ -72,6 +72,12 @@ pub(crate) fn owned_bytes<T: Pod + Send>(records: Vec<T>) -> Bytes {
         }
     }
     Bytes::from_owner(Owner(records))
+}
+
+/// The records from `start` to `end`, or none if a damaged file points outside them.
+#[inline]
+pub fn run<T>(records: &[T], [start, end]: [u32; 2]) -> &[T] {
+    records.get(start as usize..end as usize).unwrap_or_default()
 }
 
 /// Appends records to a table and returns their run.

@@ -76,7 +76,7 @@ pub use world::{
 /// This is no part of the API, and changes in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::grid::bricks::{Bricks, OwnedBricks, add_brick_slice};
+    pub use crate::grid::bricks::{Bricks, OwnedBricks, add_brick};
     pub use crate::grid::cell::{CellView, Contents, FreeBox, OwnedCell, PieceId, Place};
     pub use crate::grid::directory::{Directory, Layer};
     pub use crate::grid::layout::{

@@ -112,9 +112,8 @@ impl<'a> Bricks<'a> {
     #[inline(always)]
     pub fn add_to(self, rows: &mut Rows) {
         for (corner, brick) in self.among(u64::MAX) {
-            for (slice, word) in rows.0[corner.z as usize..].iter_mut().zip(brick) {
-                add_brick_slice(&mut slice[corner.y as usize..][..8], *word, corner.x);
-            }
+            let start = (32 * corner.z + corner.y) as usize;
+            add_brick(&mut rows.0.as_flattened_mut()[start..], 32, brick, corner.x);
         }
     }
 
@@ -130,12 +129,15 @@ impl<'a> Bricks<'a> {
     }
 }
 
-/// ORs one z slice of a brick into eight rows, starting at bit `x`.
+/// ORs a brick into rows that have `stride` to a slice, from the first of them and from bit `x`.
 #[inline(always)]
-pub fn add_brick_slice(rows: &mut [u32], word: u64, x: i32) {
-    let bytes = word.to_le_bytes();
-    for y in 0..8 {
-        rows[y] |= u32::from(bytes[y]) << x;
+pub fn add_brick(rows: &mut [u32], stride: usize, brick: &Brick, x: i32) {
+    let rows = &mut rows[..7 * stride + 8];
+    for (z, word) in brick.iter().enumerate() {
+        let (eight, bytes) = (&mut rows[z * stride..][..8], word.to_le_bytes());
+        for y in 0..8 {
+            eight[y] |= u32::from(bytes[y]) << x;
+        }
     }
 }
 

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use glam::IVec3;
 use navbake_formats::records::{BoxGroup, Link, Piece};
+use navbake_formats::run;
 
-use super::directory::run;
 use super::layout::BlockId;
 use super::probe::{Probe, VoxelProbe};
 use super::rows::set_bits;

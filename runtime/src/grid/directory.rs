@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 use navbake_formats::records::{Brick, Cell, CellStart, Stamp};
-use navbake_formats::{GridTables, LayerTables};
+use navbake_formats::{GridTables, LayerTables, run};
 
 use super::bricks::Bricks;
 use super::cell::{CellView, Contents, Place};
@@ -94,10 +94,4 @@ impl<'a> Layer<'a> {
             gates: run(self.all.gates, [start.gate, end.gate]),
         })
     }
-}
-
-/// The records from `start` to `end`, or none if a damaged file points outside them.
-#[inline]
-pub fn run<T>(records: &[T], [start, end]: [u32; 2]) -> &[T] {
-    records.get(start as usize..end as usize).unwrap_or_default()
 }

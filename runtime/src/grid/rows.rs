@@ -113,9 +113,8 @@ impl Rows {
     /// Moves the voxels that are also in `mask` out of `self`, and returns them.
     #[inline(always)]
     pub fn take(&mut self, mask: &Self) -> Self {
-        let mut taken = self.clone();
-        taken &= mask;
-        *self -= mask;
+        let mut taken = mask.clone();
+        taken.claim_from(self);
         taken
     }
 

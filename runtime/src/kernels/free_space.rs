@@ -124,7 +124,7 @@ impl CellBuilder {
                         zone.rows.fill(Span::moved(room.span, -place.origin));
                     }
                 }
-                self.zones.iter_mut().for_each(|zone| zone.rows = free.take(&zone.rows));
+                self.zones.iter_mut().for_each(|zone| zone.rows.claim_from(&mut free));
                 self.zones.extend(holes.map(|holes| Zone::new(free.take(holes), CARVED)));
                 self.zones.push(Zone::new(free, NONE));
                 self.zones.retain(|zone| !zone.rows.is_empty());

@@ -6,7 +6,7 @@ use glam::IVec3;
 
 use super::ball::Ball;
 use super::dispatch::vectorized;
-use crate::grid::bricks::{Bricks, add_brick_slice};
+use crate::grid::bricks::{Bricks, add_brick};
 use crate::grid::layout::BLOCK;
 use crate::grid::rows::{RowBuffer, Rows, WHOLE_BLOCK};
 use crate::grid::span::Span;
@@ -81,10 +81,7 @@ impl Surroundings {
                 let column = &mut self.columns[column][..];
                 for (corner, brick) in bricks.among(Bricks::mask_of(self.window.moved(-offset * BLOCK))) {
                     let (y, z) = ((origin.y + corner.y) as usize, (origin.z + corner.z) as usize);
-                    let rows = &mut column[z * side + y..][..7 * side + 8];
-                    for (slice, word) in brick.iter().enumerate() {
-                        add_brick_slice(&mut rows[slice * side..][..8], *word, corner.x);
-                    }
+                    add_brick(&mut column[z * side + y..], side, brick, corner.x);
                     let start = if self.used.is_empty() { z } else { self.used.start.min(z) };
                     self.used = start..self.used.end.max(z + 8);
                 }

@@ -5,7 +5,7 @@
 
 use glam::IVec3;
 use navbake_runtime::internals::{
-    BLOCK, Bricks, RowBuffer, Rows, Span, WHOLE_BLOCK, add_brick_slice, bit_run, spread_over,
+    BLOCK, Bricks, RowBuffer, Rows, Span, WHOLE_BLOCK, add_brick, bit_run, spread_over,
 };
 
 /// Coordinates are relative to the block.
@@ -33,14 +33,14 @@ impl Sweep {
         for rows in [&mut self.blocked, &mut self.core, &mut self.reached, &mut self.middle] {
             rows.resize(self.side * self.side);
         }
-        let outside = if open == self.column() { 0 } else { u32::MAX };
-        self.blocked.fill(outside);
-        if open != self.column() {
-            let outside = !bit_run(open.min.x as u32, open.max.x as u32);
-            for z in open.min.z..open.max.z {
-                let start = self.index(open.min.y, z);
-                self.blocked[start..][..open.size().y as usize].fill(outside);
-            }
+        if open == self.column() {
+            return self.blocked.fill(0);
+        }
+        self.blocked.fill(u32::MAX);
+        let outside = !bit_run(open.min.x as u32, open.max.x as u32);
+        for z in open.min.z..open.max.z {
+            let start = self.index(open.min.y, z);
+            self.blocked[start..][..open.size().y as usize].fill(outside);
         }
     }
 
@@ -57,10 +57,7 @@ impl Sweep {
         for (corner, brick) in bricks.among(Bricks::mask_of(self.column().moved(-offset * BLOCK))) {
             let corner = corner + offset * BLOCK;
             let start = self.index(corner.y, corner.z);
-            let rows = &mut self.blocked[start..][..7 * self.side + 8];
-            for (slice, word) in brick.iter().enumerate() {
-                add_brick_slice(&mut rows[slice * self.side..][..8], *word, corner.x);
-            }
+            add_brick(&mut self.blocked[start..], self.side, brick, corner.x);
         }
     }
 

@@ -7,6 +7,7 @@
 mod container;
 mod error;
 mod map;
+mod owners;
 pub mod records;
 mod save;
 mod section;

@@ -6,8 +6,8 @@ use bytes::Bytes;
 
 use crate::container::{FileKind, Reader, Writer, tables};
 use crate::records::{
-    Agent, BoxGroup, Brick, Cell, CellStart, Link, Marker, Node, Obstacle, Opening, Piece, Sector, Settings,
-    Stamp, Triangle,
+    Agent, BoxGroup, Brick, Cell, CellStart, Gate, Marker, Node, Obstacle, Opening, PackedContact, Piece,
+    Sector, Settings, Stamp, Triangle,
 };
 use crate::{Checksums, Compression, LoadError, WriteError};
 
@@ -77,9 +77,9 @@ tables! {
         /// The connected pieces.
         50 pieces: Piece,
         /// The contacts between pieces.
-        51 links: Link,
+        51 contacts: PackedContact,
         /// The leaves that block pieces.
-        52 gates: u32,
+        52 gates: Gate,
     }
 }
 

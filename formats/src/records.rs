@@ -5,6 +5,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+pub use crate::owners::{Gate, StampOwner};
+
 /// Stands for "no sector", "no door" and the like.
 pub const NONE: u32 = u32::MAX;
 
@@ -35,7 +37,7 @@ records! {
         scale: f64,
         /// Where agents can be.
         bounds: Corners,
-        /// Where solids are recorded: the bounds and the largest agent's reach around them.
+        /// Where solids are recorded: the bounds and the margin around them in which a solid affects an agent.
         extent: Corners,
         /// Openings narrower than this many metres separate rooms.
         doorway: f32,
@@ -84,7 +86,7 @@ records! {
         /// Where the stored bricks start.
         first_brick: u32,
         /// [`NONE`] for the static geometry, else 4 times an obstacle's index plus 0 for a closed
-        /// leaf, 1 for an open leaf or 2 for a prop.
+        /// leaf, 1 for an open leaf or 2 for a prop. See [`StampOwner`].
         owner: u32,
     }
 
@@ -135,8 +137,8 @@ records! {
         group: u32,
         /// In its pieces.
         piece: u32,
-        /// In its links.
-        link: u32,
+        /// In its contacts.
+        contact: u32,
         /// In its gates.
         gate: u32,
     }
@@ -153,9 +155,9 @@ records! {
 
     /// Boxes of one cell that are connected, lie in one sector and are blocked by the same leaves.
     Piece {
-        /// Among the cell's links.
-        links: [u32; 2],
-        /// Among the cell's gates: the stamp owners that block it while they stand.
+        /// Among the cell's contacts.
+        contacts: [u32; 2],
+        /// Among the cell's gates: the leaves that block it while they stand.
         gates: [u32; 2],
         /// Its sector, or [`NONE`] in a pocket.
         sector: u32,
@@ -167,7 +169,7 @@ records! {
     }
 
     /// The contact between two pieces.
-    Link {
+    PackedContact {
         /// The id of the other piece's cell.
         cell: u32,
         /// The other piece's index in that cell.

@@ -44,16 +44,11 @@
 
 mod agents;
 mod field;
-#[allow(missing_docs, reason = "exported only through `internals`")]
-mod grid;
-#[allow(missing_docs, reason = "exported only through `internals`")]
-mod kernels;
 mod map;
 mod npc;
 mod query;
 mod random;
 mod search;
-mod sort;
 mod walk;
 mod world;
 
@@ -76,31 +71,11 @@ pub use world::{
 /// This is no part of the API, and changes in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::grid::bricks::{Bricks, OwnedBricks, add_brick};
-    pub use crate::grid::cell::{CellView, Contents, FreeBox, OwnedCell, PieceId, Place};
-    pub use crate::grid::directory::{Directory, Layer};
-    pub use crate::grid::layout::{
-        BLOCK, BLOCK_SHIFT, Layout, MARGIN, MAX_COORDINATE, MAX_REGIONS, REGION_BLOCKS, REGION_SHIFT,
-        VOXEL_SIZES, voxel_of,
-    };
-    pub use crate::grid::rows::{RowBuffer, Rows, WHOLE_BLOCK, bit_run, set_bits, spread_over};
-    pub use crate::grid::span::Span;
-    pub use crate::kernels::ball::{Ball, MAX_RADIUS};
-    pub use crate::kernels::body::{Body, MAX_CELL, MAX_HEIGHT, MAX_STEP};
-    pub use crate::kernels::dispatch::{use_portable_instructions, vectorized};
-    pub use crate::kernels::free_space::CellBuilder;
-    pub use crate::kernels::grow::Surroundings;
-    pub use crate::kernels::link::{Contact, contacts, to_links};
-    pub use crate::kernels::merge::{merge_blocks, place_of};
-    pub use crate::kernels::pieces::{Zone, block_cell, merged_cell};
-    pub use crate::kernels::rasterize::{Corners, bounding_voxels, for_each_block, rasterize};
-    pub use crate::kernels::sets::DisjointSets;
-    pub use crate::kernels::shape::{Cover, MAX_OBSTACLE_BLOCKS, Mesh, ShapeVoxels, Solid};
     pub use crate::map::{
-        GRID_HEIGHT, directory_of, grid_solids, map_from_tables, name_key, solid_voxels_of, tables_of,
+        GRID_HEIGHT, directory_of, grid_solids, map_from_tables, solid_voxels_of, tables_of,
     };
     pub use crate::search::without_coarse_graphs;
-    pub use crate::world::doors::{Gates, Opens, stamp_owner};
+    pub use crate::world::doors::{Gates, Opens};
     pub use crate::world::patches::Patches;
     pub use crate::world::solids::{Owner, Solids};
     pub use crate::world::space::{OpenPiece, Space};

@@ -1,9 +1,12 @@
 //! Builds each agent's free space, and finds which openings it fits.
 
+use navbake_core::cells::Contents;
+use navbake_core::grid::Span;
+use navbake_core::kernels::{Body, CellBuilder};
+use navbake_core::sets::DisjointSets;
+use navbake_core::tables::Layer;
 use navbake_formats::records::{NONE, Opening, Piece};
-use navbake_runtime::internals::{
-    Body, CellBuilder, Contents, DisjointSets, Gates, Layer, Opens, Solids, Span, space_of, tables_of,
-};
+use navbake_runtime::internals::{Gates, Opens, Solids, space_of, tables_of};
 use navbake_runtime::{Map, ObstacleId, World};
 use rayon::prelude::*;
 
@@ -78,7 +81,7 @@ fn components(layer: &OpenLayer, solids: &Solids, gates: Gates) -> Vec<u32> {
     });
     let is_open: Vec<bool> = is_open.collect();
     let mut sets = DisjointSets::new(is_open.len());
-    layer.for_each_link(&solids.directory, |[a, b], _, _| {
+    layer.for_each_contact(&solids.directory, |[a, b], _, _| {
         if is_open[a as usize] && is_open[b as usize] {
             sets.join(a, b);
         }

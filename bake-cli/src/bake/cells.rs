@@ -1,11 +1,10 @@
 //! Divides the grid into cells: single blocks near solids, and merged boxes of empty blocks elsewhere.
 
 use glam::IVec3;
+use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Bricks, REGION_BLOCKS, REGION_SHIFT, Span};
+use navbake_core::kernels::merge_blocks;
 use navbake_formats::GridTables;
-use navbake_formats::records::{Cell, NONE, Stamp};
-use navbake_runtime::internals::{
-    BLOCK, BLOCK_SHIFT, Bricks, REGION_BLOCKS, REGION_SHIFT, Span, merge_blocks,
-};
+use navbake_formats::records::{Cell, NONE, Stamp, StampOwner};
 use rayon::prelude::*;
 
 use super::concat::concatenate;
@@ -29,15 +28,14 @@ impl BlockSet {
 }
 
 /// `solids` holds the voxels of each owner in each block.
-pub fn lay_out_cells(plan: &Plan, solids: &[(IVec3, u32, Bricks)], volumes: &Volumes) -> GridTables {
+pub fn lay_out_cells(plan: &Plan, solids: &[(IVec3, StampOwner, Bricks)], volumes: &Volumes) -> GridTables {
     let layout = &plan.layout;
     let id_of = |block: IVec3| layout.block_id(block).expect("solids lie within the extent");
     let stamps = solids
         .par_iter()
         .map(|&(block, owner, bricks)| (id_of(block), owner, bricks, blocks_reached(plan, block, bricks)));
     let mut stamps: Vec<_> = stamps.collect();
-    // The static geometry, whose owner is the greatest, comes first in its block.
-    stamps.par_sort_unstable_by_key(|&(id, owner, ..)| (id, owner.wrapping_add(1)));
+    stamps.par_sort_unstable_by_key(|&(id, owner, ..)| (id, owner.order()));
     let mut single = BlockSet(vec![[0; _]; layout.regions.volume() as usize]);
     for &(id, _, _, reached) in &stamps {
         single.insert(id);
@@ -56,7 +54,7 @@ pub fn lay_out_cells(plan: &Plan, solids: &[(IVec3, u32, Bricks)], volumes: &Vol
         while let Some((_, owner, Bricks { mixed, full, stored }, _)) =
             stamps.next_if(|stamp| stamp.0 == cell.id)
         {
-            records.push(Stamp { mixed, full, first_brick, owner });
+            records.push(Stamp { mixed, full, first_brick, owner: owner.to_bits() });
             first_brick += stored.len() as u32;
         }
         cell.stamps = [first, records.len() as u32];

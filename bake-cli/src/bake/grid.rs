@@ -1,7 +1,8 @@
 //! Makes maps of 2D grids.
 
+use navbake_core::kernels::ShapeVoxels;
 use navbake_runtime::Map;
-use navbake_runtime::internals::{GRID_HEIGHT, ShapeVoxels, grid_solids, tables_of};
+use navbake_runtime::internals::{GRID_HEIGHT, grid_solids, tables_of};
 
 use super::{BakeError, BakeOptions, Baked, Plan, Progress, Timings};
 use crate::import::GridMap;

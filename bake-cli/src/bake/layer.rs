@@ -1,10 +1,11 @@
 //! Builds every cell of a layer in parallel, links the cells, and lays them out in flat tables.
 
+use navbake_core::cells::{CellView, Contents, OwnedCell, PieceId, Place};
+use navbake_core::grid::Span;
+use navbake_core::kernels::{find_contacts, pack_contacts};
+use navbake_core::tables::{Directory, Layer};
 use navbake_formats::LayerTables;
-use navbake_formats::records::{BoxGroup, CellStart, Link, Piece};
-use navbake_runtime::internals::{
-    CellView, Contents, Directory, Layer, OwnedCell, PieceId, Place, Span, contacts, to_links,
-};
+use navbake_formats::records::{BoxGroup, CellStart, Gate, PackedContact, Piece};
 use rayon::prelude::*;
 
 use super::concat::concatenate;
@@ -20,8 +21,8 @@ pub struct OpenLayer {
     pub starts: Vec<CellStart>,
     pub groups: Vec<BoxGroup>,
     pub pieces: Vec<Piece>,
-    pub links: Vec<Link>,
-    pub gates: Vec<u32>,
+    pub contacts: Vec<PackedContact>,
+    pub gates: Vec<Gate>,
     /// The indices of the cells that were built, not kept from the last bake.
     pub built: Vec<usize>,
 }
@@ -42,7 +43,7 @@ impl OpenLayer {
             if let Some(cell) = kept(index) {
                 let mut pieces = cell.contents.pieces.to_vec();
                 if relabel(index, &mut pieces) {
-                    return batch.push(Contents { pieces: &pieces, links: &[], ..cell.contents });
+                    return batch.push(Contents { pieces: &pieces, contacts: &[], ..cell.contents });
                 }
             }
             let place = directory.place(index).expect("the index is a cell's");
@@ -67,16 +68,16 @@ impl OpenLayer {
             let (cell, first) = (directory.cell(&view, index).unwrap_or_default(), batch.pieces.len());
             batch.push(Contents { pieces: cell.contents.pieces, ..Contents::default() });
             match old.filter(|_| !is_near_built[index]).and_then(|old| old.kept(index)) {
-                Some(kept) => batch.links.extend_from_slice(kept.contents.links),
-                None => batch.links.extend(to_links(
-                    contacts(cell, cell_at),
+                Some(kept) => batch.contacts.extend_from_slice(kept.contents.contacts),
+                None => batch.contacts.extend(pack_contacts(
+                    find_contacts(cell, cell_at),
                     cell.place,
                     &mut batch.pieces[first..],
                 )),
             }
         });
-        self.starts.iter_mut().zip(&linked.starts).for_each(|(start, linked)| start.link = linked.link);
-        Self { pieces: linked.pieces, links: linked.links, ..self }
+        self.starts.iter_mut().zip(&linked.starts).for_each(|(start, linked)| start.contact = linked.contact);
+        Self { pieces: linked.pieces, contacts: linked.contacts, ..self }
     }
 
     fn gather<Scratch: Default>(
@@ -100,7 +101,7 @@ impl OpenLayer {
         let after = |base: CellStart, start: &CellStart| CellStart {
             group: base.group + start.group,
             piece: base.piece + start.piece,
-            link: base.link + start.link,
+            contact: base.contact + start.contact,
             gate: base.gate + start.gate,
         };
         for batch in &batches {
@@ -109,30 +110,32 @@ impl OpenLayer {
             base = after(base, &batch.end());
         }
         starts.push(base);
-        let (groups, pieces, links, gates): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
-            batches.into_iter().map(|batch| (batch.groups, batch.pieces, batch.links, batch.gates)).collect();
+        let (groups, pieces, contacts, gates): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = batches
+            .into_iter()
+            .map(|batch| (batch.groups, batch.pieces, batch.contacts, batch.gates))
+            .collect();
         let (groups, pieces) = (concatenate(groups), concatenate(pieces));
-        Self { starts, groups, pieces, links: concatenate(links), gates: concatenate(gates), built }
+        Self { starts, groups, pieces, contacts: concatenate(contacts), gates: concatenate(gates), built }
     }
 
     fn push(&mut self, contents: Contents) {
         self.starts.push(self.end());
         self.groups.extend_from_slice(contents.groups);
         self.pieces.extend_from_slice(contents.pieces);
-        self.links.extend_from_slice(contents.links);
+        self.contacts.extend_from_slice(contents.contacts);
         self.gates.extend_from_slice(contents.gates);
     }
 
     fn end(&self) -> CellStart {
-        let [group, piece, link, gate] =
-            [self.groups.len(), self.pieces.len(), self.links.len(), self.gates.len()]
+        let [group, piece, contact, gate] =
+            [self.groups.len(), self.pieces.len(), self.contacts.len(), self.gates.len()]
                 .map(|length| length as u32);
-        CellStart { group, piece, link, gate }
+        CellStart { group, piece, contact, gate }
     }
 
     pub fn view(&self) -> Layer<'_> {
-        let Self { starts, groups, pieces, links, gates, .. } = self;
-        Layer { starts, all: Contents { groups, pieces, links, gates } }
+        let Self { starts, groups, pieces, contacts, gates, .. } = self;
+        Layer { starts, all: Contents { groups, pieces, contacts, gates } }
     }
 
     /// Each cell, with the number of its first piece in the whole layer.
@@ -151,10 +154,14 @@ impl OpenLayer {
 
     /// Visits each contact once, with the numbers of its two pieces, the greater first.
     #[inline]
-    pub fn for_each_link(&self, directory: &Directory, mut visit: impl FnMut([u32; 2], &CellView, &Link)) {
+    pub fn for_each_contact(
+        &self,
+        directory: &Directory,
+        mut visit: impl FnMut([u32; 2], &CellView, &PackedContact),
+    ) {
         for (first, cell) in self.cells(directory) {
             for (own, piece) in (first..).zip(cell.contents.pieces) {
-                for link in cell.links(piece).iter().take_while(|link| link.cell <= cell.place.id) {
+                for link in cell.contacts(piece).iter().take_while(|link| link.cell <= cell.place.id) {
                     let other = self.number(directory, PieceId::behind(link));
                     if other < own {
                         visit([own, other], &cell, link);
@@ -165,12 +172,12 @@ impl OpenLayer {
     }
 
     pub fn into_tables(self) -> LayerTables {
-        let Self { starts, groups, pieces, links, gates, .. } = self;
+        let Self { starts, groups, pieces, contacts, gates, .. } = self;
         LayerTables {
             starts: starts.into(),
             groups: groups.into(),
             pieces: pieces.into(),
-            links: links.into(),
+            contacts: contacts.into(),
             gates: gates.into(),
         }
     }

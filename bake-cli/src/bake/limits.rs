@@ -1,7 +1,8 @@
 //! Sizes up a scene, and finds what to blame when it is too large.
 
 use glam::{DVec3, Vec3};
-use navbake_runtime::internals::{BLOCK_SHIFT, MAX_COORDINATE, MAX_RADIUS, MAX_REGIONS, REGION_SHIFT, Span};
+use navbake_core::grid::{BLOCK_SHIFT, MAX_COORDINATE, MAX_REGIONS, REGION_SHIFT, Span};
+use navbake_core::kernels::MAX_RADIUS;
 use rayon::prelude::*;
 
 use crate::scene::{Scene, Triangle, bounds_of};

@@ -16,10 +16,13 @@ mod sources;
 mod tagged;
 mod voxelize;
 
-use navbake_formats::records::{NONE, Settings};
+use navbake_core::grid::Span;
+use navbake_core::kernels::ShapeVoxels;
+use navbake_core::tables::Directory;
+use navbake_formats::records::{Settings, StampOwner};
 use navbake_formats::{FORMAT_VERSION, LayerTables, MapTables};
 use navbake_runtime::Map;
-use navbake_runtime::internals::{Directory, ShapeVoxels, Span, map_from_tables};
+use navbake_runtime::internals::map_from_tables;
 use rayon::prelude::*;
 
 pub use error::BakeError;
@@ -151,17 +154,19 @@ fn source_tables(
     previous: Option<&Previous>,
 ) -> Result<(MapTables, Volumes), BakeError> {
     let mut tagged = record_tagged(scene, plan, previous)?;
-    tagged.stamps.push((NONE, statics.voxels));
-    let kept = previous.into_iter().flat_map(Previous::stamps).filter(|&(block, owner, _)| match owner {
-        NONE => !statics.within.iter().any(|span| span.overlaps(Span::of_block(block))),
-        _ => tagged.kept.get(owner as usize >> 2) == Some(&true),
-    });
+    tagged.stamps.push((StampOwner::Static, statics.voxels));
+    let kept =
+        previous.into_iter().flat_map(Previous::stamps).filter(|&(block, owner, _)| match owner.obstacle() {
+            None => !statics.within.iter().any(|span| span.overlaps(Span::of_block(block))),
+            Some(index) => tagged.kept.get(index as usize) == Some(&true),
+        });
     let new = tagged
         .stamps
         .iter()
         .flat_map(|(owner, voxels)| voxels.iter().map(|(block, bricks)| (*block, *owner, bricks.view())));
     let solids: Vec<_> = kept.chain(new).collect();
-    let solid_voxels = solids.par_iter().filter(|solid| solid.1 == NONE).map(|solid| solid.2.count()).sum();
+    let solid_voxels =
+        solids.par_iter().filter(|solid| solid.1 == StampOwner::Static).map(|solid| solid.2.count()).sum();
     tagged.tables.settings =
         vec![Settings { solid_voxels, bake_revision: BAKE_REVISION, ..plan.settings }].into();
     let tables = MapTables {

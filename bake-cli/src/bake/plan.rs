@@ -1,11 +1,10 @@
 //! Settles the voxel size, the bounds and the agents before anything large is allocated.
 
 use glam::{DVec3, IVec3};
+use navbake_core::grid::{BLOCK_SHIFT, Layout, Span, VOXEL_SIZES};
+use navbake_core::kernels::{Ball, Body, MAX_CELL, MAX_HEIGHT, MAX_RADIUS, MAX_STEP};
 use navbake_formats::MapTables;
 use navbake_formats::records::Settings;
-use navbake_runtime::internals::{
-    BLOCK_SHIFT, Ball, Body, Layout, MAX_CELL, MAX_HEIGHT, MAX_RADIUS, MAX_STEP, Span, VOXEL_SIZES,
-};
 
 use super::limits::{self, Survey};
 use super::{AgentSpec, BakeError, BakeOptions};
@@ -78,7 +77,7 @@ impl Plan {
         options: &BakeOptions,
     ) -> Result<Self, BakeError> {
         let bodies = agents.iter().map(|agent| body(agent, voxel_size)).collect::<Result<Vec<_>, _>>()?;
-        let extent = bounds.grown(bodies.iter().map(Body::reach).max().unwrap_or(0));
+        let extent = bounds.grown(bodies.iter().map(Body::influence_range).max().unwrap_or(0));
         let BakeOptions { doorway, sector_size, .. } = *options;
         let (bounds, extent) = (bounds.corners(), extent.corners());
         let settings =
@@ -100,12 +99,12 @@ impl Plan {
 
     /// How far from itself a solid voxel can change any layer. For a tall walker that is over a block.
     pub fn reach(&self) -> i32 {
-        self.bodies.iter().map(Body::reach).fold(self.doorway.reach(), i32::max)
+        self.bodies.iter().map(Body::influence_range).fold(self.doorway.half_width(), i32::max)
     }
 
     /// How far from a solid voxel any layer can differ from empty space.
     pub fn spread(&self) -> i32 {
-        self.bodies.iter().map(Body::spread).fold(self.doorway.reach(), i32::max)
+        self.bodies.iter().map(Body::spread).fold(self.doorway.half_width(), i32::max)
     }
 }
 

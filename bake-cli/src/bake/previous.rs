@@ -4,12 +4,13 @@
 //! the same bytes as a full bake.
 
 use glam::IVec3;
-use navbake_formats::records::{NONE, Obstacle};
+use navbake_core::cells::CellView;
+use navbake_core::grid::{BLOCK_SHIFT, Bricks, OwnedBricks, Span};
+use navbake_core::tables::{Directory, Layer, name_key};
+use navbake_formats::records::{Obstacle, StampOwner};
 use navbake_formats::{LayerTables, MapTables};
 use navbake_runtime::Map;
-use navbake_runtime::internals::{
-    BLOCK_SHIFT, Bricks, CellView, Directory, Layer, OwnedBricks, Span, directory_of, name_key, tables_of,
-};
+use navbake_runtime::internals::{directory_of, tables_of};
 use rayon::prelude::*;
 
 use super::{BAKE_REVISION, NodeKind, Plan, SourceNode, same_settings, stored_nodes};
@@ -63,7 +64,7 @@ impl<'a> Previous<'a> {
     }
 
     /// Every solid in every block, with its owner.
-    pub fn stamps(&self) -> impl Iterator<Item = (IVec3, u32, Bricks<'a>)> {
+    pub fn stamps(&self) -> impl Iterator<Item = (IVec3, StampOwner, Bricks<'a>)> {
         let blocks = self.directory.cells.iter().filter(|cell| cell.stamps[0] < cell.stamps[1]);
         blocks
             .map(|cell| self.directory.layout.block(cell.id))
@@ -77,11 +78,8 @@ impl<'a> Previous<'a> {
         });
         let blocks = new.cells.par_iter().chain(gone).map(|cell| new.layout.block(cell.id));
         let solids: Vec<_> = blocks.flat_map_iter(|block| differences(&self.directory, new, block)).collect();
-        let mut walls: Vec<_> = solids
-            .iter()
-            .filter(|(owner, _)| *owner == NONE || owner & 3 == 0)
-            .map(|change| change.1)
-            .collect();
+        let mut walls: Vec<_> =
+            solids.iter().filter(|(owner, _)| owner.bounds_rooms()).map(|change| change.1).collect();
         // Volumes are numbered by size, so one change can renumber them all.
         if self.changed(NodeKind::Sector).next().is_some() {
             let volumes = nodes.iter().filter(|node| node.kind == NodeKind::Sector);
@@ -102,12 +100,12 @@ impl<'a> Previous<'a> {
 }
 
 /// For each owner whose voxels in a block differ, the box around the difference.
-fn differences(old: &Directory, new: &Directory, block: IVec3) -> Vec<(u32, Span)> {
+fn differences(old: &Directory, new: &Directory, block: IVec3) -> Vec<(StampOwner, Span)> {
     if old.stamps(block).eq(new.stamps(block)) {
         return Vec::new();
     }
     let rows = |grid: &Directory, owner| {
-        grid.stamps(block).find(|stamp| stamp.0 == owner).unwrap_or_default().1.to_rows()
+        grid.stamps(block).find(|stamp| stamp.0 == owner).map(|stamp| stamp.1).unwrap_or_default().to_rows()
     };
     let difference = |(owner, _)| {
         let (mut before, mut after) = (rows(old, owner), rows(new, owner));

@@ -1,10 +1,12 @@
 //! What a map was baked from, so that a later bake or check can tell what has changed.
 
 use glam::DVec3;
+use navbake_core::grid::{Layout, Span};
+use navbake_core::kernels::bounding_voxels;
 use navbake_formats::records::{self, Settings};
 use navbake_formats::{SceneTables, append};
 use navbake_runtime::Map;
-use navbake_runtime::internals::{Layout, Span, bounding_voxels, tables_of};
+use navbake_runtime::internals::tables_of;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 

@@ -1,10 +1,11 @@
 //! Records and voxelizes what was tagged: obstacles, markers and sector volumes.
 
 use glam::{IVec3, Vec3};
+use navbake_core::grid::{Layout, OwnedBricks, Span};
+use navbake_core::kernels::{Cover, MAX_OBSTACLE_BLOCKS, Mesh, ShapeVoxels};
+use navbake_core::tables::name_key;
+use navbake_formats::records::{Gate, StampOwner};
 use navbake_formats::{SceneTables, append, records};
-use navbake_runtime::internals::{
-    Cover, Layout, MAX_OBSTACLE_BLOCKS, Mesh, OwnedBricks, ShapeVoxels, Span, name_key, stamp_owner,
-};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -20,7 +21,7 @@ pub struct Tagged {
     /// The settings are left out.
     pub tables: SceneTables,
     /// The voxels of each pose of each obstacle, with its owner.
-    pub stamps: Vec<(u32, ShapeVoxels)>,
+    pub stamps: Vec<(StampOwner, ShapeVoxels)>,
     /// For each obstacle, whether its voxels are left out because the last bake has them.
     pub kept: Vec<bool>,
     pub volumes: Volumes,
@@ -60,8 +61,15 @@ pub fn record_tagged(scene: &Scene, plan: &Plan, previous: Option<&Previous>) ->
         obstacles.into_iter().zip(poses).enumerate().map(|(index, (obstacle, [closed, open]))| {
             let is_prop = obstacle.kind == ObstacleKind::Prop;
             stamps.extend([
-                (stamp_owner(index, if is_prop { 2 } else { 0 }), closed.1),
-                (stamp_owner(index, 1), open.1),
+                (
+                    if is_prop {
+                        StampOwner::Prop(index as u32)
+                    } else {
+                        StampOwner::Leaf(Gate::closed(index as u32))
+                    },
+                    closed.1,
+                ),
+                (StampOwner::Leaf(Gate::open(index as u32)), open.1),
             ]);
             records::Obstacle {
                 key: name_key(&obstacle.part.name),

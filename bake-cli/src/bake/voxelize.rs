@@ -1,9 +1,9 @@
 //! Turns the static triangles into solid blocks.
 
 use glam::IVec3;
-use navbake_runtime::internals::{
-    BLOCK_SHIFT, Layout, OwnedBricks, Rows, ShapeVoxels, Span, for_each_block, rasterize, vectorized,
-};
+use navbake_core::cpu::vectorized;
+use navbake_core::grid::{BLOCK_SHIFT, Layout, OwnedBricks, Rows, Span};
+use navbake_core::kernels::{ShapeVoxels, for_each_block, rasterize};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 

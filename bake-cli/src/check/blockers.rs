@@ -4,8 +4,10 @@
 //! that box, which tells which of the level's regions it keeps apart.
 
 use glam::IVec3;
+use navbake_core::grid::Span;
+use navbake_core::kernels::bounding_voxels;
+use navbake_core::sets::DisjointSets;
 use navbake_formats::records::NONE;
-use navbake_runtime::internals::{DisjointSets, Span, bounding_voxels};
 use navbake_runtime::{AgentId, DoorState, ObstacleKind, World};
 use rustc_hash::FxHashMap;
 

@@ -3,7 +3,8 @@
 //! The map alone cannot tell: a marker in a hollow makes it a sector, and one on a floor is in a solid voxel.
 
 use glam::{DVec3, IVec3, Vec3};
-use navbake_runtime::internals::{Span, directory_of, solids_of, voxel_of};
+use navbake_core::grid::{Span, voxel_of};
+use navbake_runtime::internals::{directory_of, solids_of};
 use navbake_runtime::{DoorState, Sector, World};
 
 use super::Subject;

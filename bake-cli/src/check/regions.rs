@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use navbake_core::cells::FreeBox;
+use navbake_core::grid::{Span, voxel_of};
 use navbake_formats::records::NONE;
-use navbake_runtime::internals::{FreeBox, OpenPiece, Space, Span, components_of, space_of, voxel_of};
+use navbake_runtime::internals::{OpenPiece, Space, components_of, space_of};
 use navbake_runtime::{AgentId, PathRequest, Search, Status, World};
 
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use indicatif::{DecimalBytes, HumanCount};
-use navbake_runtime::internals::{BLOCK_SHIFT, REGION_SHIFT, Span};
+use navbake_core::grid::{BLOCK_SHIFT, REGION_SHIFT, Span};
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 

@@ -66,7 +66,7 @@ enum Verdict {
 pub fn main() -> ExitCode {
     let portable =
         std::env::var_os("NAVBAKE_PORTABLE").is_some_and(|value| !value.is_empty() && value != "0");
-    navbake_runtime::internals::use_portable_instructions(portable);
+    navbake_core::cpu::use_portable_instructions(portable);
     let out = &mut Output { stdout: io::BufWriter::new(io::stdout()), is_closed: false };
     let result = match Cli::parse().command {
         Command::Bake(args) => bake::run(&args, out),

@@ -2,8 +2,8 @@
 
 use std::num::NonZeroUsize;
 
+use navbake_core::grid::VOXEL_SIZES;
 use navbake_formats::MapTables;
-use navbake_runtime::internals::VOXEL_SIZES;
 use serde::Deserialize;
 
 use super::table::{Mistake, Table};

@@ -1,6 +1,6 @@
 //! Picks the changed nodes that are responsible for a way or a room that only one map has.
 
-use navbake_runtime::internals::Span;
+use navbake_core::grid::Span;
 
 use super::{Cause, NEW, OLD};
 use crate::check::changes::{Corners, NodeChange, diagonal, distance_to};

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use navbake_runtime::internals::{DisjointSets, OpenPiece, PieceId, Span};
+use navbake_core::cells::PieceId;
+use navbake_core::grid::Span;
+use navbake_core::sets::DisjointSets;
+use navbake_runtime::internals::OpenPiece;
 use navbake_runtime::{AgentId, Change, ObstacleKind, Opening, World};
 use rustc_hash::FxHashMap;
 
@@ -142,7 +145,7 @@ fn main_parts<'a>(
         pieces.iter().zip(0..).map(|((_, piece), number)| (piece.id, number)).collect();
     let mut parts = DisjointSets::new(pieces.len());
     for ((room, piece), number) in pieces.iter().zip(0..) {
-        let next = piece.links().iter().filter_map(|link| numbers.get(&PieceId::behind(link)).copied());
+        let next = piece.contacts().iter().filter_map(|link| numbers.get(&PieceId::behind(link)).copied());
         next.filter(|&next| pieces[next as usize].0 == *room).for_each(|next| _ = parts.join(number, next));
     }
     let (parts, count) = parts.into_numbers();
@@ -175,6 +178,6 @@ fn joins(regions: Regions, opening: &Opening, is_main: impl Fn(&OpenPiece) -> bo
     };
     regions.boxes_in(around).filter(|(piece, _)| is_in(piece, 0)).any(|(piece, _)| {
         let mut next = regions.space.neighbours(&piece);
-        next.any(|(link, next)| is_in(&next, 1) && piece.cell.contact(link).grown(1).overlaps(around))
+        next.any(|(link, next)| is_in(&next, 1) && piece.cell.span_of(link).grown(1).overlaps(around))
     })
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use navbake_core::grid::{BLOCK_SHIFT, voxel_of};
+use navbake_core::tables::Layer;
 use navbake_formats::records::NONE;
-use navbake_runtime::internals::{BLOCK_SHIFT, Layer, directory_of, tables_of, voxel_of};
+use navbake_runtime::internals::{directory_of, tables_of};
 use navbake_runtime::{Map, Sector};
 
 use super::{Difference, NEW, OLD, blame};

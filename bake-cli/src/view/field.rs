@@ -2,7 +2,8 @@
 
 use anyhow::{Context, ensure};
 use glam::IVec3;
-use navbake_runtime::internals::{Span, space_of};
+use navbake_core::grid::Span;
+use navbake_runtime::internals::space_of;
 use navbake_runtime::{AgentId, World};
 
 use super::Point;

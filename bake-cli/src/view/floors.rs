@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use navbake_runtime::internals::Span;
+use navbake_core::grid::Span;
 
 use super::picture::SectorInfo;
 use super::rooms::{SOLID, sector_of};

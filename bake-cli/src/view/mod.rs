@@ -19,8 +19,9 @@ mod voxels;
 use std::io::Write;
 use std::path::Path;
 
+use navbake_core::grid::{BLOCK_SHIFT, Span};
 use navbake_runtime::World;
-use navbake_runtime::internals::{BLOCK_SHIFT, Span, directory_of};
+use navbake_runtime::internals::directory_of;
 
 pub use field::Field;
 pub use overlays::{Mark, MarkKind, Overlays, Route, Track};

@@ -2,7 +2,8 @@
 
 use anyhow::ensure;
 use glam::IVec3;
-use navbake_runtime::internals::{Span, directory_of, tables_of};
+use navbake_core::grid::Span;
+use navbake_runtime::internals::{directory_of, tables_of};
 use navbake_runtime::{Map, World};
 use serde::Serialize;
 
@@ -114,8 +115,7 @@ fn fit_rooms(world: &World, crop: Span, max_faces: usize) -> (Frame, Vec<Face>) 
 }
 
 fn boxes_in(map: &Map, crop: Span) -> usize {
-    let (directory, rooms) =
-        (directory_of(map), navbake_runtime::internals::Layer::new(&tables_of(map).rooms));
+    let (directory, rooms) = (directory_of(map), navbake_core::tables::Layer::new(&tables_of(map).rooms));
     let cells = (0..directory.cells.len()).filter_map(|index| directory.cell(&rooms, index));
     cells.filter(|cell| cell.place.span.overlaps(crop)).map(|cell| cell.boxes().count()).sum()
 }

@@ -1,9 +1,10 @@
 //! An agent's free space, split into the regions that it cannot leave without opening a door.
 
+use navbake_core::cells::{CellView, PieceId};
+use navbake_core::grid::voxel_of;
+use navbake_core::sets::DisjointSets;
 use navbake_formats::records::NONE;
-use navbake_runtime::internals::{
-    CellView, DisjointSets, OpenPiece, Opens, PieceId, Space, space_of, voxel_of,
-};
+use navbake_runtime::internals::{OpenPiece, Opens, Space, space_of};
 use navbake_runtime::{AgentId, World};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;

@@ -1,9 +1,11 @@
 //! The static geometry and the sectors, as one layer of labels.
 
 use glam::IVec3;
+use navbake_core::grid::{BLOCK_SHIFT, Span};
+use navbake_core::tables::Layer;
 use navbake_formats::records::NONE;
 use navbake_runtime::World;
-use navbake_runtime::internals::{BLOCK_SHIFT, Layer, Owner, Span, directory_of, solids_of, tables_of};
+use navbake_runtime::internals::{Owner, directory_of, solids_of, tables_of};
 use rayon::prelude::*;
 
 use super::voxels::{Face, Frame, Labelled, NOTHING, boxes_of, faces};
@@ -45,7 +47,9 @@ pub fn room_faces(world: &World, frame: &Frame) -> Vec<Face> {
 fn holes(world: &World, block: IVec3) -> Vec<Labelled> {
     let solids = solids_of(world);
     let Some(mut carved) = solids.holes(block) else { return Vec::new() };
-    let Some((_, baked)) = solids.directory.stamps(block).find(|stamp| stamp.0 == NONE) else {
+    let Some((_, baked)) =
+        solids.directory.stamps(block).find(|stamp| stamp.0 == navbake_formats::records::StampOwner::Static)
+    else {
         return Vec::new();
     };
     carved &= &baked.to_rows();

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use navbake_core::grid::BLOCK_SHIFT;
 use navbake_formats::records::Triangle;
-use navbake_runtime::internals::{BLOCK_SHIFT, Owner, directory_of, solids_of, space_of, tables_of};
+use navbake_runtime::internals::{Owner, directory_of, solids_of, space_of, tables_of};
 use navbake_runtime::{DoorState, ObstacleId, ObstacleKind, World};
 use serde::Serialize;
 

@@ -1,7 +1,7 @@
 //! The same bytes and the same paths, at any thread count, CPU feature level or slice size.
 
+use navbake_core::cpu::use_portable_instructions;
 use navbake_formats::Compression;
-use navbake_runtime::internals::use_portable_instructions;
 use navbake_runtime::{Doors, Map, Search, Status, World};
 
 use crate::build::{agents, bytes_of};

@@ -1,10 +1,10 @@
 //! Steers one bot to a target that may move, in a world that may change.
 
 use glam::{DVec3, Vec3};
+use navbake_core::grid::voxel_of;
 
 use super::route::{Flyer, KnownLine, Leg, Route};
 use super::{PilotOptions, PilotState, Scheduler, Steering, Ticket};
-use crate::grid::layout::voxel_of;
 use crate::query::snap::Snap;
 use crate::world::history::Revision;
 use crate::world::space::Space;
@@ -165,7 +165,7 @@ impl Pilot {
         }
         let snap = Snap { space, solids: &world.solids(), position, within: 4.0 * space.default_snap() };
         match scheduler.reach.snapper.nearest(snap) {
-            Some(spot) if spot.moved == 0.0 || (spot.moved < GRAZE && space.reach() > 0) => Ok(spot.point),
+            Some(spot) if spot.moved == 0.0 || (spot.moved < GRAZE && space.radius() > 0) => Ok(spot.point),
             Some(spot) => Err(Steering::towards(PilotState::Escaping, position, spot.position, 0.0)),
             None => Err(Steering::hover(PilotState::Stuck, position)),
         }

@@ -1,8 +1,8 @@
 //! A path being flown: which waypoint is next, and whether the way there is still clear.
 
 use glam::{DVec3, Vec3};
+use navbake_core::grid::MARGIN;
 
-use crate::grid::layout::MARGIN;
 use crate::world::doors::Opens;
 use crate::world::history::Revision;
 use crate::world::space::Space;
@@ -107,7 +107,7 @@ impl KnownLine {
         let is_untouched = |&[from, to]: &[DVec3; 2]| {
             let changes = world.history.since(known);
             changes.is_some_and(|mut changes| {
-                !changes.any(|span| span.grown(space.reach() + 1).meets_segment(from, to))
+                !changes.any(|span| span.grown(space.radius() + 1).meets_segment(from, to))
             })
         };
         self.ends = self.ends.filter(is_untouched);

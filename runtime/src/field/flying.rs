@@ -8,12 +8,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::DVec3;
+use navbake_core::cells::{CellView, FreeBox};
+use navbake_core::grid::{BlockId, Span};
 use navbake_formats::records::NONE;
 use rustc_hash::FxHashMap;
 
-use crate::grid::cell::{CellView, FreeBox};
-use crate::grid::layout::BlockId;
-use crate::grid::span::Span;
 use crate::query::snap::Spot;
 use crate::world::space::Space;
 
@@ -75,7 +74,7 @@ impl Flying {
 
     /// Whether a change to these free voxels can change the field. It can cut their whole blocks anew.
     pub fn depends_on(&self, free: Span) -> bool {
-        let blocks = free.blocks().scaled(crate::grid::layout::BLOCK_SHIFT).grown(1);
+        let blocks = free.blocks().scaled(navbake_core::grid::BLOCK_SHIFT).grown(1);
         self.settled.iter().any(|span| span.overlaps(blocks))
     }
 
@@ -100,8 +99,10 @@ impl Flying {
         let cell = space.cell(cell)?;
         let own = cell.free_box(index as usize);
         self.settled.push(own.span);
-        let linked =
-            cell.links(cell.piece(own.piece)?).chunk_by(|a, b| a.cell == b.cell).map(|links| links[0].cell);
+        let linked = cell
+            .contacts(cell.piece(own.piece)?)
+            .chunk_by(|a, b| a.cell == b.cell)
+            .map(|links| links[0].cell);
         let others = linked.filter(|&id| id != cell.place.id).filter_map(|id| space.cell(id));
         for other in [cell].into_iter().chain(others) {
             other.for_each_touching(own.span, |next| self.offer(space, corner, own.span, &other, next));

@@ -1,9 +1,8 @@
 //! Works out the moves of a tile on level ground from its boxes, many times faster than cell by cell.
 
 use glam::{IVec3, Vec3Swizzles};
+use navbake_core::grid::{Span, bit_run};
 
-use crate::grid::rows::bit_run;
-use crate::grid::span::Span;
 use crate::walk::DIRECTIONS;
 use crate::world::space::Space;
 

@@ -2,9 +2,10 @@
 //!
 //! A bucket is as wide as the shortest move, so its cells cannot improve each other and need no order.
 
+use navbake_core::cpu::vectorized;
+use navbake_core::grid::set_bits;
+
 use super::tiles::{ENDS, Moves, Node, Tiles};
-use crate::grid::rows::set_bits;
-use crate::kernels::dispatch::vectorized;
 use crate::world::space::Space;
 
 /// Their ratio is within 4 parts in 10 million of √2.

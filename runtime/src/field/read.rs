@@ -1,7 +1,8 @@
 //! Reads a field: distances, directions and routes.
 
+use navbake_core::grid::voxel_of;
+
 use super::{Field, Reading, Walking};
-use crate::grid::layout::voxel_of;
 use crate::query::snap::snap_to_free;
 use crate::walk::Ground;
 use crate::world::doors::Opens;

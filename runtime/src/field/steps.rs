@@ -3,11 +3,11 @@
 //! The queue holds waves: the cells of one tile that one step reaches. It is also the result, since a
 //! cell's distance is that of the wave that holds it. So nothing is ever written cell by cell.
 
+use navbake_core::cpu::vectorized;
+use navbake_core::grid::set_bits;
 use navbake_formats::records::NONE;
 
 use super::tiles::{Node, Tiles, moved};
-use crate::grid::rows::set_bits;
-use crate::kernels::dispatch::vectorized;
 use crate::world::space::Space;
 
 #[derive(Clone, Copy, Default)]

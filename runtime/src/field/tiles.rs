@@ -4,12 +4,12 @@
 //! Its moves are worked out when a field first leaves one of its cells, and kept until the world changes.
 
 use glam::{IVec2, IVec3, Vec3Swizzles};
+use navbake_core::grid::Span;
+use navbake_core::kernels::Gait;
 use navbake_formats::records::NONE;
 use rustc_hash::FxHashMap;
 
 use super::level::{by_cell, level_moves};
-use crate::grid::span::Span;
-use crate::kernels::body::Gait;
 use crate::walk::{Cell, DIRECTIONS, Ground};
 use crate::world::space::Space;
 
@@ -91,7 +91,7 @@ pub struct Tiles {
 impl Tiles {
     /// Forgets every tile and keeps the memory.
     pub fn reset(&mut self, gait: &Gait) {
-        self.size = IVec3::splat(8 * gait.cell).with_y(gait.levels.min(32));
+        self.size = IVec3::splat(8 * gait.cell).with_y(gait.height.min(32));
         self.numbers.clear();
         self.keys.clear();
         self.is_built.clear();

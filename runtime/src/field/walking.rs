@@ -1,11 +1,12 @@
 //! A walker's field: one of the two searches, and the tiles that they share.
 
+use navbake_core::grid::Span;
+use navbake_core::kernels::Gait;
+
 use super::metres::{DIAGONAL, MAX_COST, Metres, STRAIGHT};
 use super::steps::Steps;
 use super::tiles::Tiles;
 use super::{FieldRequest, Metric};
-use crate::grid::span::Span;
-use crate::kernels::body::Gait;
 use crate::walk::{Cell, Ground};
 use crate::world::space::Space;
 

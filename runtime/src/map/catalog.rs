@@ -1,10 +1,11 @@
 //! The named things in a map: agents, obstacles and markers.
 
+use navbake_core::grid::Span;
+use navbake_core::tables::name_key;
 use navbake_formats::records;
 
 use super::Map;
 use crate::Pose;
-use crate::grid::span::Span;
 
 /// One of the kinds of agent that a map was baked for. The default is the map's first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,16 +64,6 @@ impl ObstacleId {
     pub fn from_bits(bits: u64) -> Self {
         Self(bits)
     }
-}
-
-/// Set in the handles of baked obstacles, and in no others.
-pub(crate) const BAKED: u64 = 1 << 63;
-
-/// The handle of the baked obstacle with this name: FNV-1a, which is fixed for good and needs no table.
-pub fn name_key(name: &str) -> u64 {
-    name.bytes()
-        .fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
-        | BAKED
 }
 
 /// How a baked obstacle was tagged.

@@ -1,21 +1,15 @@
 //! Builds a map from a 2D grid of blocked cells, at run time.
 
 use glam::IVec3;
+use navbake_core::cells::{OwnedCell, PieceId};
+use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Layout, OwnedBricks, REGION_BLOCKS, Rows, Span, VOXEL_SIZES};
+use navbake_core::kernels::{CellBuilder, ShapeVoxels, Zone, block_cell, find_contacts, pack_contacts};
+use navbake_core::sets::DisjointSets;
+use navbake_core::tables::Directory;
 use navbake_formats::records::{self, Cell, CellStart, NONE, Settings, Stamp};
 use navbake_formats::{FORMAT_VERSION, GridTables, LayerTables, MapTables, append};
 
 use super::{Map, map_from_tables};
-use crate::grid::bricks::OwnedBricks;
-use crate::grid::cell::{OwnedCell, PieceId};
-use crate::grid::directory::Directory;
-use crate::grid::layout::{BLOCK, BLOCK_SHIFT, Layout, REGION_BLOCKS, VOXEL_SIZES};
-use crate::grid::rows::Rows;
-use crate::grid::span::Span;
-use crate::kernels::free_space::CellBuilder;
-use crate::kernels::link::{contacts, to_links};
-use crate::kernels::pieces::{Zone, block_cell};
-use crate::kernels::sets::DisjointSets;
-use crate::kernels::shape::ShapeVoxels;
 use crate::world::solids::Solids;
 
 /// The height of a grid's walls and of its bounds, in cells.
@@ -123,7 +117,7 @@ fn lay_out(layout: &Layout, solids: &ShapeVoxels) -> Option<GridTables> {
     })
 }
 
-/// The cells of the room layer and of the walker's, without links.
+/// The cells of the room layer and of the walker's, without contacts.
 fn free_cells(map: &Map) -> (Vec<OwnedCell>, Vec<OwnedCell>) {
     let (solids, mut builder) = (Solids::baked(map), CellBuilder::default());
     let places = (0..solids.directory.cells.len()).filter_map(|index| solids.directory.place(index));
@@ -151,26 +145,27 @@ fn only_sector(rooms: &[OwnedCell], bounds: Span) -> records::Sector {
 
 /// Links the cells, numbers their components and lays them out in tables.
 fn link(directory: &Directory, cells: Vec<OwnedCell>) -> LayerTables {
-    let (mut starts, mut groups, mut pieces, mut links) =
+    let (mut starts, mut groups, mut pieces, mut contacts) =
         (vec![CellStart::default()], vec![], vec![], vec![]);
     let cell_at = |block| cells.get(directory.index_of(block)?).map(OwnedCell::view);
     for cell in &cells {
         let [first, piece] = append(&mut pieces, &cell.pieces);
-        let own = to_links(contacts(cell.view(), cell_at), cell.place, &mut pieces[first as usize..]);
-        let ([_, group], [_, link]) = (append(&mut groups, &cell.groups), append(&mut links, &own));
-        starts.push(CellStart { group, piece, link, gate: 0 });
+        let own =
+            pack_contacts(find_contacts(cell.view(), cell_at), cell.place, &mut pieces[first as usize..]);
+        let ([_, group], [_, contact]) = (append(&mut groups, &cell.groups), append(&mut contacts, &own));
+        starts.push(CellStart { group, piece, contact, gate: 0 });
     }
     let mut sets = DisjointSets::new(pieces.len());
     let number = |id: PieceId| Some(starts[directory.cell_index(id.cell)?].piece + u32::from(id.index));
     for (start, end) in starts.iter().zip(&starts[1..]) {
         for own in start.piece..end.piece {
-            let [first, last] = pieces[own as usize].links.map(|link| (start.link + link) as usize);
-            for other in links[first..last].iter().filter_map(|link| number(PieceId::behind(link))) {
+            let [first, last] = pieces[own as usize].contacts.map(|link| (start.contact + link) as usize);
+            for other in contacts[first..last].iter().filter_map(|link| number(PieceId::behind(link))) {
                 sets.join(own, other);
             }
         }
     }
     (0..).zip(&mut pieces).for_each(|(own, piece)| piece.components = [sets.root(own); 2]);
-    let (starts, groups, pieces, links) = (starts.into(), groups.into(), pieces.into(), links.into());
-    LayerTables { starts, groups, pieces, links, gates: Default::default() }
+    let (starts, groups, pieces, contacts) = (starts.into(), groups.into(), pieces.into(), contacts.into());
+    LayerTables { starts, groups, pieces, contacts, gates: Default::default() }
 }

@@ -7,17 +7,15 @@ mod sectors;
 
 use std::{fmt, sync::Arc};
 
+use navbake_core::grid::Layout;
+use navbake_core::kernels::Body;
+use navbake_core::tables::{CheckedTables, Directory, Layer};
 use navbake_formats::{LoadError, MapTables};
 
-pub(crate) use catalog::BAKED;
-pub use catalog::{Agent, AgentId, BakedObstacle, Marker, ObstacleId, ObstacleKind, Walker, name_key};
+pub use catalog::{Agent, AgentId, BakedObstacle, Marker, ObstacleId, ObstacleKind, Walker};
 pub use from_grid::{GRID_HEIGHT, GridError, grid_solids};
 pub use open::OpenOptions;
 pub use sectors::{Opening, Sector, SectorId};
-
-use crate::grid::directory::{Directory, Layer};
-use crate::grid::layout::Layout;
-use crate::kernels::body::Body;
 
 /// A baked level. It never changes; a [`World`](crate::World) holds what happens to it in play.
 ///
@@ -26,23 +24,15 @@ use crate::kernels::body::Body;
 pub struct Map(Arc<Baked>);
 
 struct Baked {
-    tables: MapTables,
-    layout: Layout,
-    /// The same, for walkers.
+    checked: CheckedTables,
+    /// The grid as walkers see it.
     lifted: Layout,
-    /// One for each agent.
-    bodies: Vec<Body>,
 }
 
-/// Wraps tables. Only what has a fixed size is checked here; every other lookup checks its own indices.
+/// The map of some tables.
 pub fn map_from_tables(tables: MapTables) -> Result<Map, LoadError> {
-    let layout = tables.scene.settings.first().and_then(Layout::new);
-    let layout = layout.ok_or(LoadError::damaged("settings", "are missing or out of range"))?;
-    let bodies = tables.scene.agents.iter().map(|agent| Body::new(agent, layout.voxel_size));
-    let bodies = bodies.collect::<Option<Vec<_>>>().filter(|bodies| bodies.len() == tables.agents.len());
-    let bodies = bodies.filter(|bodies| !bodies.is_empty());
-    let bodies = bodies.ok_or(LoadError::damaged("agents", "are missing or out of range"))?;
-    Ok(Map(Arc::new(Baked { tables, layout, lifted: layout.lifted(), bodies })))
+    let checked = CheckedTables::new(tables)?;
+    Ok(Map(Arc::new(Baked { lifted: checked.layout.lifted(), checked })))
 }
 
 /// The tables behind a map.
@@ -78,17 +68,17 @@ impl Map {
 
     #[inline]
     pub(crate) fn tables(&self) -> &MapTables {
-        &self.0.tables
+        &self.0.checked.tables
     }
 
     #[inline]
     pub(crate) fn layout(&self) -> &Layout {
-        &self.0.layout
+        &self.0.checked.layout
     }
 
     #[inline]
     pub(crate) fn directory(&self) -> Directory<'_> {
-        Directory::new(&self.0.layout, &self.0.tables.grid)
+        self.0.checked.directory()
     }
 
     pub(crate) fn rooms(&self) -> Layer<'_> {
@@ -98,12 +88,16 @@ impl Map {
     /// The grid in which an agent's points are given. The agent must be one of the map's.
     #[inline]
     pub(crate) fn layout_for(&self, agent: AgentId) -> &Layout {
-        if self.0.bodies[agent.index()].gait.is_some() { &self.0.lifted } else { &self.0.layout }
+        if self.0.checked.bodies[agent.index()].gait.is_some() {
+            &self.0.lifted
+        } else {
+            &self.0.checked.layout
+        }
     }
 
     #[inline]
     pub(crate) fn bodies(&self) -> &[Body] {
-        &self.0.bodies
+        &self.0.checked.bodies
     }
 
     /// A name from the text table. A damaged one reads as empty.

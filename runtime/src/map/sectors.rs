@@ -1,11 +1,10 @@
 //! The rooms of a map, and the openings between them, as baked.
 
 use glam::IVec3;
+use navbake_core::grid::{BLOCK_SHIFT, Span};
 use navbake_formats::records::{self, NONE, sector_flags};
 
 use super::{AgentId, Map, ObstacleId};
-use crate::grid::layout::BLOCK_SHIFT;
-use crate::grid::span::Span;
 
 /// A sector of one map. A rebake can renumber sectors, so store names instead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

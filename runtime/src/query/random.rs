@@ -3,13 +3,12 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use glam::DVec3;
+use navbake_core::grid::{Span, voxel_of};
 use navbake_formats::records::sector_flags::OUTDOORS;
 
 use super::ray::Stretch;
 use super::reach::Reach;
 use super::snap::Spot;
-use crate::grid::layout::voxel_of;
-use crate::grid::span::Span;
 use crate::random::Random;
 use crate::walk::Ground;
 use crate::world::solids::Owner;

@@ -3,10 +3,8 @@
 use std::ops::ControlFlow;
 
 use glam::{DVec3, IVec3};
+use navbake_core::grid::{BLOCK_SHIFT, Bricks, Span, voxel_of};
 
-use crate::grid::bricks::Bricks;
-use crate::grid::layout::{BLOCK_SHIFT, voxel_of};
-use crate::grid::span::Span;
 use crate::world::solids::{Owner, Solids};
 use crate::{ObstacleId, World};
 
@@ -113,7 +111,7 @@ impl World {
                 obstacle: match owner {
                     Owner::Static => None,
                     Owner::Prop(index) => map.obstacle_id(index),
-                    Owner::Leaf(gate) => map.obstacle_id(gate >> 2),
+                    Owner::Leaf(gate) => map.obstacle_id(gate.door()),
                     Owner::Added(id) => Some(id),
                 },
             })

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use navbake_core::cells::PieceId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::snap::{Snap, Snapper, Spot};
-use crate::grid::cell::PieceId;
 use crate::world::components::Components;
 use crate::world::doors::Opens;
 use crate::world::space::{OpenPiece, Space};

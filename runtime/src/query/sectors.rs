@@ -3,13 +3,12 @@
 use std::collections::VecDeque;
 
 use glam::IVec3;
+use navbake_core::cells::PieceId;
+use navbake_core::grid::{BLOCK_SHIFT, Span, voxel_of};
 use navbake_formats::records::{self, NONE};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reach::Reach;
-use crate::grid::cell::PieceId;
-use crate::grid::layout::{BLOCK_SHIFT, voxel_of};
-use crate::grid::span::Span;
 use crate::world::solids::Owner;
 use crate::world::space::Space;
 use crate::{AgentId, ObstacleId, Opening, PathRequest, SectorId, World};
@@ -147,7 +146,7 @@ fn fewest_crossings(space: &Space, start: PieceId, sector: u32, goal: PieceId) -
             if visits.get(&next.id).is_none_or(|known| crossings < known.crossings) {
                 visits.insert(
                     next.id,
-                    Visit { crossings, sector, from: Some(id), contact: piece.cell.contact(link) },
+                    Visit { crossings, sector, from: Some(id), contact: piece.cell.span_of(link) },
                 );
                 if sector == here.sector {
                     queue.push_front((next.id, crossings));

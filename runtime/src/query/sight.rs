@@ -4,10 +4,10 @@
 //! meet at an edge. Axes are mirrored so that it only ever moves up each of them.
 
 use glam::{BVec3, DVec3, IVec3};
+use navbake_core::cells::CellView;
+use navbake_core::grid::{BLOCK_SHIFT, MARGIN, Span, voxel_of, voxel_of_near};
+use navbake_formats::records::Gate;
 
-use crate::grid::cell::CellView;
-use crate::grid::layout::{BLOCK_SHIFT, MARGIN, voxel_of, voxel_of_near};
-use crate::grid::span::Span;
 use crate::world::doors::Opens;
 use crate::world::space::Space;
 use crate::{AgentId, Path, Waypoint, World};
@@ -59,7 +59,7 @@ impl Sight {
         &mut self,
         space: &Space,
         steps: &mut u32,
-        enter: &mut dyn FnMut(&[u32], f64),
+        enter: &mut dyn FnMut(&[Gate], f64),
     ) -> Option<bool> {
         let mut cell = CellView::default();
         while *steps > 0 {
@@ -126,7 +126,7 @@ fn mirrored_box<'a>(
     cell: &mut CellView<'a>,
     voxel: IVec3,
     mirror: IVec3,
-    mut enter: impl FnMut(&[u32]),
+    mut enter: impl FnMut(&[Gate]),
 ) -> Option<Span> {
     let voxel = voxel ^ mirror;
     if !cell.place.span.contains(voxel) {

@@ -5,12 +5,10 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow::{Break, Continue};
 
 use glam::DVec3;
+use navbake_core::cells::PieceId;
+use navbake_core::grid::{Span, voxel_of};
 use navbake_formats::records::{NONE, sector_flags};
 
-use crate::grid::cell::PieceId;
-use crate::grid::layout::voxel_of;
-use crate::grid::span::Span;
-use crate::sort::sort_by_key;
 use crate::walk::Ground;
 use crate::world::solids::{Owner, Solids};
 use crate::world::space::{OpenPiece, Space};
@@ -62,7 +60,7 @@ pub struct Snap<'a, 'w> {
 impl Space<'_> {
     /// How far a path's end may be moved unless the request says, in voxels: enough to leave a room's corner.
     pub fn default_snap(&self) -> f64 {
-        2.0 * f64::from(self.reach() + 2)
+        2.0 * f64::from(self.radius() + 2)
     }
 
     /// A walker's spot moved down to its floor, and measured from the position that was given.
@@ -143,7 +141,7 @@ impl Snapper {
         if snap.space.spot(snap.position).is_some() {
             return snap;
         }
-        let usual = layout.length_in_voxels(FALL).max(gait.levels.into());
+        let usual = layout.length_in_voxels(FALL).max(gait.height.into());
         let depth =
             if snap.within < snap.space.default_snap() { snap.within } else { snap.within.max(usual) };
         let voxel = voxel_of(point);
@@ -207,9 +205,8 @@ impl Snapper {
             }
         }
         // Squares are not negative, so their bits are in their order.
-        sort_by_key(&mut self.candidates, |(square, spot)| {
-            Reverse((square.to_bits(), spot.piece, spot.box_index))
-        });
+        self.candidates
+            .sort_unstable_by_key(|(square, spot)| Reverse((square.to_bits(), spot.piece, spot.box_index)));
     }
 
     fn take_best(&mut self) -> Option<Spot> {

@@ -1,15 +1,13 @@
 //! Expands one box: finds the boxes that touch it, and offers them to the search.
 
 use glam::IVec3;
+use navbake_core::cells::{CellView, FreeBox, GROUP};
+use navbake_core::cpu::vectorized;
+use navbake_core::grid::{BLOCK_SHIFT, Span, set_bits};
 
 use super::graphs::Graphs;
 use super::offers::Aim;
 use super::tree::Node;
-use crate::grid::cell::{CellView, FreeBox, GROUP};
-use crate::grid::layout::BLOCK_SHIFT;
-use crate::grid::rows::set_bits;
-use crate::grid::span::Span;
-use crate::kernels::dispatch::vectorized;
 use crate::world::space::Space;
 
 /// Most boxes of a cluttered cell are crumbs along its surfaces, which few paths need. They are offered only
@@ -29,7 +27,7 @@ struct Expansion<'a, 'w> {
     /// Whether crumbs may wait, and whether any do.
     may_put_off: bool,
     has_put_off: bool,
-    links: u32,
+    contacts: u32,
 }
 
 /// Returns the number of boxes that it looked at, and the box itself.
@@ -38,19 +36,19 @@ pub fn expand_box(graphs: &mut Graphs, space: &Space, from: &Node) -> Option<(u3
     let own = cell.free_box(index).span;
     // A way that has come to a crumb is likely to need the next.
     let may_put_off = graphs.guided && (cell.place.merged || index < GROUP * large_groups(&cell));
-    let mut expansion = Expansion { graphs, space, own, may_put_off, has_put_off: false, links: 0 };
+    let mut expansion = Expansion { graphs, space, own, may_put_off, has_put_off: false, contacts: 0 };
     expansion.offer_around(&cell);
     if expansion.has_put_off {
         expansion.graphs.boxes.revisit(CRUMBS_WAIT);
     }
-    Some((expansion.links, own))
+    Some((expansion.contacts, own))
 }
 
 impl Expansion<'_, '_> {
     fn offer_around(&mut self, cell: &CellView) {
         if cell.place.merged {
-            for same_cell in cell.contents.links.chunk_by(|a, b| a.cell == b.cell) {
-                self.links += 1;
+            for same_cell in cell.contents.contacts.chunk_by(|a, b| a.cell == b.cell) {
+                self.contacts += 1;
                 self.space.cell(same_cell[0].cell).inspect(|next| self.offer(next));
             }
             return;
@@ -67,7 +65,7 @@ impl Expansion<'_, '_> {
 
     /// Offers the boxes of `cell` that touch this one.
     fn offer(&mut self, cell: &CellView) {
-        let Self { graphs, space, own, links, .. } = self;
+        let Self { graphs, space, own, contacts, .. } = self;
         let guide = graphs.guided.then(|| graphs.pieces.known_slots(cell.place.id));
         if guide.is_some_and(|slots| slots.is_none()) {
             return;
@@ -102,7 +100,7 @@ impl Expansion<'_, '_> {
                     *own,
                     #[inline(always)]
                     |FreeBox { index, span, piece }| {
-                        *links += 1;
+                        *contacts += 1;
                         if u32::from(piece) != last.0 {
                             last = (piece.into(), aim_from(piece));
                         }

@@ -7,12 +7,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::DVec3;
+use navbake_core::cells::{CellView, PieceId};
+use navbake_core::grid::{BLOCK_SHIFT, BlockId, voxel_of};
+use navbake_core::kernels::for_each_neighbour;
 use rustc_hash::FxHashSet;
 
 use super::nearest_sectors::NearestSectors;
-use crate::grid::cell::{CellView, PieceId};
-use crate::grid::layout::{BLOCK_SHIFT, BlockId, voxel_of};
-use crate::kernels::link::for_each_neighbour;
 use crate::query::reach::Reach;
 use crate::query::snap::Spot;
 use crate::world::space::{OpenPiece, Space};
@@ -69,7 +69,7 @@ impl Closest {
         self.pieces.extend(
             open.neighbours(&piece).map(|(_, next)| next.id).filter(|&id| self.seen_pieces.insert(id)),
         );
-        Some(work + cell.contents.links.len() as u32)
+        Some(work + cell.contents.contacts.len() as u32)
     }
 
     fn distance(&self, cell: &CellView) -> f64 {

@@ -17,8 +17,10 @@ pub fn add_segment(space: &Space, from: DVec3, to: DVec3, waypoints: &mut Vec<Wa
     if !matches!(space.gates.opens, Opens::None) {
         let mut last = from;
         Sight::new(from, to).walk_past_gates(space, &mut steps, &mut |gates, fraction| {
-            for &gate in gates.iter().filter(|&&gate| gate & 1 == 0 && space.gates.would_open(gate >> 2)) {
-                let door = space.map.obstacle_id(gate >> 2);
+            for &gate in
+                gates.iter().filter(|&&gate| !gate.is_open_pose() && space.gates.would_open(gate.door()))
+            {
+                let door = space.map.obstacle_id(gate.door());
                 if waypoints.iter().any(|waypoint| waypoint.door == door) {
                     continue;
                 }

@@ -5,15 +5,13 @@
 //! within those regions, so it does not flood dead ends.
 
 use glam::{IVec3, Vec3};
-use navbake_formats::records::{self, NONE, sector_flags};
+use navbake_core::grid::{Span, voxel_of};
+use navbake_formats::records::{self, Gate, NONE, sector_flags};
 
 use super::boxes::expand_box;
 use super::offers::Aim;
 use super::tree::{Node, Tree};
-use crate::grid::layout::voxel_of;
-use crate::grid::span::Span;
 use crate::query::snap::Spot;
-use crate::world::doors::stamp_owner;
 use crate::world::space::Space;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +48,7 @@ const WEIGHT: f32 = 1.1;
 const BOXES_ALONE_WEIGHT: f32 = 1.15;
 const GUIDED_WEIGHT: f32 = 1.25;
 
-/// Past this many links, an expansion counts as more than one node's work.
+/// Past this many contacts, an expansion counts as more than one node's work.
 const LINKS_PER_NODE: u32 = 32;
 
 impl Graphs {
@@ -88,7 +86,7 @@ impl Graphs {
         let Some(from) = self.tree(level).pop() else { return Step::Exhausted };
         let has_arrived = (from.group, from.index) == end;
         let anywhere = space.layout.extent;
-        let (links, within) = match level {
+        let (contacts, within) = match level {
             // The coarse graphs expand their end too, so that the finer search has room around its start.
             Level::Sectors => (self.expand_sector(space, &from), anywhere),
             Level::Pieces => (self.expand_piece(space, &from).unwrap_or(0), anywhere),
@@ -97,7 +95,11 @@ impl Graphs {
         };
         let tree = self.tree(level);
         tree.weigh_offers(within);
-        if has_arrived { Step::Arrived(tree.expanding) } else { Step::Expanded(1 + links / LINKS_PER_NODE) }
+        if has_arrived {
+            Step::Arrived(tree.expanding)
+        } else {
+            Step::Expanded(1 + contacts / LINKS_PER_NODE)
+        }
     }
 
     fn tree(&mut self, level: Level) -> &mut Tree {
@@ -115,26 +117,26 @@ impl Graphs {
     /// Sectors are only a hint: a room may be cut in two, and the sky, which touches everything, is left out.
     fn expand_sector(&mut self, space: &Space, from: &Node) -> u32 {
         let (sector, aim) = (from.group, Aim { point: self.relative(&self.goal), beyond: 0.0 });
-        let mut links = 0;
+        let mut contacts = 0;
         for opening in space.map.opening_records(sector).copied().chain(space.breaches(sector)) {
             let other = opening.sectors[usize::from(opening.sectors[0] == sector)];
             let slots = self.sectors.slots_of(other, 1);
-            links += 1;
+            contacts += 1;
             if self.sectors.is_open(slots, 0)
                 && !space.map.sector_has(other, sector_flags::SKY)
-                && seems_passable(space, &opening, &mut links)
+                && seems_passable(space, &opening, &mut contacts)
             {
                 self.sectors.offer(slots, 0, Span::from_corners(opening.corners), aim);
             }
         }
-        links
+        contacts
     }
 
     fn expand_piece(&mut self, space: &Space, from: &Node) -> Option<u32> {
         let cell = space.cell(from.group)?;
         let (piece, mut next_cell) = (cell.piece(from.index as u16)?, cell);
         let straight = Aim { point: self.relative(&self.start), beyond: 0.0 };
-        for link in cell.links(piece) {
+        for link in cell.contacts(piece) {
             if link.cell != next_cell.place.id {
                 next_cell = space.cell(link.cell)?;
             }
@@ -142,15 +144,15 @@ impl Graphs {
             let hint = || self.sectors.aim_from(self.sectors.known_slots(next.piece.sector)?, 0);
             let Some(aim) = (if self.guided { hint() } else { Some(straight) }) else { continue };
             let slots = self.pieces.slots_of(next_cell.place.id, next_cell.contents.pieces.len());
-            self.pieces.offer(slots, link.piece.into(), cell.contact(link), aim);
+            self.pieces.offer(slots, link.piece.into(), cell.span_of(link), aim);
         }
-        Some(cell.links(piece).len() as u32)
+        Some(cell.contacts(piece).len() as u32)
     }
 }
 
 /// Trusts the bake where the world is as baked, and looks where it is not.
-fn seems_passable(space: &Space, opening: &records::Opening, links: &mut u32) -> bool {
-    let is_shut = opening.door != NONE && space.gates.blocks(stamp_owner(opening.door as usize, 0));
+fn seems_passable(space: &Space, opening: &records::Opening, contacts: &mut u32) -> bool {
+    let is_shut = opening.door != NONE && space.gates.blocks(Gate::closed(opening.door));
     let around = Span::from_corners(opening.corners).grown(1).intersection(space.layout.bounds).blocks();
     let is_changed = || around.points().take(64).any(|block| space.is_patched(block));
     if is_shut {
@@ -158,7 +160,7 @@ fn seems_passable(space: &Space, opening: &records::Opening, links: &mut u32) ->
     } else if space.patches.is_empty() || !is_changed() {
         opening.fits >> space.agent.0 & 1 != 0
     } else {
-        *links += 8;
+        *contacts += 8;
         space.passes(opening)
     }
 }

@@ -2,10 +2,10 @@
 //!
 //! By distance alone, the closest place to a locked bedroom is the ceiling of the room below.
 
+use navbake_core::grid::Span;
 use navbake_formats::records::{Opening, sector_flags::OUTDOORS};
 
 use crate::ObstacleKind;
-use crate::grid::span::Span;
 use crate::query::reach::Reach;
 use crate::query::snap::Spot;
 use crate::world::space::Space;

@@ -1,8 +1,7 @@
 //! The ways on from the node that is being expanded. They are gathered first, then weighed eight at a time.
 
 use glam::{IVec3, Vec3};
-
-use crate::grid::span::Span;
+use navbake_core::grid::Span;
 
 const LANES: usize = 8;
 

@@ -1,9 +1,9 @@
 //! Keeps only the waypoints that are needed: from each, on to the farthest bend in sight.
 
 use glam::DVec3;
+use navbake_core::grid::Layout;
 
 use super::tighten::Tightener;
-use crate::grid::layout::Layout;
 use crate::query::sight::Sight;
 use crate::query::snap::Spot;
 use crate::world::space::Space;

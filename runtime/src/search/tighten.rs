@@ -4,8 +4,7 @@
 //! slides every pin to its best place and drops those that have gone slack.
 
 use glam::DVec3;
-
-use crate::grid::span::Span;
+use navbake_core::grid::Span;
 
 const ROUNDS: u32 = 12;
 /// A smaller miss, in voxels, is left to the sight tests.

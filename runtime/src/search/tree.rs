@@ -3,12 +3,12 @@
 //! A node is a region of space, entered at the point of its portal that best serves the line onwards.
 
 use glam::{IVec3, Vec3};
+use navbake_core::cpu::vectorized;
+use navbake_core::grid::Span;
 use rustc_hash::FxHashMap;
 
 use super::frontier::Frontier;
 use super::offers::{Aim, Offers, Way};
-use crate::grid::span::Span;
-use crate::kernels::dispatch::vectorized;
 
 const UNSEEN: u32 = u32::MAX;
 /// Set in the slot of a node that was expanded.

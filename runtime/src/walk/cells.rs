@@ -4,11 +4,10 @@
 //! between two centres. So a wall thinner than a cell still blocks, and a wall along a cell's edge does not.
 
 use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
+use navbake_core::grid::{Span, voxel_of};
 use navbake_formats::records::NONE;
 
 use super::ground::{Band, Ground};
-use crate::grid::layout::voxel_of;
-use crate::grid::span::Span;
 use crate::query::snap::snap_to_free;
 use crate::{AgentId, World};
 
@@ -142,7 +141,7 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
     #[inline]
     fn floor_under(&mut self, voxel: IVec3) -> Option<Band> {
         let rise = self.gait.step.max(1);
-        self.band_at(voxel).or_else(|| self.band_under(voxel + IVec3::Y * rise, self.gait.levels + rise))
+        self.band_at(voxel).or_else(|| self.band_under(voxel + IVec3::Y * rise, self.gait.height + rise))
     }
 
     #[inline]

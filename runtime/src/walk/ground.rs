@@ -1,12 +1,11 @@
 //! A walker's free space, read column by column.
 
 use glam::{DVec2, DVec3, IVec2, IVec3, Vec3Swizzles};
+use navbake_core::cells::CellView;
+use navbake_core::grid::{BLOCK, BLOCK_SHIFT, bit_run, set_bits, voxel_of};
+use navbake_core::kernels::Gait;
 use wide::i8x16;
 
-use crate::grid::cell::CellView;
-use crate::grid::layout::{BLOCK, BLOCK_SHIFT, voxel_of};
-use crate::grid::rows::{bit_run, set_bits};
-use crate::kernels::body::Gait;
 use crate::world::space::Space;
 
 /// The free voxels above one floor of a column.

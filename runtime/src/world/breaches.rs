@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::grid::layout::BlockId;
-use crate::kernels::link::Contact;
+use navbake_core::grid::BlockId;
+use navbake_core::kernels::Contact;
 
 #[derive(Clone, Copy)]
 pub struct Breach {

@@ -1,14 +1,12 @@
 //! The changes that a game makes to a world, and the checks that come before any of them is made.
 
+use navbake_core::grid::{MAX_COORDINATE, Span};
+use navbake_core::kernels::{MAX_OBSTACLE_BLOCKS, Solid, bounding_voxels};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::doors::{EXPORTED, OPEN};
 use super::update::Step;
 use super::{PathfindingObstacle, Pose, World, WorldError};
-use crate::grid::layout::MAX_COORDINATE;
-use crate::grid::span::Span;
-use crate::kernels::rasterize::bounding_voxels;
-use crate::kernels::shape::{MAX_OBSTACLE_BLOCKS, Solid};
 use crate::{ObstacleId, ObstacleKind};
 
 /// The most blocks that the boxes around a world's shapes overlap, summed. A shape takes 64 bytes of a save

@@ -7,12 +7,11 @@
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 
+use navbake_core::cells::PieceId;
+use navbake_core::sets::DisjointSets;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::space::{OpenPiece, Space};
-use crate::grid::cell::PieceId;
-use crate::kernels::sets::DisjointSets;
-use crate::sort::sort;
 
 /// Baked numbers stay below this.
 const FIRST_NEW: u32 = 1 << 31;
@@ -43,7 +42,7 @@ pub struct Removal {
 impl Removal {
     /// `space` must still have the cells of `pieces`, which were all open.
     pub fn of(space: &Space, mut pieces: Vec<PieceId>) -> Self {
-        sort(&mut pieces);
+        pieces.sort_unstable();
         let (mut seen, mut stack, mut sides) = (vec![false; pieces.len()], Vec::new(), Vec::new());
         for first in 0..pieces.len() {
             let mut around = Vec::new();
@@ -51,7 +50,8 @@ impl Removal {
             while let Some(index) = stack.pop() {
                 let PieceId { cell, index: piece } = pieces[index];
                 let cell = space.cell(cell).filter(|_| !std::mem::replace(&mut seen[index], true));
-                for link in cell.and_then(|cell| Some(cell.links(cell.piece(piece)?))).unwrap_or_default() {
+                for link in cell.and_then(|cell| Some(cell.contacts(cell.piece(piece)?))).unwrap_or_default()
+                {
                     match pieces.binary_search(&PieceId::behind(link)) {
                         Ok(next) => stack.push(next),
                         Err(_) => around.extend(space.open_piece(PieceId::behind(link)).map(|side| side.id)),
@@ -98,7 +98,7 @@ impl Components {
                 std::iter::successors(numbered(id), |(number, _)| numbered(*cut_from.get(number)?)).last()
             };
             let mut sides: Vec<_> = sides.iter().filter_map(stand_in).collect();
-            sort(&mut sides);
+            sides.sort_unstable();
             sides.dedup();
             for sides in sides.chunk_by(|a, b| a.0 == b.0).filter(|sides| sides.len() > 1) {
                 let first_new = self.next;
@@ -158,7 +158,7 @@ impl Components {
                 continue;
             };
             let mut walk = turn;
-            for link in space.open_piece(id).map_or(&[][..], |piece| piece.links()) {
+            for link in space.open_piece(id).map_or(&[][..], |piece| piece.contacts()) {
                 let next = PieceId::behind(link);
                 match seen.entry(next) {
                     Entry::Vacant(slot) if space.open_piece(next).is_some() => {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use navbake_formats::records;
+use navbake_formats::records::{self, Gate};
 
 use crate::{ObstacleId, ObstacleKind, Waypoint};
 
@@ -63,11 +63,6 @@ pub const EXPORTED: u8 = 0;
 pub const OPEN: u8 = 1;
 pub const GONE: u8 = 2;
 
-/// The owner of a baked obstacle's stamp: `pose` is 0 for a closed leaf, 1 for an open one and 2 for a prop.
-pub fn stamp_owner(index: usize, pose: u32) -> u32 {
-    (index as u32) << 2 | pose
-}
-
 #[derive(Clone, Copy, Default)]
 pub enum Opens<'a> {
     #[default]
@@ -96,11 +91,11 @@ impl Gates<'_> {
     }
 
     #[inline]
-    pub fn blocks(&self, gate: u32) -> bool {
-        if self.would_open(gate >> 2) {
-            return self.avoids_swing && gate & 1 == 1;
+    pub fn blocks(&self, gate: Gate) -> bool {
+        if self.would_open(gate.door()) {
+            return self.avoids_swing && gate.is_open_pose();
         }
-        u32::from(self.state(gate >> 2)) == gate & 1
+        self.state(gate.door()) == if gate.is_open_pose() { OPEN } else { EXPORTED }
     }
 
     /// Whether the obstacle is closed and the agent may open it.

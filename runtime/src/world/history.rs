@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::grid::span::Span;
+use navbake_core::grid::Span;
 
 /// Names one state of one world. No two states share a revision, except in a world and its clone.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -22,6 +22,7 @@ mod update;
 use std::{fmt, sync::Arc};
 
 use glam::IVec3;
+use navbake_core::grid::Span;
 use rustc_hash::FxHashMap;
 
 pub use change::Change;
@@ -36,7 +37,6 @@ use self::history::History;
 use self::patches::Patches;
 use self::solids::{PlacedSolids, Solids};
 use self::space::{Snapshot, Space};
-use crate::grid::span::Span;
 use crate::{AgentId, Map, ObstacleId, ObstacleKind};
 
 /// A [`Map`] with its doors, its props and whatever a game adds. All queries go through one.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
+use navbake_core::kernels::{Mesh, Solid};
 
 use super::WorldError;
-use crate::kernels::shape::{Mesh, Solid};
 use crate::{Map, ObstacleId};
 
 /// Where something stands and how it is turned. The default is the origin, with no rotation.

@@ -4,11 +4,11 @@
 
 use std::sync::Arc;
 
+use navbake_core::cells::OwnedCell;
+use navbake_core::grid::{BlockId, REGION_BLOCKS};
 use rustc_hash::FxHashMap;
 
 use super::breaches::Breaches;
-use crate::grid::cell::OwnedCell;
-use crate::grid::layout::{BlockId, REGION_BLOCKS};
 
 #[derive(Clone, Default)]
 pub struct Patches {

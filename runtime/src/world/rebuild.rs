@@ -3,19 +3,17 @@
 use std::sync::Arc;
 
 use glam::IVec3;
+use navbake_core::cells::{CellView, OwnedCell, PieceId};
+use navbake_core::grid::{BLOCK_SHIFT, BlockId, Span};
+use navbake_core::kernels::{
+    CARVED, CellBuilder, Contact, find_contacts, merge_blocks, pack_contacts, place_of,
+};
 use navbake_formats::records::{NONE, Piece};
 
 use super::breaches::Breach;
 use super::patches::Patches;
 use super::solids::Solids;
 use super::space::Space;
-use crate::grid::cell::{CellView, OwnedCell, PieceId};
-use crate::grid::layout::{BLOCK_SHIFT, BlockId};
-use crate::grid::span::Span;
-use crate::kernels::free_space::{CARVED, CellBuilder};
-use crate::kernels::link::{Contact, contacts, to_links};
-use crate::kernels::merge::{merge_blocks, place_of};
-use crate::sort::{sort, sort_by_key};
 use crate::{AgentId, Map};
 
 /// Cells to take out, and cells, not linked yet, that cover the same blocks.
@@ -54,12 +52,12 @@ impl Replacement {
                 replacement.new.push(cell);
             }
         }
-        sort_by_key(&mut reshaped, |changed| (changed.index, changed.block));
+        reshaped.sort_unstable_by_key(|changed| (changed.index, changed.block));
         for changed in reshaped.chunk_by(|a, b| a.index == b.index) {
             replacement.merge_again(space, changed);
         }
-        sort(&mut replacement.old);
-        sort_by_key(&mut replacement.new, |cell| cell.place.id);
+        replacement.old.sort_unstable();
+        replacement.new.sort_unstable_by_key(|cell| cell.place.id);
         replacement
     }
 
@@ -106,7 +104,7 @@ impl Replacement {
     /// Puts the new cells in place of the old, and links them with the cells around.
     pub fn apply(self, map: &Map, agent: AgentId, patches: &mut Patches) {
         let before = Space::new(map, agent, patches, &[]);
-        let links = self.old.iter().filter_map(|&id| before.cell(id)).flat_map(|cell| cell.contents.links);
+        let links = self.old.iter().filter_map(|&id| before.cell(id)).flat_map(|cell| cell.contents.contacts);
         let beside: Vec<BlockId> =
             links.map(|link| link.cell).filter(|id| self.old.binary_search(id).is_err()).collect();
         let mut touched = [&self.old[..], &beside].concat();
@@ -121,7 +119,7 @@ impl Replacement {
             .collect();
         touched.extend(linked.iter().map(|&(id, _)| id));
         linked.into_iter().for_each(|(id, cell)| patches.set(id, cell));
-        sort(&mut touched);
+        touched.sort_unstable();
         touched.dedup();
         touched.iter().for_each(|&id| patches.tidy(id));
         forget_breaches(map, agent, patches, &touched);
@@ -168,8 +166,12 @@ fn is_as_baked(space: &Space, cell: &OwnedCell) -> bool {
         space.directory.cell_index(cell.place.id).and_then(|index| space.directory.cell(&space.layer, index));
     baked.is_some_and(|baked| {
         same_boxes(cell.view(), baked)
-            && cell.links == baked.contents.links
-            && cell.pieces.iter().zip(baked.contents.pieces).all(|(ours, baked)| ours.links == baked.links)
+            && cell.contacts == baked.contents.contacts
+            && cell
+                .pieces
+                .iter()
+                .zip(baked.contents.pieces)
+                .all(|(ours, baked)| ours.contacts == baked.contacts)
     })
 }
 
@@ -188,22 +190,22 @@ fn install(map: &Map, patches: &mut Patches, cell: OwnedCell) {
 fn relink(space: &Space, old: &[BlockId], new: &[BlockId], beside: &[BlockId]) -> Vec<OwnedCell> {
     let with_links = |cell: CellView, contacts: Vec<Contact>| {
         let mut cell = cell.to_owned();
-        cell.links = to_links(contacts, cell.place, &mut cell.pieces);
+        cell.contacts = pack_contacts(contacts, cell.place, &mut cell.pieces);
         cell
     };
     let (mut linked, mut inward) = (Vec::new(), Vec::new());
     for cell in new.iter().filter_map(|&id| space.cell(id)) {
-        let found = contacts(cell, |block| space.cell_at(block));
+        let found = find_contacts(cell, |block| space.cell_at(block));
         for contact in found.iter().filter(|contact| new.binary_search(&contact.to.cell).is_err()) {
             let mirrored = Contact { from: contact.to.index, to: cell.piece_id(contact.from), ..*contact };
             inward.push((contact.to.cell, mirrored));
         }
         linked.push(with_links(cell, found));
     }
-    sort_by_key(&mut inward, |&(id, _)| id);
+    inward.sort_unstable_by_key(|&(id, _)| id);
     let mut around = beside.to_vec();
     around.extend(inward.iter().map(|&(id, _)| id));
-    sort(&mut around);
+    around.sort_unstable();
     around.dedup();
     let mut inward = inward.chunk_by(|a, b| a.0 == b.0).peekable();
     for id in around {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use navbake_core::kernels::Mesh;
+use navbake_core::tables::BAKED_KEY;
 use navbake_formats::records::{SavedShape, SavedState, SavedWorld, Triangle};
 use navbake_formats::{LoadError, SaveTables, append};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,9 +13,6 @@ use super::doors::{EXPORTED, GONE, OPEN};
 use super::obstacle::Shape;
 use super::update::Step;
 use super::{PathfindingObstacle, Pose, World};
-use crate::kernels::shape::Mesh;
-use crate::map::BAKED;
-use crate::sort::sort_by_key;
 use crate::{Map, ObstacleId};
 
 const CUBOID: u32 = 0;
@@ -53,7 +52,7 @@ impl World {
             changed.map(|(baked, &state)| SavedState { name: pools.text(baked.name), state: state.into() });
         let states = states.collect();
         let mut placed = Vec::from_iter(&self.placed);
-        sort_by_key(&mut placed, |&(id, _)| id);
+        placed.sort_unstable_by_key(|&(id, _)| id);
         let shapes = placed.into_iter().map(|(id, placed)| pools.shape(*id, &placed.obstacle, placed.carved));
         let tables = SaveTables {
             world: vec![SavedWorld { next_handle: self.next_handle }].into(),
@@ -71,7 +70,7 @@ impl World {
         let tables = SaveTables::read(save)?;
         check_runs(&tables)?;
         let next_handle =
-            tables.world.first().map(|world| world.next_handle).filter(|&next| next < BAKED / 2);
+            tables.world.first().map(|world| world.next_handle).filter(|&next| next < BAKED_KEY / 2);
         let next_handle = next_handle.ok_or(LoadError::damaged("world", "is missing or out of range"))?;
         let world = Self { next_handle, ..Self::new(map) };
         let mut restored = Restored { world, missing: Vec::new(), dropped: Vec::new() };
@@ -155,7 +154,7 @@ impl Restored {
         };
         let pose = Pose { position: saved.position, rotation: saved.rotation };
         let step = match shape {
-            Some(Shape::Baked { name, .. }) if id.0 & BAKED != 0 => {
+            Some(Shape::Baked { name, .. }) if id.0 & BAKED_KEY != 0 => {
                 world.plan_move(id, pose).inspect_err(|_| self.missing.push(name.to_string())).ok()
             }
             Some(shape) if id.0 < world.next_handle => {

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use glam::IVec3;
-use navbake_formats::records::NONE;
+use navbake_core::grid::{Bricks, Layout, OwnedBricks, Rows};
+use navbake_core::kernels::SolidSource;
+use navbake_core::tables::Directory;
+use navbake_formats::records::{Gate, StampOwner};
 use rustc_hash::FxHashMap;
 
 use super::doors::{EXPORTED, Gates, Opens};
-use crate::grid::bricks::{Bricks, OwnedBricks};
-use crate::grid::directory::Directory;
-use crate::grid::rows::Rows;
 use crate::{Map, ObstacleId};
 
 /// What a solid voxel belongs to.
@@ -19,7 +19,7 @@ pub enum Owner {
     /// The baked obstacle of this index.
     Prop(u32),
     /// One pose of a door or window, by its gate.
-    Leaf(u32),
+    Leaf(Gate),
     Added(ObstacleId),
 }
 
@@ -50,7 +50,7 @@ impl BlockShapes {
 
     fn carve(&mut self, directory: &Directory, block: IVec3) {
         self.remains = self.all_holes().map(|holes| {
-            let baked = directory.stamps(block).find(|&(owner, _)| owner == NONE);
+            let baked = directory.stamps(block).find(|&(owner, _)| owner == StampOwner::Static);
             let mut rows = baked.map_or(Rows::EMPTY, |(_, bricks)| bricks.to_rows());
             rows -= &holes;
             OwnedBricks::pack(&rows)
@@ -109,13 +109,16 @@ impl<'a> Solids<'a> {
     pub fn for_each(&self, block: IVec3, mut visit: impl FnMut(Owner, Bricks<'a>)) {
         let shapes = self.shapes(block);
         for (owner, bricks) in self.directory.stamps(block) {
-            if owner == NONE {
-                let remains = shapes.and_then(|shapes| shapes.remains.as_ref());
-                visit(Owner::Static, remains.map_or(bricks, OwnedBricks::view));
-            } else if owner & 2 == 0 {
-                visit(Owner::Leaf(owner), bricks);
-            } else if self.gates.state(owner >> 2) == EXPORTED {
-                visit(Owner::Prop(owner >> 2), bricks);
+            match owner {
+                StampOwner::Static => {
+                    let remains = shapes.and_then(|shapes| shapes.remains.as_ref());
+                    visit(Owner::Static, remains.map_or(bricks, OwnedBricks::view));
+                }
+                StampOwner::Leaf(gate) => visit(Owner::Leaf(gate), bricks),
+                StampOwner::Prop(index) if self.gates.state(index) == EXPORTED => {
+                    visit(Owner::Prop(index), bricks)
+                }
+                StampOwner::Prop(_) => {}
             }
         }
         for (id, bricks) in shapes.iter().flat_map(|shapes| &shapes.added) {
@@ -135,7 +138,7 @@ impl<'a> Solids<'a> {
     /// What fills a voxel now. The static geometry comes first.
     pub fn owner(&self, voxel: IVec3) -> Option<Owner> {
         let mut found = None;
-        self.for_each_standing(voxel >> crate::grid::layout::BLOCK_SHIFT, |owner, bricks| {
+        self.for_each_standing(voxel >> navbake_core::grid::BLOCK_SHIFT, |owner, bricks| {
             found = found.or_else(|| bricks.get(voxel).then_some(owner));
         });
         found
@@ -149,5 +152,23 @@ impl<'a> Solids<'a> {
     #[inline]
     fn shapes(&self, block: IVec3) -> Option<&'a BlockShapes> {
         self.placed?.blocks.get(&block).map(Arc::as_ref)
+    }
+}
+
+impl<'a> SolidSource<'a> for Solids<'a> {
+    fn layout(&self) -> &'a Layout {
+        self.directory.layout
+    }
+
+    #[inline]
+    fn for_each_solid(&self, block: IVec3, mut visit: impl FnMut(Option<Gate>, Bricks<'a>)) {
+        self.for_each(block, |owner, bricks| match owner {
+            Owner::Leaf(gate) => visit(Some(gate), bricks),
+            _ => visit(None, bricks),
+        });
+    }
+
+    fn holes(&self, block: IVec3) -> Option<Rows> {
+        Solids::holes(self, block)
     }
 }

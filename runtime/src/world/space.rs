@@ -3,16 +3,14 @@
 use std::sync::Arc;
 
 use glam::IVec3;
-use navbake_formats::records::{self, Link, Piece};
+use navbake_core::cells::{CellView, FreeBox, PieceId};
+use navbake_core::grid::{BLOCK_SHIFT, BlockId, Layout, Span};
+use navbake_core::kernels::{Body, Gait, MAX_OBSTACLE_BLOCKS};
+use navbake_core::tables::{Directory, Layer};
+use navbake_formats::records::{self, Gate, PackedContact, Piece};
 
 use super::doors::{Gates, Opens};
 use super::patches::Patches;
-use crate::grid::cell::{CellView, FreeBox, PieceId};
-use crate::grid::directory::{Directory, Layer};
-use crate::grid::layout::{BLOCK_SHIFT, BlockId, Layout};
-use crate::grid::span::Span;
-use crate::kernels::body::{Body, Gait};
-use crate::kernels::shape::MAX_OBSTACLE_BLOCKS;
 use crate::{AgentId, Map};
 
 /// A frozen state of one agent's free space. Taking one copies nothing.
@@ -51,8 +49,8 @@ pub struct OpenPiece<'a> {
 
 impl<'a> OpenPiece<'a> {
     #[inline]
-    pub fn links(&self) -> &'a [Link] {
-        self.cell.links(self.piece)
+    pub fn contacts(&self) -> &'a [PackedContact] {
+        self.cell.contacts(self.piece)
     }
 }
 
@@ -95,8 +93,8 @@ impl<'a> Space<'a> {
     }
 
     /// The agent's radius, rounded up to voxels.
-    pub fn reach(&self) -> i32 {
-        self.body().ball.reach()
+    pub fn radius(&self) -> i32 {
+        self.body().ball.half_width()
     }
 
     /// The cell that holds a block.
@@ -145,8 +143,11 @@ impl<'a> Space<'a> {
 
     /// The open pieces that touch this one, each with its link.
     #[inline]
-    pub fn neighbours(&self, from: &OpenPiece<'a>) -> impl Iterator<Item = (&'a Link, OpenPiece<'a>)> {
-        from.links().iter().filter_map(|link| Some((link, self.open_piece(PieceId::behind(link))?)))
+    pub fn neighbours(
+        &self,
+        from: &OpenPiece<'a>,
+    ) -> impl Iterator<Item = (&'a PackedContact, OpenPiece<'a>)> {
+        from.contacts().iter().filter_map(|link| Some((link, self.open_piece(PieceId::behind(link))?)))
     }
 
     /// The open box that holds a voxel.
@@ -174,8 +175,8 @@ impl<'a> Space<'a> {
     /// Compiled once for all visitors.
     fn visit_pieces_of_door(&self, index: usize, visit: &mut dyn FnMut(CellView<'a>, u16)) {
         let poses = self.gates.obstacles.get(index).map(|door: &records::Obstacle| door.corners);
-        for (pose, corners) in (0..).zip(poses.into_iter().flatten()) {
-            let gate = super::doors::stamp_owner(index, pose);
+        let gates = [Gate::closed(index as u32), Gate::open(index as u32)];
+        for (gate, corners) in gates.into_iter().zip(poses.into_iter().flatten()) {
             for cell in self.cells_in(self.body().affected_by(Span::from_corners(corners))) {
                 cell.pieces()
                     .filter(|(_, piece)| cell.gates(piece).contains(&gate))
@@ -190,7 +191,7 @@ impl<'a> Space<'a> {
         self.cells_in(around).any(|cell| {
             let on_one_side = cell.pieces().filter(|(_, piece)| piece.sector == opening.sectors[0]);
             on_one_side.filter_map(|(index, _)| self.open_piece_in(cell, index)).any(|from| {
-                let here = from.links().iter().filter(|link| cell.contact(link).grown(1).overlaps(around));
+                let here = from.contacts().iter().filter(|link| cell.span_of(link).grown(1).overlaps(around));
                 here.filter_map(|link| self.open_piece(PieceId::behind(link)))
                     .any(|to| to.piece.sector == opening.sectors[1])
             })

@@ -4,18 +4,15 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use glam::IVec3;
+use navbake_core::cells::PieceId;
+use navbake_core::grid::{BLOCK_SHIFT, Span};
+use navbake_core::kernels::{CellBuilder, Cover};
 
 use super::components::Removal;
 use super::doors::{EXPORTED, GONE, Opens};
 use super::rebuild::Replacement;
 use super::space::Space;
 use super::{PathfindingObstacle, Placed, World};
-use crate::grid::cell::PieceId;
-use crate::grid::layout::BLOCK_SHIFT;
-use crate::grid::span::Span;
-use crate::kernels::free_space::CellBuilder;
-use crate::kernels::shape::Cover;
-use crate::sort::{sort, sort_by_key};
 use crate::{AgentId, ObstacleId, ObstacleKind};
 
 /// A change that cannot fail.
@@ -119,7 +116,7 @@ impl World {
             space.for_each_piece_of_door(index, |cell, piece| {
                 open.extend(space.open_piece_in(cell, piece).map(|p| p.id))
             });
-            sort(&mut open);
+            open.sort_unstable();
             open.dedup();
             open
         };
@@ -145,7 +142,7 @@ impl World {
         let reached =
             dirty.iter().map(|span| space.body().affected_by(*span).intersection(space.layout.bounds));
         let mut blocks: Vec<IVec3> = reached.flat_map(|span| span.blocks().points()).collect();
-        sort_by_key(&mut blocks, IVec3::to_array);
+        blocks.sort_unstable_by_key(IVec3::to_array);
         blocks.dedup();
         let replacement =
             BUILDER.with_borrow_mut(|builder| Replacement::of(&space, &self.solids(), &blocks, builder));

@@ -1,7 +1,10 @@
 //! Areas: pieces with one label that are connected across blocks. Sectors are made of whole areas.
 
 use glam::IVec3;
-use navbake_runtime::internals::{BLOCK, BLOCK_SHIFT, Directory, DisjointSets, Place, Span};
+use navbake_core::cells::Place;
+use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Span};
+use navbake_core::sets::DisjointSets;
+use navbake_core::tables::Directory;
 use rayon::prelude::*;
 
 use super::cores::{Cores, Exposure};
@@ -71,9 +74,9 @@ impl Areas {
         });
         let keys: Vec<(u32, u32)> = keys.collect();
         let (mut sets, mut borders) = (DisjointSets::new(keys.len()), Vec::new());
-        layer.for_each_link(directory, |[a, b], cell, link| match keys[a as usize] == keys[b as usize] {
+        layer.for_each_contact(directory, |[a, b], cell, link| match keys[a as usize] == keys[b as usize] {
             true => _ = sets.join(a, b),
-            false => borders.push(Border { areas: [a, b], span: cell.contact(link), area: link.area.into() }),
+            false => borders.push(Border { areas: [a, b], span: cell.span_of(link), area: link.area.into() }),
         });
         let (of_piece, count) = sets.into_numbers();
         let mut all: Vec<Area> = Vec::with_capacity(count);

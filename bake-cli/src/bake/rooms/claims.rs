@@ -4,9 +4,10 @@
 //! it instead. A fixed number of steps keeps all this a function of the blocks around.
 
 use glam::IVec3;
-use navbake_runtime::internals::{
-    BLOCK_SHIFT, Bricks, OwnedCell, Place, Rows, Span, Zone, block_cell, vectorized,
-};
+use navbake_core::cells::{OwnedCell, Place};
+use navbake_core::cpu::vectorized;
+use navbake_core::grid::{BLOCK_SHIFT, Bricks, Rows, Span};
+use navbake_core::kernels::{Zone, block_cell};
 
 use super::cores::Cores;
 use super::label::Label;

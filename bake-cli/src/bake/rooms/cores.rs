@@ -1,8 +1,9 @@
 //! The cores of rooms: the space that is half a doorway from every wall, and in no `sector` volume.
 
-use navbake_runtime::internals::{
-    BLOCK_SHIFT, Ball, DisjointSets, OwnedCell, Rows, Surroundings, Zone, block_cell, merged_cell,
-};
+use navbake_core::cells::OwnedCell;
+use navbake_core::grid::{BLOCK_SHIFT, Rows};
+use navbake_core::kernels::{Ball, Surroundings, Zone, block_cell, merged_cell};
+use navbake_core::sets::DisjointSets;
 
 use super::walls::Walls;
 use crate::bake::layer::OpenLayer;
@@ -37,14 +38,14 @@ pub fn find(walls: &Walls, half_doorway: &Ball, old: Option<&OldLayer>, progress
             } else if place.merged {
                 return merged_cell(place, 0);
             }
-            let mut taken = surroundings.grown(walls.around(place, half_doorway.reach()), half_doorway);
+            let mut taken = surroundings.grown(walls.around(place, half_doorway.half_width()), half_doorway);
             walls.volumes_at(place.origin >> BLOCK_SHIFT).for_each(|(_, volume)| volume.add_to(&mut taken));
             let mut core = Rows::of(place.span.moved(-place.origin));
             core -= &taken;
             block_cell(place, &mut [Zone::new(core, 0)])
         });
     let mut sets = DisjointSets::new(layer.pieces.len());
-    layer.for_each_link(directory, |[a, b], _, _| _ = sets.join(a, b));
+    layer.for_each_contact(directory, |[a, b], _, _| _ = sets.join(a, b));
     let (numbers, count) = sets.into_numbers();
     let (bounds, mut exposure) = (directory.layout.bounds, vec![Exposure::Indoors; count]);
     let at_bounds = layer

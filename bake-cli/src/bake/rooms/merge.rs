@@ -1,8 +1,10 @@
 //! Decides which areas are sectors. Crumbs and door leaves join a neighbour, and pockets are dropped.
 
 use glam::IVec3;
+use navbake_core::grid::{BLOCK, BLOCK_SHIFT, voxel_of};
+use navbake_core::sets::DisjointSets;
 use navbake_runtime::Map;
-use navbake_runtime::internals::{BLOCK, BLOCK_SHIFT, DisjointSets, directory_of, voxel_of};
+use navbake_runtime::internals::directory_of;
 use rustc_hash::FxHashMap;
 
 use super::areas::{Area, Areas};
@@ -20,7 +22,7 @@ struct Smallest {
 impl Smallest {
     /// About a cube as wide as a doorway, and half as thick.
     fn of(plan: &Plan) -> Self {
-        let half = plan.doorway.reach();
+        let half = plan.doorway.half_width();
         Self { volume: (2 * half as u64).max(6).pow(3) * 3 / 4, thickness: half.max(2) }
     }
 

@@ -17,9 +17,10 @@ mod renumber;
 mod sweep;
 mod walls;
 
+use navbake_core::kernels::merged_cell;
 use navbake_formats::{LayerTables, SectorTables};
 use navbake_runtime::Map;
-use navbake_runtime::internals::{Solids, merged_cell};
+use navbake_runtime::internals::Solids;
 
 use self::label::Label;
 use self::renumber::Renumbering;
@@ -51,7 +52,7 @@ pub fn find_rooms(
     progress: &Progress,
 ) -> Rooms {
     let walls = Walls { solids: Solids::baked(map), volumes };
-    let (directory, reach) = (&walls.solids.directory, plan.doorway.reach());
+    let (directory, reach) = (&walls.solids.directory, plan.doorway.half_width());
     let old = changes.map(|changes| {
         changes.layer(&changes.previous.tables.cores).spoilt(directory, &changes.walls, reach)
     });

@@ -3,7 +3,9 @@
 use std::ops::{BitAnd, BitOr, Not, Range, Shl, Shr};
 
 use glam::IVec3;
-use navbake_runtime::internals::{BLOCK, Bricks, Rows, Span, WHOLE_BLOCK, Zone, vectorized};
+use navbake_core::cpu::vectorized;
+use navbake_core::grid::{BLOCK, Bricks, Rows, Span, WHOLE_BLOCK};
+use navbake_core::kernels::Zone;
 
 /// A row of a window: `u64` for margins up to 16 voxels, `u128` beyond.
 pub trait Row:

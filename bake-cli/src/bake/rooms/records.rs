@@ -1,9 +1,10 @@
 //! Numbers and names the sectors, and gathers their borders into openings.
 
+use navbake_core::grid::Span;
 use navbake_formats::records::{NONE, Opening, Sector, sector_flags};
 use navbake_formats::{SectorTables, append};
 use navbake_runtime::Map;
-use navbake_runtime::internals::{Span, tables_of};
+use navbake_runtime::internals::tables_of;
 use rustc_hash::FxHashSet;
 
 use super::areas::{Area, Areas};

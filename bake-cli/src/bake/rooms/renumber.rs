@@ -1,7 +1,9 @@
 //! Matches the cores of the last bake with the new ones, so that claims far from a change can be kept.
 
+use navbake_core::cells::CellView;
+use navbake_core::grid::Span;
+use navbake_core::tables::Directory;
 use navbake_formats::records::Piece;
-use navbake_runtime::internals::{CellView, Directory, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::label::Label;

@@ -4,7 +4,7 @@
 //! boxes. What is left happens in the nine blocks that share the block's x.
 
 use glam::IVec3;
-use navbake_runtime::internals::{
+use navbake_core::grid::{
     BLOCK, Bricks, RowBuffer, Rows, Span, WHOLE_BLOCK, add_brick, bit_run, spread_over,
 };
 

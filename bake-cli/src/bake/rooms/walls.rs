@@ -1,8 +1,9 @@
 //! What bounds rooms: the static geometry and closed leaves, but no props.
 
 use glam::IVec3;
-use navbake_formats::records::NONE;
-use navbake_runtime::internals::{BLOCK_SHIFT, Bricks, Place, Solids};
+use navbake_core::cells::Place;
+use navbake_core::grid::{BLOCK_SHIFT, Bricks};
+use navbake_runtime::internals::Solids;
 
 use crate::bake::tagged::Volumes;
 
@@ -14,8 +15,8 @@ pub struct Walls<'a> {
 impl<'a> Walls<'a> {
     /// The walls in a block. A leaf comes with its obstacle's index.
     pub fn at(&self, block: IVec3) -> impl Iterator<Item = (Option<u32>, Bricks<'a>)> + use<'a> {
-        let walls = self.solids.directory.stamps(block).filter(|&(owner, _)| owner == NONE || owner & 3 == 0);
-        walls.map(|(owner, bricks)| ((owner != NONE).then_some(owner >> 2), bricks))
+        let walls = self.solids.directory.stamps(block).filter(|&(owner, _)| owner.bounds_rooms());
+        walls.map(|(owner, bricks)| (owner.obstacle(), bricks))
     }
 
     /// The walls in the blocks within `reach` of a place, each with its block's offset.

@@ -3,7 +3,7 @@
 //! Only the sides of boxes are visited, never single voxels, and faces merge across blocks.
 
 use glam::IVec3;
-use navbake_runtime::internals::Span;
+use navbake_core::grid::Span;
 use rayon::prelude::*;
 
 use super::{Labelled, NOTHING};

@@ -1,7 +1,7 @@
 //! The part of a map that is drawn, and how coarsely.
 
 use glam::{DVec3, IVec3};
-use navbake_runtime::internals::{BLOCK_SHIFT, Span};
+use navbake_core::grid::{BLOCK_SHIFT, Span};
 
 use super::{Face, Labelled, NOTHING};
 use crate::view::Point;

@@ -5,7 +5,7 @@ mod frame;
 
 pub use faces::{Face, faces};
 pub use frame::Frame;
-use navbake_runtime::internals::{Rows, Span};
+use navbake_core::grid::{Rows, Span};
 
 /// The label of whatever no box covers.
 pub const NOTHING: u32 = 0;

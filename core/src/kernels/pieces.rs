@@ -1,12 +1,10 @@
 //! Turns zones of free voxels into a cell: boxes, grouped into connected pieces.
 
-use navbake_formats::records::{BoxGroup, NONE, Piece};
+use navbake_formats::records::{BoxGroup, Gate, NONE, Piece};
 
 use super::cut::cut;
-use crate::grid::cell::{GROUP, OwnedCell, Place};
-use crate::grid::probe::Probe;
-use crate::grid::rows::{Rows, set_bits};
-use crate::grid::span::Span;
+use crate::cells::{GROUP, OwnedCell, Place, Probe};
+use crate::grid::{Rows, Span, set_bits};
 
 /// Voxels of one block that no box may leave.
 #[derive(Clone)]
@@ -15,7 +13,7 @@ pub struct Zone {
     /// What its pieces get as their sector.
     pub label: u32,
     /// The leaves that block it while they stand.
-    pub gates: Vec<u32>,
+    pub gates: Vec<Gate>,
 }
 
 impl Zone {
@@ -100,6 +98,12 @@ fn add_pieces(cell: &mut OwnedCell, zone: &Zone, boxes: &[Span], members: std::o
                 set_bits(found.into()).for_each(|lane| queue.push(GROUP * group + lane));
             }
         }
-        cell.pieces.push(Piece { links: [0; 2], gates, sector: zone.label, components: [NONE; 2], voxels });
+        cell.pieces.push(Piece {
+            contacts: [0; 2],
+            gates,
+            sector: zone.label,
+            components: [NONE; 2],
+            voxels,
+        });
     }
 }

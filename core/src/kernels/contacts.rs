@@ -1,11 +1,10 @@
 //! Finds the contacts between the pieces of neighbouring cells.
 
 use glam::IVec3;
-use navbake_formats::records::{Link, Piece};
+use navbake_formats::records::{PackedContact, Piece};
 
-use crate::grid::cell::{CellView, FreeBox, PieceId, Place};
-use crate::grid::span::Span;
-use crate::sort::sort_by_key;
+use crate::cells::{CellView, FreeBox, PieceId, Place};
+use crate::grid::Span;
 
 /// Where a piece of the cell at hand meets another piece.
 #[derive(Debug, Clone, Copy)]
@@ -20,10 +19,10 @@ impl Contact {
     /// The contacts that a cell's links record.
     pub fn of<'a>(cell: CellView<'a>) -> impl Iterator<Item = Self> + use<'a> {
         cell.pieces().flat_map(move |(from, piece)| {
-            cell.links(piece).iter().map(move |link| Self {
+            cell.contacts(piece).iter().map(move |link| Self {
                 from,
                 to: PieceId::behind(link),
-                span: cell.contact(link),
+                span: cell.span_of(link),
                 area: link.area.into(),
             })
         })
@@ -48,7 +47,7 @@ pub fn for_each_neighbour<'a>(
 }
 
 /// Every contact of a cell's pieces, with each other and with those of the cells around.
-pub fn contacts<'a>(cell: CellView, cell_at: impl Fn(IVec3) -> Option<CellView<'a>>) -> Vec<Contact> {
+pub fn find_contacts<'a>(cell: CellView, cell_at: impl Fn(IVec3) -> Option<CellView<'a>>) -> Vec<Contact> {
     let mut found = Vec::with_capacity(16);
     if cell.contents.pieces.is_empty() {
         return found;
@@ -97,15 +96,15 @@ fn add(found: &mut Vec<Contact>, start: usize, own: FreeBox, to: PieceId, theirs
 }
 
 /// Stores `contacts` as the links of the cell at `place`, in one order however they were found.
-pub fn to_links(mut contacts: Vec<Contact>, place: Place, pieces: &mut [Piece]) -> Vec<Link> {
-    sort_by_key(&mut contacts, |contact| (contact.from, contact.to));
+pub fn pack_contacts(mut contacts: Vec<Contact>, place: Place, pieces: &mut [Piece]) -> Vec<PackedContact> {
+    contacts.sort_unstable_by_key(|contact| (contact.from, contact.to));
     let mut end = 0;
     for (index, piece) in pieces.iter_mut().enumerate() {
         let start = end;
         end += contacts[start..].iter().take_while(|contact| usize::from(contact.from) == index).count();
-        piece.links = [start as u32, end as u32];
+        piece.contacts = [start as u32, end as u32];
     }
-    let link = |contact: &Contact| Link {
+    let link = |contact: &Contact| PackedContact {
         cell: contact.to.cell,
         piece: contact.to.index,
         area: contact.area.min(u16::MAX.into()) as u16,

@@ -6,13 +6,11 @@
 use std::ops::Range;
 
 use glam::IVec3;
-use navbake_formats::records::{BoxGroup, Link, Piece};
+use navbake_formats::records::{BoxGroup, Gate, PackedContact, Piece};
 use navbake_formats::run;
 
-use super::layout::BlockId;
 use super::probe::{Probe, VoxelProbe};
-use super::rows::set_bits;
-use super::span::Span;
+use crate::grid::{BlockId, Span, set_bits};
 
 /// The number of boxes in a group.
 pub const GROUP: usize = 16;
@@ -27,7 +25,7 @@ pub struct PieceId {
 impl PieceId {
     /// The piece that a link leads to.
     #[inline]
-    pub fn behind(link: &Link) -> Self {
+    pub fn behind(link: &PackedContact) -> Self {
         Self { cell: link.cell, index: link.piece }
     }
 }
@@ -48,8 +46,8 @@ pub struct Place {
 pub struct Contents<'a> {
     pub groups: &'a [BoxGroup],
     pub pieces: &'a [Piece],
-    pub links: &'a [Link],
-    pub gates: &'a [u32],
+    pub contacts: &'a [PackedContact],
+    pub gates: &'a [Gate],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -64,8 +62,8 @@ pub struct OwnedCell {
     pub place: Place,
     pub groups: Vec<BoxGroup>,
     pub pieces: Vec<Piece>,
-    pub links: Vec<Link>,
-    pub gates: Vec<u32>,
+    pub contacts: Vec<PackedContact>,
+    pub gates: Vec<Gate>,
 }
 
 /// A box of free voxels.
@@ -80,16 +78,16 @@ pub struct FreeBox {
 impl OwnedCell {
     #[inline]
     pub fn view(&self) -> CellView<'_> {
-        let Self { place, groups, pieces, links, gates } = self;
-        CellView { place: *place, contents: Contents { groups, pieces, links, gates } }
+        let Self { place, groups, pieces, contacts, gates } = self;
+        CellView { place: *place, contents: Contents { groups, pieces, contacts, gates } }
     }
 }
 
 impl<'a> CellView<'a> {
     pub fn to_owned(self) -> OwnedCell {
-        let Contents { groups, pieces, links, gates } = self.contents;
-        let (groups, pieces, links, gates) = (groups.into(), pieces.into(), links.into(), gates.into());
-        OwnedCell { place: self.place, groups, pieces, links, gates }
+        let Contents { groups, pieces, contacts, gates } = self.contents;
+        let (groups, pieces, contacts, gates) = (groups.into(), pieces.into(), contacts.into(), gates.into());
+        OwnedCell { place: self.place, groups, pieces, contacts, gates }
     }
 
     #[inline]
@@ -108,18 +106,18 @@ impl<'a> CellView<'a> {
     }
 
     #[inline]
-    pub fn links(&self, piece: &Piece) -> &'a [Link] {
-        run(self.contents.links, piece.links)
+    pub fn contacts(&self, piece: &Piece) -> &'a [PackedContact] {
+        run(self.contents.contacts, piece.contacts)
     }
 
     #[inline]
-    pub fn gates(&self, piece: &Piece) -> &'a [u32] {
+    pub fn gates(&self, piece: &Piece) -> &'a [Gate] {
         run(self.contents.gates, piece.gates)
     }
 
     /// The box around a link's contact. It is flat unless the contact turns a corner.
     #[inline]
-    pub fn contact(&self, link: &Link) -> Span {
+    pub fn span_of(&self, link: &PackedContact) -> Span {
         let [min, max] = link.corners.map(|corner| IVec3::from(corner.map(i32::from)) + self.place.origin);
         Span::new(min, max)
     }

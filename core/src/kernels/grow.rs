@@ -5,11 +5,8 @@ use std::ops::Range;
 use glam::IVec3;
 
 use super::ball::Ball;
-use super::dispatch::vectorized;
-use crate::grid::bricks::{Bricks, add_brick};
-use crate::grid::layout::BLOCK;
-use crate::grid::rows::{RowBuffer, Rows, WHOLE_BLOCK};
-use crate::grid::span::Span;
+use crate::cpu::vectorized;
+use crate::grid::{BLOCK, Bricks, RowBuffer, Rows, Span, WHOLE_BLOCK, add_brick};
 
 const BEFORE: usize = 0;
 const MIDDLE: usize = 1;
@@ -65,8 +62,8 @@ impl Surroundings {
         for column in &mut self.columns[..count] {
             column[used.clone()].fill(0);
         }
-        self.window = WHOLE_BLOCK.grown(ball.reach());
-        self.pad = (ball.reach() as usize).next_multiple_of(8);
+        self.window = WHOLE_BLOCK.grown(ball.half_width());
+        self.pad = (ball.half_width() as usize).next_multiple_of(8);
         let area = self.side().pow(2);
         self.columns.iter_mut().chain([&mut self.widened]).for_each(|rows| rows.resize(area));
         self.used = 0..0;
@@ -97,7 +94,7 @@ impl Surroundings {
             #[inline(always)]
             || {
                 let brush = ball.brush.map(|reach| reach as usize);
-                let reach = ball.reach() as usize - brush[1];
+                let reach = ball.half_width() as usize - brush[1];
                 let slices = (self.used.start.saturating_sub(brush[1])).max(self.pad - reach)
                     ..(self.used.end + brush[1]).min(self.pad + 32 + reach);
                 if slices.is_empty() {

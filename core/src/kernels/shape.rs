@@ -7,11 +7,7 @@ use navbake_formats::records::Triangle;
 
 use super::interior::{add_interior, closed_shells};
 use super::rasterize::{Corners, bounding_voxels, for_each_block, rasterize_one};
-use crate::grid::bricks::OwnedBricks;
-use crate::grid::layout::{BLOCK_SHIFT, Layout, MARGIN};
-use crate::grid::rows::{Rows, WHOLE_BLOCK, bit_run};
-use crate::grid::span::Span;
-use crate::sort::sort;
+use crate::grid::{BLOCK_SHIFT, Layout, MARGIN, OwnedBricks, Rows, Span, WHOLE_BLOCK, bit_run};
 
 /// Which voxels stand for a shape.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -129,7 +125,7 @@ fn mesh_blocks(
     for (index, triangle) in triangles.iter().enumerate() {
         for_each_block(triangle, span, |block| binned.push((order(block), index)));
     }
-    sort(&mut binned);
+    binned.sort_unstable();
     let shells: Vec<_> = shells.iter().map(|run| &triangles[run.clone()]).map(|s| (s, span_of(s))).collect();
     let mut binned = binned.chunk_by(|a, b| a.0 == b.0).peekable();
     for block in span.blocks().points() {

@@ -5,7 +5,7 @@ use navbake_formats::records::Brick;
 
 use super::rows::{Rows, set_bits};
 use super::span::Span;
-use crate::kernels::dispatch::vectorized;
+use crate::cpu::vectorized;
 
 const FULL: Brick = [u64::MAX; 8];
 

@@ -3,10 +3,8 @@
 use glam::IVec3;
 
 use super::cut::cut;
-use crate::grid::cell::Place;
-use crate::grid::layout::{BLOCK_SHIFT, Layout};
-use crate::grid::rows::Rows;
-use crate::grid::span::Span;
+use crate::cells::Place;
+use crate::grid::{BLOCK_SHIFT, Layout, Rows, Span};
 
 /// Boxes that cover the blocks of `blocks`, at most a region, for which `is_empty` holds.
 pub fn merge_blocks(blocks: Span, is_empty: impl Fn(IVec3) -> bool) -> Vec<Span> {

@@ -2,9 +2,8 @@
 
 use glam::IVec3;
 
-use super::dispatch::vectorized;
-use crate::grid::rows::{Rows, bit_run, spread_over};
-use crate::grid::span::Span;
+use crate::cpu::vectorized;
+use crate::grid::{Rows, Span, bit_run, spread_over};
 
 /// Empties `rows`, passing on boxes that cover exactly the voxels that were set.
 #[inline(never)]

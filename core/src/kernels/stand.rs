@@ -10,9 +10,7 @@ use super::ball::Ball;
 use super::body::Gait;
 use super::grow::Surroundings;
 use super::slope::Terrain;
-use crate::grid::bricks::Bricks;
-use crate::grid::layout::BLOCK;
-use crate::grid::rows::Rows;
+use crate::grid::{BLOCK, Bricks, Rows};
 
 /// Voxels of one row that lie on a solid. The row can be up to a step below the block.
 #[derive(Clone, Copy)]
@@ -62,7 +60,7 @@ impl Footing {
         gait: &Gait,
     ) {
         let highest = self.floors.iter().map(|floor| floor.y).max().unwrap_or(0);
-        let top = (highest + gait.step).min(BLOCK - 1) + gait.levels - 1;
+        let top = (highest + gait.step).min(BLOCK - 1) + gait.height - 1;
         self.taken.clear();
         for level in 0..=top.div_euclid(BLOCK) {
             let beside = solids.clone().filter(|(offset, _)| offset.y == level);
@@ -75,7 +73,7 @@ impl Footing {
     pub fn keep_walkable(&mut self, gait: &Gait) {
         let Self { terrain, floors, taken } = self;
         floors.retain_mut(|floor| {
-            floor.columns &= !touched(taken, floor.z, floor.y + gait.step..floor.y + gait.levels);
+            floor.columns &= !touched(taken, floor.z, floor.y + gait.step..floor.y + gait.height);
             if let Some(limit) = gait.steepest {
                 floor.columns &= !terrain.too_steep(floor.columns, floor.y, floor.z, gait.step, limit);
             }
@@ -89,8 +87,8 @@ impl Footing {
         for &Floor { y: floor, z, mut columns } in &self.floors {
             let mut tested = floor + gait.step;
             for y in floor..(floor + gait.step + 1).min(BLOCK) {
-                columns &= !touched(&self.taken, z, tested..y + gait.levels);
-                tested = y + gait.levels;
+                columns &= !touched(&self.taken, z, tested..y + gait.height);
+                tested = y + gait.height;
                 if y >= 0 {
                     rows.0[z as usize][y as usize] |= columns;
                 }

@@ -1,24 +1,30 @@
 //! Builds one block of an agent's free space from the solids around it.
 
 use glam::IVec3;
-use navbake_formats::records::NONE;
+use navbake_formats::records::{Gate, NONE};
 
 use super::ball::Ball;
 use super::body::{Body, Gait};
-use super::dispatch::vectorized;
 use super::grow::Surroundings;
 use super::pieces::{Zone, block_cell, merged_cell};
 use super::stand::Footing;
-use crate::grid::bricks::Bricks;
-use crate::grid::cell::{CellView, OwnedCell, Place};
-use crate::grid::layout::BLOCK_SHIFT;
-use crate::grid::rows::{Rows, WHOLE_BLOCK};
-use crate::grid::span::Span;
-use crate::sort::sort_by_key;
-use crate::world::solids::{Owner, Solids};
+use crate::cells::{CellView, OwnedCell, Place};
+use crate::cpu::vectorized;
+use crate::grid::{BLOCK_SHIFT, Bricks, Layout, Rows, Span, WHOLE_BLOCK};
 
 /// Labels space that a hole has opened, until its sector is looked up.
 pub const CARVED: u32 = NONE - 1;
+
+/// The solids that a cell is built from: those of a bake, or those of a world in play.
+pub trait SolidSource<'a> {
+    fn layout(&self) -> &'a Layout;
+
+    /// Visits the solids of a block. A door's leaf comes in both poses, each with its gate.
+    fn for_each_solid(&self, block: IVec3, visit: impl FnMut(Option<Gate>, Bricks<'a>));
+
+    /// The voxels of a block that holes cover, if any do.
+    fn holes(&self, block: IVec3) -> Option<Rows>;
+}
 
 /// Memory for building cells, reused from one to the next.
 #[derive(Default)]
@@ -29,7 +35,7 @@ pub struct CellBuilder {
 }
 
 /// A solid: its gate if it is a leaf, the offset of its block, and its voxels.
-type Near<'a> = (u32, IVec3, Bricks<'a>);
+type Near<'a> = (Option<Gate>, IVec3, Bricks<'a>);
 
 fn placed<'a>(solids: &[Near<'a>]) -> impl Iterator<Item = (IVec3, Bricks<'a>)> + Clone {
     solids.iter().map(|&(_, offset, bricks)| (offset, bricks))
@@ -48,25 +54,31 @@ impl CellBuilder {
     ///
     /// Door leaves take no space here. The space that each would take becomes pieces of its own, so that
     /// a door opens and closes without a rebuild, and each query can treat it differently.
-    pub fn build(&mut self, solids: &Solids, rooms: CellView, body: &Body, place: Place) -> OwnedCell {
+    pub fn build<'a>(
+        &mut self,
+        solids: &impl SolidSource<'a>,
+        rooms: CellView,
+        body: &Body,
+        place: Place,
+    ) -> OwnedCell {
         let block = place.origin >> BLOCK_SHIFT;
         let reached = body.affecting(place.span);
         let (mut fixed, mut leaves) = (Vec::with_capacity(32), Vec::new());
         for near in reached.blocks().points().filter(|_| !place.span.is_empty()) {
-            solids.for_each(near, |owner, bricks| match owner {
-                Owner::Leaf(gate) if bricks.span().moved(near << BLOCK_SHIFT).overlaps(reached) => {
+            solids.for_each_solid(near, |gate, bricks| match gate {
+                Some(_) if bricks.span().moved(near << BLOCK_SHIFT).overlaps(reached) => {
                     leaves.push((gate, near - block, bricks));
                 }
-                Owner::Leaf(_) => {}
-                _ => fixed.push((NONE, near - block, bricks)),
+                Some(_) => {}
+                None => fixed.push((None, near - block, bricks)),
             });
         }
-        sort_by_key(&mut leaves, |&(gate, ..)| gate);
+        leaves.sort_unstable_by_key(|&(gate, ..)| gate);
         let mut free = Rows::of(place.span.moved(-place.origin));
         match &body.gait {
             None => free -= &self.grow(&fixed, &body.ball),
             Some(gait) => {
-                let lowest = solids.directory.layout.bounds.min.y - place.origin.y;
+                let lowest = solids.layout().bounds.min.y - place.origin.y;
                 let Some(bands) = self.stand(&fixed, &body.ball, gait, lowest) else {
                     return block_cell(place, &mut []);
                 };
@@ -76,7 +88,9 @@ impl CellBuilder {
         self.split_by_sector(free, rooms, place, solids.holes(block).as_ref());
         for leaf in leaves.chunk_by(|a, b| a.0 == b.0) {
             let blocked = self.blocked_by(leaf, body);
-            self.split_by_gate(leaf[0].0, &blocked);
+            if let Some(gate) = leaf[0].0 {
+                self.split_by_gate(gate, &blocked);
+            }
         }
         block_cell(place, &mut self.zones)
     }
@@ -132,7 +146,7 @@ impl CellBuilder {
         );
     }
 
-    fn split_by_gate(&mut self, gate: u32, blocked: &Rows) {
+    fn split_by_gate(&mut self, gate: Gate, blocked: &Rows) {
         vectorized(
             #[inline(always)]
             || {

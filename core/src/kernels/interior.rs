@@ -7,10 +7,8 @@ use navbake_formats::records::Triangle;
 use rustc_hash::FxHashMap;
 
 use super::rasterize::Corners;
-use super::sets::DisjointSets;
-use crate::grid::layout::{BLOCK, BLOCK_SHIFT};
-use crate::grid::rows::{Rows, bit_run};
-use crate::sort::sort;
+use crate::grid::{BLOCK, BLOCK_SHIFT, Rows, bit_run};
+use crate::sets::DisjointSets;
 
 /// Sorts triangles into shells, joined by equal corners, and returns the runs of those that are closed.
 ///
@@ -31,13 +29,13 @@ pub fn closed_shells(triangles: &mut [Triangle]) -> Vec<Range<usize>> {
             edges.push((from.min(to), from.max(to)));
         }
     }
-    sort(&mut edges);
+    edges.sort_unstable();
     let mut open = vec![false; numbers.len()];
     for uses in edges.chunk_by(|a, b| a == b).filter(|uses| uses.len() % 2 == 1) {
         open[shells.root(uses[0].0) as usize] = true;
     }
     let mut sorted: Vec<_> = corners.iter().map(|corners| shells.root(corners[0])).zip(0u32..).collect();
-    sort(&mut sorted);
+    sorted.sort_unstable();
     let given = triangles.to_vec();
     triangles.iter_mut().zip(&sorted).for_each(|(slot, &(_, index))| *slot = given[index as usize]);
     let mut end = 0;

@@ -2,10 +2,7 @@
 
 use glam::IVec3;
 
-use crate::grid::bricks::Bricks;
-use crate::grid::layout::BLOCK;
-use crate::grid::rows::set_bits;
-use crate::grid::span::Span;
+use crate::grid::{BLOCK, Bricks, Span, set_bits};
 
 /// The ground is followed this many columns each way, unless it has risen or fallen by `SLOPE_RISE`.
 pub const SLOPE_RUN: i32 = 6;
@@ -38,7 +35,7 @@ impl Terrain {
         self.rows.resize(SLICES, [0; LEVELS]);
         for (offset, bricks) in solids {
             let window = WINDOW.moved(-offset * BLOCK);
-            if !window.overlaps(crate::grid::rows::WHOLE_BLOCK) {
+            if !window.overlaps(crate::grid::WHOLE_BLOCK) {
                 continue;
             }
             for (corner, brick) in bricks.among(Bricks::mask_of(window)) {

@@ -1,15 +1,15 @@
 //! Finds the baked cell and the baked solids of a block.
 
 use glam::IVec3;
-use navbake_formats::records::{Brick, Cell, CellStart, Stamp};
-use navbake_formats::{GridTables, LayerTables, run};
+use navbake_formats::records::{Brick, Cell, Gate, Stamp, StampOwner};
+use navbake_formats::{GridTables, run};
 
-use super::bricks::Bricks;
-use super::cell::{CellView, Contents, Place};
-use super::layout::{BLOCK_SHIFT, BlockId, Layout, REGION_BLOCKS};
-use super::span::Span;
+use super::Layer;
+use crate::cells::{CellView, Place};
+use crate::grid::{BLOCK_SHIFT, BlockId, Bricks, Layout, REGION_BLOCKS, Rows, Span};
+use crate::kernels::SolidSource;
 
-/// A view of a map's grid tables. No lookup trusts them: a damaged entry reads as absent.
+/// A view of a map's grid tables.
 #[derive(Clone, Copy)]
 pub struct Directory<'a> {
     pub layout: &'a Layout,
@@ -60,38 +60,30 @@ impl<'a> Directory<'a> {
 
     /// The baked solids in a block, each with its owner.
     #[inline]
-    pub fn stamps(&self, block: IVec3) -> impl Iterator<Item = (u32, Bricks<'a>)> + use<'a> {
+    pub fn stamps(&self, block: IVec3) -> impl Iterator<Item = (StampOwner, Bricks<'a>)> + use<'a> {
         let bricks = self.bricks;
         let stamps = self.index_of(block).map(|index| run(self.stamps, self.cells[index].stamps));
         stamps.unwrap_or_default().iter().map(move |&Stamp { mixed, full, first_brick, owner }| {
             let stored = run(bricks, [first_brick, first_brick.saturating_add(mixed.count_ones())]);
-            (owner, Bricks { mixed, full, stored })
+            (StampOwner::from_bits(owner), Bricks { mixed, full, stored })
         })
     }
 }
 
-/// A view of a baked layer's tables.
-#[derive(Clone, Copy)]
-pub struct Layer<'a> {
-    pub starts: &'a [CellStart],
-    pub all: Contents<'a>,
-}
-
-impl<'a> Layer<'a> {
-    #[inline]
-    pub fn new(tables: &'a LayerTables) -> Self {
-        let LayerTables { starts, groups, pieces, links, gates } = tables;
-        Self { starts, all: Contents { groups, pieces, links, gates } }
+/// The solids as exported.
+impl<'a> SolidSource<'a> for Directory<'a> {
+    fn layout(&self) -> &'a Layout {
+        self.layout
     }
 
     #[inline]
-    pub fn contents(&self, index: usize) -> Option<Contents<'a>> {
-        let [start, end] = self.starts.get(index..)?.first_chunk()?;
-        Some(Contents {
-            groups: run(self.all.groups, [start.group, end.group]),
-            pieces: run(self.all.pieces, [start.piece, end.piece]),
-            links: run(self.all.links, [start.link, end.link]),
-            gates: run(self.all.gates, [start.gate, end.gate]),
-        })
+    fn for_each_solid(&self, block: IVec3, mut visit: impl FnMut(Option<Gate>, Bricks<'a>)) {
+        for (owner, bricks) in self.stamps(block) {
+            visit(owner.gate(), bricks);
+        }
+    }
+
+    fn holes(&self, _: IVec3) -> Option<Rows> {
+        None
     }
 }

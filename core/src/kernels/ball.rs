@@ -1,6 +1,6 @@
 //! An agent's radius as a pattern of voxels.
 
-use crate::grid::layout::{BLOCK, MARGIN};
+use crate::grid::{BLOCK, MARGIN};
 
 /// The largest radius, in voxels: solids then affect only the blocks next to their own.
 pub const MAX_RADIUS: i32 = BLOCK;
@@ -33,7 +33,7 @@ impl Ball {
 
     /// The greatest offset along an axis.
     #[inline]
-    pub fn reach(&self) -> i32 {
+    pub fn half_width(&self) -> i32 {
         self.strokes.len() as i32 - 1
     }
 

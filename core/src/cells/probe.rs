@@ -5,8 +5,7 @@ use glam::IVec3;
 use navbake_formats::records::BoxGroup;
 use wide::{i8x16, u8x16};
 
-use super::rows::WHOLE_BLOCK;
-use super::span::Span;
+use crate::grid::{Span, WHOLE_BLOCK};
 
 /// A box relative to a block, cut to it, in every lane.
 pub struct Probe {

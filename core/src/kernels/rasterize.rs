@@ -7,10 +7,10 @@
 
 use glam::{DVec3, IVec3};
 
-use super::dispatch::vectorized;
-use crate::grid::layout::{BLOCK, BLOCK_SHIFT, MARGIN, MAX_COORDINATE, voxel_of_near};
-use crate::grid::rows::{Rows, WHOLE_BLOCK, bit_run, set_bits};
-use crate::grid::span::Span;
+use crate::cpu::vectorized;
+use crate::grid::{
+    BLOCK, BLOCK_SHIFT, MARGIN, MAX_COORDINATE, Rows, Span, WHOLE_BLOCK, bit_run, set_bits, voxel_of_near,
+};
 
 /// A triangle's corners, in voxels.
 pub type Corners = [DVec3; 3];

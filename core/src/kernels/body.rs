@@ -5,8 +5,7 @@ use navbake_formats::records;
 
 use super::ball::Ball;
 use super::slope::{SLOPE_RISE, SLOPE_RUN, squared_tangent};
-use crate::grid::layout::MARGIN;
-use crate::grid::span::Span;
+use crate::grid::{MARGIN, Span};
 
 /// The tallest walker, in voxels.
 pub const MAX_HEIGHT: i32 = 256;
@@ -30,7 +29,7 @@ pub struct Gait {
     /// The most that the floor rises or falls from one column to the next.
     pub step: i32,
     /// The levels that the walker reaches into, with its feet anywhere in the first.
-    pub levels: i32,
+    pub height: i32,
     /// The width of a cell.
     pub cell: i32,
     /// The square of the steepest gradient. `None` for no limit.
@@ -54,7 +53,7 @@ impl Body {
             && (1..=MAX_CELL).contains(&agent.cell);
         let gait = valid.then(|| Gait {
             step: step as i32,
-            levels: height as i32 + 1,
+            height: height as i32 + 1,
             cell: agent.cell as i32,
             steepest: (agent.slope < 90.0).then(|| squared_tangent(agent.slope.into())),
         })?;
@@ -64,22 +63,22 @@ impl Body {
     /// How far below and how far above itself, on each axis, a solid voxel changes the free space.
     #[inline]
     fn influence(&self) -> [IVec3; 2] {
-        let radius = self.ball.reach();
+        let radius = self.ball.half_width();
         let Some(gait) = self.gait else { return [IVec3::splat(radius); 2] };
         let around = IVec3::splat(radius.max(SLOPE_RUN));
-        [around.with_y(gait.levels.max(SLOPE_RISE + 1)), around.with_y(gait.step + SLOPE_RISE + 1)]
+        [around.with_y(gait.height.max(SLOPE_RISE + 1)), around.with_y(gait.step + SLOPE_RISE + 1)]
     }
 
     /// The farthest that a solid voxel changes the free space, along any axis.
     #[inline]
-    pub fn reach(&self) -> i32 {
+    pub fn influence_range(&self) -> i32 {
         let [below, above] = self.influence();
         below.max(above).max_element()
     }
 
     /// The farthest from a solid voxel that the free space differs from that of an empty block.
     pub fn spread(&self) -> i32 {
-        self.gait.map_or(self.ball.reach(), |gait| gait.step + 1)
+        self.gait.map_or(self.ball.half_width(), |gait| gait.step + 1)
     }
 
     /// The free space that these solid voxels can change.

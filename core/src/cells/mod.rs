@@ -1,0 +1,9 @@
+//! Free space as it is stored: cells, which hold boxes, which form pieces.
+
+mod probe;
+mod source;
+mod view;
+
+pub(crate) use probe::Probe;
+pub use source::CellSource;
+pub use view::{CellView, Contents, FreeBox, GROUP, OwnedCell, PieceId, Place};

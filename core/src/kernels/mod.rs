@@ -1,0 +1,25 @@
+//! The work on single blocks. The bake runs it on every block; a world, on the few that a change touches.
+
+mod ball;
+mod body;
+mod contacts;
+mod cut;
+mod free_space;
+mod grow;
+mod interior;
+mod merge;
+mod pieces;
+mod rasterize;
+mod shape;
+mod slope;
+mod stand;
+
+pub use ball::{Ball, MAX_RADIUS};
+pub use body::{Body, Gait, MAX_CELL, MAX_HEIGHT, MAX_STEP};
+pub use contacts::{Contact, find_contacts, for_each_neighbour, pack_contacts};
+pub use free_space::{CARVED, CellBuilder, SolidSource};
+pub use grow::Surroundings;
+pub use merge::{merge_blocks, place_of};
+pub use pieces::{Zone, block_cell, merged_cell};
+pub use rasterize::{Corners, bounding_voxels, for_each_block, rasterize};
+pub use shape::{Cover, MAX_OBSTACLE_BLOCKS, Mesh, ShapeVoxels, Solid};

@@ -1,0 +1,11 @@
+//! Views of a map's tables. No lookup trusts them: a damaged entry reads as absent.
+
+mod checked;
+mod directory;
+mod keys;
+mod layer;
+
+pub use checked::CheckedTables;
+pub use directory::Directory;
+pub use keys::{BAKED_KEY, name_key};
+pub use layer::{BakedLayer, Layer};

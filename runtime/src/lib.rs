@@ -49,6 +49,8 @@ mod npc;
 mod query;
 mod random;
 mod search;
+#[allow(missing_docs, reason = "exported only through `internals`")]
+mod space;
 mod walk;
 mod world;
 
@@ -56,15 +58,14 @@ pub use agents::{Pilot, PilotOptions, PilotState, Priority, Scheduler, Steering,
 pub use field::{Field, FieldError, FieldRequest, Metric, Reading};
 pub use map::{
     Agent, AgentId, BakedObstacle, GridError, Map, Marker, ObstacleId, ObstacleKind, OpenOptions, Opening,
-    Sector, SectorId, Walker,
+    Pose, Sector, SectorId, Walker,
 };
 pub use navbake_formats::LoadError;
 pub use npc::{Cooldown, Npc, NpcAction, NpcOptions, RouteFollower, RouteProgress, Temper, Wander};
-pub use query::{Area, RayHit, SectorStep};
-pub use search::{Path, PathRequest, Search, Status, Waypoint};
-pub use world::{
-    Change, DoorState, Doors, PathfindingObstacle, Pose, Restored, SaveError, World, WorldError,
-};
+pub use query::{Area, Path, PathRequest, RayHit, SectorStep, Status};
+pub use search::Search;
+pub use space::{DoorState, Doors, Waypoint};
+pub use world::{Change, PathfindingObstacle, Restored, SaveError, World, WorldError};
 
 /// The kernels and views that the `navbake` command shares with the runtime.
 ///
@@ -74,10 +75,7 @@ pub mod internals {
     pub use crate::map::{
         GRID_HEIGHT, directory_of, grid_solids, map_from_tables, solid_voxels_of, tables_of,
     };
-    pub use crate::search::without_coarse_graphs;
-    pub use crate::world::doors::{Gates, Opens};
-    pub use crate::world::patches::Patches;
-    pub use crate::world::solids::{Owner, Solids};
-    pub use crate::world::space::{OpenPiece, Space};
+    pub use crate::query::without_coarse_graphs;
+    pub use crate::space::{Filter, OpenPiece, OpenSpace as Space, Opens, Owner, Solids};
     pub use crate::world::{components_of, solids_of, space_of};
 }

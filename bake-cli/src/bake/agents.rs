@@ -6,7 +6,7 @@ use navbake_core::kernels::{Body, CellBuilder};
 use navbake_core::sets::DisjointSets;
 use navbake_core::tables::Layer;
 use navbake_formats::records::{NONE, Opening, Piece};
-use navbake_runtime::internals::{Gates, Opens, Solids, space_of, tables_of};
+use navbake_runtime::internals::{Filter, Opens, Solids, space_of, tables_of};
 use navbake_runtime::{Map, ObstacleId, World};
 use rayon::prelude::*;
 
@@ -45,9 +45,11 @@ pub fn free_space(
             }
         },
     );
-    let opener = Gates { opens: Opens::All, ..solids.gates };
-    let (closed, open) =
-        rayon::join(|| components(&layer, &solids, solids.gates), || components(&layer, &solids, opener));
+    let opener = Filter::opening(Opens::All);
+    let (closed, open) = rayon::join(
+        || components(&layer, &solids, Filter::default()),
+        || components(&layer, &solids, opener),
+    );
     for (piece, components) in layer.pieces.iter_mut().zip(closed.into_iter().zip(open)) {
         piece.components = components.into();
     }
@@ -72,12 +74,12 @@ fn renumber_sectors(old_rooms: Contents, new_rooms: Contents, pieces: &mut [Piec
 }
 
 /// For each piece, the number of the first piece that it reaches, or `NONE` if a leaf stands in it.
-fn components(layer: &OpenLayer, solids: &Solids, gates: Gates) -> Vec<u32> {
+fn components(layer: &OpenLayer, solids: &Solids, filter: Filter) -> Vec<u32> {
     let is_open = layer.cells(&solids.directory).flat_map(|(_, cell)| {
         cell.contents
             .pieces
             .iter()
-            .map(move |piece| !cell.gates(piece).iter().any(|&gate| gates.blocks(gate)))
+            .map(move |piece| !cell.gates(piece).iter().any(|&gate| filter.blocks(&solids.obstacles, gate)))
     });
     let is_open: Vec<bool> = is_open.collect();
     let mut sets = DisjointSets::new(is_open.len());
@@ -105,7 +107,9 @@ pub fn fit_openings(map: &Map) -> Vec<Opening> {
         let leaves = beside.filter_map(|other| tables.scene.obstacles.get(other.door as usize));
         let mut doors: Vec<_> = leaves.map(|leaf| ObstacleId::from_bits(leaf.key)).collect();
         doors.sort_unstable();
-        let fitting = spaces.iter().filter(|space| space.opening(Opens::Only(&doors)).passes(opening));
+        let fitting = spaces
+            .iter()
+            .filter(|space| space.filtered(Filter::opening(Opens::Only(&doors))).passes(opening));
         Opening { fits: fitting.map(|space| 1 << space.agent.index()).sum(), ..*opening }
     });
     openings.collect()

@@ -4,7 +4,7 @@ use navbake_core::cells::{CellView, PieceId};
 use navbake_core::grid::voxel_of;
 use navbake_core::sets::DisjointSets;
 use navbake_formats::records::NONE;
-use navbake_runtime::internals::{OpenPiece, Opens, Space, space_of};
+use navbake_runtime::internals::{Filter, OpenPiece, Opens, Space, space_of};
 use navbake_runtime::{AgentId, World};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -100,7 +100,7 @@ fn find_regions(world: &World, space: &Space, cells: &[CellView]) -> (Vec<Region
     let pieces = Vec::from_iter(pieces).into_iter();
     let numbers: FxHashMap<PieceId, u32> = pieces.clone().zip(0..).collect();
     let mut now = join(space, pieces.clone(), &numbers);
-    let mut opened = join(&space.opening(Opens::All), pieces.clone(), &numbers);
+    let mut opened = join(&space.filtered(Filter::opening(Opens::All)), pieces.clone(), &numbers);
     let open: Vec<_> =
         pieces.filter_map(|id| Some((now.root(numbers[&id]), space.open_piece(id)?))).collect();
     let marked = world.map().markers().filter_map(|marker| {

@@ -49,7 +49,7 @@ pub fn bounds_of(triangles: &[Triangle]) -> [Point; 2] {
 
 /// The baked obstacles that have not left their places.
 fn baked(world: &World) -> Vec<Thing> {
-    let (scene, gates) = (&tables_of(world.map()).scene, solids_of(world).gates);
+    let (scene, gates) = (&tables_of(world.map()).scene, solids_of(world).obstacles);
     let all = (0..).zip(world.map().obstacles().zip(scene.obstacles.iter()));
     let things = all.filter_map(|(index, (info, record))| {
         let is_open = world.door_state(info.id) == Some(DoorState::Open);

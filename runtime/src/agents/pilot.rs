@@ -5,10 +5,10 @@ use navbake_core::grid::voxel_of;
 
 use super::route::{Flyer, KnownLine, Leg, Route};
 use super::{PilotOptions, PilotState, Scheduler, Steering, Ticket};
-use crate::query::snap::Snap;
-use crate::world::history::Revision;
-use crate::world::space::Space;
-use crate::{AgentId, Doors, PathRequest, Status, Waypoint, World};
+use crate::map::AgentId;
+use crate::query::{PathRequest, Snap, Status, default_snap};
+use crate::space::{Doors, OpenSpace, Waypoint};
+use crate::world::{Revision, World};
 
 /// On a path, it looks for its target once in this many ticks.
 const LOOK_TICKS: u32 = 8;
@@ -155,7 +155,7 @@ impl Pilot {
     fn free_point(
         &self,
         world: &World,
-        space: &Space,
+        space: &OpenSpace,
         scheduler: &mut Scheduler,
         position: [f32; 3],
     ) -> Result<DVec3, Steering> {
@@ -163,7 +163,7 @@ impl Pilot {
         if self.line.holds(point) {
             return Ok(point);
         }
-        let snap = Snap { space, solids: &world.solids(), position, within: 4.0 * space.default_snap() };
+        let snap = Snap { space, solids: &world.solids(), position, within: 4.0 * default_snap(space) };
         match scheduler.reach.snapper.nearest(snap) {
             Some(spot) if spot.moved == 0.0 || (spot.moved < GRAZE && space.radius() > 0) => Ok(spot.point),
             Some(spot) => Err(Steering::towards(PilotState::Escaping, position, spot.position, 0.0)),

@@ -3,10 +3,10 @@
 use glam::{DVec3, Vec3};
 use navbake_core::grid::MARGIN;
 
-use crate::world::doors::Opens;
-use crate::world::history::Revision;
-use crate::world::space::Space;
-use crate::{DoorState, ObstacleId, Path, Waypoint, World};
+use crate::map::ObstacleId;
+use crate::query::{Path, is_route_clear};
+use crate::space::{DoorState, Filter, OpenSpace, Opens, Waypoint};
+use crate::world::{Revision, World};
 
 #[derive(Debug, Default)]
 pub struct Route {
@@ -30,7 +30,7 @@ pub enum Leg {
 
 /// The bot, as its route sees it. Points are in voxels.
 pub struct Flyer<'a> {
-    pub space: &'a Space<'a>,
+    pub space: &'a OpenSpace<'a>,
     /// A free point at or right beside it.
     pub at: DVec3,
     /// How far it moved in the last tick.
@@ -58,10 +58,10 @@ impl Route {
     }
 
     /// Whether the path from the next waypoint on is still clear. Tests only near what has changed.
-    pub fn is_still_clear(&mut self, world: &World, space: &Space) -> bool {
+    pub fn is_still_clear(&mut self, world: &World, space: &OpenSpace) -> bool {
         let known = std::mem::replace(&mut self.path.revision, world.history.now);
-        let space = space.opening(Opens::NamedBy(self.ahead()));
-        known == world.history.now || space.is_route_clear(self.ahead(), world.history.since(known), &mut 0)
+        let space = space.filtered(Filter::opening(Opens::NamedBy(self.ahead())));
+        known == world.history.now || is_route_clear(&space, self.ahead(), world.history.since(known), &mut 0)
     }
 
     /// Moves on past the waypoints that are reached. `sees` tells whether the way to a point is clear.
@@ -102,7 +102,7 @@ pub struct KnownLine {
 
 impl KnownLine {
     /// Forgets the line if the world has changed near it.
-    pub fn refresh(&mut self, world: &World, space: &Space) {
+    pub fn refresh(&mut self, world: &World, space: &OpenSpace) {
         let known = std::mem::replace(&mut self.revision, world.history.now);
         let is_untouched = |&[from, to]: &[DVec3; 2]| {
             let changes = world.history.since(known);
@@ -122,7 +122,7 @@ impl KnownLine {
         })
     }
 
-    pub fn sees(&mut self, space: &Space, from: DVec3, to: DVec3) -> bool {
+    pub fn sees(&mut self, space: &OpenSpace, from: DVec3, to: DVec3) -> bool {
         if self.ends.is_some_and(|[_, end]| end == to) && self.holds(from) {
             return true;
         }

@@ -7,8 +7,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fmt;
 
-use crate::query::reach::Reach;
-use crate::{Path, PathRequest, Search, Status, World};
+use crate::query::{Path, PathRequest, Reach, Status};
+use crate::search::Search;
+use crate::world::World;
 
 /// The nodes that one search gets before the next has its turn.
 const TURN: u32 = 75;

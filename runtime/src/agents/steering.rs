@@ -1,6 +1,9 @@
 //! What a pilot is told, and what it answers.
 
-use crate::{Doors, ObstacleId, PathRequest, Priority};
+use super::Priority;
+use crate::map::ObstacleId;
+use crate::query::PathRequest;
+use crate::space::Doors;
 
 /// How a [`Pilot`](crate::Pilot) flies. Lengths are in metres.
 #[derive(Debug, Clone, PartialEq)]

@@ -13,8 +13,8 @@ use navbake_core::grid::{BlockId, Span};
 use navbake_formats::records::NONE;
 use rustc_hash::FxHashMap;
 
-use crate::query::snap::Spot;
-use crate::world::space::Space;
+use crate::query::Spot;
+use crate::space::OpenSpace;
 
 /// A box: its cell, and its number there.
 type Key = (BlockId, u32);
@@ -56,7 +56,7 @@ impl Flying {
         (self.sources, self.is_limited) = (0, false);
     }
 
-    pub fn begin(&mut self, space: &Space, limit: Option<f32>) {
+    pub fn begin(&mut self, space: &OpenSpace, limit: Option<f32>) {
         self.limit = limit.map_or(f64::INFINITY, |metres| space.layout.length_in_voxels(metres));
     }
 
@@ -79,7 +79,7 @@ impl Flying {
     }
 
     /// Settles up to `budget` boxes. True when all within the limit are settled.
-    pub fn advance(&mut self, space: &Space, mut budget: u64) -> bool {
+    pub fn advance(&mut self, space: &OpenSpace, mut budget: u64) -> bool {
         while budget > 0
             && let Some(Reverse((_, corner, key))) = self.queue.pop()
         {
@@ -95,7 +95,7 @@ impl Flying {
         self.queue.is_empty()
     }
 
-    fn expand(&mut self, space: &Space, (cell, index): Key, corner: u32) -> Option<()> {
+    fn expand(&mut self, space: &OpenSpace, (cell, index): Key, corner: u32) -> Option<()> {
         let cell = space.cell(cell)?;
         let own = cell.free_box(index as usize);
         self.settled.push(own.span);
@@ -110,7 +110,7 @@ impl Flying {
         Some(())
     }
 
-    fn offer(&mut self, space: &Space, from: u32, own: Span, cell: &CellView, next: FreeBox) {
+    fn offer(&mut self, space: &OpenSpace, from: u32, own: Span, cell: &CellView, next: FreeBox) {
         let key = (cell.place.id, next.index as u32);
         let known = self.entries.get(&key).copied();
         if known.is_some_and(|entry| entry.is_settled) || !space.is_open(cell, next.piece) {
@@ -147,7 +147,7 @@ impl Flying {
     }
 
     /// The best flight from a free point that the field knows. It may be longer than the limit.
-    pub fn flight(&self, space: &Space, spot: &Spot) -> Option<Corner> {
+    pub fn flight(&self, space: &OpenSpace, spot: &Spot) -> Option<Corner> {
         let entry =
             self.entries.get(&(spot.piece.cell, spot.box_index as u32)).filter(|entry| entry.is_settled)?;
         let own = self.corners[entry.corner as usize];
@@ -176,7 +176,7 @@ impl Flying {
 }
 
 /// The points on either side of the face between two boxes that are nearest to `aim`.
-fn crossing(space: &Space, own: Span, next: Span, aim: DVec3) -> [DVec3; 2] {
+fn crossing(space: &OpenSpace, own: Span, next: Span, aim: DVec3) -> [DVec3; 2] {
     let (layout, face) = (space.layout, own.intersection(next));
     let on_face =
         DVec3::select(face.min.cmpeq(face.max), face.min.as_dvec3(), face.nearest(aim, layout.inset));

@@ -3,13 +3,13 @@
 use glam::{IVec3, Vec3Swizzles};
 use navbake_core::grid::{Span, bit_run};
 
+use crate::space::OpenSpace;
 use crate::walk::DIRECTIONS;
-use crate::world::space::Space;
 
 /// For each direction, the cells of the tile of these voxels that can go that way.
 ///
 /// `None` unless cells are one voxel wide, and all that the walker can step to has one floor, in the tile.
-pub fn level_moves(space: &Space, tile: Span) -> Option<[u64; 8]> {
+pub fn level_moves(space: &OpenSpace, tile: Span) -> Option<[u64; 8]> {
     let gait = space.gait().filter(|gait| gait.cell == 1)?;
     let margin = IVec3::ONE.with_y(gait.step + 1);
     let rows = level_rows(space, tile, Span::new(tile.min - margin, tile.max + margin))?;
@@ -20,7 +20,7 @@ pub fn level_moves(space: &Space, tile: Span) -> Option<[u64; 8]> {
 }
 
 /// The walkable columns of `around`: for each z, a bit for each x.
-fn level_rows(space: &Space, tile: Span, around: Span) -> Option<[u32; 10]> {
+fn level_rows(space: &OpenSpace, tile: Span, around: Span) -> Option<[u32; 10]> {
     let (mut rows, mut floor) = ([0; 10], None);
     for cell in space.cells_in(around).filter(|cell| !cell.place.merged) {
         for free in cell.boxes().filter(|free| free.span.overlaps(around) && space.is_open(&cell, free.piece))

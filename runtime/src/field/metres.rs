@@ -6,7 +6,7 @@ use navbake_core::cpu::vectorized;
 use navbake_core::grid::set_bits;
 
 use super::tiles::{ENDS, Moves, Node, Tiles};
-use crate::world::space::Space;
+use crate::space::OpenSpace;
 
 /// Their ratio is within 4 parts in 10 million of √2.
 pub const STRAIGHT: u32 = 985;
@@ -71,7 +71,7 @@ impl Metres {
     pub fn advance(
         &mut self,
         tiles: &mut Tiles,
-        space: &Space,
+        space: &OpenSpace,
         diagonals: bool,
         limit: u32,
         mut budget: u64,
@@ -107,7 +107,14 @@ impl Metres {
 
     /// False if a shorter way has settled the cell already.
     #[inline(always)]
-    fn settle(&mut self, tiles: &mut Tiles, space: &Space, node: Node, directions: u8, limit: u32) -> bool {
+    fn settle(
+        &mut self,
+        tiles: &mut Tiles,
+        space: &OpenSpace,
+        node: Node,
+        directions: u8,
+        limit: u32,
+    ) -> bool {
         let (tile, cell) = (node >> 6, node as usize & 63);
         let before = self.settled[tile as usize];
         if before >> cell & 1 != 0 {

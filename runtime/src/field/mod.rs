@@ -15,11 +15,11 @@ pub use request::{FieldError, FieldRequest, Metric, Reading};
 pub(crate) use walking::Walking;
 
 use self::flying::Flying;
-use crate::query::snap::snap_to_free;
+use crate::map::Map;
+use crate::query::{locate, snap_to_free};
+use crate::space::OpenSpace;
 use crate::walk::Ground;
-use crate::world::history::Revision;
-use crate::world::space::Space;
-use crate::{Map, World};
+use crate::world::{Revision, World};
 
 /// The distances from the nearest of some sources, over a walker's cells or through a flyer's space.
 ///
@@ -90,7 +90,7 @@ impl Field {
             Some(space) => {
                 self.is_outdated = self.is_stale(world);
                 self.catch_up(world, &space);
-                self.spread(&space.opening(request.doors.opens()), budget.into());
+                self.spread(&space.filtered(request.doors.filter()), budget.into());
             }
             None => self.clear(),
         }
@@ -121,9 +121,9 @@ impl Field {
 
     /// The space that the field lies in. `None` in a world on another map.
     #[inline]
-    fn space<'a>(&'a self, world: &'a World) -> Option<Space<'a>> {
+    fn space<'a>(&'a self, world: &'a World) -> Option<OpenSpace<'a>> {
         let (request, _) = self.subject.as_ref().filter(|(_, map)| map.is_same(world.map()))?;
-        Some(world.space(request.agent)?.opening(request.doors.opens()))
+        Some(world.space(request.agent)?.filtered(request.doors.filter()))
     }
 
     fn clear(&mut self) {
@@ -138,10 +138,10 @@ impl Field {
         world: &'a World,
         request: &'a FieldRequest,
         sources: &[[f32; 3]],
-    ) -> Result<Space<'a>, FieldError> {
+    ) -> Result<OpenSpace<'a>, FieldError> {
         self.clear();
         let space =
-            world.space(request.agent).ok_or(FieldError::UnknownAgent)?.opening(request.doors.opens());
+            world.space(request.agent).ok_or(FieldError::UnknownAgent)?.filtered(request.doors.filter());
         if request.limit.is_some_and(|limit| limit.is_nan() || limit < 0.0) {
             return Err(FieldError::InvalidLimit);
         }
@@ -168,7 +168,7 @@ impl Field {
     fn add_source(
         &mut self,
         world: &World,
-        space: &Space,
+        space: &OpenSpace,
         index: usize,
         at: [f32; 3],
     ) -> Result<(), FieldError> {
@@ -176,7 +176,7 @@ impl Field {
             return Err(FieldError::SourceOutOfBounds { index });
         }
         let free = match Ground::of(space) {
-            Some(mut ground) => ground.locate(world, at).map(|cell| {
+            Some(mut ground) => locate(&mut ground, world, at).map(|cell| {
                 self.walking.add_source(cell);
                 ground.free_point(cell)
             }),
@@ -190,7 +190,7 @@ impl Field {
     }
 
     /// Drops the tiles that the world has changed since it was last seen.
-    fn catch_up(&mut self, world: &World, space: &Space) {
+    fn catch_up(&mut self, world: &World, space: &OpenSpace) {
         let last = std::mem::replace(&mut self.revision, world.history.now);
         let Some(gait) = space.gait().filter(|_| last != world.history.now) else { return };
         let tiles = &mut self.walking.tiles;
@@ -202,7 +202,7 @@ impl Field {
         }
     }
 
-    fn spread(&mut self, space: &Space, budget: u64) {
+    fn spread(&mut self, space: &OpenSpace, budget: u64) {
         self.is_spreading = !match space.gait() {
             Some(_) => self.walking.advance(space, budget),
             None => self.flying.advance(space, budget),

@@ -3,11 +3,10 @@
 use navbake_core::grid::voxel_of;
 
 use super::{Field, Reading, Walking};
-use crate::query::snap::snap_to_free;
+use crate::query::{PathRequest, locate, snap_to_free, spot_at};
+use crate::space::{Filter, OpenSpace, Opens};
 use crate::walk::Ground;
-use crate::world::doors::Opens;
-use crate::world::space::Space;
-use crate::{PathRequest, World};
+use crate::world::World;
 
 impl Field {
     /// What the field holds at a point, which is not snapped.
@@ -31,7 +30,7 @@ impl Field {
         let Some(mut ground) = Ground::of(space) else {
             return self.flight(world, space, from)?.find(|&point| point != from);
         };
-        let cell = ground.locate(world, from)?;
+        let cell = locate(&mut ground, world, from)?;
         self.walking.downhill(&mut ground, cell).map(|next| ground.centre(next))
     }
 
@@ -41,7 +40,7 @@ impl Field {
     pub fn away(&self, world: &World, from: [f32; 3]) -> Option<[f32; 3]> {
         let space = &self.space(world)?;
         let mut ground = Ground::of(space)?;
-        let cell = ground.locate(world, from)?;
+        let cell = locate(&mut ground, world, from)?;
         self.walking.uphill(&mut ground, cell).map(|next| ground.centre(next))
     }
 
@@ -60,8 +59,8 @@ impl Field {
     }
 
     /// A walker's cells with the doors as they are, whichever the field counts as open, and their distances.
-    pub(crate) fn on_foot<'a>(&'a self, world: &'a World) -> Option<(Space<'a>, &'a Walking)> {
-        Some((self.space(world)?.opening(Opens::None), &self.walking))
+    pub(crate) fn on_foot<'a>(&'a self, world: &'a World) -> Option<(OpenSpace<'a>, &'a Walking)> {
+        Some((self.space(world)?.filtered(Filter::default()), &self.walking))
     }
 
     fn descend(&self, world: &World, from: [f32; 3], points: &mut Vec<[f32; 3]>) -> Option<()> {
@@ -75,7 +74,7 @@ impl Field {
             return (self.revision == world.history.now && !self.is_outdated || points.windows(2).all(sees))
                 .then_some(());
         };
-        let mut cell = ground.locate(world, from)?;
+        let mut cell = locate(&mut ground, world, from)?;
         points.push(ground.centre(cell));
         while self.walking.cost(cell)? > 0 {
             cell = self.walking.downhill(&mut ground, cell)?;
@@ -85,7 +84,12 @@ impl Field {
     }
 
     /// The points from a flyer's snapped position to a source.
-    fn flight(&self, world: &World, space: &Space, from: [f32; 3]) -> Option<impl Iterator<Item = [f32; 3]>> {
+    fn flight(
+        &self,
+        world: &World,
+        space: &OpenSpace,
+        from: [f32; 3],
+    ) -> Option<impl Iterator<Item = [f32; 3]>> {
         let flight = self.flying.flight(space, &snap_to_free(world, space, from)?);
         let (flight, layout) = (flight.filter(|flight| self.flying.is_within_limit(flight))?, *space.layout);
         Some(self.flying.points(flight).map(move |point| layout.to_metres(point)))
@@ -98,8 +102,8 @@ impl Field {
     }
 
     /// Like [`Self::read_cell`].
-    fn read_box(&self, space: &Space, point: [f32; 3]) -> Option<Result<Reading, [f32; 3]>> {
-        let spot = space.layout.holds(space.layout.to_voxels(point)).then(|| space.spot(point))??;
+    fn read_box(&self, space: &OpenSpace, point: [f32; 3]) -> Option<Result<Reading, [f32; 3]>> {
+        let spot = space.layout.holds(space.layout.to_voxels(point)).then(|| spot_at(space, point))??;
         let reading =
             self.flying.flight(space, &spot).map(|flight| match self.flying.is_within_limit(&flight) {
                 true => Reading::Distance((flight.cost * space.layout.voxel_size) as f32),
@@ -109,7 +113,7 @@ impl Field {
     }
 
     /// Why a free point has no distance.
-    fn why_not(&self, world: &World, space: &Space, free: [f32; 3]) -> Reading {
+    fn why_not(&self, world: &World, space: &OpenSpace, free: [f32; 3]) -> Reading {
         let is_limited = self.walking.is_limited() || self.flying.is_limited;
         if !(self.is_spreading || is_limited) || !self.is_connected(world, space, free) {
             Reading::CutOff
@@ -120,12 +124,12 @@ impl Field {
         }
     }
 
-    fn is_connected(&self, world: &World, space: &Space, free: [f32; 3]) -> bool {
-        if let (Opens::Only(_), Some((request, _))) = (space.gates.opens, &self.subject) {
+    fn is_connected(&self, world: &World, space: &OpenSpace, free: [f32; 3]) -> bool {
+        if let (Opens::Only(_), Some((request, _))) = (space.filter.opens, &self.subject) {
             let trip = |from| PathRequest::new(space.agent, from, free).doors(request.doors.clone());
             return self.sources.iter().any(|&source| world.is_reachable(&trip(source)));
         }
-        let components = world.components(space.agent, matches!(space.gates.opens, Opens::All));
+        let components = world.components(space.agent, matches!(space.filter.opens, Opens::All));
         let component =
             |at| space.box_at(voxel_of(space.layout.to_voxels(at))).map(|(piece, _)| components.of(&piece));
         let own = component(free);

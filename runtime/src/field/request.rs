@@ -1,6 +1,7 @@
 //! What a field is asked, and what it answers.
 
-use crate::{AgentId, Doors};
+use crate::map::AgentId;
+use crate::space::Doors;
 
 /// What a field counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

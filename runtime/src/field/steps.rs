@@ -8,7 +8,7 @@ use navbake_core::grid::set_bits;
 use navbake_formats::records::NONE;
 
 use super::tiles::{Node, Tiles, moved};
-use crate::world::space::Space;
+use crate::space::OpenSpace;
 
 #[derive(Clone, Copy, Default)]
 struct Wave {
@@ -78,7 +78,7 @@ impl Steps {
     pub fn advance(
         &mut self,
         tiles: &mut Tiles,
-        space: &Space,
+        space: &OpenSpace,
         diagonals: bool,
         limit: u32,
         budget: u64,
@@ -96,7 +96,7 @@ impl Steps {
     fn spread<const DIAGONALS: bool>(
         &mut self,
         tiles: &mut Tiles,
-        space: &Space,
+        space: &OpenSpace,
         limit: u32,
         budget: u64,
     ) -> bool {

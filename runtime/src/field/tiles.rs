@@ -10,8 +10,8 @@ use navbake_formats::records::NONE;
 use rustc_hash::FxHashMap;
 
 use super::level::{by_cell, level_moves};
+use crate::space::OpenSpace;
 use crate::walk::{Cell, DIRECTIONS, Ground};
-use crate::world::space::Space;
 
 /// Enough to hold a tile's columns and those around it.
 const COLUMNS: usize = 512;
@@ -174,7 +174,7 @@ impl Tiles {
 
     /// Works out a tile's moves, which can add the tiles around it.
     #[cold]
-    pub fn build(&mut self, space: &Space, tile: u32) {
+    pub fn build(&mut self, space: &OpenSpace, tile: u32) {
         self.release(tile);
         self.is_built[tile as usize] = true;
         let corner = self.keys[tile as usize] * self.size;
@@ -195,7 +195,7 @@ impl Tiles {
         self.moves[tile as usize] = moves;
     }
 
-    fn build_uneven(&mut self, space: &Space, tile: u32) {
+    fn build_uneven(&mut self, space: &OpenSpace, tile: u32) {
         let Some(mut ground) = Ground::<COLUMNS>::remembering(space) else { return };
         let key = self.keys[tile as usize];
         let mut last = (key, tile);

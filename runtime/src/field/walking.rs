@@ -7,8 +7,8 @@ use super::metres::{DIAGONAL, MAX_COST, Metres, STRAIGHT};
 use super::steps::Steps;
 use super::tiles::Tiles;
 use super::{FieldRequest, Metric};
+use crate::space::OpenSpace;
 use crate::walk::{Cell, Ground};
-use crate::world::space::Space;
 
 /// Tiles are forgotten once there are this many, and four times as many as a field has ever used.
 const KEPT_TILES: usize = 8192;
@@ -36,7 +36,7 @@ impl Walking {
     }
 
     /// Call after [`Self::clear`]. `is_same_ground` tells whether the tiles are this agent's, on this map.
-    pub fn begin(&mut self, space: &Space, gait: &Gait, request: &FieldRequest, is_same_ground: bool) {
+    pub fn begin(&mut self, space: &OpenSpace, gait: &Gait, request: &FieldRequest, is_same_ground: bool) {
         self.most_added = self.most_added.max(self.tiles.len() - self.tiles_before);
         if !is_same_ground || self.tiles.len() > KEPT_TILES.max(4 * self.most_added) {
             self.tiles.reset(gait);
@@ -58,7 +58,7 @@ impl Walking {
         }
     }
 
-    pub fn advance(&mut self, space: &Space, budget: u64) -> bool {
+    pub fn advance(&mut self, space: &OpenSpace, budget: u64) -> bool {
         match self.in_metres {
             true => self.metres.advance(&mut self.tiles, space, self.diagonals, self.limit, budget),
             false => self.steps.advance(&mut self.tiles, space, self.diagonals, self.limit, budget),

@@ -4,8 +4,7 @@ use navbake_core::grid::Span;
 use navbake_core::tables::name_key;
 use navbake_formats::records;
 
-use super::Map;
-use crate::Pose;
+use super::{Map, Pose};
 
 /// One of the kinds of agent that a map was baked for. The default is the map's first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,14 +3,15 @@
 use glam::IVec3;
 use navbake_core::cells::{OwnedCell, PieceId};
 use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Layout, OwnedBricks, REGION_BLOCKS, Rows, Span, VOXEL_SIZES};
-use navbake_core::kernels::{CellBuilder, ShapeVoxels, Zone, block_cell, find_contacts, pack_contacts};
+use navbake_core::kernels::{
+    CellBuilder, ShapeVoxels, SolidSource, Zone, block_cell, find_contacts, pack_contacts,
+};
 use navbake_core::sets::DisjointSets;
 use navbake_core::tables::Directory;
 use navbake_formats::records::{self, Cell, CellStart, NONE, Settings, Stamp};
 use navbake_formats::{FORMAT_VERSION, GridTables, LayerTables, MapTables, append};
 
 use super::{Map, map_from_tables};
-use crate::world::solids::Solids;
 
 /// The height of a grid's walls and of its bounds, in cells.
 pub const GRID_HEIGHT: i32 = 2;
@@ -119,11 +120,11 @@ fn lay_out(layout: &Layout, solids: &ShapeVoxels) -> Option<GridTables> {
 
 /// The cells of the room layer and of the walker's, without contacts.
 fn free_cells(map: &Map) -> (Vec<OwnedCell>, Vec<OwnedCell>) {
-    let (solids, mut builder) = (Solids::baked(map), CellBuilder::default());
-    let places = (0..solids.directory.cells.len()).filter_map(|index| solids.directory.place(index));
+    let (solids, mut builder) = (map.directory(), CellBuilder::default());
+    let places = (0..solids.cells.len()).filter_map(|index| solids.place(index));
     let cells = places.map(|place| {
         let mut free = Rows::of(place.span.moved(-place.origin));
-        solids.for_each(place.origin >> BLOCK_SHIFT, |_, bricks| free -= &bricks.to_rows());
+        solids.for_each_solid(place.origin >> BLOCK_SHIFT, |_, bricks| free -= &bricks.to_rows());
         let room = block_cell(place, &mut [Zone::new(free, 0)]);
         let walkable = builder.build(&solids, room.view(), &map.bodies()[0], place);
         (room, walkable)

@@ -3,6 +3,7 @@
 mod catalog;
 mod from_grid;
 mod open;
+mod pose;
 mod sectors;
 
 use std::{fmt, sync::Arc};
@@ -15,6 +16,7 @@ use navbake_formats::{LoadError, MapTables};
 pub use catalog::{Agent, AgentId, BakedObstacle, Marker, ObstacleId, ObstacleKind, Walker};
 pub use from_grid::{GRID_HEIGHT, GridError, grid_solids};
 pub use open::OpenOptions;
+pub use pose::Pose;
 pub use sectors::{Opening, Sector, SectorId};
 
 /// A baked level. It never changes; a [`World`](crate::World) holds what happens to it in play.

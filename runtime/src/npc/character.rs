@@ -3,10 +3,11 @@
 use glam::Vec3;
 
 use super::{Cooldown, Wander};
+use crate::field::Field;
 use crate::field::Walking;
+use crate::query::locate;
 use crate::walk::{Cell, Ground};
-use crate::world::history::Revision;
-use crate::{Field, World};
+use crate::world::{Revision, World};
 
 /// The most cells that one update crosses, so that a long pause costs no more than a short one.
 const MAX_MOVES: usize = 64;
@@ -175,7 +176,7 @@ impl Npc {
 
     /// The next move, or what it does where it stands.
     fn decide(&mut self, world: &World, ground: &mut Ground, distances: &Walking) -> Result<Move, NpcAction> {
-        let cell = ground.locate(world, self.position).ok_or(NpcAction::Standing)?;
+        let cell = locate(ground, world, self.position).ok_or(NpcAction::Standing)?;
         let from = ground.centre(cell);
         if from != self.position {
             return Ok(Move { from, to: from, action: NpcAction::Wandering });

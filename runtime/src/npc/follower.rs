@@ -2,9 +2,11 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use crate::field::Field;
+use crate::map::AgentId;
+use crate::query::locate;
 use crate::walk::Ground;
-use crate::world::history::Revision;
-use crate::{AgentId, Field, World};
+use crate::world::{Revision, World};
 
 /// What a [`RouteFollower`] wants.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -89,7 +91,7 @@ impl RouteFollower {
     fn starts_at(&self, world: &World, position: [f32; 3]) -> bool {
         let Some(space) = &world.space(self.agent) else { return false };
         let Some(mut ground) = Ground::of(space) else { return true };
-        let here = ground.locate(world, position).map(|cell| ground.centre(cell));
+        let here = locate(&mut ground, world, position).map(|cell| ground.centre(cell));
         here.is_none_or(|here| ground.is_move(here, self.route[0]))
     }
 

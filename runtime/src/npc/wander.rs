@@ -1,9 +1,11 @@
 //! Strolling about on a field.
 
+use crate::field::Field;
 use crate::field::Walking;
+use crate::query::locate;
 use crate::random::Random;
 use crate::walk::{Cell, DIRECTIONS, Ground};
-use crate::{Field, World};
+use crate::world::World;
 
 /// Off the field, a stroll keeps its heading for this many cells on average.
 const STRIDE: u64 = 5;
@@ -38,7 +40,7 @@ impl Wander {
     pub fn next(&mut self, world: &World, field: &Field, position: [f32; 3]) -> Option<[f32; 3]> {
         let (space, distances) = &field.on_foot(world)?;
         let mut ground = Ground::of(space)?;
-        let cell = ground.locate(world, position)?;
+        let cell = locate(&mut ground, world, position)?;
         self.step(&mut ground, distances, cell).map(|next| ground.centre(next))
     }
 

@@ -1,12 +1,22 @@
-//! Questions that a world answers at once, without a search.
+//! Questions that a world answers at once, without a search, and the types in which paths are asked for.
 
+mod ends;
+mod path;
 mod random;
 mod ray;
-pub(crate) mod reach;
+mod request;
 mod sectors;
-pub(crate) mod sight;
-pub(crate) mod snap;
+mod sight;
+mod snap;
+mod squares;
+mod validity;
 
+pub use ends::Reach;
+pub use path::{Path, Status};
 pub use random::Area;
 pub use ray::RayHit;
+pub use request::{PathRequest, without_coarse_graphs};
 pub use sectors::SectorStep;
+pub use snap::{Snap, Spot, default_snap, settled, snap_to_free, spot_at};
+pub use squares::locate;
+pub use validity::is_route_clear;

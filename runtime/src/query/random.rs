@@ -6,14 +6,13 @@ use glam::DVec3;
 use navbake_core::grid::{Span, voxel_of};
 use navbake_formats::records::sector_flags::OUTDOORS;
 
-use super::ray::Stretch;
-use super::reach::Reach;
 use super::snap::Spot;
+use super::{PathRequest, Reach, spot_at};
+use crate::map::{AgentId, SectorId};
 use crate::random::Random;
+use crate::space::{Doors, OpenSpace, Owner, Stretch};
 use crate::walk::Ground;
-use crate::world::solids::Owner;
-use crate::world::space::Space;
-use crate::{AgentId, Doors, PathRequest, SectorId, World};
+use crate::world::World;
 
 /// Where a random point may lie.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,12 +28,12 @@ pub enum Area {
 const TRIES: usize = 96;
 
 /// A walker's space is too thin to hit by chance, so its point falls up to `depth` voxels to a floor.
-fn spot_for(space: &Space, mut point: DVec3, depth: i32) -> Option<Spot> {
+fn spot_for(space: &OpenSpace, mut point: DVec3, depth: i32) -> Option<Spot> {
     if let Some(mut ground) = Ground::of(space) {
         let band = ground.band_under(voxel_of(Some(point).filter(|&at| space.layout.holds(at))?), depth)?;
         point.y = ground.height_of(band.floor);
     }
-    space.spot(space.layout.to_metres(point))
+    spot_at(space, space.layout.to_metres(point))
 }
 
 impl World {
@@ -59,7 +58,7 @@ impl World {
     ) -> Option<[f32; 3]> {
         let (space, mut reach) = (&self.space(agent)?, Reach::default());
         let start = reach.ends(self, &PathRequest::new(agent, from, from).doors(doors.clone())).ok()?.start;
-        reach.join_doors(space, doors.opens());
+        reach.join_doors(space, doors.filter().opens);
         let component = |spot: &Spot| reach.of_spot(space, spot);
         let may_be_under = self.is_under_level(&start);
         let centre = space.layout.to_voxels(from);

@@ -6,12 +6,12 @@ use glam::IVec3;
 use navbake_core::cells::PieceId;
 use navbake_core::grid::{BLOCK_SHIFT, Span, voxel_of};
 use navbake_formats::records::{self, NONE};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::reach::Reach;
-use crate::world::solids::Owner;
-use crate::world::space::Space;
-use crate::{AgentId, ObstacleId, Opening, PathRequest, SectorId, World};
+use super::{PathRequest, Reach};
+use crate::map::{AgentId, ObstacleId, Opening, SectorId};
+use crate::space::{OpenSpace, Owner};
+use crate::world::World;
 
 /// One sector of a route.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -67,7 +67,7 @@ impl World {
     /// more than a path. An end inside a hole can count to either side of the hole.
     pub fn sector_route(&self, request: &PathRequest) -> Option<Vec<SectorStep>> {
         let ends = Reach::default().ends(self, request).ok().filter(|ends| ends.connected)?;
-        let space = self.space(request.agent)?.opening(request.doors.opens());
+        let space = self.space(request.agent)?.filtered(request.doors.filter());
         let goal = ends.goal.ok()?.piece;
         let visits = fewest_crossings(&space, ends.start.piece, ends.start.sector, goal);
         let mut route = Vec::new();
@@ -84,45 +84,6 @@ impl World {
     }
 }
 
-impl Space<'_> {
-    /// Where holes lead straight from a sector into another, cell by cell.
-    pub fn breaches(&self, sector: u32) -> impl Iterator<Item = records::Opening> {
-        let between_sectors =
-            self.patches.breaches.of_sector(sector).iter().filter(|breach| breach.other != NONE);
-        between_sectors.map(move |breach| self.hole([sector, breach.other], breach.contact.span))
-    }
-
-    /// Where holes lead from a sector into a pocket, such as a hollow wall, and on into another sector.
-    fn through_pockets(&self, sector: u32) -> Vec<records::Opening> {
-        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-        for breach in self.patches.breaches.of_sector(sector).iter().filter(|breach| breach.other == NONE) {
-            let is_open =
-                self.open_piece(PieceId { cell: breach.cell, index: breach.contact.from }).is_some();
-            let mut stack = Vec::from_iter(
-                self.open_piece(breach.contact.to).filter(|piece| is_open && seen.insert(piece.id)),
-            );
-            while let Some(piece) = stack.pop() {
-                for (_, next) in self.neighbours(&piece).filter(|(_, next)| next.piece.sector != sector) {
-                    match next.piece.sector {
-                        NONE => stack.extend(seen.insert(next.id).then_some(next)),
-                        other => found.push(self.hole([sector, other], breach.contact.span)),
-                    }
-                }
-            }
-        }
-        found
-    }
-
-    fn hole(&self, [a, b]: [u32; 2], span: Span) -> records::Opening {
-        records::Opening {
-            fits: 1 << self.agent.0,
-            door: NONE,
-            sectors: [a.min(b), a.max(b)],
-            corners: span.corners(),
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
 struct Visit {
     crossings: u32,
@@ -133,7 +94,12 @@ struct Visit {
 }
 
 /// Breadth-first over pieces, where only a change of sector counts as a step.
-fn fewest_crossings(space: &Space, start: PieceId, sector: u32, goal: PieceId) -> FxHashMap<PieceId, Visit> {
+fn fewest_crossings(
+    space: &OpenSpace,
+    start: PieceId,
+    sector: u32,
+    goal: PieceId,
+) -> FxHashMap<PieceId, Visit> {
     let mut visits = FxHashMap::default();
     visits.insert(start, Visit { crossings: 0, sector, from: None, contact: Span::EMPTY });
     let mut queue = VecDeque::from([(start, 0)]);

@@ -9,10 +9,10 @@ use navbake_core::cells::PieceId;
 use navbake_core::grid::{Span, voxel_of};
 use navbake_formats::records::{NONE, sector_flags};
 
+use crate::map::AgentId;
+use crate::space::{OpenPiece, OpenSpace, Owner, Solids};
 use crate::walk::Ground;
-use crate::world::solids::{Owner, Solids};
-use crate::world::space::{OpenPiece, Space};
-use crate::{AgentId, World};
+use crate::world::World;
 
 /// The farthest that a point is moved, in voxels.
 pub const MAX_SNAP: f64 = 128.0;
@@ -50,41 +50,39 @@ pub struct Snapper {
 /// One point to snap.
 #[derive(Clone, Copy)]
 pub struct Snap<'a, 'w> {
-    pub space: &'a Space<'w>,
+    pub space: &'a OpenSpace<'w>,
     pub solids: &'a Solids<'w>,
     pub position: [f32; 3],
     /// In voxels.
     pub within: f64,
 }
 
-impl Space<'_> {
-    /// How far a path's end may be moved unless the request says, in voxels: enough to leave a room's corner.
-    pub fn default_snap(&self) -> f64 {
-        2.0 * f64::from(self.radius() + 2)
-    }
+/// How far a path's end may be moved unless the request says, in voxels: enough to leave a room's corner.
+pub fn default_snap(space: &OpenSpace) -> f64 {
+    2.0 * f64::from(space.radius() + 2)
+}
 
-    /// A walker's spot moved down to its floor, and measured from the position that was given.
-    pub fn settled(&self, spot: Spot, given: [f32; 3]) -> Spot {
-        let Some(floor) = Ground::of(self).and_then(|mut ground| ground.settle(spot.point)) else {
-            return spot;
-        };
-        let spot = self.spot(self.layout.to_metres(floor)).unwrap_or(spot);
-        Spot { moved: spot.point.distance(self.layout.to_voxels(given)), ..spot }
-    }
+/// A walker's spot moved down to its floor, and measured from the position that was given.
+pub fn settled(space: &OpenSpace, spot: Spot, given: [f32; 3]) -> Spot {
+    let Some(floor) = Ground::of(space).and_then(|mut ground| ground.settle(spot.point)) else {
+        return spot;
+    };
+    let spot = spot_at(space, space.layout.to_metres(floor)).unwrap_or(spot);
+    Spot { moved: spot.point.distance(space.layout.to_voxels(given)), ..spot }
+}
 
-    /// The spot at a position, if the agent fits there.
-    pub fn spot(&self, position: [f32; 3]) -> Option<Spot> {
-        let point = self.layout.to_voxels(position);
-        let (open, free) = self.box_at(voxel_of(point)).filter(|_| self.fits(point))?;
-        let (piece, sector) = (open.id, open.piece.sector);
-        Some(Spot { position, point, piece, box_index: free.index, span: free.span, sector, moved: 0.0 })
-    }
+/// The spot at a position, if the agent fits there.
+pub fn spot_at(space: &OpenSpace, position: [f32; 3]) -> Option<Spot> {
+    let point = space.layout.to_voxels(position);
+    let (open, free) = space.box_at(voxel_of(point)).filter(|_| space.fits(point))?;
+    let (piece, sector) = (open.id, open.piece.sector);
+    Some(Spot { position, point, piece, box_index: free.index, span: free.span, sector, moved: 0.0 })
 }
 
 impl Snapper {
     /// The point itself if it is free, else the nearest free point. A walker's lies on the floor.
     pub fn nearest(&mut self, snap: Snap) -> Option<Spot> {
-        self.nearest_to(self.lowered(snap)).map(|spot| snap.space.settled(spot, snap.position))
+        self.nearest_to(self.lowered(snap)).map(|spot| settled(snap.space, spot, snap.position))
     }
 
     fn nearest_to(&mut self, snap: Snap) -> Option<Spot> {
@@ -92,7 +90,7 @@ impl Snapper {
         if !snap.space.layout.holds(point) {
             return None;
         }
-        snap.space.spot(snap.position).or_else(|| {
+        spot_at(snap.space, snap.position).or_else(|| {
             let inside = snap.solids.owner(voxel_of(point));
             let is_room = &|_: &OpenPiece, spot: &Spot| spot.sector != NONE;
             self.search(snap, inside, SKIN, is_room)
@@ -130,7 +128,7 @@ impl Snapper {
         self.search(Snap { within, ..snap }, inside, SKIN, &|piece, spot| {
             wanted(piece) && !(inside.is_some() && falls(spot))
         })
-        .map(|spot| snap.space.settled(spot, given))
+        .map(|spot| settled(snap.space, spot, given))
     }
 
     /// A walker's point, dropped to whatever is under it.
@@ -138,12 +136,11 @@ impl Snapper {
         let layout = snap.space.layout;
         let point = layout.to_voxels(snap.position);
         let Some(gait) = snap.space.gait().filter(|_| layout.holds(point)) else { return snap };
-        if snap.space.spot(snap.position).is_some() {
+        if spot_at(snap.space, snap.position).is_some() {
             return snap;
         }
         let usual = layout.length_in_voxels(FALL).max(gait.height.into());
-        let depth =
-            if snap.within < snap.space.default_snap() { snap.within } else { snap.within.max(usual) };
+        let depth = if snap.within < default_snap(snap.space) { snap.within } else { snap.within.max(usual) };
         let voxel = voxel_of(point);
         let mut levels = (voxel.y - depth.min(MAX_FALL) as i32 - 1..=voxel.y).rev();
         match levels.find(|&y| snap.solids.owner(voxel.with_y(y)).is_some()) {
@@ -167,7 +164,7 @@ impl Snapper {
         let lift = if inside.is_some() { DVec3::Y } else { DVec3::ZERO };
         let (mut inner, within) = (-1.0, snap.within.min(MAX_SNAP));
         while inner < within {
-            let outer = (2.0 * inner).max(snap.space.default_snap()).min(within);
+            let outer = (2.0 * inner).max(default_snap(snap.space)).min(within);
             self.gather(snap.space, point, lift, [inner, outer], wanted);
             while let Some(best) = self.take_best() {
                 if self.crosses_no_wall(snap.solids, point, best.point, inside, skin) {
@@ -182,7 +179,7 @@ impl Snapper {
 
     fn gather(
         &mut self,
-        space: &Space,
+        space: &OpenSpace,
         point: DVec3,
         lift: DVec3,
         [inner, outer]: [f64; 2],
@@ -237,11 +234,11 @@ impl Snapper {
 }
 
 /// Snaps a point as the end of a path is by default. Each thread keeps the memory for that.
-pub fn snap_to_free(world: &World, space: &Space, position: [f32; 3]) -> Option<Spot> {
+pub fn snap_to_free(world: &World, space: &OpenSpace, position: [f32; 3]) -> Option<Spot> {
     thread_local!(static SNAPPER: RefCell<Snapper> = RefCell::default());
     SNAPPER.with_borrow_mut(|snapper| {
         snapper.work = 0;
-        snapper.nearest(Snap { space, solids: &world.solids(), position, within: space.default_snap() })
+        snapper.nearest(Snap { space, solids: &world.solids(), position, within: default_snap(space) })
     })
 }
 

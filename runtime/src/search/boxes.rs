@@ -8,7 +8,7 @@ use navbake_core::grid::{BLOCK_SHIFT, Span, set_bits};
 use super::graphs::Graphs;
 use super::offers::Aim;
 use super::tree::Node;
-use crate::world::space::Space;
+use crate::space::OpenSpace;
 
 /// Most boxes of a cluttered cell are crumbs along its surfaces, which few paths need. They are offered only
 /// once every way through larger boxes seems this many voxels longer.
@@ -22,7 +22,7 @@ fn large_groups(cell: &CellView) -> usize {
 
 struct Expansion<'a, 'w> {
     graphs: &'a mut Graphs,
-    space: &'a Space<'w>,
+    space: &'a OpenSpace<'w>,
     own: Span,
     /// Whether crumbs may wait, and whether any do.
     may_put_off: bool,
@@ -31,7 +31,7 @@ struct Expansion<'a, 'w> {
 }
 
 /// Returns the number of boxes that it looked at, and the box itself.
-pub fn expand_box(graphs: &mut Graphs, space: &Space, from: &Node) -> Option<(u32, Span)> {
+pub fn expand_box(graphs: &mut Graphs, space: &OpenSpace, from: &Node) -> Option<(u32, Span)> {
     let (cell, index) = (space.cell(from.group)?, from.index as usize);
     let own = cell.free_box(index).span;
     // A way that has come to a crumb is likely to need the next.

@@ -13,9 +13,8 @@ use navbake_core::kernels::for_each_neighbour;
 use rustc_hash::FxHashSet;
 
 use super::nearest_sectors::NearestSectors;
-use crate::query::reach::Reach;
-use crate::query::snap::Spot;
-use crate::world::space::{OpenPiece, Space};
+use crate::query::{Reach, Spot};
+use crate::space::{OpenPiece, OpenSpace};
 
 #[derive(Default)]
 pub struct Closest {
@@ -33,7 +32,7 @@ pub struct Closest {
 }
 
 impl Closest {
-    pub fn begin(&mut self, space: &Space, reach: &Reach, start: &Spot, target: DVec3) {
+    pub fn begin(&mut self, space: &OpenSpace, reach: &Reach, start: &Spot, target: DVec3) {
         self.target = space.layout.bounds.nearest(target, space.layout.inset);
         self.component = reach.of_spot(space, start);
         (self.start, self.best) = (*start, Spot { moved: f64::INFINITY, ..*start });
@@ -49,7 +48,7 @@ impl Closest {
     /// Expands one cell and one piece. Returns the boxes looked at, or `None` when `best` is final.
     ///
     /// `closed` has the doors as they are, and `open` as the agent may make them.
-    pub fn step(&mut self, closed: &Space, open: &Space, reach: &Reach) -> Option<u32> {
+    pub fn step(&mut self, closed: &OpenSpace, open: &OpenSpace, reach: &Reach) -> Option<u32> {
         if let Some(openings) = self.sectors.step(closed, reach, &self.start) {
             return Some(32 * openings);
         }
@@ -82,7 +81,7 @@ impl Closest {
         }
     }
 
-    fn consider(&mut self, space: &Space, open: &OpenPiece) -> u32 {
+    fn consider(&mut self, space: &OpenSpace, open: &OpenPiece) -> u32 {
         if self.distance(&open.cell) >= self.best.moved {
             return 0;
         }

@@ -3,23 +3,18 @@
 use glam::DVec3;
 
 use super::shortcut::rounded;
-use crate::Waypoint;
-use crate::query::sight::Sight;
-use crate::world::doors::Opens;
-use crate::world::space::Space;
+use crate::space::{OpenSpace, Opens, Sight, Waypoint};
 
 /// How far before a closed door's reach its waypoint lies, in voxels.
 const STAND_OFF: f64 = 0.5;
 
 /// Adds the waypoints after the first of one segment, and returns the number of boxes that it crossed.
-pub fn add_segment(space: &Space, from: DVec3, to: DVec3, waypoints: &mut Vec<Waypoint>) -> u32 {
+pub fn add_segment(space: &OpenSpace, from: DVec3, to: DVec3, waypoints: &mut Vec<Waypoint>) -> u32 {
     let (mut boxes, mut steps) = (0, u32::MAX);
-    if !matches!(space.gates.opens, Opens::None) {
+    if !matches!(space.filter.opens, Opens::None) {
         let mut last = from;
         Sight::new(from, to).walk_past_gates(space, &mut steps, &mut |gates, fraction| {
-            for &gate in
-                gates.iter().filter(|&&gate| !gate.is_open_pose() && space.gates.would_open(gate.door()))
-            {
+            for &gate in gates.iter().filter(|&&gate| !gate.is_open_pose() && space.would_open(gate.door())) {
                 let door = space.map.obstacle_id(gate.door());
                 if waypoints.iter().any(|waypoint| waypoint.door == door) {
                     continue;

@@ -11,8 +11,8 @@ use navbake_formats::records::{self, Gate, NONE, sector_flags};
 use super::boxes::expand_box;
 use super::offers::Aim;
 use super::tree::{Node, Tree};
-use crate::query::snap::Spot;
-use crate::world::space::Space;
+use crate::query::Spot;
+use crate::space::OpenSpace;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Level {
@@ -52,7 +52,7 @@ const GUIDED_WEIGHT: f32 = 1.25;
 const LINKS_PER_NODE: u32 = 32;
 
 impl Graphs {
-    pub fn begin(&mut self, space: &Space, level: Level, guided: bool) {
+    pub fn begin(&mut self, space: &OpenSpace, level: Level, guided: bool) {
         let (start, goal) = (self.start, self.goal);
         (self.origin, self.guided) = (voxel_of(start.point), guided);
         let (origin, from, to) = (self.origin, self.relative(&start), self.relative(&goal));
@@ -77,7 +77,7 @@ impl Graphs {
         }
     }
 
-    pub fn step(&mut self, space: &Space, level: Level) -> Step {
+    pub fn step(&mut self, space: &OpenSpace, level: Level) -> Step {
         let end = match level {
             Level::Sectors => (self.goal.sector, 0),
             Level::Pieces => (self.start.piece.cell, self.start.piece.index.into()),
@@ -115,7 +115,7 @@ impl Graphs {
     }
 
     /// Sectors are only a hint: a room may be cut in two, and the sky, which touches everything, is left out.
-    fn expand_sector(&mut self, space: &Space, from: &Node) -> u32 {
+    fn expand_sector(&mut self, space: &OpenSpace, from: &Node) -> u32 {
         let (sector, aim) = (from.group, Aim { point: self.relative(&self.goal), beyond: 0.0 });
         let mut contacts = 0;
         for opening in space.map.opening_records(sector).copied().chain(space.breaches(sector)) {
@@ -132,7 +132,7 @@ impl Graphs {
         contacts
     }
 
-    fn expand_piece(&mut self, space: &Space, from: &Node) -> Option<u32> {
+    fn expand_piece(&mut self, space: &OpenSpace, from: &Node) -> Option<u32> {
         let cell = space.cell(from.group)?;
         let (piece, mut next_cell) = (cell.piece(from.index as u16)?, cell);
         let straight = Aim { point: self.relative(&self.start), beyond: 0.0 };
@@ -151,8 +151,8 @@ impl Graphs {
 }
 
 /// Trusts the bake where the world is as baked, and looks where it is not.
-fn seems_passable(space: &Space, opening: &records::Opening, contacts: &mut u32) -> bool {
-    let is_shut = opening.door != NONE && space.gates.blocks(Gate::closed(opening.door));
+fn seems_passable(space: &OpenSpace, opening: &records::Opening, contacts: &mut u32) -> bool {
+    let is_shut = opening.door != NONE && space.blocks(Gate::closed(opening.door));
     let around = Span::from_corners(opening.corners).grown(1).intersection(space.layout.bounds).blocks();
     let is_changed = || around.points().take(64).any(|block| space.is_patched(block));
     if is_shut {

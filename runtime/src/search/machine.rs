@@ -8,13 +8,10 @@ use super::graphs::{Graphs, Level, Step};
 use super::shortcut::Shortcutter;
 use super::tighten::{Portal, Tightener};
 use super::turns::{Easer, Easing};
-use crate::query::reach::Reach;
-use crate::query::sight::Sight;
-use crate::query::snap::Spot;
+use crate::query::{Path, PathRequest, Reach, Spot, Status, settled};
+use crate::space::{Filter, OpenSpace, Opens, Sight, Waypoint};
 use crate::walk::Draper;
-use crate::world::doors::Opens;
-use crate::world::space::Space;
-use crate::{Path, PathRequest, Status, Waypoint, World};
+use crate::world::World;
 
 // The budget is in nodes. Other work counts by what it costs beside expanding one.
 pub const BOXES_PER_NODE: u32 = 4;
@@ -47,7 +44,7 @@ pub struct Machine {
     pub outcome: Status,
     pub path: Path,
     pub expanded: u32,
-    /// See [`Gates::avoids_swing`](crate::world::doors::Gates::avoids_swing).
+    /// See [`Filter::avoids_swing`].
     pub avoids_swing: bool,
     reach: Reach,
     closest: Closest,
@@ -110,16 +107,16 @@ impl Machine {
         has_opened
     }
 
-    fn head_for(&mut self, space: &Space, request: &PathRequest, goal: Spot) {
-        let mut wary = space.opening(request.doors.opens());
-        wary.gates.avoids_swing = !matches!(wary.gates.opens, Opens::None);
+    fn head_for(&mut self, space: &OpenSpace, request: &PathRequest, goal: Spot) {
+        let mut wary = space.filtered(request.doors.filter());
+        wary.filter.avoids_swing = !matches!(wary.filter.opens, Opens::None);
         let ends_are_clear = || [self.graphs.start, goal].iter().all(|end| wary.fits(end.point));
-        self.avoids_swing = wary.gates.avoids_swing && ends_are_clear();
+        self.avoids_swing = wary.filter.avoids_swing && ends_are_clear();
         self.graphs.goal = goal;
         self.try_straight(space);
     }
 
-    fn try_straight(&mut self, space: &Space) {
+    fn try_straight(&mut self, space: &OpenSpace) {
         self.phase = match space.gait() {
             None => Phase::Straight(Sight::new(self.graphs.start.point, self.graphs.goal.point)),
             Some(_) => Phase::Stride,
@@ -127,7 +124,7 @@ impl Machine {
     }
 
     /// Does a little work, and returns what it cost in nodes.
-    pub fn step(&mut self, space: &Space, request: &PathRequest) -> u32 {
+    pub fn step(&mut self, space: &OpenSpace, request: &PathRequest) -> u32 {
         let mut steps = SIGHT_STEP;
         match &mut self.phase {
             Phase::Done => {}
@@ -170,14 +167,14 @@ impl Machine {
         (SIGHT_STEP - steps).div_ceil(BOXES_PER_NODE)
     }
 
-    fn approach(&mut self, space: &Space, request: &PathRequest) -> u32 {
-        let closed = space.opening(Opens::None);
+    fn approach(&mut self, space: &OpenSpace, request: &PathRequest) -> u32 {
+        let closed = space.filtered(Filter::default());
         // Half of the limit is kept for the way there.
         let has_budget = self.expanded < request.max_nodes / 2;
         let boxes = has_budget.then(|| self.closest.step(&closed, space, &self.reach)).flatten();
         let Some(boxes) = boxes else {
             self.reach.release();
-            self.head_for(&closed, request, closed.settled(self.closest.best, request.to));
+            self.head_for(&closed, request, settled(&closed, self.closest.best, request.to));
             return 1;
         };
         self.expanded += 1;
@@ -190,7 +187,7 @@ impl Machine {
         self.phase = Phase::Waypoints(0);
     }
 
-    fn stride(&mut self, space: &Space, request: &PathRequest) -> u32 {
+    fn stride(&mut self, space: &OpenSpace, request: &PathRequest) -> u32 {
         let (path, mut boxes) = (&mut self.shortcuts.kept, 0);
         path.clear();
         path.push(self.graphs.start.point);
@@ -201,7 +198,7 @@ impl Machine {
         1 + boxes / BOXES_PER_NODE
     }
 
-    fn end_shortcuts(&mut self, space: &Space, request: &PathRequest) {
+    fn end_shortcuts(&mut self, space: &OpenSpace, request: &PathRequest) {
         if space.gait().is_none() {
             return self.ease_after(space, request, None);
         }
@@ -209,7 +206,7 @@ impl Machine {
         self.phase = Phase::Drape;
     }
 
-    fn begin_graphs(&mut self, space: &Space, request: &PathRequest) {
+    fn begin_graphs(&mut self, space: &OpenSpace, request: &PathRequest) {
         let ends = [self.graphs.start.sector, self.graphs.goal.sector];
         let [outdoors, sky] =
             [OUTDOORS, SKY].map(|flag| ends.map(|sector| space.map.sector_has(sector, flag)));
@@ -223,12 +220,12 @@ impl Machine {
         self.enter(space, level, false);
     }
 
-    fn enter(&mut self, space: &Space, level: Level, guided: bool) {
+    fn enter(&mut self, space: &OpenSpace, level: Level, guided: bool) {
         self.graphs.begin(space, level, guided);
         self.phase = Phase::Graph(level);
     }
 
-    fn expand(&mut self, space: &Space, request: &PathRequest, level: Level) -> u32 {
+    fn expand(&mut self, space: &OpenSpace, request: &PathRequest, level: Level) -> u32 {
         // Only boxes give a partial path, so the last of the limit is theirs.
         if level != Level::Boxes && self.expanded >= request.max_nodes - request.max_nodes / 8 {
             self.enter(space, Level::Boxes, false);
@@ -255,7 +252,7 @@ impl Machine {
         1
     }
 
-    fn give_up(&mut self, space: &Space) -> u32 {
+    fn give_up(&mut self, space: &OpenSpace) -> u32 {
         if self.outcome == Status::Found {
             self.outcome = Status::OutOfBudget;
         }
@@ -273,7 +270,7 @@ impl Machine {
         self.begin_smoothing(space, best)
     }
 
-    fn begin_smoothing(&mut self, space: &Space, last: u32) -> u32 {
+    fn begin_smoothing(&mut self, space: &OpenSpace, last: u32) -> u32 {
         let nodes = self.graphs.boxes.lineage(last);
         let mut boxes =
             nodes.filter_map(|node| Some(space.cell(node.group)?.free_box(node.index as usize).span));
@@ -290,7 +287,7 @@ impl Machine {
         1 + self.line.portals.len() as u32 / PORTALS_PER_NODE
     }
 
-    fn tighten(&mut self, space: &Space) -> u32 {
+    fn tighten(&mut self, space: &OpenSpace) -> u32 {
         let mut portals = 0;
         while portals < 2 * PORTALS_PER_NODE {
             let Some(more) = self.line.step() else {
@@ -304,7 +301,7 @@ impl Machine {
     }
 
     /// Goes on to the next easing that the request asks for, or to the waypoints.
-    fn ease_after(&mut self, space: &Space, request: &PathRequest, done: Option<Easing>) {
+    fn ease_after(&mut self, space: &OpenSpace, request: &PathRequest, done: Option<Easing>) {
         let voxels = |metres: f32| (metres > 0.0).then(|| space.layout.length_in_voxels(metres));
         let (back_off, round) =
             (voxels(request.back_off).map(Easing::BackOff), voxels(request.turn_radius).map(Easing::Round));
@@ -319,7 +316,7 @@ impl Machine {
         }
     }
 
-    fn add_waypoints(&mut self, space: &Space, segment: usize) -> u32 {
+    fn add_waypoints(&mut self, space: &OpenSpace, segment: usize) -> u32 {
         if segment == 0 {
             self.path.waypoints.push(Waypoint::at(self.graphs.start.position));
         }

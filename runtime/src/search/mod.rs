@@ -8,8 +8,6 @@ mod graphs;
 mod machine;
 mod nearest_sectors;
 mod offers;
-mod path;
-mod request;
 mod shortcut;
 mod tighten;
 mod tree;
@@ -17,13 +15,10 @@ mod turns;
 
 use std::fmt;
 
-pub use path::{Path, Status, Waypoint};
-pub use request::{PathRequest, without_coarse_graphs};
-
 use self::machine::{BOXES_PER_NODE, Machine};
-use crate::World;
-use crate::world::doors::Opens;
-use crate::world::space::Snapshot;
+use crate::query::{Path, PathRequest, Status, is_route_clear};
+use crate::space::{Filter, Opens, Snapshot};
+use crate::world::World;
 
 /// One path search and its memory. Keep it and reuse it: once warm, it allocates nothing.
 ///
@@ -126,9 +121,9 @@ impl Search {
     }
 
     fn work(&mut self, snapshot: &Snapshot, request: &PathRequest, budget: u64) -> u64 {
-        let (mut space, mut spent) = (snapshot.space().opening(request.doors.opens()), 0);
+        let (mut space, mut spent) = (snapshot.geometry().filtered(request.doors.filter()), 0);
         while spent < budget && !self.machine.is_done() {
-            space.gates.avoids_swing = self.machine.avoids_swing;
+            space.filter.avoids_swing = self.machine.avoids_swing;
             spent += u64::from(self.machine.step(&space, request));
         }
         spent
@@ -142,15 +137,15 @@ impl Search {
         let space = world
             .space(request.agent)
             .filter(|_| !is_outdated)
-            .map(|space| space.opening(Opens::NamedBy(&path.waypoints)));
+            .map(|space| space.filtered(Filter::opening(Opens::NamedBy(&path.waypoints))));
         let changes = world.history.since(path.revision);
         if let Some(mut space) =
-            space.filter(|space| space.is_route_clear(&path.waypoints, changes, &mut boxes))
+            space.filter(|space| is_route_clear(&space, &path.waypoints, changes, &mut boxes))
         {
-            space.gates.avoids_swing = true;
+            space.filter.avoids_swing = true;
             path.meets_swing = !self.machine.avoids_swing
                 && path.waypoints.iter().any(|waypoint| waypoint.door.is_some())
-                && !space.is_route_clear(&path.waypoints, None::<std::iter::Empty<_>>, &mut boxes);
+                && !is_route_clear(&space, &path.waypoints, None::<std::iter::Empty<_>>, &mut boxes);
             (path.revision, self.status) = (world.history.now, self.machine.outcome);
         } else {
             // The limit is on one attempt, or a busy doorway would end in "out of budget".

@@ -5,10 +5,9 @@
 use navbake_core::grid::Span;
 use navbake_formats::records::{Opening, sector_flags::OUTDOORS};
 
-use crate::ObstacleKind;
-use crate::query::reach::Reach;
-use crate::query::snap::Spot;
-use crate::world::space::Space;
+use crate::map::ObstacleKind;
+use crate::query::{Reach, Spot};
+use crate::space::OpenSpace;
 
 /// With more rooms than this cut off together, only distance counts.
 const MAX_ROOMS: usize = 256;
@@ -27,7 +26,7 @@ pub struct NearestSectors {
 }
 
 impl NearestSectors {
-    pub fn begin(&mut self, space: &Space, goal_sector: Option<u32>) {
+    pub fn begin(&mut self, space: &OpenSpace, goal_sector: Option<u32>) {
         self.queue.clear();
         self.found.clear();
         self.queue.extend(goal_sector.filter(|&sector| !space.map.sector_has(sector, OUTDOORS)));
@@ -35,7 +34,7 @@ impl NearestSectors {
     }
 
     /// Looks at one sector. Returns the number of openings looked at, or `None` when it is done.
-    pub fn step(&mut self, space: &Space, reach: &Reach, start: &Spot) -> Option<u32> {
+    pub fn step(&mut self, space: &OpenSpace, reach: &Reach, start: &Spot) -> Option<u32> {
         if self.next == self.level_end && self.found.is_empty() && self.queue.len() <= MAX_ROOMS {
             self.level_end = self.queue.len();
         }
@@ -60,12 +59,12 @@ impl NearestSectors {
         Some(looked_at)
     }
 
-    fn go_on_from(&mut self, space: &Space, room: u32) {
+    fn go_on_from(&mut self, space: &OpenSpace, room: u32) {
         let corners = space.map.sector_record(room).map(|record| Span::from_corners(record.corners));
         self.floor = corners.map_or(self.floor, |span| span.min.y.min(self.floor));
         for opening in space.map.opening_records(room) {
             let other = opening.sectors[usize::from(opening.sectors[0] == room)];
-            let kind = space.gates.obstacles.get(opening.door as usize).map(ObstacleKind::of);
+            let kind = space.obstacles.records.get(opening.door as usize).map(ObstacleKind::of);
             if kind != Some(ObstacleKind::Window)
                 && self.queue.len() <= MAX_ROOMS
                 && !self.queue.contains(&other)
@@ -76,7 +75,7 @@ impl NearestSectors {
     }
 
     /// The part of a box of this sector that counts, if any does.
-    pub fn clip(&self, space: &Space, sector: u32, mut span: Span) -> Option<Span> {
+    pub fn clip(&self, space: &OpenSpace, sector: u32, mut span: Span) -> Option<Span> {
         if !self.found.is_empty() && space.map.sector_has(sector, OUTDOORS) {
             span.min.y = span.min.y.max(self.floor.min(space.layout.bounds.max.y));
         }

@@ -4,9 +4,8 @@ use glam::DVec3;
 use navbake_core::grid::Layout;
 
 use super::tighten::Tightener;
-use crate::query::sight::Sight;
-use crate::query::snap::Spot;
-use crate::world::space::Space;
+use crate::query::Spot;
+use crate::space::{OpenSpace, Sight};
 
 /// How many bends ahead a shortcut is looked for.
 const LOOK_AHEAD: usize = 12;
@@ -62,7 +61,7 @@ impl Shortcutter {
     }
 
     /// Crosses up to `steps` boxes, counting them off. True when `kept` is complete.
-    pub fn walk(&mut self, space: &Space, steps: &mut u32) -> bool {
+    pub fn walk(&mut self, space: &OpenSpace, steps: &mut u32) -> bool {
         while *steps > 0 {
             let (from, to) =
                 (self.kept[self.kept.len() - 1], rounded(space.layout, self.points[self.target]));

@@ -7,7 +7,7 @@
 use glam::DVec3;
 
 use super::shortcut::rounded;
-use crate::world::space::Space;
+use crate::space::OpenSpace;
 
 /// The cosine of 10°. A corner gentler than that is left alone, and an arc has no sharper one.
 const GENTLE: f64 = 0.984_8;
@@ -39,7 +39,13 @@ impl Easer {
     }
 
     /// Makes one attempt at one corner, adding the boxes crossed to `boxes`. True when `path` is complete.
-    pub fn step(&mut self, space: &Space, easing: Easing, path: &mut Vec<DVec3>, boxes: &mut u32) -> bool {
+    pub fn step(
+        &mut self,
+        space: &OpenSpace,
+        easing: Easing,
+        path: &mut Vec<DVec3>,
+        boxes: &mut u32,
+    ) -> bool {
         let [.., next, at] = self.ahead[..] else {
             path.append(&mut self.ahead);
             return true;

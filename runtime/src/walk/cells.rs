@@ -5,11 +5,8 @@
 
 use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
 use navbake_core::grid::{Span, voxel_of};
-use navbake_formats::records::NONE;
 
 use super::ground::{Band, Ground};
-use crate::query::snap::snap_to_free;
-use crate::{AgentId, World};
 
 /// Along x and z: the four straight moves, then the four diagonal ones.
 pub const DIRECTIONS: [IVec2; 8] = [
@@ -159,16 +156,16 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
         Some(Cell { at, band: self.walk(from, middle, &mut 0, |_| {})? })
     }
 
-    /// The cell of a walker at `position`: the one under it, or else the nearest that it gets to.
+    /// The cell that a walker at `position` stands in.
     #[inline]
-    pub fn locate(&mut self, world: &World, position: [f32; 3]) -> Option<Cell> {
+    pub fn cell_of_feet(&mut self, position: [f32; 3]) -> Option<Cell> {
         let point = self.point_of(position)?;
-        let own = self.floor_under(voxel_of(point)).and_then(|band| self.own_cell(point, band));
-        own.or_else(|| self.cell_near(world, position))
+        let band = self.floor_under(voxel_of(point))?;
+        self.own_cell(point, band)
     }
 
-    fn cell_near(&mut self, world: &World, position: [f32; 3]) -> Option<Cell> {
-        let point = snap_to_free(world, self.space, position)?.point;
+    /// The nearest cell that a straight walk from a free point leads to.
+    pub fn cell_near(&mut self, point: DVec3) -> Option<Cell> {
         let (own, width) = (self.cell_around(voxel_of(point)), f64::from(self.gait.cell));
         let away = |at: &IVec2| ((at.as_dvec2() + 0.5) * width).distance_squared(point.xz());
         let mut around = DIRECTIONS.map(|direction| own + direction);
@@ -177,7 +174,7 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
     }
 
     /// Visits the cells whose floor lies in a box of free voxels.
-    fn for_each_cell_in(&mut self, free: Span, mut visit: impl FnMut([f32; 3])) {
+    pub fn for_each_cell_in(&mut self, free: Span, mut visit: impl FnMut([f32; 3])) {
         let width = IVec2::splat(self.gait.cell);
         let [min, max] = [free.min, free.max].map(|at| (at.xz() - width / 2 + width - 1).div_euclid(width));
         for at in (min.y..max.y).flat_map(|z| (min.x..max.x).map(move |x| IVec2::new(x, z))) {
@@ -187,25 +184,5 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
                 visit(self.centre(Cell { at, band }));
             }
         }
-    }
-}
-
-impl World {
-    /// The middle of the floor of every cell that a walker can stand in now. Empty for a flyer.
-    ///
-    /// This reads the whole map, so it is for tools and debug drawing. Cells in pockets are left out.
-    pub fn walkable_cells(&self, agent: AgentId) -> Vec<[f32; 3]> {
-        let mut centres = Vec::new();
-        let Some(space) = &self.space(agent) else { return centres };
-        let Some(mut ground) = Ground::of(space) else { return centres };
-        let baked = (0..space.directory.cells.len()).filter_map(|index| space.directory.place(index));
-        for cell in baked.flat_map(|place| space.cells_in(place.span)) {
-            let is_in_room = |piece| cell.piece(piece).is_some_and(|piece| piece.sector != NONE);
-            for free in cell.boxes().filter(|free| is_in_room(free.piece)) {
-                let free = free.span.intersection(cell.place.span);
-                ground.for_each_cell_in(free, |centre| centres.push(centre));
-            }
-        }
-        centres
     }
 }

@@ -6,7 +6,7 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::ground::{Crossing, Ground};
-use crate::world::space::Space;
+use crate::space::OpenSpace;
 
 /// How many edges one segment may pass over.
 const LOOK_AHEAD: usize = 96;
@@ -51,7 +51,7 @@ impl Draper {
     }
 
     /// Tries one shortcut, adding its cost in boxes to `boxes`. True when `path` is complete.
-    pub fn step(&mut self, space: &Space, path: &mut Vec<DVec3>, boxes: &mut u32) -> bool {
+    pub fn step(&mut self, space: &OpenSpace, path: &mut Vec<DVec3>, boxes: &mut u32) -> bool {
         let Some(mut ground) = Ground::of(space).filter(|_| self.anchor < self.target) else { return true };
         let hovering = self.line[self.target];
         let settled = ground.settle(hovering).map(|point| rounded(space, point));
@@ -69,7 +69,7 @@ impl Draper {
     }
 
     /// Adds the straight walk from the end of `path` to `to`, if there is one.
-    pub fn walk(&mut self, space: &Space, to: DVec3, path: &mut Vec<DVec3>, boxes: &mut u32) -> bool {
+    pub fn walk(&mut self, space: &OpenSpace, to: DVec3, path: &mut Vec<DVec3>, boxes: &mut u32) -> bool {
         let (Some(mut ground), Some(&from)) = (Ground::of(space), path.last()) else { return false };
         let (mut columns, length) = (0, path.len());
         self.bends.clear();
@@ -86,7 +86,7 @@ impl Draper {
     }
 
     /// Also pins the floor beside a high step, so that a long approach does not float up to it.
-    fn add_bend(&mut self, space: &Space, next: Bend) {
+    fn add_bend(&mut self, space: &OpenSpace, next: Bend) {
         let last = self.bends[self.bends.len() - 1];
         let (floor, run) = (last.floors[1], last.point.xz().distance(next.point.xz()));
         for (edge, other) in [(last.point, next.point), (next.point, last.point)] {
@@ -100,7 +100,7 @@ impl Draper {
     }
 
     /// Goes from bend to bend, each time to a far one that is in sight.
-    fn hang(&self, space: &Space, path: &mut Vec<DVec3>, boxes: &mut u32) -> Option<()> {
+    fn hang(&self, space: &OpenSpace, path: &mut Vec<DVec3>, boxes: &mut u32) -> Option<()> {
         let mut rest = &self.bends[..];
         while let [from, ahead @ ..] = rest
             && let Some(next) = ahead.first()
@@ -126,7 +126,7 @@ impl Draper {
 }
 
 /// The top of a step, a hair out over the lower floor so that a line can come down from it.
-fn edge_of(space: &Space, from: DVec3, to: DVec3, crossing: Crossing) -> Bend {
+fn edge_of(space: &OpenSpace, from: DVec3, to: DVec3, crossing: Crossing) -> Bend {
     let floors = crossing.floors.map(|floor| f64::from(floor) + space.layout.lift);
     // A line that grazes the edge would go far to get that far out, and past the step's end.
     let hair = (space.layout.inset * crossing.per_voxel).min(0.5 / from.xz().distance(to.xz()));
@@ -136,7 +136,7 @@ fn edge_of(space: &Space, from: DVec3, to: DVec3, crossing: Crossing) -> Bend {
 }
 
 /// A point as it comes back from `f32` metres.
-fn rounded(space: &Space, point: DVec3) -> DVec3 {
+fn rounded(space: &OpenSpace, point: DVec3) -> DVec3 {
     space.layout.to_voxels(space.layout.to_metres(point))
 }
 

@@ -6,7 +6,7 @@ use navbake_core::grid::{BLOCK, BLOCK_SHIFT, bit_run, set_bits, voxel_of};
 use navbake_core::kernels::Gait;
 use wide::i8x16;
 
-use crate::world::space::Space;
+use crate::space::OpenSpace;
 
 /// The free voxels above one floor of a column.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub struct Crossing {
 
 /// A view of a walker's space. It remembers the last `MEMORY` columns, a power of two.
 pub struct Ground<'a, const MEMORY: usize = 8> {
-    pub space: &'a Space<'a>,
+    pub space: &'a OpenSpace<'a>,
     pub gait: &'a Gait,
     cell: Option<(IVec3, CellView<'a>)>,
     /// The free voxels of a column in one block, by x, the block's y, and z.
@@ -38,7 +38,7 @@ pub struct Ground<'a, const MEMORY: usize = 8> {
 impl<'a, const MEMORY: usize> Ground<'a, MEMORY> {
     /// `None` for a flyer.
     #[inline]
-    pub fn remembering(space: &'a Space<'a>) -> Option<Self> {
+    pub fn remembering(space: &'a OpenSpace<'a>) -> Option<Self> {
         Some(Self { space, gait: space.gait()?, cell: None, columns: [(IVec3::MIN, 0); MEMORY] })
     }
 
@@ -165,7 +165,7 @@ impl<'a, const MEMORY: usize> Ground<'a, MEMORY> {
 impl<'a> Ground<'a> {
     /// `None` for a flyer.
     #[inline]
-    pub fn of(space: &'a Space<'a>) -> Option<Self> {
+    pub fn of(space: &'a OpenSpace<'a>) -> Option<Self> {
         Self::remembering(space)
     }
 }

@@ -4,10 +4,10 @@ use navbake_core::grid::{MAX_COORDINATE, Span};
 use navbake_core::kernels::{MAX_OBSTACLE_BLOCKS, Solid, bounding_voxels};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::doors::{EXPORTED, OPEN};
 use super::update::Step;
-use super::{PathfindingObstacle, Pose, World, WorldError};
-use crate::{ObstacleId, ObstacleKind};
+use super::{PathfindingObstacle, World, WorldError};
+use crate::map::{ObstacleId, ObstacleKind, Pose};
+use crate::space::{EXPORTED, OPEN};
 
 /// The most blocks that the boxes around a world's shapes overlap, summed. A shape takes 64 bytes of a save
 /// whatever its size, so without this a small save could ask for any amount of memory.

@@ -1,6 +1,6 @@
 //! Why a world refused a change.
 
-use crate::ObstacleId;
+use crate::map::ObstacleId;
 
 /// Why a change was refused. The world is then as it was.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

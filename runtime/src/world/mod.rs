@@ -1,22 +1,11 @@
 //! A level in play: a shared map, and what one match has done to it.
 
-pub(crate) mod breaches;
 mod change;
-#[allow(missing_docs, reason = "exported only through `internals`")]
-pub(crate) mod components;
-#[allow(missing_docs, reason = "exported only through `internals`")]
-pub(crate) mod doors;
 mod error;
-pub(crate) mod history;
+mod history;
 mod obstacle;
-#[allow(missing_docs, reason = "exported only through `internals`")]
-pub(crate) mod patches;
 mod rebuild;
 mod save;
-#[allow(missing_docs, reason = "exported only through `internals`")]
-pub(crate) mod solids;
-#[allow(missing_docs, reason = "exported only through `internals`")]
-pub(crate) mod space;
 mod update;
 
 use std::{fmt, sync::Arc};
@@ -26,18 +15,17 @@ use navbake_core::grid::Span;
 use rustc_hash::FxHashMap;
 
 pub use change::Change;
-pub use doors::{DoorState, Doors};
 pub use error::WorldError;
-pub use obstacle::{PathfindingObstacle, Pose};
+pub use history::Revision;
+pub use obstacle::PathfindingObstacle;
 pub use save::{Restored, SaveError};
 
-use self::components::Components;
-use self::doors::{EXPORTED, OPEN};
 use self::history::History;
-use self::patches::Patches;
-use self::solids::{PlacedSolids, Solids};
-use self::space::{Snapshot, Space};
-use crate::{AgentId, Map, ObstacleId, ObstacleKind};
+use crate::map::{AgentId, Map, ObstacleId, ObstacleKind, Pose};
+use crate::space::{
+    Components, DoorState, EXPORTED, Filter, GONE, Geometry, OPEN, OpenSpace, Patches, PlacedSolids,
+    Snapshot, Solids,
+};
 
 /// A [`Map`] with its doors, its props and whatever a game adds. All queries go through one.
 ///
@@ -121,7 +109,7 @@ impl World {
     /// The index and kind of a baked obstacle that has not left its place.
     fn standing(&self, id: ObstacleId) -> Option<(usize, ObstacleKind)> {
         let (index, record) = self.map.obstacle_record(id)?;
-        (self.state(index) != doors::GONE).then(|| (index, ObstacleKind::of(record)))
+        (self.state(index) != GONE).then(|| (index, ObstacleKind::of(record)))
     }
 
     #[inline]
@@ -130,8 +118,16 @@ impl World {
     }
 
     /// `None` if the map has no such agent.
-    pub(crate) fn space(&self, agent: AgentId) -> Option<Space<'_>> {
-        self.agents.get(agent.index()).map(|state| Space::new(&self.map, agent, &state.patches, &self.states))
+    pub(crate) fn geometry(&self, agent: AgentId) -> Option<Geometry<'_>> {
+        self.agents
+            .get(agent.index())
+            .map(|state| Geometry::new(&self.map, agent, &state.patches, &self.states))
+    }
+
+    /// The agent's free space with the doors as they stand. `None` if the map has no such agent.
+    #[inline]
+    pub(crate) fn space(&self, agent: AgentId) -> Option<OpenSpace<'_>> {
+        Some(self.geometry(agent)?.filtered(Filter::default()))
     }
 
     pub(crate) fn snapshot(&self, agent: AgentId) -> Option<Snapshot> {
@@ -165,7 +161,7 @@ pub fn solids_of(world: &World) -> Solids<'_> {
 }
 
 /// An agent's free space in a world as it is now.
-pub fn space_of(world: &World, agent: AgentId) -> Option<Space<'_>> {
+pub fn space_of(world: &World, agent: AgentId) -> Option<OpenSpace<'_>> {
     world.space(agent)
 }
 

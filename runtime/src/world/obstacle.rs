@@ -2,48 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 use navbake_core::kernels::{Mesh, Solid};
 
 use super::WorldError;
-use crate::{Map, ObstacleId};
-
-/// Where something stands and how it is turned. The default is the origin, with no rotation.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Pose {
-    /// In metres.
-    pub position: [f32; 3],
-    /// A quaternion `[x, y, z, w]`. It need not be of unit length.
-    pub rotation: [f32; 4],
-}
-
-impl Default for Pose {
-    fn default() -> Self {
-        Self { position: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] }
-    }
-}
-
-/// A position, with no rotation.
-impl From<[f32; 3]> for Pose {
-    fn from(position: [f32; 3]) -> Self {
-        Self { position, ..Self::default() }
-    }
-}
-
-impl Pose {
-    /// From a position in metres and a quaternion `[x, y, z, w]`.
-    pub fn new(position: [f32; 3], rotation: [f32; 4]) -> Self {
-        Self { position, rotation }
-    }
-
-    fn parts(&self) -> Result<(DVec3, DQuat), WorldError> {
-        let position = DVec3::from(self.position.map(f64::from));
-        let rotation = DQuat::from_array(self.rotation.map(f64::from));
-        let valid = position.is_finite() && rotation.is_finite() && rotation.length_squared() > 0.0;
-        valid.then(|| (position, rotation.normalize())).ok_or(WorldError::InvalidPose)
-    }
-}
+use crate::map::{Map, ObstacleId, Pose};
 
 /// A shape and its pose, to add to a [`World`](crate::World) or to carve out of it.
 ///
@@ -129,7 +92,8 @@ impl PathfindingObstacle {
 
     /// Checks the shape and pose, and lends them out in the voxels of `map`.
     pub(crate) fn with_solid<R>(&self, map: &Map, read: impl FnOnce(&Solid) -> R) -> Result<R, WorldError> {
-        let (layout, (position, rotation)) = (map.layout(), self.pose.parts()?);
+        let (layout, (position, rotation)) =
+            (map.layout(), self.pose.parts().ok_or(WorldError::InvalidPose)?);
         let to_world = |local: DVec3| <[f32; 3]>::from((position + rotation * local).as_vec3());
         let widen = |corner: [f32; 3]| DVec3::from(corner.map(f64::from));
         let is_length = |length: &f32| (0.0..f32::INFINITY).contains(length);
@@ -148,7 +112,7 @@ impl PathfindingObstacle {
                 mesh.place(layout, |corner| corner)
             }
             Shape::Baked { mesh, exported, .. } => {
-                let (origin, turn) = exported.parts()?;
+                let (origin, turn) = exported.parts().ok_or(WorldError::InvalidPose)?;
                 mesh.place(layout, |corner| to_world(turn.conjugate() * (widen(corner) - origin)))
             }
             _ => return Err(WorldError::InvalidShape),

@@ -10,11 +10,8 @@ use navbake_core::kernels::{
 };
 use navbake_formats::records::{NONE, Piece};
 
-use super::breaches::Breach;
-use super::patches::Patches;
-use super::solids::Solids;
-use super::space::Space;
-use crate::{AgentId, Map};
+use crate::map::{AgentId, Map};
+use crate::space::{Breach, Geometry, OpenSpace, Patches, Solids};
 
 /// Cells to take out, and cells, not linked yet, that cover the same blocks.
 #[derive(Default)]
@@ -33,7 +30,7 @@ struct Reshaped {
 
 impl Replacement {
     /// Builds `blocks` anew and keeps those that came out different.
-    pub fn of(space: &Space, solids: &Solids, blocks: &[IVec3], builder: &mut CellBuilder) -> Self {
+    pub fn of(space: &Geometry, solids: &Solids, blocks: &[IVec3], builder: &mut CellBuilder) -> Self {
         let mut replacement = Self::default();
         let mut reshaped = Vec::new();
         for &block in blocks {
@@ -66,7 +63,7 @@ impl Replacement {
     }
 
     /// Cuts a baked merged cell around its occupied blocks, in a way that does not depend on history.
-    fn merge_again(&mut self, space: &Space, changed: &[Reshaped]) {
+    fn merge_again(&mut self, space: &Geometry, changed: &[Reshaped]) {
         let Some(baked) = space.directory.cell(&space.layer, changed[0].index) else { return };
         let find = |block: IVec3| changed.binary_search_by_key(&block.to_array(), |one| one.block).ok();
         let mut boxes = merge_blocks(baked.place.span.blocks(), |block| match find(block) {
@@ -87,7 +84,7 @@ impl Replacement {
     }
 
     /// The open pieces of the cells that are taken out.
-    pub fn old_pieces(&self, before: &Space) -> Vec<PieceId> {
+    pub fn old_pieces(&self, before: &OpenSpace) -> Vec<PieceId> {
         let cells = self.old.iter().filter_map(|&id| before.cell(id));
         cells
             .flat_map(|cell| {
@@ -103,7 +100,7 @@ impl Replacement {
 
     /// Puts the new cells in place of the old, and links them with the cells around.
     pub fn apply(self, map: &Map, agent: AgentId, patches: &mut Patches) {
-        let before = Space::new(map, agent, patches, &[]);
+        let before = Geometry::new(map, agent, patches, &[]);
         let links = self.old.iter().filter_map(|&id| before.cell(id)).flat_map(|cell| cell.contents.contacts);
         let beside: Vec<BlockId> =
             links.map(|link| link.cell).filter(|id| self.old.binary_search(id).is_err()).collect();
@@ -112,7 +109,7 @@ impl Replacement {
         self.old.iter().for_each(|&id| patches.set(id, None));
         let new: Vec<BlockId> = self.new.iter().map(|cell| cell.place.id).collect();
         self.new.into_iter().for_each(|cell| install(map, patches, cell));
-        let space = Space::new(map, agent, patches, &[]);
+        let space = Geometry::new(map, agent, patches, &[]);
         let linked: Vec<_> = relink(&space, &self.old, &new, &beside)
             .into_iter()
             .map(|cell| (cell.place.id, (!is_as_baked(&space, &cell)).then_some(cell)))
@@ -128,7 +125,7 @@ impl Replacement {
 }
 
 fn build_block(
-    space: &Space,
+    space: &Geometry,
     solids: &Solids,
     block: IVec3,
     index: usize,
@@ -147,7 +144,7 @@ fn build_block(
     Some(cell)
 }
 
-fn is_like_empty_space(space: &Space, cell: &OwnedCell) -> bool {
+fn is_like_empty_space(space: &Geometry, cell: &OwnedCell) -> bool {
     if space.gait().is_some() {
         return cell.pieces.is_empty();
     }
@@ -161,7 +158,7 @@ fn same_boxes(a: CellView, b: CellView) -> bool {
         && a.contents.pieces.iter().map(shape).eq(b.contents.pieces.iter().map(shape))
 }
 
-fn is_as_baked(space: &Space, cell: &OwnedCell) -> bool {
+fn is_as_baked(space: &Geometry, cell: &OwnedCell) -> bool {
     let baked =
         space.directory.cell_index(cell.place.id).and_then(|index| space.directory.cell(&space.layer, index));
     baked.is_some_and(|baked| {
@@ -187,7 +184,7 @@ fn install(map: &Map, patches: &mut Patches, cell: OwnedCell) {
 }
 
 /// The new cells and the cells around them, with their links made right.
-fn relink(space: &Space, old: &[BlockId], new: &[BlockId], beside: &[BlockId]) -> Vec<OwnedCell> {
+fn relink(space: &Geometry, old: &[BlockId], new: &[BlockId], beside: &[BlockId]) -> Vec<OwnedCell> {
     let with_links = |cell: CellView, contacts: Vec<Contact>| {
         let mut cell = cell.to_owned();
         cell.contacts = pack_contacts(contacts, cell.place, &mut cell.pieces);
@@ -223,7 +220,7 @@ fn relink(space: &Space, old: &[BlockId], new: &[BlockId], beside: &[BlockId]) -
 
 fn forget_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[BlockId]) {
     if !patches.breaches.is_empty() {
-        let space = Space::new(map, agent, patches, &[]);
+        let space = Geometry::new(map, agent, patches, &[]);
         let cells = cells.iter().filter_map(|&id| space.cell(id));
         let keys = cells.flat_map(|cell| cell.pieces().map(move |(_, piece)| (piece.sector, cell.place.id)));
         for (sector, cell) in
@@ -238,7 +235,7 @@ fn forget_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[Bl
 ///
 /// Every patched cell counts and no other, so the record does not depend on the order of the changes.
 fn find_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[BlockId]) {
-    let space = Space::new(map, agent, patches, &[]);
+    let space = Geometry::new(map, agent, patches, &[]);
     let mut found = Vec::new();
     let cells = cells.iter().filter_map(|&id| space.cell(id).filter(|cell| cell.place.id == id));
     for cell in cells.filter(|cell| space.is_patched(cell.place.origin >> BLOCK_SHIFT)) {

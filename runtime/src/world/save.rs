@@ -9,11 +9,11 @@ use navbake_formats::{LoadError, SaveTables, append};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::MAX_WEIGHT;
-use super::doors::{EXPORTED, GONE, OPEN};
 use super::obstacle::Shape;
 use super::update::Step;
-use super::{PathfindingObstacle, Pose, World};
-use crate::{Map, ObstacleId};
+use super::{PathfindingObstacle, World};
+use crate::map::{Map, ObstacleId, Pose};
+use crate::space::{EXPORTED, GONE, OPEN};
 
 const CUBOID: u32 = 0;
 const CAPSULE: u32 = 1;

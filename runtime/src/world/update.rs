@@ -8,12 +8,10 @@ use navbake_core::cells::PieceId;
 use navbake_core::grid::{BLOCK_SHIFT, Span};
 use navbake_core::kernels::{CellBuilder, Cover};
 
-use super::components::Removal;
-use super::doors::{EXPORTED, GONE, Opens};
 use super::rebuild::Replacement;
-use super::space::Space;
 use super::{PathfindingObstacle, Placed, World};
-use crate::{AgentId, ObstacleId, ObstacleKind};
+use crate::map::{AgentId, ObstacleId, ObstacleKind};
+use crate::space::{EXPORTED, Filter, GONE, Geometry, OpenSpace, Opens, Removal};
 
 /// A change that cannot fail.
 pub enum Step {
@@ -111,7 +109,7 @@ impl World {
         if self.state(index) == state {
             return Span::EMPTY;
         }
-        let open_pieces = |space: Space| {
+        let open_pieces = |space: OpenSpace| {
             let mut open = Vec::new();
             space.for_each_piece_of_door(index, |cell, piece| {
                 open.extend(space.open_piece_in(cell, piece).map(|p| p.id))
@@ -159,13 +157,15 @@ impl World {
     }
 
     /// The space that one of an agent's two sets of components describes.
-    fn space_for(&self, agent: AgentId, slot: usize) -> Space<'_> {
-        Space::new(&self.map, agent, &self.agents[agent.index()].patches, &self.states).opening(OPENERS[slot])
+    fn space_for(&self, agent: AgentId, slot: usize) -> OpenSpace<'_> {
+        Geometry::new(&self.map, agent, &self.agents[agent.index()].patches, &self.states)
+            .filtered(Filter::opening(OPENERS[slot]))
     }
 
     fn renumber(&mut self, agent: AgentId, slot: usize, removal: &Removal, added: &[PieceId]) {
         let state = &mut self.agents[agent.index()];
-        let space = Space::new(&self.map, agent, &state.patches, &self.states).opening(OPENERS[slot]);
+        let space = Geometry::new(&self.map, agent, &state.patches, &self.states)
+            .filtered(Filter::opening(OPENERS[slot]));
         Arc::make_mut(&mut state.components[slot]).update(&space, removal, added);
     }
 }

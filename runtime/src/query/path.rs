@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use crate::world::history::Revision;
-use crate::{AgentId, ObstacleId};
+use crate::map::AgentId;
+use crate::space::Waypoint;
+use crate::world::Revision;
 
 /// How a search stands.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -29,22 +30,6 @@ pub enum Status {
     OutOfBounds,
     /// The agent is not one of this map's.
     UnknownAgent,
-}
-
-/// A corner of a path.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Waypoint {
-    /// In metres.
-    pub position: [f32; 3],
-    /// A closed door or window to open before going on from here.
-    pub door: Option<ObstacleId>,
-}
-
-impl Waypoint {
-    pub(crate) fn at(position: [f32; 3]) -> Self {
-        Self { position, door: None }
-    }
 }
 
 /// Straight segments that keep the agent's radius from everything solid.

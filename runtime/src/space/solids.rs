@@ -9,8 +9,8 @@ use navbake_core::tables::Directory;
 use navbake_formats::records::{Gate, StampOwner};
 use rustc_hash::FxHashMap;
 
-use super::doors::{EXPORTED, Gates, Opens};
-use crate::{Map, ObstacleId};
+use super::states::{EXPORTED, Obstacles};
+use crate::map::{Map, ObstacleId};
 
 /// What a solid voxel belongs to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,21 +87,20 @@ impl PlacedSolids {
 #[derive(Clone, Copy)]
 pub struct Solids<'a> {
     pub directory: Directory<'a>,
-    pub gates: Gates<'a>,
+    pub obstacles: Obstacles<'a>,
     placed: Option<&'a PlacedSolids>,
 }
 
 impl<'a> Solids<'a> {
     /// The solids as exported.
     pub fn baked(map: &'a Map) -> Self {
-        let obstacles = &map.tables().scene.obstacles;
-        let gates = Gates { states: &[], obstacles, opens: Opens::None, avoids_swing: false };
-        Self { directory: map.directory(), gates, placed: None }
+        let obstacles = Obstacles { records: &map.tables().scene.obstacles, states: &[] };
+        Self { directory: map.directory(), obstacles, placed: None }
     }
 
     pub(crate) fn in_play(map: &'a Map, states: &'a [u8], placed: &'a PlacedSolids) -> Self {
         let baked = Self::baked(map);
-        Self { gates: Gates { states, ..baked.gates }, placed: Some(placed), ..baked }
+        Self { obstacles: Obstacles { states, ..baked.obstacles }, placed: Some(placed), ..baked }
     }
 
     /// Visits the solids of a block. Leaves come in both poses, whether they stand there or not.
@@ -115,7 +114,7 @@ impl<'a> Solids<'a> {
                     visit(Owner::Static, remains.map_or(bricks, OwnedBricks::view));
                 }
                 StampOwner::Leaf(gate) => visit(Owner::Leaf(gate), bricks),
-                StampOwner::Prop(index) if self.gates.state(index) == EXPORTED => {
+                StampOwner::Prop(index) if self.obstacles.state(index) == EXPORTED => {
                     visit(Owner::Prop(index), bricks)
                 }
                 StampOwner::Prop(_) => {}
@@ -130,7 +129,7 @@ impl<'a> Solids<'a> {
     #[inline]
     pub fn for_each_standing(&self, block: IVec3, mut visit: impl FnMut(Owner, Bricks<'a>)) {
         self.for_each(block, |owner, bricks| match owner {
-            Owner::Leaf(gate) if !self.gates.blocks(gate) => {}
+            Owner::Leaf(gate) if !self.obstacles.stands(gate) => {}
             _ => visit(owner, bricks),
         });
     }

@@ -11,7 +11,7 @@ use navbake_core::cells::PieceId;
 use navbake_core::sets::DisjointSets;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::space::{OpenPiece, Space};
+use super::{OpenPiece, OpenSpace};
 
 /// Baked numbers stay below this.
 const FIRST_NEW: u32 = 1 << 31;
@@ -41,7 +41,7 @@ pub struct Removal {
 
 impl Removal {
     /// `space` must still have the cells of `pieces`, which were all open.
-    pub fn of(space: &Space, mut pieces: Vec<PieceId>) -> Self {
+    pub fn of(space: &OpenSpace, mut pieces: Vec<PieceId>) -> Self {
         pieces.sort_unstable();
         let (mut seen, mut stack, mut sides) = (vec![false; pieces.len()], Vec::new(), Vec::new());
         for first in 0..pieces.len() {
@@ -84,7 +84,7 @@ impl Components {
     }
 
     /// Brings the numbers up to date with `space`, which has the change already.
-    pub fn update(&mut self, space: &Space, removal: &Removal, added: &[PieceId]) {
+    pub fn update(&mut self, space: &OpenSpace, removal: &Removal, added: &[PieceId]) {
         for id in &removal.pieces {
             self.numbers.remove(id);
         }
@@ -112,7 +112,7 @@ impl Components {
     }
 
     /// Gives each connected cluster of added pieces the number of what it touches, joining all of those.
-    fn number_added(&mut self, space: &Space, added: &[PieceId]) {
+    fn number_added(&mut self, space: &OpenSpace, added: &[PieceId]) {
         let mut unnumbered: FxHashSet<_> = added.iter().copied().collect();
         let all_added = unnumbered.clone();
         let mut cluster = Vec::new();
@@ -140,7 +140,7 @@ impl Components {
     /// Walks from each side in turn until all but one have met another or run out.
     ///
     /// Returns a piece of the side that keeps its number.
-    fn number_cut_off(&mut self, space: &Space, sides: &[(u32, PieceId)]) -> Option<PieceId> {
+    fn number_cut_off(&mut self, space: &OpenSpace, sides: &[(u32, PieceId)]) -> Option<PieceId> {
         let mut queues: Vec<_> = sides.iter().map(|&(_, id)| VecDeque::from([id])).collect();
         let mut seen: FxHashMap<_, _> = queues.iter().map(|queue| queue[0]).zip(0u32..).collect();
         let mut walks = DisjointSets::new(queues.len());

@@ -1,6 +1,7 @@
 //! What to search for.
 
-use crate::{AgentId, Doors};
+use crate::map::AgentId;
+use crate::space::Doors;
 
 /// A question about the way from one point to another.
 #[derive(Debug, Clone, PartialEq)]

@@ -6,10 +6,9 @@ use navbake_core::cells::PieceId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::snap::{Snap, Snapper, Spot};
-use crate::world::components::Components;
-use crate::world::doors::Opens;
-use crate::world::space::{OpenPiece, Space};
-use crate::{PathRequest, PathfindingObstacle, Status, World, WorldError};
+use super::{PathRequest, Status, default_snap};
+use crate::space::{Components, Filter, OpenPiece, OpenSpace, Opens};
+use crate::world::{PathfindingObstacle, World, WorldError};
 
 /// Snaps the two ends of a request and tells whether they are connected. Reusable.
 #[derive(Default)]
@@ -32,9 +31,8 @@ pub struct Ends {
 impl Reach {
     pub fn ends(&mut self, world: &World, request: &PathRequest) -> Result<Ends, Status> {
         let (space, solids) = (&world.space(request.agent).ok_or(Status::UnknownAgent)?, &world.solids());
-        let within = request
-            .snap
-            .map_or(space.default_snap(), |metres| space.layout.length_in_voxels(metres.max(0.0)));
+        let within =
+            request.snap.map_or(default_snap(space), |metres| space.layout.length_in_voxels(metres.max(0.0)));
         let snap = |position| Snap { space, solids, position, within };
         let mut place = |position, blocked| match space.layout.holds(space.layout.to_voxels(position)) {
             true => self.snapper.nearest(snap(position)).ok_or(blocked),
@@ -42,7 +40,7 @@ impl Reach {
         };
         let (start, goal) =
             (place(request.from, Status::StartBlocked)?, place(request.to, Status::GoalBlocked));
-        let opens = request.doors.opens();
+        let opens = request.doors.filter().opens;
         self.components = Some(world.components(request.agent, matches!(opens, Opens::All)).clone());
         self.joined.clear();
         let are_connected =
@@ -79,7 +77,7 @@ impl Reach {
         self.root(self.components.as_ref().map_or(0, |components| components.of(piece)))
     }
 
-    pub fn of_spot(&self, space: &Space, spot: &Spot) -> Option<u32> {
+    pub fn of_spot(&self, space: &OpenSpace, spot: &Spot) -> Option<u32> {
         space.open_piece(spot.piece).map(|piece| self.of(&piece))
     }
 
@@ -91,9 +89,9 @@ impl Reach {
     }
 
     /// Joins the components on the sides of each named door.
-    pub fn join_doors(&mut self, closed: &Space, opens: Opens) {
+    pub fn join_doors(&mut self, closed: &OpenSpace, opens: Opens) {
         let Opens::Only(doors) = opens else { return };
-        let open = closed.opening(opens);
+        let open = closed.filtered(Filter::opening(opens));
         self.seen.clear();
         for (index, _) in doors.iter().filter_map(|&door| closed.map.obstacle_record(door)) {
             self.snapper.work += 8;
@@ -110,7 +108,7 @@ impl Reach {
     }
 
     /// Floods the pieces that only open doors free, from those on the stack, and joins all that they touch.
-    fn join_around(&mut self, closed: &Space, open: &Space) {
+    fn join_around(&mut self, closed: &OpenSpace, open: &OpenSpace) {
         let mut first = None;
         while let Some(piece) = self.stack.pop().and_then(|id| open.open_piece(id)) {
             for (_, next) in open.neighbours(&piece) {

@@ -1,0 +1,28 @@
+//! What a world is made of, and read-only views of it: solids, free space, and which parts are connected.
+//!
+//! Nothing here changes a world or knows a request. Lengths are in voxels.
+
+mod breaches;
+mod components;
+mod filter;
+mod geometry;
+mod holes;
+mod open;
+mod patches;
+mod rays;
+mod sight;
+mod solids;
+mod states;
+mod waypoint;
+
+pub use breaches::Breach;
+pub use components::{Components, Removal};
+pub use filter::{Doors, Filter, Opens};
+pub use geometry::{Geometry, Snapshot};
+pub use open::{OpenPiece, OpenSpace};
+pub use patches::Patches;
+pub use rays::Stretch;
+pub use sight::Sight;
+pub use solids::{Owner, PlacedSolids, Solids};
+pub use states::{DoorState, EXPORTED, GONE, OPEN};
+pub use waypoint::Waypoint;

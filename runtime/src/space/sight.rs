@@ -1,0 +1,162 @@
+//! Line of sight through free space, a box at a time.
+//!
+//! The line is a cube of half-edge [`MARGIN`] swept along it, so it cannot slip between two solids that
+//! meet at an edge. Axes are mirrored so that it only ever moves up each of them.
+
+use glam::{BVec3, DVec3, IVec3};
+use navbake_core::cells::CellView;
+use navbake_core::grid::{BLOCK_SHIFT, MARGIN, Span, voxel_of, voxel_of_near};
+use navbake_formats::records::Gate;
+
+use super::OpenSpace;
+
+/// A sight test that can stop and go on.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Sight {
+    from: DVec3,
+    along: DVec3,
+    per_voxel: DVec3,
+    /// -1 on the mirrored axes and 0 on the others: XOR with it mirrors a voxel.
+    mirror: IVec3,
+    /// How much of the line is known to be clear, from 0 to 1.
+    fraction: f64,
+    /// The least and the greatest voxel that the cube is about to touch.
+    trail: IVec3,
+    lead: IVec3,
+    /// The box that it is leaving.
+    behind: Span,
+}
+
+impl Sight {
+    /// Both ends must lie within the map's limits.
+    #[inline]
+    pub fn new(from: DVec3, to: DVec3) -> Self {
+        let backwards = to.cmplt(from);
+        let (along, from) = ((to - from).abs(), DVec3::select(backwards, -from, from));
+        Self {
+            from,
+            along,
+            per_voxel: along.recip(),
+            mirror: IVec3::select(backwards, IVec3::NEG_ONE, IVec3::ZERO),
+            fraction: 0.0,
+            trail: voxel_of(from - MARGIN),
+            lead: voxel_of(from + MARGIN),
+            behind: Span::default(),
+        }
+    }
+
+    /// Crosses up to `steps` boxes, counting them off. `None` while the answer is open.
+    #[inline]
+    pub fn walk(&mut self, space: &OpenSpace, steps: &mut u32) -> Option<bool> {
+        self.walk_past_gates(space, steps, &mut |_, _| {})
+    }
+
+    /// Like [`Self::walk`]. `enter` hears the gates of each box that has any, and the fraction of the line at
+    /// which it is entered.
+    pub fn walk_past_gates(
+        &mut self,
+        space: &OpenSpace,
+        steps: &mut u32,
+        enter: &mut dyn FnMut(&[Gate], f64),
+    ) -> Option<bool> {
+        let mut cell = CellView::default();
+        while *steps > 0 {
+            *steps -= 1;
+            let (mirror, fraction) = (self.mirror, self.fraction);
+            let mut box_at =
+                |voxel| mirrored_box(space, &mut cell, voxel, mirror, |gates| enter(gates, fraction));
+            let Some(first) = box_at(self.lead) else { return Some(false) };
+            let Some(far) = self.free_up_to(first, box_at) else { return Some(false) };
+            self.behind = first;
+            if self.advance(far) {
+                return Some(true);
+            }
+        }
+        None
+    }
+
+    /// A corner such that all voxels from `trail` up to it are free. `first` is the box that holds `lead`.
+    #[inline]
+    fn free_up_to(&self, first: Span, mut box_at: impl FnMut(IVec3) -> Option<Span>) -> Option<IVec3> {
+        let mut far = first.max;
+        if first.contains(self.trail) {
+            return Some(far);
+        }
+        let straddled = self.trail.cmplt(self.lead).bitmask();
+        for corner in (1..8).filter(|corner| corner & !straddled == 0) {
+            let trailing = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+            let voxel = IVec3::select(trailing, self.trail, self.lead);
+            if !first.contains(voxel) {
+                let other = if self.behind.contains(voxel) { self.behind } else { box_at(voxel)? };
+                far = far.min(IVec3::select(trailing, far, other.max));
+            }
+        }
+        Some(far)
+    }
+
+    /// Moves on until the cube's front reaches `far`. True if the line ends first.
+    #[inline]
+    fn advance(&mut self, far: IVec3) -> bool {
+        // Along an axis that the line does not move on, this is infinite or NaN, and never the least.
+        let exits = (far.as_dvec3() - MARGIN - self.from).abs() * self.per_voxel;
+        let (mut axis, mut exit) = (0, f64::INFINITY);
+        for (candidate, &fraction) in exits.as_ref().iter().enumerate() {
+            (axis, exit) = if fraction < exit { (candidate, fraction) } else { (axis, exit) };
+        }
+        if exit > 1.0 {
+            return true;
+        }
+        self.fraction = exit;
+        let crossed = BVec3::new(axis == 0, axis == 1, axis == 2);
+        let at = self.from + self.along * exit;
+        let lead = IVec3::select(crossed, far, voxel_of_near(at + MARGIN).max(self.lead).min(far - 1));
+        // Nearly always the cube is across the face before it touches another row of voxels.
+        let across = at + self.along * (2.0 * MARGIN * self.per_voxel[axis]).min(1.0);
+        let trail = voxel_of_near(at - MARGIN).max(lead - 1).min(lead);
+        let is_clean = (crossed | (trail.cmpeq(lead) & voxel_of_near(across + MARGIN).cmpeq(lead))).all();
+        (self.trail, self.lead) = (if is_clean { lead } else { trail }, lead);
+        false
+    }
+}
+
+fn mirrored_box<'a>(
+    space: &OpenSpace<'a>,
+    cell: &mut CellView<'a>,
+    voxel: IVec3,
+    mirror: IVec3,
+    mut enter: impl FnMut(&[Gate]),
+) -> Option<Span> {
+    let voxel = voxel ^ mirror;
+    if !cell.place.span.contains(voxel) {
+        *cell = space.cell_at(voxel >> BLOCK_SHIFT)?;
+    }
+    let free = cell.box_at(voxel)?;
+    if !cell.contents.gates.is_empty() {
+        enter(cell.gates(space.open_piece_in(*cell, free.piece)?.piece));
+    }
+    let mirrored = mirror.cmplt(IVec3::ZERO);
+    let Span { min, max } = free.span;
+    Some(Span::new(IVec3::select(mirrored, -max, min), IVec3::select(mirrored, -min, max)))
+}
+
+impl OpenSpace<'_> {
+    /// Whether the agent can move straight from one point to the other. They are in voxels.
+    pub fn sees(&self, from: DVec3, to: DVec3) -> bool {
+        self.sees_counting(from, to, &mut 0)
+    }
+
+    /// Whether the agent can be at a point.
+    pub fn fits(&self, point: DVec3) -> bool {
+        self.sees(point, point)
+    }
+
+    /// Like [`Self::sees`], and adds the boxes that it crossed to `boxes`.
+    pub fn sees_counting(&self, from: DVec3, to: DVec3, boxes: &mut u32) -> bool {
+        let mut steps = u32::MAX;
+        let clear = self.layout.holds(from)
+            && self.layout.holds(to)
+            && Sight::new(from, to).walk(self, &mut steps) == Some(true);
+        *boxes = boxes.saturating_add(u32::MAX - steps);
+        clear
+    }
+}

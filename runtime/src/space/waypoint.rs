@@ -1,0 +1,19 @@
+//! A corner of a path, which can name a door.
+
+use crate::map::ObstacleId;
+
+/// A corner of a path.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Waypoint {
+    /// In metres.
+    pub position: [f32; 3],
+    /// A closed door or window to open before going on from here.
+    pub door: Option<ObstacleId>,
+}
+
+impl Waypoint {
+    pub(crate) fn at(position: [f32; 3]) -> Self {
+        Self { position, door: None }
+    }
+}

@@ -42,12 +42,10 @@ static ALLOCATOR: Counting = Counting;
 fn map(reach: f64) -> Map {
     let triangles = Mesh::cuboid([0.0, -9.0, -9.0], [0.1, 9.0, 0.0]).triangles().collect();
     let scene = Scene { statics: vec![Part { name: "Wall".into(), triangles }], ..Default::default() };
-    let options = BakeOptions {
-        voxel_size: Some(0.2),
-        bounds: Some([[-reach; 3], [reach; 3]]),
-        agents: vec![AgentSpec::flyer("drone", 0.2)],
-        ..Default::default()
-    };
+    let options = BakeOptions::new()
+        .voxel_size(0.2)
+        .bounds([[-reach; 3], [reach; 3]])
+        .agent(AgentSpec::flyer("drone", 0.2));
     bake(&Level::Scene(scene), &options, &Progress::hidden()).unwrap().map
 }
 

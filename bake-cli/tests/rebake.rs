@@ -12,7 +12,10 @@ use navbake_scenes::{Model, Node, building, house};
 
 fn options(voxel_size: f64, bounds: Option<[[f64; 3]; 2]>) -> BakeOptions {
     let agents = vec![AgentSpec::flyer("drone", 0.3), AgentSpec::walker("guard", 0.25, 1.7, 0.3)];
-    BakeOptions { voxel_size: Some(voxel_size), bounds, agents, ..BakeOptions::default() }
+    let mut options = BakeOptions::new().voxel_size(voxel_size);
+    options.bounds = bounds;
+    options.agents = agents;
+    options
 }
 
 fn bake(model: &Model, options: &BakeOptions, previous: Option<&Map>) -> Baked {

@@ -6,6 +6,7 @@
 //! Nothing here is a stable API: games link `navbake-runtime` and `navbake-bake`, which pin this crate to an
 //! exact version. The glossary in `docs/architecture.md` explains the words.
 
+pub mod assemble;
 pub mod cells;
 pub mod cpu;
 pub mod grid;

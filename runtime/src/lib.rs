@@ -72,9 +72,7 @@ pub use world::{Change, PathfindingObstacle, Restored, SaveError, World, WorldEr
 /// This is no part of the API, and changes in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::map::{
-        GRID_HEIGHT, directory_of, grid_solids, map_from_tables, solid_voxels_of, tables_of,
-    };
+    pub use crate::map::{directory_of, map_from_tables, solid_voxels_of, tables_of};
     pub use crate::query::without_coarse_graphs;
     pub use crate::space::{Filter, OpenPiece, OpenSpace as Space, Opens, Owner, Solids};
     pub use crate::world::{components_of, solids_of, space_of};

@@ -189,11 +189,8 @@ fn bake_without(subject: &Subject, regions: Regions, nodes: &[&SourceNode], arou
     let obstacles =
         obstacles.filter(|(_, other)| other.span.overlaps(near)).map(|(obstacle, _)| obstacle.clone());
     let scene = Scene { statics: statics.collect(), obstacles: obstacles.collect(), ..Scene::default() };
-    let options = BakeOptions {
-        voxel_size: Some(layout.voxel_size),
-        bounds: Some([crop.min, crop.max].map(|corner| (corner.as_dvec3() * layout.voxel_size).into())),
-        agents: subject.config.settings.bake.agents.get(regions.agent.index()).cloned().into_iter().collect(),
-        ..BakeOptions::default()
-    };
+    let bounds = [crop.min, crop.max].map(|corner| (corner.as_dvec3() * layout.voxel_size).into());
+    let mut options = BakeOptions::new().voxel_size(layout.voxel_size).bounds(bounds);
+    options.agents.extend(subject.config.settings.bake.agents.get(regions.agent.index()).cloned());
     states::alike(&bake(&Level::Scene(scene), &options, &Progress::hidden()).ok()?.map, regions.world)
 }

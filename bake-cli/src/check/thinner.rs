@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::regions::Regions;
 use super::{Subject, states};
-use crate::bake::{AgentSpec, BakeOptions, Progress, bake};
+use crate::bake::{AgentSpec, Progress, bake};
 
 pub struct Thinner<'a> {
     subject: &'a Subject<'a>,
@@ -27,7 +27,7 @@ impl<'a> Thinner<'a> {
         while !untried.is_empty() {
             // Radius 0 first: most often that fails too, and settles it.
             let middle = if best.is_none() { 0 } else { untried.len() / 2 };
-            match self.path(regions, AgentSpec { radius: untried[middle], ..spec.clone() }, ends) {
+            match self.path(regions, spec.clone().radius(untried[middle]), ends) {
                 Some(path) => (best, untried) = (Some((untried[middle], path)), &untried[middle + 1..]),
                 None => untried = &untried[..middle],
             }
@@ -63,7 +63,8 @@ fn radii_below(radius: f32, voxel_size: f64) -> Vec<f32> {
 
 fn bake_for(subject: &Subject, agent: AgentSpec) -> Option<Map> {
     let layout = directory_of(subject.map).layout;
-    let mut options = BakeOptions { agents: vec![agent], ..subject.config.settings.bake.clone() };
+    let mut options = subject.config.settings.bake.clone();
+    options.agents = vec![agent];
     if subject.scene().is_some() {
         options.voxel_size = Some(layout.voxel_size);
         let corners = [layout.bounds.min, layout.bounds.max];

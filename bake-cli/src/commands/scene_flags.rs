@@ -53,18 +53,18 @@ impl SceneFlags {
     }
 
     pub fn bake_options(&self) -> BakeOptions {
-        let walkers = self.walker.iter().map(|walker| AgentSpec {
-            slope: self.slope.unwrap_or(walker.slope),
-            cell_width: self.cell_width.unwrap_or(walker.cell_width),
-            ..walker.clone()
-        });
-        BakeOptions {
-            voxel_size: self.voxel_size,
-            bounds: self.bounds.map(|[x, y, z, u, v, w]| [[x, y, z], [u, v, w]]),
-            agents: self.flyer.iter().cloned().chain(walkers).collect(),
-            doorway: self.doorway.unwrap_or(BakeOptions::DEFAULT_DOORWAY),
-            sector_size: self.sector_size.unwrap_or(BakeOptions::DEFAULT_SECTOR_SIZE),
+        let mut options = BakeOptions::new()
+            .doorway(self.doorway.unwrap_or(BakeOptions::DEFAULT_DOORWAY))
+            .sector_size(self.sector_size.unwrap_or(BakeOptions::DEFAULT_SECTOR_SIZE));
+        options.voxel_size = self.voxel_size;
+        options.bounds = self.bounds.map(|[x, y, z, u, v, w]| [[x, y, z], [u, v, w]]);
+        options.agents = self.flyer.clone();
+        for walker in &self.walker {
+            let slope = self.slope.unwrap_or(walker.slope);
+            let cell_width = self.cell_width.unwrap_or(walker.cell_width);
+            options.agents.push(walker.clone().slope(slope).cell_width(cell_width));
         }
+        options
     }
 }
 

@@ -31,7 +31,8 @@ mod tags;
 use std::path::Path;
 
 pub use error::{ImportError, Problem};
-pub use moving_ai::{GridMap, VoxelMap, read_grid_map, read_voxel_map};
+pub use moving_ai::{read_grid_map, read_voxel_map};
+pub use navbake_bake::level::{GridMap, Level, VoxelMap};
 
 use crate::scene::Scene;
 use buffers::Buffers;
@@ -54,14 +55,6 @@ impl Default for ImportOptions {
     fn default() -> Self {
         Self { scale: 1.0, ignore: Vec::new(), obstacle: Vec::new(), door: Vec::new(), window: Vec::new() }
     }
-}
-
-/// What a scene file holds.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Level {
-    Scene(Scene),
-    Voxels(VoxelMap),
-    Grid(GridMap),
 }
 
 /// Refuses a glob that is not valid, before any scene is read.

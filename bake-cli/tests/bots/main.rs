@@ -15,7 +15,8 @@ static HOUSE: LazyLock<Map> = LazyLock::new(|| {
     let scene =
         read_gltf(&navbake_scenes::house().to_glb(), Path::new("."), &ImportOptions::default()).unwrap();
     let agents = vec![AgentSpec::flyer("drone", 0.2), AgentSpec::walker("guard", 0.25, 1.7, 0.3)];
-    let options = BakeOptions { voxel_size: Some(0.1), agents, ..BakeOptions::default() };
+    let mut options = BakeOptions::new().voxel_size(0.1);
+    options.agents = agents;
     bake(&Level::Scene(scene), &options, &Progress::hidden()).unwrap().map
 });
 

@@ -30,7 +30,8 @@ pub fn level(file: &str, options: &ImportOptions) -> Level {
 /// For one flyer.
 pub fn world(level: &Level, voxel_size: f64, radius: f32) -> World {
     let agents = vec![AgentSpec::flyer("drone", radius)];
-    let options = BakeOptions { voxel_size: Some(voxel_size), agents, ..Default::default() };
+    let mut options = BakeOptions::new().voxel_size(voxel_size);
+    options.agents = agents;
     World::new(&bake(level, &options, &Progress::hidden()).unwrap().map)
 }
 

@@ -60,12 +60,10 @@ pub fn tagged(name: &str, kind: ObstacleKind, triangles: Vec<Triangle>, open: Ve
 /// One flyer for each radius.
 pub fn options(voxel_size: f64, bounds: Option<[Point; 2]>, radii: &[f32]) -> BakeOptions {
     let flyer = |(index, &radius)| AgentSpec::flyer(&format!("flyer{index}"), radius);
-    BakeOptions {
-        voxel_size: Some(voxel_size),
-        bounds: bounds.map(|corners| corners.map(|corner| wide(corner).into())),
-        agents: radii.iter().enumerate().map(flyer).collect(),
-        ..Default::default()
-    }
+    let mut options = BakeOptions::new().voxel_size(voxel_size);
+    options.bounds = bounds.map(|corners| corners.map(|corner| wide(corner).into()));
+    options.agents = radii.iter().enumerate().map(flyer).collect();
+    options
 }
 
 pub fn bake(scene: &Scene, options: &BakeOptions) -> Map {

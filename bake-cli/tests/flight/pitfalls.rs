@@ -175,7 +175,8 @@ fn mirrored_nested_and_instanced_nodes_bake_as_their_flattened_copy() {
 
 /// The warnings of a bake, or its refusal.
 fn complaints(scene: Scene, voxel_size: Option<f64>) -> String {
-    let options = navbake_cli::bake::BakeOptions { voxel_size, ..Default::default() };
+    let mut options = navbake_cli::bake::BakeOptions::new();
+    options.voxel_size = voxel_size;
     let baked = navbake_cli::bake::bake(&Level::Scene(scene), &options, &Progress::hidden());
     baked.map_or_else(|error: BakeError| error.to_string(), |baked| baked.warnings.concat())
 }

@@ -18,7 +18,7 @@ fn fields_over_bridges_and_ramps_are_symmetric_and_match_their_routes() {
     let (mut there, mut back) = (Field::new(), Field::new());
     for cell_width in [1, 2, 3, 8] {
         let triangles = clutter(&mut random);
-        let world = world(&triangles, AgentSpec { cell_width, ..walker() }, 0.1);
+        let world = world(&triangles, walker().cell_width(cell_width), 0.1);
         let cells = cells(&world);
         for metric in [Metric::Steps, Metric::Metres].repeat(15) {
             let [from, to] = [(); 2].map(|()| *random.choice(&cells).unwrap());
@@ -88,7 +88,7 @@ fn the_floor_under_a_bridge_and_the_bridge_are_different_cells() {
 fn a_wall_thinner_than_a_wide_cell_blocks_it() {
     for x in [0.0, 0.15, 0.7] {
         let wall = quad([[x, 0.0, -7.0], [x, 3.0, -7.0], [x, 3.0, 7.0], [x, 0.0, 7.0]]);
-        let agent = AgentSpec { cell_width: 8, ..AgentSpec::walker("w", 0.0, HEIGHT, STEP) };
+        let agent = AgentSpec::walker("w", 0.0, HEIGHT, STEP).cell_width(8);
         let (world, mut field) = (world(&[floor(), wall].concat(), agent, 0.1), Field::new());
         field.run(&world, &field_in(Metric::Steps), &[[x - 0.12, 0.0, 0.4]]).unwrap();
         assert!(field.at(&world, [-4.4, 0.0, 0.4]).distance().is_some(), "{x}");
@@ -98,7 +98,7 @@ fn a_wall_thinner_than_a_wide_cell_blocks_it() {
 
 #[test]
 fn wide_cells_are_counted_and_walked_by_their_centres() {
-    let (world, mut field) = (world(&floor(), AgentSpec { cell_width: 8, ..walker() }, 0.125), Field::new());
+    let (world, mut field) = (world(&floor(), walker().cell_width(8), 0.125), Field::new());
     assert_eq!(cells(&world).len(), 144);
     field.run(&world, &field_in(Metric::Steps), &[[0.1, 0.0, 0.9]]).unwrap();
     assert_eq!(field.at(&world, [-3.9, 0.0, 0.5]), Reading::Distance(4.0));

@@ -57,7 +57,7 @@ fn a_walker_gets_upstairs_in_the_duplex_only_with_the_doors_open() {
         read_level(&data("levels/duplex.glb"), &ImportOptions { door: door.collect(), ..Default::default() })
             .unwrap();
     let agent = AgentSpec::walker("walker", 0.2, 1.7, 0.25);
-    let options = BakeOptions { voxel_size: Some(0.05), agents: vec![agent.clone()], ..Default::default() };
+    let options = BakeOptions::new().voxel_size(0.05).agent(agent.clone());
     let map = bake(&level, &options, &Progress::hidden()).unwrap().map;
     let (mut world, mut search, walk) =
         (World::new(&map), Search::new(), trip([7.29, 0.02, 13.2], [6.53, 3.12, 3.27]));

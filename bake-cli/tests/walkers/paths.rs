@@ -102,8 +102,7 @@ fn the_slope_limit_stops_ramps_in_any_direction() {
             let rotation = Quat::from_rotation_y(heading) * Quat::from_rotation_z(f32::to_radians(degrees));
             let (middle, up) = (Vec3::Y * 5.0, rotation * Vec3::X * 2.0);
             let ramp = turned_box(middle, Vec3::new(7.0, 0.0, 3.0), rotation);
-            let world =
-                world(&ramp, AgentSpec { slope: limit, ..AgentSpec::walker("w", 0.0, HEIGHT, STEP) }, 0.1);
+            let world = world(&ramp, AgentSpec::walker("w", 0.0, HEIGHT, STEP).slope(limit), 0.1);
             let reaches = world.is_reachable(&trip((middle - up).into(), (middle + up).into()));
             assert_eq!(reaches, climbs, "{degrees}° with a limit of {limit}°, heading {heading}");
         }
@@ -114,8 +113,7 @@ fn the_slope_limit_stops_ramps_in_any_direction() {
 fn stairs_are_climbed_whatever_the_slope_limit() {
     let treads =
         (0..15).map(|n| cuboid([n as f32 * 0.28 - 3.0, 0.0, -1.0], [4.0, (n + 1) as f32 * 0.19, 1.0]));
-    let (triangles, agent) =
-        (treads.chain([floor()]).collect::<Vec<_>>().concat(), AgentSpec { slope: 10.0, ..walker() });
+    let (triangles, agent) = (treads.chain([floor()]).collect::<Vec<_>>().concat(), walker().slope(10.0));
     let (world, mut search) = (world(&triangles, agent.clone(), 0.05), Search::new());
     assert_eq!(search.run(&world, &trip([-5.0, 0.0, 0.0], [3.0, 2.85, 0.0])), Status::Found);
     assert_walkable(&points(&search), &triangles, &agent, 0.05);

@@ -71,8 +71,8 @@ pub fn world_of(scene: Scene, agent: AgentSpec, voxel_size: f64) -> World {
 /// For a scene that lies this many metres out on each axis.
 pub fn world_at(scene: Scene, agent: AgentSpec, voxel_size: f64, far: f64) -> World {
     let bounds = Some([[-6.0, -1.0, -6.0], [6.0, 14.0, 6.0]].map(|corner| corner.map(|at| at + far)));
-    let options =
-        BakeOptions { voxel_size: Some(voxel_size), bounds, agents: vec![agent], ..Default::default() };
+    let mut options = BakeOptions::new().voxel_size(voxel_size).agent(agent);
+    options.bounds = bounds;
     World::new(&bake(&Level::Scene(scene), &options, &Progress::hidden()).unwrap().map)
 }
 

@@ -1,8 +1,9 @@
 //! Builds a map from a 2D grid of blocked cells, at run time.
 
 use glam::IVec3;
+use navbake_core::assemble::{GRID_HEIGHT, grid_solids};
 use navbake_core::cells::{OwnedCell, PieceId};
-use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Layout, OwnedBricks, REGION_BLOCKS, Rows, Span, VOXEL_SIZES};
+use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Layout, REGION_BLOCKS, Rows, Span, VOXEL_SIZES};
 use navbake_core::kernels::{
     CellBuilder, ShapeVoxels, SolidSource, Zone, block_cell, find_contacts, pack_contacts,
 };
@@ -13,8 +14,6 @@ use navbake_formats::{FORMAT_VERSION, GridTables, LayerTables, MapTables, append
 
 use super::{Map, map_from_tables};
 
-/// The height of a grid's walls and of its bounds, in cells.
-pub const GRID_HEIGHT: i32 = 2;
 const MAX_SIDE: u32 = 1 << 14;
 /// The names of the walker and of the one sector.
 const TEXT: &[u8] = b"defaultgrid";
@@ -50,22 +49,6 @@ impl Map {
         }
         assemble(size, cell_size, grid_solids(size, is_blocked)).ok_or(GridError::InvalidSize)
     }
-}
-
-/// A floor under the whole grid, and a wall on each blocked cell.
-pub fn grid_solids([width, depth]: [u32; 2], mut is_blocked: impl FnMut(u32, u32) -> bool) -> ShapeVoxels {
-    let floor = Span::new(IVec3::NEG_Y, IVec3::new(width as i32, 0, depth as i32));
-    let mut solids = ShapeVoxels::new();
-    for block in floor.blocks().points() {
-        let (origin, mut walls) = (block << BLOCK_SHIFT, Rows::EMPTY);
-        let own = floor.intersection(Span::of_block(block));
-        for cell in own.points().filter(|cell| is_blocked(cell.x as u32, cell.z as u32)) {
-            (0..GRID_HEIGHT).for_each(|y| walls.set(cell.with_y(y)));
-        }
-        solids.push((block, OwnedBricks::pack(&Rows::of(own.moved(-origin)))));
-        solids.extend((!walls.is_empty()).then(|| (block + IVec3::Y, OwnedBricks::pack(&walls))));
-    }
-    solids
 }
 
 fn assemble([width, depth]: [u32; 2], cell_size: f32, solids: ShapeVoxels) -> Option<Map> {

@@ -14,7 +14,7 @@ use navbake_core::tables::{CheckedTables, Directory, Layer};
 use navbake_formats::{LoadError, MapTables};
 
 pub use catalog::{Agent, AgentId, BakedObstacle, Marker, ObstacleId, ObstacleKind, Walker};
-pub use from_grid::{GRID_HEIGHT, GridError, grid_solids};
+pub use from_grid::GridError;
 pub use open::OpenOptions;
 pub use pose::Pose;
 pub use sectors::{Opening, Sector, SectorId};

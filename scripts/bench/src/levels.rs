@@ -36,11 +36,7 @@ impl Data {
 }
 
 pub fn options(voxel_size: f64, radius: f32) -> BakeOptions {
-    BakeOptions {
-        voxel_size: Some(voxel_size),
-        agents: vec![AgentSpec::flyer("drone", radius)],
-        ..BakeOptions::default()
-    }
+    BakeOptions::new().voxel_size(voxel_size).agent(AgentSpec::flyer("drone", radius))
 }
 
 pub fn baked(level: &Level, options: &BakeOptions) -> Result<Map> {

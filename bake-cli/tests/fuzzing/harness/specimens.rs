@@ -45,7 +45,7 @@ fn random(level: fn(&mut Rng) -> RandomLevel, seed: u64, cell_width: u32) -> Map
     let floor = cuboid(level.metres(level.min), level.metres(level.max.with_y(level.min.y + 1.5)));
     level.scene.statics[0].triangles.extend(floor);
     let [radius, height, step] = [1.0, 6.0, 2.0].map(|voxels| (voxels * level.voxel_size) as f32);
-    level.options.agents.push(AgentSpec { cell_width, ..AgentSpec::walker("walker", radius, height, step) });
+    level.options.agents.push(AgentSpec::walker("walker", radius, height, step).cell_width(cell_width));
     level.bake()
 }
 

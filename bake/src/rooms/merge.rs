@@ -3,15 +3,14 @@
 use glam::IVec3;
 use navbake_core::grid::{BLOCK, BLOCK_SHIFT, voxel_of};
 use navbake_core::sets::DisjointSets;
-use navbake_runtime::Map;
-use navbake_runtime::internals::directory_of;
+use navbake_core::tables::CheckedTables;
 use rustc_hash::FxHashMap;
 
 use super::areas::{Area, Areas};
 use super::cores::Exposure;
 use super::label::Label;
-use crate::bake::layer::OpenLayer;
-use crate::bake::plan::Plan;
+use crate::layer::OpenLayer;
+use crate::plan::Plan;
 
 /// The least that counts as a room, in voxels.
 struct Smallest {
@@ -37,7 +36,7 @@ fn is_leaf(area: &Area) -> bool {
     matches!(area.label, Label::Leaf(_))
 }
 
-pub fn settle(areas: &mut Areas, map: &Map, layer: &OpenLayer, plan: &Plan) {
+pub fn settle(areas: &mut Areas, map: &CheckedTables, layer: &OpenLayer, plan: &Plan) {
     let smallest = Smallest::of(plan);
     let mut by_size = areas.standing();
     by_size.sort_by_key(|&area| areas.get(area).voxels);
@@ -98,14 +97,19 @@ fn settle_crumb(areas: &mut Areas, index: u32, smallest: &Smallest) {
 
 /// In a level with markers, doors or `sector` volumes, sealed space that none of them touches is a pocket.
 /// In any other, it is one if it is nowhere as wide as a doorway.
-fn drop_untouched(areas: &mut Areas, map: &Map, layer: &OpenLayer) {
+fn drop_untouched(areas: &mut Areas, map: &CheckedTables, layer: &OpenLayer) {
     let standing = areas.standing();
-    let mut touched: Vec<u32> =
-        map.markers().filter_map(|marker| area_at(areas, map, layer, marker.position)).collect();
+    let mut touched: Vec<u32> = map
+        .tables
+        .scene
+        .markers
+        .iter()
+        .filter_map(|marker| area_at(areas, map, layer, marker.position))
+        .collect();
     touched.extend(
         standing.iter().filter(|&&area| matches!(areas.get(area).label, Label::Named(_) | Label::Leaf(_))),
     );
-    if touched.is_empty() && map.markers().len() == 0 {
+    if touched.is_empty() && map.tables.scene.markers.is_empty() {
         touched.extend(standing.iter().filter(|&&area| matches!(areas.get(area).label, Label::Room(_))));
     }
     touched.extend(standing.iter().filter(|&&area| areas.get(area).exposure == Exposure::OpenSky));
@@ -121,8 +125,8 @@ fn drop_untouched(areas: &mut Areas, map: &Map, layer: &OpenLayer) {
 }
 
 /// The area at a point, or just above or beside it if it lies on a surface.
-fn area_at(areas: &mut Areas, map: &Map, layer: &OpenLayer, position: [f32; 3]) -> Option<u32> {
-    let directory = directory_of(map);
+fn area_at(areas: &mut Areas, map: &CheckedTables, layer: &OpenLayer, position: [f32; 3]) -> Option<u32> {
+    let directory = map.directory();
     let voxel =
         voxel_of(Some(directory.layout.to_voxels(position)).filter(|&point| directory.layout.holds(point))?);
     let near = [IVec3::Y, IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z, IVec3::NEG_Y]

@@ -18,9 +18,8 @@ mod sweep;
 mod walls;
 
 use navbake_core::kernels::merged_cell;
+use navbake_core::tables::CheckedTables;
 use navbake_formats::{LayerTables, SectorTables};
-use navbake_runtime::Map;
-use navbake_runtime::internals::Solids;
 
 use self::label::Label;
 use self::renumber::Renumbering;
@@ -45,14 +44,14 @@ pub struct Rooms {
 }
 
 pub fn find_rooms(
-    map: &Map,
+    map: &CheckedTables,
     plan: &Plan,
     volumes: &Volumes,
     changes: Option<&Changes>,
     progress: &Progress,
 ) -> Rooms {
-    let walls = Walls { solids: Solids::baked(map), volumes };
-    let (directory, reach) = (&walls.solids.directory, plan.doorway.half_width());
+    let walls = Walls { directory: map.directory(), volumes };
+    let (directory, reach) = (&walls.directory, plan.doorway.half_width());
     let old = changes.map(|changes| {
         changes.layer(&changes.previous.tables.cores).spoilt(directory, &changes.walls, reach)
     });

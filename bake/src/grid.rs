@@ -1,11 +1,12 @@
 //! Makes maps of 2D grids.
 
+use navbake_core::assemble::{GRID_HEIGHT, grid_solids};
 use navbake_core::kernels::ShapeVoxels;
 use navbake_runtime::Map;
-use navbake_runtime::internals::{GRID_HEIGHT, grid_solids, tables_of};
+use navbake_runtime::internals::tables_of;
 
 use super::{BakeError, BakeOptions, Baked, Plan, Progress, Timings};
-use crate::import::GridMap;
+use crate::level::GridMap;
 
 /// The map that a game would build from this grid, with its `default` walker.
 pub fn build(grid: &GridMap, options: &BakeOptions, progress: &Progress) -> Result<Baked, BakeError> {

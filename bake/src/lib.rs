@@ -6,19 +6,21 @@ mod concat;
 mod error;
 mod grid;
 mod layer;
+pub mod level;
 mod limits;
 mod options;
 mod plan;
 mod previous;
 mod progress;
 mod rooms;
+pub mod scene;
 mod sources;
 mod tagged;
 mod voxelize;
 
 use navbake_core::grid::Span;
 use navbake_core::kernels::ShapeVoxels;
-use navbake_core::tables::Directory;
+use navbake_core::tables::{CheckedTables, Directory};
 use navbake_formats::records::{Settings, StampOwner};
 use navbake_formats::{FORMAT_VERSION, LayerTables, MapTables};
 use navbake_runtime::Map;
@@ -34,7 +36,7 @@ pub use voxelize::voxelize;
 
 use self::previous::Previous;
 use self::tagged::{Volumes, record_tagged};
-use crate::import::Level;
+use crate::level::Level;
 use crate::scene::Scene;
 
 /// Raise this whenever the same input bakes to other bytes, so that no rebake mixes old blocks with new.
@@ -42,7 +44,7 @@ const BAKE_REVISION: u64 = 3;
 
 /// A finished bake.
 pub struct Baked {
-    /// Ready for queries, and for [`crate::output::write_map`].
+    /// Ready for queries.
     pub map: Map,
     /// The number of blocks that were built.
     pub blocks_rebuilt: usize,
@@ -78,19 +80,19 @@ pub fn rebake(
         previous.map(|previous| previous.compare(&Directory::new(&plan.layout, &tables.grid), &nodes));
     let cells = tables.grid.cells.len();
     let rooms = progress.stage(&mut timings, "sectors", 2 * cells, || {
-        rooms::find_rooms(&as_map(&tables), &plan, &volumes, changes.as_ref(), progress)
+        rooms::find_rooms(&checked(&tables), &plan, &volumes, changes.as_ref(), progress)
     });
     (tables.cores, tables.rooms, tables.sectors) = (rooms.cores, rooms.layer, rooms.sectors);
     tables.scene.text = rooms.text.into();
     let mut built = rooms.built;
     progress.stage(&mut timings, "agents", plan.bodies.len() * cells, || {
-        let map = as_map(&tables);
+        let map = checked(&tables);
         for (agent, body) in plan.bodies.iter().enumerate() {
             let layer = agents::free_space(&map, agent, body, changes.as_ref(), progress);
             built.extend(&layer.built);
             tables.agents[agent] = layer.into_tables();
         }
-        tables.sectors.openings = agents::fit_openings(&as_map(&tables)).into();
+        tables.sectors.openings = agents::fit_openings(&checked(&tables)).into();
     });
     built.sort();
     built.dedup();
@@ -177,6 +179,10 @@ fn source_tables(
         ..MapTables::default()
     };
     Ok((tables, tagged.volumes))
+}
+
+fn checked(tables: &MapTables) -> CheckedTables {
+    CheckedTables::new(tables.clone()).expect("the plan checked the settings and the agents")
 }
 
 fn as_map(tables: &MapTables) -> Map {

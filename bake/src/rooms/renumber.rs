@@ -7,8 +7,8 @@ use navbake_formats::records::Piece;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::label::Label;
-use crate::bake::layer::OpenLayer;
-use crate::bake::previous::OldLayer;
+use crate::layer::OpenLayer;
+use crate::previous::OldLayer;
 
 #[derive(Default)]
 pub struct Renumbering {

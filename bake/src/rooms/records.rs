@@ -1,22 +1,21 @@
 //! Numbers and names the sectors, and gathers their borders into openings.
 
 use navbake_core::grid::Span;
+use navbake_core::tables::CheckedTables;
 use navbake_formats::records::{NONE, Opening, Sector, sector_flags};
 use navbake_formats::{SectorTables, append};
-use navbake_runtime::Map;
-use navbake_runtime::internals::tables_of;
 use rustc_hash::FxHashSet;
 
 use super::areas::{Area, Areas};
 use super::cores::Exposure;
 use super::label::Label;
-use crate::bake::layer::OpenLayer;
-use crate::bake::tagged::Volumes;
+use crate::layer::OpenLayer;
+use crate::tagged::Volumes;
 
 /// Gives each piece of `layer` its sector. Returns the tables, the map's text with the names, and warnings.
 pub fn record(
     areas: &mut Areas,
-    map: &Map,
+    map: &CheckedTables,
     layer: &mut OpenLayer,
     volumes: &Volumes,
 ) -> (SectorTables, Vec<u8>, Vec<String>) {
@@ -32,7 +31,7 @@ pub fn record(
     let mut ends: Vec<(u32, u32)> =
         (0..).zip(&openings).flat_map(|(index, opening)| opening.sectors.map(|side| (side, index))).collect();
     ends.sort_unstable();
-    let (mut text, mut names) = (tables_of(map).scene.text.to_vec(), Names::new(volumes));
+    let (mut text, mut names) = (map.tables.scene.text.to_vec(), Names::new(volumes));
     let sectors = (0..).zip(&standing).map(|(sector, &area)| {
         let area = areas.get(area);
         Sector {

@@ -10,7 +10,7 @@ use navbake_core::tables::{Directory, Layer, name_key};
 use navbake_formats::records::{Obstacle, StampOwner};
 use navbake_formats::{LayerTables, MapTables};
 use navbake_runtime::Map;
-use navbake_runtime::internals::{directory_of, tables_of};
+use navbake_runtime::internals::tables_of;
 use rayon::prelude::*;
 
 use super::{BAKE_REVISION, NodeKind, Plan, SourceNode, same_settings, stored_nodes};
@@ -27,7 +27,7 @@ pub struct Previous<'a> {
 
 impl<'a> Previous<'a> {
     /// `None` if the map was baked with other settings, or by a release that bakes differently.
-    pub fn of(map: &'a Map, plan: &Plan, nodes: &[SourceNode<'a>]) -> Option<Self> {
+    pub fn of(map: &'a Map, plan: &'a Plan, nodes: &[SourceNode<'a>]) -> Option<Self> {
         let tables = tables_of(map);
         if tables.scene.settings[0].bake_revision != BAKE_REVISION || !same_settings(plan, map) {
             return None;
@@ -36,7 +36,11 @@ impl<'a> Previous<'a> {
         all.sort_by_key(SourceNode::key);
         let versions = all.chunk_by(|a, b| a.key() == b.key());
         let changed = versions.filter(|versions| !matches!(versions, [old, new] if old == new)).flatten();
-        Some(Self { tables, directory: directory_of(map), changed: changed.copied().collect() })
+        Some(Self {
+            tables,
+            directory: Directory::new(&plan.layout, &tables.grid),
+            changed: changed.copied().collect(),
+        })
     }
 
     fn changed(&self, kind: NodeKind) -> impl Iterator<Item = &SourceNode<'a>> {

@@ -3,19 +3,19 @@
 use glam::IVec3;
 use navbake_core::cells::Place;
 use navbake_core::grid::{BLOCK_SHIFT, Bricks};
-use navbake_runtime::internals::Solids;
+use navbake_core::tables::Directory;
 
-use crate::bake::tagged::Volumes;
+use crate::tagged::Volumes;
 
 pub struct Walls<'a> {
-    pub solids: Solids<'a>,
+    pub directory: Directory<'a>,
     pub volumes: &'a Volumes,
 }
 
 impl<'a> Walls<'a> {
     /// The walls in a block. A leaf comes with its obstacle's index.
     pub fn at(&self, block: IVec3) -> impl Iterator<Item = (Option<u32>, Bricks<'a>)> + use<'a> {
-        let walls = self.solids.directory.stamps(block).filter(|&(owner, _)| owner.bounds_rooms());
+        let walls = self.directory.stamps(block).filter(|&(owner, _)| owner.bounds_rooms());
         walls.map(|(owner, bricks)| (owner.obstacle(), bricks))
     }
 

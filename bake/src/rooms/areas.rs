@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::cores::{Cores, Exposure};
 use super::label::Label;
-use crate::bake::layer::OpenLayer;
-use crate::bake::plan::Plan;
+use crate::layer::OpenLayer;
+use crate::plan::Plan;
 
 #[derive(Debug, Clone)]
 pub struct Area {

@@ -6,9 +6,9 @@ use navbake_core::kernels::{Ball, Surroundings, Zone, block_cell, merged_cell};
 use navbake_core::sets::DisjointSets;
 
 use super::walls::Walls;
-use crate::bake::layer::OpenLayer;
-use crate::bake::previous::OldLayer;
-use crate::bake::progress::Progress;
+use crate::layer::OpenLayer;
+use crate::previous::OldLayer;
+use crate::progress::Progress;
 
 pub struct Cores {
     /// A piece's `sector` is the number of its core.
@@ -28,7 +28,7 @@ pub enum Exposure {
 }
 
 pub fn find(walls: &Walls, half_doorway: &Ball, old: Option<&OldLayer>, progress: &Progress) -> Cores {
-    let directory = &walls.solids.directory;
+    let directory = &walls.directory;
     // Every piece gets its number below.
     let relabel = |_, _: &mut _| true;
     let mut layer =

@@ -75,8 +75,7 @@ fn tagged_zones(zones: &mut Vec<Zone>, walls: &Walls, block: IVec3, open: &mut R
 
 impl Scratch {
     fn find_seeds(&mut self, walls: &Walls, cores: &Cores, place: Place, steps: i32) {
-        let (directory, layer, within) =
-            (&walls.solids.directory, cores.layer.view(), place.span.grown(steps));
+        let (directory, layer, within) = (&walls.directory, cores.layer.view(), place.span.grown(steps));
         self.seeds.clear();
         for block in within.blocks().points() {
             let Some(cell) = directory.index_of(block).and_then(|index| directory.cell(&layer, index)) else {
@@ -105,7 +104,7 @@ impl Scratch {
     fn grow(&mut self, walls: &Walls, reach: i32, place: Place, unclaimed: &mut Rows) {
         let Self { sweep, narrow, wide, seeds, zones } = self;
         let (steps, first) = (reach + EXTRA_STEPS, zones.len());
-        let bounds = walls.solids.directory.layout.bounds.moved(-place.origin);
+        let bounds = walls.directory.layout.bounds.moved(-place.origin);
         let cores = seeds.chunk_by(|a, b| a.0 == b.0);
         sweep.begin(steps, bounds);
         for (offset, bricks) in obstructions(walls, place, sweep.column()) {

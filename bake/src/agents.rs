@@ -1,13 +1,12 @@
 //! Builds each agent's free space, and finds which openings it fits.
 
-use navbake_core::cells::Contents;
+use crate::scene::ObstacleKind;
+use navbake_core::cells::{CellSource, Contents};
 use navbake_core::grid::Span;
 use navbake_core::kernels::{Body, CellBuilder};
 use navbake_core::sets::DisjointSets;
-use navbake_core::tables::Layer;
-use navbake_formats::records::{NONE, Opening, Piece};
-use navbake_runtime::internals::{Filter, Opens, Solids, space_of, tables_of};
-use navbake_runtime::{Map, ObstacleId, World};
+use navbake_core::tables::{CheckedTables, Directory};
+use navbake_formats::records::{Gate, NONE, Opening, Piece};
 use rayon::prelude::*;
 
 use super::layer::OpenLayer;
@@ -16,16 +15,16 @@ use super::progress::Progress;
 
 /// The free space of an agent, given a map that has its solids and rooms.
 pub fn free_space(
-    map: &Map,
+    map: &CheckedTables,
     agent: usize,
     body: &Body,
     changes: Option<&Changes>,
     progress: &Progress,
 ) -> OpenLayer {
-    let (solids, rooms) = (Solids::baked(map), Layer::new(&tables_of(map).rooms));
+    let (directory, rooms) = (map.directory(), map.rooms().layer);
     let old = changes.map(|changes| {
         let affected: Vec<_> = changes.solids.iter().map(|&span| body.affected_by(span)).collect();
-        changes.layer(&changes.previous.tables.agents[agent]).spoilt(&solids.directory, &affected, 0)
+        changes.layer(&changes.previous.tables.agents[agent]).spoilt(&directory, &affected, 0)
     });
     let old_rooms = changes.map(|changes| changes.layer(&changes.previous.tables.rooms));
     let relabel = |index, pieces: &mut _| {
@@ -33,22 +32,23 @@ pub fn free_space(
         both.is_some_and(|(old, new)| renumber_sectors(old.contents, new, pieces))
     };
     let mut layer = OpenLayer::build(
-        &solids.directory,
+        &directory,
         progress,
         old.as_ref(),
         relabel,
         |builder: &mut CellBuilder, index, place| {
-            let rooms = solids.directory.cell(&rooms, index).unwrap_or_default();
+            let rooms = directory.cell(&rooms, index).unwrap_or_default();
             match place.merged {
                 true => CellBuilder::merged(body, place, rooms.piece(0).map_or(NONE, |piece| piece.sector)),
-                false => builder.build(&solids, rooms, body, place),
+                false => builder.build(&directory, rooms, body, place),
             }
         },
     );
-    let opener = Filter::opening(Opens::All);
+    let is_door =
+        |gate: Gate| map.tables.scene.obstacles[gate.door() as usize].kind == ObstacleKind::Door as u32;
     let (closed, open) = rayon::join(
-        || components(&layer, &solids, Filter::default()),
-        || components(&layer, &solids, opener),
+        || components(&layer, &directory, |gate| !gate.is_open_pose()),
+        || components(&layer, &directory, |gate| !gate.is_open_pose() && !is_door(gate)),
     );
     for (piece, components) in layer.pieces.iter_mut().zip(closed.into_iter().zip(open)) {
         piece.components = components.into();
@@ -74,16 +74,13 @@ fn renumber_sectors(old_rooms: Contents, new_rooms: Contents, pieces: &mut [Piec
 }
 
 /// For each piece, the number of the first piece that it reaches, or `NONE` if a leaf stands in it.
-fn components(layer: &OpenLayer, solids: &Solids, filter: Filter) -> Vec<u32> {
-    let is_open = layer.cells(&solids.directory).flat_map(|(_, cell)| {
-        cell.contents
-            .pieces
-            .iter()
-            .map(move |piece| !cell.gates(piece).iter().any(|&gate| filter.blocks(&solids.obstacles, gate)))
+fn components(layer: &OpenLayer, directory: &Directory, blocks: impl Fn(Gate) -> bool + Copy) -> Vec<u32> {
+    let is_open = layer.cells(directory).flat_map(|(_, cell)| {
+        cell.contents.pieces.iter().map(move |piece| !cell.gates(piece).iter().any(|&gate| blocks(gate)))
     });
     let is_open: Vec<bool> = is_open.collect();
     let mut sets = DisjointSets::new(is_open.len());
-    layer.for_each_contact(&solids.directory, |[a, b], _, _| {
+    layer.for_each_contact(directory, |[a, b], _, _| {
         if is_open[a as usize] && is_open[b as usize] {
             sets.join(a, b);
         }
@@ -92,9 +89,8 @@ fn components(layer: &OpenLayer, solids: &Solids, filter: Filter) -> Vec<u32> {
 }
 
 /// The map's openings, each with the agents that fit through it.
-pub fn fit_openings(map: &Map) -> Vec<Opening> {
-    let (world, tables) = (World::new(map), tables_of(map));
-    let spaces: Vec<_> = map.agents().filter_map(|agent| space_of(&world, agent.id)).collect();
+pub fn fit_openings(map: &CheckedTables) -> Vec<Opening> {
+    let tables = &map.tables;
     let openings = &tables.sectors.openings[..];
     let openings = openings.par_iter().map(|opening| {
         // The openings are sorted by their sectors. A double door is two of them, side by side.
@@ -104,13 +100,10 @@ pub fn fit_openings(map: &Map) -> Vec<Opening> {
         let beside = between.filter(|other| {
             opening.door != NONE && Span::from_corners(other.corners).grown(1).overlaps(around)
         });
-        let leaves = beside.filter_map(|other| tables.scene.obstacles.get(other.door as usize));
-        let mut doors: Vec<_> = leaves.map(|leaf| ObstacleId::from_bits(leaf.key)).collect();
-        doors.sort_unstable();
-        let fitting = spaces
-            .iter()
-            .filter(|space| space.filtered(Filter::opening(Opens::Only(&doors))).passes(opening));
-        Opening { fits: fitting.map(|space| 1 << space.agent.index()).sum(), ..*opening }
+        let doors: Vec<u32> = beside.map(|other| other.door).collect();
+        let blocks = |gate: Gate| !gate.is_open_pose() && !doors.contains(&gate.door());
+        let fitting = (0..map.bodies.len()).filter(|&agent| map.free_space(agent).crosses(opening, blocks));
+        Opening { fits: fitting.map(|agent| 1 << agent).sum(), ..*opening }
     });
     openings.collect()
 }

@@ -1,0 +1,3 @@
+//! The bake, as the command runs it.
+
+pub use navbake_bake::*;

@@ -17,7 +17,7 @@ use crate::bake::{BakeError, Baked, Progress, Timings, rebake};
 use crate::check::narrow_doors;
 use crate::config::{Config, DEFAULT_PATH, Settings, on_threads, refusal};
 use crate::import::read_level;
-use crate::output::{is_same_file, update_map};
+use crate::output::{Kind, ensure_replaceable, is_same_file, update_map};
 use crate::text::{agent_text, corners, count, number, printable};
 
 #[derive(clap::Args)]
@@ -141,6 +141,7 @@ impl Job<'_> {
             !is_same_file(self.scene, self.map),
             "the map would replace the scene; give another name with -o"
         );
+        ensure_replaceable(self.map, Kind::Map)?;
         on_threads(args.jobs.or(self.settings.jobs), || self.bake(args.force))?
     }
 

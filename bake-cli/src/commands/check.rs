@@ -6,6 +6,7 @@ use super::{Output, Verdict, tell};
 use crate::check::formats::{self, Format};
 use crate::check::{Report, check};
 use crate::config::{Config, DEFAULT_PATH};
+use crate::output::{Kind, ensure_replaceable};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,14 +30,21 @@ pub struct Args {
     html: Option<PathBuf>,
 }
 
-/// Insisting on the extension keeps a slip of the shell's completion from replacing a scene or a map.
+/// Insisting on the extension keeps a slip of the shell's completion from replacing a map.
 pub fn html_path(text: &str) -> Result<PathBuf, &'static str> {
     let is_html = Path::new(text).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
     is_html.then(|| text.into()).ok_or("expected a name that ends in .html")
 }
 
 pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
-    let report = check(&Config::read(&args.config)?.select(&args.level)?, args.in_memory);
+    let config = Config::read(&args.config)?.select(&args.level)?;
+    if let Some(first) = &args.html {
+        // Any level may fail.
+        for number in 1..=config.levels.len() {
+            ensure_replaceable(&page_path(first, number), Kind::Page)?;
+        }
+    }
+    let report = check(&config, args.in_memory);
     let format = if args.json { Format::Json } else { args.format };
     for level in report.levels.iter().filter(|_| format != Format::Github) {
         level
@@ -59,12 +67,20 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     })
 }
 
+/// Where the page of a failed level goes. They are numbered from 1.
+fn page_path(first: &Path, number: usize) -> PathBuf {
+    if number == 1 {
+        return first.to_owned();
+    }
+    let mut name = first.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}.html"));
+    first.with_file_name(name)
+}
+
 fn draw(report: &Report, first: &Path) -> anyhow::Result<()> {
     let failed = report.levels.iter().filter_map(|level| Some((level, level.world.as_ref()?)));
     for (number, (level, world)) in (1..).zip(failed) {
-        let mut name = first.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number}.html"));
-        let path = if number == 1 { first.to_owned() } else { first.with_file_name(name) };
+        let path = page_path(first, number);
         let marks = crate::view::Mark::explained(level.failures().map(|it| (&*it.message, &*it.marks)));
         crate::view::write_report(&path, &level.scene, world, &marks)?;
         tell("note", &format!("drew {} in {}", level.scene.display(), path.display()));

@@ -9,6 +9,7 @@ use super::info::write_list;
 use super::lookup::open_map;
 use super::{Output, Verdict};
 use crate::diff::{Diff, diff};
+use crate::output::{Kind, ensure_replaceable};
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -26,6 +27,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
+    if let Some(path) = &args.html {
+        ensure_replaceable(path, Kind::Page)?;
+    }
     let (old, new) = (open_map(&args.old_map)?, open_map(&args.new_map)?);
     let diff = diff([&old, &new]);
     match args.json {

@@ -15,6 +15,7 @@ use super::lookup::{self, Point};
 use super::run::Session;
 use super::scene_flags::numbers;
 use super::{Output, Verdict, answers, tell};
+use crate::output::ensure_replaceable;
 use crate::text::{number, point_text, printable};
 use crate::view::{self, Field, Format, Overlays, Route, ViewOptions};
 
@@ -73,6 +74,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     let format = Format::of(&args.output)
         .with_context(|| format!("{} must end in .html, .glb or .png", args.output.display()))?;
+    ensure_replaceable(&args.output, format.file_kind())?;
     let (mut session, mut overlays) = (Session::new(&lookup::open_map(&args.map)?), Overlays::default());
     let options = args.options(&session)?;
     args.doors.apply(&mut session.world)?;

@@ -8,7 +8,7 @@ pub mod template;
 use std::fs;
 use std::io::ErrorKind;
 use std::num::NonZeroUsize;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use rustc_hash::FxHashMap;
@@ -18,6 +18,7 @@ pub use settings::Settings;
 
 use self::table::{Mistake, Source, Table};
 use crate::bake::BakeError;
+use crate::output::resolve;
 
 /// Where the commands look unless they are told.
 pub const DEFAULT_PATH: &str = "navbake.toml";
@@ -120,11 +121,11 @@ fn read_level(table: &Table, shared: &Settings, folder: &Path) -> Result<LevelCo
 
 /// No map may replace a scene, another map or the config.
 fn refuse_overwriting(levels: &[LevelConfig], config: &Path) -> Result<(), Mistake> {
-    let scenes = levels.iter().map(|level| (identity(&level.scene), ("the scene of the level", level.line)));
+    let scenes = levels.iter().map(|level| (resolve(&level.scene), ("the scene of the level", level.line)));
     let mut taken: FxHashMap<_, _> = scenes.collect();
-    taken.insert(identity(config), ("this config, which starts", 1));
+    taken.insert(resolve(config), ("this config, which starts", 1));
     for level in levels {
-        if let Some((what, line)) = taken.insert(identity(&level.map), ("the map of the level", level.line)) {
+        if let Some((what, line)) = taken.insert(resolve(&level.map), ("the map of the level", level.line)) {
             let message = format!(
                 "the map {} would replace {what} on line {line}; set map to another file",
                 level.map.display()
@@ -133,20 +134,6 @@ fn refuse_overwriting(levels: &[LevelConfig], config: &Path) -> Result<(), Mista
         }
     }
     Ok(())
-}
-
-/// Equal for two spellings of one file, whether or not it exists yet.
-fn identity(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let real = absolute.ancestors().find_map(|base| Some((base.canonicalize().ok()?, base)));
-    let Some((mut real, base)) = real else { return absolute };
-    for part in absolute.components().skip(base.components().count()) {
-        match part {
-            Component::ParentDir => drop(real.pop()),
-            _ => real.push(part),
-        }
-    }
-    real
 }
 
 /// Runs `work` on this many threads, or on one for each core.

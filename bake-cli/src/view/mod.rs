@@ -28,7 +28,7 @@ pub use overlays::{Mark, MarkKind, Overlays, Route, Track};
 use picture::Picture;
 pub use tracks::read_tracks;
 
-use crate::output::replace;
+use crate::output::{self, replace};
 
 /// A point, in metres.
 type Point = [f32; 3];
@@ -49,6 +49,14 @@ impl Format {
             "glb" => Some(Self::Glb),
             "png" => Some(Self::Png),
             _ => None,
+        }
+    }
+
+    pub fn file_kind(self) -> output::Kind {
+        match self {
+            Self::Html => output::Kind::Page,
+            Self::Glb => output::Kind::Overlay,
+            Self::Png => output::Kind::Plan,
         }
     }
 }
@@ -126,7 +134,7 @@ pub fn write(
         Format::Glb => glb::write(&picture)?,
         Format::Png => plan::draw(&picture)?,
     };
-    replace(path, |file| Ok(file.write_all(&bytes)?))?;
+    replace(path, format.file_kind(), |file| Ok(file.write_all(&bytes)?))?;
     let Picture { frame, height, notes, .. } = picture;
     Ok(Written { bytes: bytes.len(), voxel_size: frame.cell_size() as f32, height, notes })
 }

@@ -14,6 +14,7 @@ mod bake;
 mod info;
 #[cfg(target_os = "linux")]
 mod limits;
+mod others_files;
 mod path;
 mod run;
 mod whole_files;

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::process::Stdio;
 
+use navbake_cli::output::{Kind, replace};
 use serde_json::json;
 
 use crate::folder::Folder;
@@ -54,7 +55,7 @@ fn a_bake_leaves_alone_a_draft_that_is_being_written() {
     let folder = Folder::new();
     folder.write(".navbake-new.draft", "");
     folder.write(".navbake-notes", "not a draft");
-    let slow_write = navbake_cli::output::replace(&folder.path("house.navmap"), |file| {
+    let slow_write = replace(&folder.path("house.navmap"), Kind::Map, |file| {
         file.write_all(&[7; 1 << 17])?;
         folder.navbake("bake house.glb --voxel-size 0.2").exits(0);
         Ok(())

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::request::{Placing, Request, Shapes};
 use super::session::Session;
 use crate::commands::lookup::{self, Point};
-use crate::output::replace;
+use crate::output::{Kind, ensure_replaceable, replace};
 use crate::text::suggestion;
 
 /// What a batch does to the script's ids, if it succeeds.
@@ -120,14 +120,13 @@ impl Session {
     }
 
     pub fn save(&mut self, file: &Path) -> Result<Value> {
-        let is_other_file = read(file).is_ok_and(|old| {
-            matches!(World::restore(&self.map, &old), Err(navbake_runtime::LoadError::Foreign { .. }))
-        });
-        ensure!(!is_other_file, "{} exists and is not a saved world", file.display());
+        // Both first, so that a refusal leaves no save without its ids.
+        ensure_replaceable(file, Kind::Save)?;
+        ensure_replaceable(&ids_file(file), Kind::SaveIds)?;
         let bytes = self.clock.time(|| self.world.save())?;
         let ids: BTreeMap<_, _> = self.ids.iter().map(|(id, handle)| (id, handle.to_bits())).collect();
-        replace(file, |out| Ok(out.write_all(&bytes)?))?;
-        replace(&ids_file(file), |out| Ok(serde_json::to_writer(out, &ids)?))?;
+        replace(file, Kind::Save, |out| Ok(out.write_all(&bytes)?))?;
+        replace(&ids_file(file), Kind::SaveIds, |out| Ok(serde_json::to_writer(out, &ids)?))?;
         Ok(json!({ "bytes": bytes.len() }))
     }
 

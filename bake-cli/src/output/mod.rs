@@ -1,4 +1,8 @@
-//! Replaces files atomically.
+//! The one place that writes files. It replaces them atomically, and never somebody's work.
+
+mod content;
+mod guard;
+mod plan_rulers;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, Write};
@@ -10,17 +14,19 @@ use navbake_formats::Compression;
 use navbake_runtime::Map;
 use navbake_runtime::internals::tables_of;
 
+pub use self::guard::{Kind, ensure_replaceable, is_same_file, resolve};
+
 const DRAFT_PREFIX: &str = ".navbake-";
 const DRAFT_SUFFIX: &str = ".draft";
 
 /// Writes a map, and returns its length in bytes.
 pub fn write_map(map: &Map, path: &Path, compress: bool) -> anyhow::Result<u64> {
-    replace(path, |file| Ok(tables_of(map).write(compression(compress), file)?))
+    replace(path, Kind::Map, |file| Ok(tables_of(map).write(compression(compress), file)?))
 }
 
 /// Like [`write_map`], but leaves a file that has these bytes already untouched, and then adds `false`.
 pub fn update_map(map: &Map, path: &Path, compress: bool) -> anyhow::Result<(u64, bool)> {
-    write_beside(path, |file| Ok(tables_of(map).write(compression(compress), file)?), true)
+    write_beside(path, Kind::Map, |file| Ok(tables_of(map).write(compression(compress), file)?), true)
 }
 
 /// The length in bytes that a map's file would have.
@@ -44,11 +50,6 @@ pub fn create(path: &Path, text: &str) -> anyhow::Result<()> {
         draft.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Whether two paths lead to one existing file.
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
@@ -87,21 +88,25 @@ fn is_abandoned(draft: &fs::DirEntry) -> io::Result<bool> {
 /// Writes beside `path`, then renames. Whatever fails, and whoever has the old file mapped, it stays whole.
 pub fn replace<R>(
     path: &Path,
+    kind: Kind,
     write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<R>,
 ) -> anyhow::Result<R> {
-    write_beside(path, write, false).map(|(result, _)| result)
+    write_beside(path, kind, write, false).map(|(result, _)| result)
 }
 
 /// Also tells whether the file was replaced.
 fn write_beside<R>(
     path: &Path,
+    kind: Kind,
     write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<R>,
     keep_if_equal: bool,
 ) -> anyhow::Result<(R, bool)> {
     let write_and_rename = || {
+        // Resolving drops a final slash, and would make a file of the folder's name.
+        anyhow::ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "it names a folder");
         // Through a symbolic link, replace the file and keep the link.
-        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        anyhow::ensure!(!path.exists() || path.is_file(), "it is not a regular file");
+        let path = &resolve(path);
+        guard::refuse_foreign(path, kind)?;
         let draft = draft_beside(path)?;
         let mut file = BufWriter::with_capacity(1 << 16, draft.as_file());
         let result = write(&mut file)?;
@@ -116,16 +121,22 @@ fn write_beside<R>(
     write_and_rename().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Reads both a piece at a time, as a map can be gigabytes.
+/// Reads both a chunk at a time, as a map can be gigabytes.
 fn have_equal_bytes(mut draft: &File, path: &Path) -> io::Result<bool> {
-    let (mut old, mut pieces) = (File::open(path)?, [Vec::new(), Vec::new()]);
+    const CHUNK: u64 = 1 << 20;
+    let mut old = File::open(path)?;
+    let (mut draft_chunk, mut old_chunk) = (Vec::new(), Vec::new());
     draft.rewind()?;
     loop {
-        pieces.iter_mut().for_each(Vec::clear);
-        draft.take(1 << 20).read_to_end(&mut pieces[0])?;
-        (&mut old).take(1 << 20).read_to_end(&mut pieces[1])?;
-        if pieces[0] != pieces[1] || pieces[0].is_empty() {
-            return Ok(pieces[0] == pieces[1]);
+        draft_chunk.clear();
+        old_chunk.clear();
+        draft.take(CHUNK).read_to_end(&mut draft_chunk)?;
+        (&mut old).take(CHUNK).read_to_end(&mut old_chunk)?;
+        if draft_chunk != old_chunk {
+            return Ok(false);
+        }
+        if draft_chunk.is_empty() {
+            return Ok(true);
         }
     }
 }

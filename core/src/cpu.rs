@@ -11,7 +11,7 @@ pub fn use_portable_instructions(portable: bool) {
 
 /// Runs `kernel` compiled for the best instructions that this CPU has.
 ///
-/// That reaches only the code inlined into it: mark the closure and its hot callees `#[inline(always)]`.
+/// That applies only to the code inlined into it: mark the closure and its hot callees `#[inline(always)]`.
 #[inline]
 pub fn vectorized<R>(kernel: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]

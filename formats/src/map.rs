@@ -17,6 +17,7 @@ pub const FORMAT_VERSION: u32 = 1;
 /// The line ending and the high bit show up a transfer in text mode.
 const MAP: FileKind = FileKind { name: "map", magic: *b"\x89NAVMAP\n", version: FORMAT_VERSION };
 
+/// The layer of [`MapTables::cores`].
 const CORES: u16 = u16::MAX;
 
 tables! {

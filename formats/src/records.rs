@@ -61,7 +61,7 @@ records! {
         step: f32,
         /// The steepest ground that it walks on, in degrees.
         slope: f32,
-        /// The width of its cells, in voxels.
+        /// The width of a square of its lattice, in voxels.
         cell: u32,
     }
 
@@ -245,7 +245,7 @@ records! {
 pub mod sector_flags {
     /// A `sector` volume named it.
     pub const NAMED: u32 = 1;
-    /// It is part of the open space that reaches the bounds.
+    /// It is part of the open space that extends to the bounds.
     pub const OUTDOORS: u32 = 2;
     /// It is open space far from any surface, and has no size limit.
     pub const SKY: u32 = 4;

@@ -47,10 +47,12 @@ struct KeepError<'a> {
 
 impl Write for KeepError<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out
-            .write_all(bytes)
-            .map(|()| bytes.len())
-            .map_err(|error| self.error.insert(error).kind().into())
+        if let Err(error) = self.out.write_all(bytes) {
+            let kind = error.kind();
+            self.error = Some(error);
+            return Err(kind.into());
+        }
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -77,8 +79,11 @@ pub(crate) fn aligned_buffer(
 
 #[cfg(feature = "zstd")]
 pub(crate) fn decompress(stored: &[u8], length: u64, name: &'static str) -> Result<Bytes, LoadError> {
-    // A zstd block takes at least 4 bytes and gives at most 128 KiB.
-    if length > MAX_SECTION_BYTES + 32 || length > (stored.len() as u64) << 15 {
+    /// A zstd block takes at least 4 bytes and gives at most 128 KiB.
+    const MAX_ZSTD_RATIO: u64 = (128 << 10) / 4;
+    /// More than an archive adds to its records.
+    const ROOT_BYTES: u64 = 32;
+    if length > MAX_SECTION_BYTES + ROOT_BYTES || length > stored.len() as u64 * MAX_ZSTD_RATIO {
         return Err(LoadError::damaged(name, "declares an impossible size"));
     }
     aligned_buffer(length as usize, |buffer| match zstd::bulk::decompress_to_buffer(stored, buffer) {

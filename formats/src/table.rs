@@ -13,9 +13,10 @@ pub struct Table<T> {
 }
 
 impl<T: Pod> Table<T> {
-    /// Unless they are set to a whole number of aligned records, the table reads as empty.
-    pub(crate) fn bytes_mut(&mut self) -> &mut Bytes {
-        &mut self.bytes
+    /// `None` unless the bytes are a whole number of aligned records.
+    pub(crate) fn from_bytes(bytes: Bytes) -> Option<Self> {
+        let is_whole = bytes.is_empty() || bytemuck::try_cast_slice::<u8, T>(&bytes).is_ok();
+        is_whole.then_some(Self { bytes, record: PhantomData })
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {

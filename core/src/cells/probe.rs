@@ -1,4 +1,15 @@
 //! Tests sixteen boxes against one at once.
+//!
+//! A group keeps each coordinate of its sixteen boxes in one vector of bytes, a box to a lane. A probe repeats
+//! its own coordinates in every lane. Each axis then scores how the two ranges lie:
+//!
+//! ```text
+//!   apart: 0         flush: 1        overlapping: 2
+//!   [---)  [---)     [---)[---)      [---[-)---)
+//! ```
+//!
+//! Boxes share a voxel if all three axes overlap, which sums to 6. They share a face if two overlap and the
+//! third is flush, which is the only way to sum to 5. An unused lane is apart from everything.
 
 use bytemuck::cast;
 use glam::IVec3;
@@ -6,6 +17,9 @@ use navbake_formats::records::BoxGroup;
 use wide::{i8x16, u8x16};
 
 use crate::grid::{Span, WHOLE_BLOCK};
+
+const FLUSH: u8 = 1;
+const OVERLAPPING: u8 = 2;
 
 /// A box relative to a block, cut to it, in every lane.
 pub struct Probe {
@@ -24,23 +38,23 @@ impl Probe {
     /// A bit for each box of the group that shares a face, or a part of one, with this box.
     #[inline(always)]
     pub fn touching(&self, group: &BoxGroup) -> u32 {
-        self.scores(group).simd_eq(u8x16::splat(5)).to_bitmask()
+        self.scores(group).simd_eq(u8x16::splat(2 * OVERLAPPING + FLUSH)).to_bitmask()
     }
 
     /// A bit for each box of the group that shares a voxel with this box.
     #[inline(always)]
     pub fn overlapping(&self, group: &BoxGroup) -> u32 {
-        self.scores(group).simd_eq(u8x16::splat(6)).to_bitmask()
+        self.scores(group).simd_eq(u8x16::splat(3 * OVERLAPPING)).to_bitmask()
     }
 
-    /// Each axis scores 0 where two boxes are apart, 1 where they are flush and 2 where they overlap.
+    /// For each box, the sum over the axes of the common length plus 1, clamped to 0, 1 or 2.
     #[inline(always)]
     fn scores(&self, group: &BoxGroup) -> u8x16 {
         let mut score = u8x16::ZERO;
         for axis in 0..3 {
-            let end = self.high[axis].min(cast(group.max[axis])) + u8x16::splat(1);
+            let end = self.high[axis].min(cast(group.max[axis])) + u8x16::splat(FLUSH);
             let start = self.low[axis].max(cast(group.min[axis]));
-            score += end.saturating_sub(start).min(u8x16::splat(2));
+            score += end.saturating_sub(start).min(u8x16::splat(OVERLAPPING));
         }
         score
     }
@@ -54,7 +68,9 @@ impl VoxelProbe {
     #[inline(always)]
     pub fn new(voxel: IVec3) -> Option<Self> {
         let [x, y, z] = lanes(voxel);
-        ((voxel.x | voxel.y | voxel.z) & !31 == 0).then(|| Self([cast(x), cast(y), cast(z)]))
+        // A coordinate outside 0..32, negative ones included, has a bit set above the low five.
+        let is_in_block = (voxel.x | voxel.y | voxel.z) & !31 == 0;
+        is_in_block.then(|| Self([cast(x), cast(y), cast(z)]))
     }
 
     /// A bit for each box of the group that holds the voxel.

@@ -1,7 +1,9 @@
-//! One cell of free space: its boxes, their connected pieces, and the links between pieces.
+//! One cell of free space: its boxes, their connected pieces, and the contacts between pieces.
 //!
-//! Links between boxes are not stored. Testing sixteen boxes at once finds a box's neighbours about as
-//! fast as reading a list would, and a rebuilt block leaves no stale list in the blocks around it.
+//! Which boxes touch is not stored. Testing sixteen boxes at once finds a box's neighbours about as fast as
+//! reading a list would, and a rebuilt block leaves no stale list in the blocks around it.
+//!
+//! A merged cell stores no boxes at all. If it has a piece, that is one box which fills the cell.
 
 use std::ops::Range;
 
@@ -23,10 +25,10 @@ pub struct PieceId {
 }
 
 impl PieceId {
-    /// The piece that a link leads to.
+    /// The piece that a contact leads to.
     #[inline]
-    pub fn behind(link: &PackedContact) -> Self {
-        Self { cell: link.cell, index: link.piece }
+    pub fn behind(contact: &PackedContact) -> Self {
+        Self { cell: contact.cell, index: contact.piece }
     }
 }
 
@@ -42,6 +44,7 @@ pub struct Place {
     pub merged: bool,
 }
 
+/// A cell's share of each table of a layer.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Contents<'a> {
     pub groups: &'a [BoxGroup],
@@ -50,6 +53,7 @@ pub struct Contents<'a> {
     pub gates: &'a [Gate],
 }
 
+/// A cell, borrowed from a map or from an [`OwnedCell`].
 #[derive(Clone, Copy, Default)]
 pub struct CellView<'a> {
     pub place: Place,
@@ -86,8 +90,13 @@ impl OwnedCell {
 impl<'a> CellView<'a> {
     pub fn to_owned(self) -> OwnedCell {
         let Contents { groups, pieces, contacts, gates } = self.contents;
-        let (groups, pieces, contacts, gates) = (groups.into(), pieces.into(), contacts.into(), gates.into());
-        OwnedCell { place: self.place, groups, pieces, contacts, gates }
+        OwnedCell {
+            place: self.place,
+            groups: groups.into(),
+            pieces: pieces.into(),
+            contacts: contacts.into(),
+            gates: gates.into(),
+        }
     }
 
     #[inline]
@@ -110,15 +119,16 @@ impl<'a> CellView<'a> {
         run(self.contents.contacts, piece.contacts)
     }
 
+    /// The leaves that block a piece while they stand.
     #[inline]
     pub fn gates(&self, piece: &Piece) -> &'a [Gate] {
         run(self.contents.gates, piece.gates)
     }
 
-    /// The box around a link's contact. It is flat unless the contact turns a corner.
+    /// The box around a contact. It is flat unless the contact turns a corner.
     #[inline]
-    pub fn span_of(&self, link: &PackedContact) -> Span {
-        let [min, max] = link.corners.map(|corner| IVec3::from(corner.map(i32::from)) + self.place.origin);
+    pub fn span_of(&self, contact: &PackedContact) -> Span {
+        let [min, max] = contact.corners.map(|corner| IVec3::from(corner.map(i32::from)) + self.place.origin);
         Span::new(min, max)
     }
 
@@ -150,7 +160,7 @@ impl<'a> CellView<'a> {
     #[inline(always)]
     pub fn box_at(&self, voxel: IVec3) -> Option<FreeBox> {
         if self.place.merged {
-            return (self.box_capacity() == 1 && self.place.span.contains(voxel)).then(|| self.only_box());
+            return (self.has_only_box() && self.place.span.contains(voxel)).then(|| self.only_box());
         }
         let probe = VoxelProbe::new(voxel - self.place.origin)?;
         for (number, group) in self.contents.groups.iter().enumerate() {
@@ -172,13 +182,14 @@ impl<'a> CellView<'a> {
     #[inline(always)]
     pub fn for_each_touching_among(&self, groups: Range<usize>, span: Span, mut visit: impl FnMut(FreeBox)) {
         if self.place.merged {
-            if self.box_capacity() == 1 && self.place.span.shares_face(span) {
+            if self.has_only_box() && self.place.span.shares_face(span) {
                 visit(self.only_box());
             }
             return;
         }
         let Some(probe) = Probe::new(span.moved(-self.place.origin)) else { return };
-        // Most groups have no such box, and a branch for each would be mispredicted too often.
+        // Most groups have no such box, and a branch for each would be mispredicted too often. So four
+        // groups are tested together, into one mask of 64 boxes.
         let first = GROUP * groups.start;
         for (number, four) in self.contents.groups[groups].chunks(4).enumerate() {
             let found = match four {
@@ -198,7 +209,7 @@ impl<'a> CellView<'a> {
     #[inline(always)]
     pub fn for_each_overlapping(&self, span: Span, mut visit: impl FnMut(FreeBox)) {
         if self.place.merged {
-            if self.box_capacity() == 1 && self.place.span.overlaps(span) {
+            if self.has_only_box() && self.place.span.overlaps(span) {
                 visit(self.only_box());
             }
             return;
@@ -211,6 +222,13 @@ impl<'a> CellView<'a> {
         }
     }
 
+    /// Whether a merged cell is free, and not blocked.
+    #[inline(always)]
+    fn has_only_box(&self) -> bool {
+        !self.contents.pieces.is_empty()
+    }
+
+    /// The box that fills a merged cell.
     #[inline]
     fn only_box(&self) -> FreeBox {
         FreeBox { index: 0, span: self.place.span, piece: 0 }

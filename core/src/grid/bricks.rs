@@ -1,18 +1,33 @@
-//! The voxels of one block, stored sparsely as 8³ bricks.
+//! The voxels of one block, stored sparsely as 4 by 4 by 4 bricks of 8³ voxels.
+//!
+//! A *brick mask* is a `u64` in which bit x + 4 y + 16 z stands for the brick at (x, y, z). One mask lists
+//! the full bricks, and another the mixed ones, which are partly set. Only mixed bricks are stored, in the
+//! order of their bits, so a brick's index in the store is the number of mixed bits below its own.
+//!
+//! Within a brick, word z is a slice, byte y of that word is a row, and bit x of that byte is a voxel.
 
 use glam::IVec3;
 use navbake_formats::records::Brick;
 
-use super::rows::{Rows, set_bits};
+use super::rows::{Rows, WHOLE_BLOCK, set_bits};
 use super::span::Span;
 use crate::cpu::vectorized;
 
 const FULL: Brick = [u64::MAX; 8];
+const BRICK_SHIFT: i32 = 3;
+const BRICK_VOXELS: u32 = 1 << (3 * BRICK_SHIFT);
 
-/// A view of one block's bricks. Brick x + 4 y + 16 z has the bit of that number in each mask.
+/// Multiplying the 4 bits of a line of bricks along x by this repeats them at every y and z.
+const EVERY_LINE: u64 = 0x1111_1111_1111_1111;
+/// Multiplying the 16 bits of a plane of bricks by this repeats them at every z.
+const EVERY_PLANE: u64 = 0x0001_0001_0001_0001;
+
+/// A view of one block's bricks.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Bricks<'a> {
+    /// The mask of the bricks that are partly set.
     pub mixed: u64,
+    /// The mask of the bricks that are wholly set.
     pub full: u64,
     /// The mixed bricks, in order.
     pub stored: &'a [Brick],
@@ -37,13 +52,15 @@ impl<'a> Bricks<'a> {
         self.mixed | self.full == 0
     }
 
+    /// `None` if the brick is empty.
     #[inline(always)]
     pub fn brick(self, index: usize) -> Option<&'a Brick> {
         let bit = 1u64 << index;
         if self.mixed & bit == 0 {
             return (self.full & bit != 0).then_some(&FULL);
         }
-        self.stored.get((self.mixed & (bit - 1)).count_ones() as usize)
+        let stored_before = (self.mixed & (bit - 1)).count_ones();
+        self.stored.get(stored_before as usize)
     }
 
     /// The bricks that are not empty and have their bit in `wanted`, each with its least voxel.
@@ -58,51 +75,63 @@ impl<'a> Bricks<'a> {
     /// The bits of the bricks that `span`, relative to the block, overlaps.
     #[inline(always)]
     pub fn mask_of(span: Span) -> u64 {
-        let bricks = span.intersection(super::rows::WHOLE_BLOCK).coarse(3);
+        let bricks = span.intersection(WHOLE_BLOCK).coarse(BRICK_SHIFT);
+        // The span's range on one axis, as a run of bits with `stride` of them to a brick.
         let run = |axis: usize, stride: i32| {
             u64::MAX.unbounded_shl((bricks.min[axis] * stride) as u32)
                 & !u64::MAX.unbounded_shl((bricks.max[axis] * stride) as u32)
         };
-        (run(0, 1) * 0x1111_1111_1111_1111) & (run(1, 4) * 0x0001_0001_0001_0001) & run(2, 16)
+        let within_x = run(0, 1) * EVERY_LINE;
+        let within_y = run(1, 4) * EVERY_PLANE;
+        let within_z = run(2, 16);
+        within_x & within_y & within_z
     }
 
     /// Only the low five bits of each coordinate count.
     #[inline]
     pub fn get(self, voxel: IVec3) -> bool {
-        let (brick, within) = ((voxel >> 3i32) & 3i32, voxel & 7i32);
+        let brick = (voxel >> BRICK_SHIFT) & 3i32;
+        let within = voxel & 7i32;
         let brick = self.brick((brick.x + 4 * brick.y + 16 * brick.z) as usize);
         brick.is_some_and(|brick| brick[within.z as usize] >> (within.x + 8 * within.y) & 1 != 0)
     }
 
+    /// The number of set voxels.
     pub fn count(self) -> u64 {
         let words = self.stored.as_flattened();
         let stored: u32 = vectorized(
             #[inline(always)]
             || words.iter().map(|word| word.count_ones()).sum(),
         );
-        u64::from(stored + 512 * self.full.count_ones())
+        u64::from(stored + BRICK_VOXELS * self.full.count_ones())
     }
 
     /// The box around the set voxels, relative to the block.
     pub fn span(self) -> Span {
-        // The bricks of each layer along each axis, laid over each other.
-        let mut layers = [[[0u64; 8]; 4]; 3];
+        // Along each axis the block is four slabs, each a brick thick. ORing a slab's bricks into one keeps
+        // which of its eight coordinates on that axis are used.
+        let mut slabs = [[[0u64; 8]; 4]; 3];
         let mixed = set_bits(self.mixed).zip(self.stored);
-        for (index, brick) in mixed.chain(set_bits(self.full).map(|index| (index, &FULL))) {
-            for (axis, layers) in layers.iter_mut().enumerate() {
-                layers[index >> (2 * axis) & 3].iter_mut().zip(brick).for_each(|(all, word)| *all |= word);
+        let full = set_bits(self.full).map(|index| (index, &FULL));
+        for (index, brick) in mixed.chain(full) {
+            for (axis, slabs) in slabs.iter_mut().enumerate() {
+                let slab = &mut slabs[index >> (2 * axis) & 3];
+                for (merged, word) in slab.iter_mut().zip(brick) {
+                    *merged |= word;
+                }
             }
         }
+        // For each axis, a bit for each coordinate at which some voxel is set.
         let mut used = [0u32; 3];
-        let [across_x, across_y, across_z] = layers;
-        for layer in 0..4 {
-            let square = |brick: Brick| brick.iter().fold(0, |all, slice| all | slice).to_le_bytes();
-            let (rows, columns) =
-                (square(across_y[layer]), square(across_x[layer]).iter().fold(0, |all, row| all | row));
-            used[0] |= u32::from(columns) << (8 * layer);
+        let [across_x, across_y, across_z] = slabs;
+        let rows_of_any_slice = |brick: Brick| brick.iter().fold(0, |any, slice| any | slice).to_le_bytes();
+        for slab in 0..4 {
+            let used_x = rows_of_any_slice(across_x[slab]).iter().fold(0, |any, row| any | row);
+            used[0] |= u32::from(used_x) << (8 * slab);
+            let rows = rows_of_any_slice(across_y[slab]);
             for i in 0..8 {
-                used[1] |= u32::from(rows[i] != 0) << (8 * layer + i);
-                used[2] |= u32::from(across_z[layer][i] != 0) << (8 * layer + i);
+                used[1] |= u32::from(rows[i] != 0) << (8 * slab + i);
+                used[2] |= u32::from(across_z[slab][i] != 0) << (8 * slab + i);
             }
         }
         let min = used.map(|bits| bits.trailing_zeros() as i32);
@@ -129,12 +158,13 @@ impl<'a> Bricks<'a> {
     }
 }
 
-/// ORs a brick into rows that have `stride` to a slice, from the first of them and from bit `x`.
+/// ORs a brick into `rows`, in which slices are `stride` rows apart. Its least voxel goes to bit `x` of row 0.
 #[inline(always)]
 pub fn add_brick(rows: &mut [u32], stride: usize, brick: &Brick, x: i32) {
     let rows = &mut rows[..7 * stride + 8];
     for (z, word) in brick.iter().enumerate() {
-        let (eight, bytes) = (&mut rows[z * stride..][..8], word.to_le_bytes());
+        let eight = &mut rows[z * stride..][..8];
+        let bytes = word.to_le_bytes();
         for y in 0..8 {
             eight[y] |= u32::from(bytes[y]) << x;
         }
@@ -155,6 +185,10 @@ impl OwnedBricks {
     }
 }
 
+/// Classifies the bricks, then copies out the mixed ones.
+///
+/// A row runs through a *bar* of four bricks along x, with one byte in each. So the OR and the AND of a bar's
+/// 64 rows tell, byte by byte, which of its bricks have any voxel set and which have all.
 #[inline(always)]
 fn pack(rows: &Rows) -> OwnedBricks {
     let (mut mixed, mut full) = (0u64, 0u64);
@@ -186,7 +220,7 @@ fn pack(rows: &Rows) -> OwnedBricks {
     OwnedBricks { mixed, full, stored }
 }
 
-/// One z slice of a bar of four bricks along x.
+/// The eight rows in slice `z` of a bar. Bars are numbered y + 4 z, in bricks.
 #[inline(always)]
 fn bar_slice(rows: &Rows, bar: usize, z: usize) -> &[u32; 8] {
     &rows.0[bar / 4 % 4 * 8 + z].as_chunks().0[bar % 4]

@@ -21,7 +21,21 @@ pub const VOXEL_SIZES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
 /// By this many voxels a surface is thickened, and a sight line too, so that rounding opens no seam.
 pub const MARGIN: f64 = 1.0 / 1024.0;
 
+/// The low bits of a block's id, which place it within its region.
+const LOCAL_BITS: i32 = 3 * REGION_SHIFT;
+/// Keeps a block's coordinate within its region.
+const LOCAL_MASK: i32 = (1 << REGION_SHIFT) - 1;
+/// The fraction bits of a reciprocal. Rounding it up adds less than n / 2⁴⁰ to the quotient of n. That is
+/// under 1 / divisor while both are at most [`MAX_REGIONS`], so the whole part is exact.
+const RECIPROCAL_BITS: u32 = 40;
+/// The least [`Layout::inset`], in voxels.
+const LEAST_INSET: f64 = 1.0 / 32.0;
+/// Added to a coordinate to make it positive, so that dropping its fraction rounds it down.
+const BIAS: i32 = 4 * MAX_COORDINATE;
+
 /// A block's number in one map. A cell goes by the id of its least block.
+///
+/// It is 512 times the region's number, plus x + 8 y + 64 z within the region. Regions count with x fastest.
 pub type BlockId = u32;
 
 /// The grid of a map. It is anchored at the world's origin.
@@ -35,7 +49,8 @@ pub struct Layout {
     pub extent: Span,
     /// The regions that the extent overlaps.
     pub regions: Span,
-    /// 2⁴⁰ over the number of regions along x, and along y, rounded up. Dividing is slow.
+    /// One over the number of regions along x, and along y, in fixed point. Every cell lookup divides by
+    /// these numbers, and multiplying is several times faster.
     reciprocals: [u64; 2],
     /// How far waypoints stay inside their boxes, in voxels: more than rounding to `f32` moves them.
     pub inset: f64,
@@ -54,14 +69,17 @@ impl Layout {
             && bounds.union(extent) == extent
             && farthest <= MAX_COORDINATE
             && regions.volume() <= MAX_REGIONS;
-        valid.then(|| Self {
+        if !valid {
+            return None;
+        }
+        Some(Self {
             voxel_size: settings.voxel_size,
             voxels_per_metre: settings.voxel_size.recip(),
             bounds,
             extent,
             regions,
-            reciprocals: [0, 1].map(|axis| (1u64 << 40).div_ceil(regions.size()[axis] as u64)),
-            inset: (f64::from(farthest) * f64::from(f32::EPSILON) * 2.0).max(1.0 / 32.0),
+            reciprocals: [0, 1].map(|axis| (1u64 << RECIPROCAL_BITS).div_ceil(regions.size()[axis] as u64)),
+            inset: (f64::from(farthest) * f64::from(f32::EPSILON) * 2.0).max(LEAST_INSET),
             lift: 0.0,
         })
     }
@@ -69,6 +87,7 @@ impl Layout {
     /// The grid as a walker sees it: a point exactly on top of a solid voxel is free, margins and all.
     pub fn lifted(self) -> Self {
         let farthest = f64::from(self.extent.min.y.abs().max(self.extent.max.y.abs()));
+        // The lift must clear the floor's own margin, and the rounding of an `f32` at the farthest height.
         // A power of two adds and subtracts exactly, so the floor at height 0 stays at 0.
         let margins = (1.0 + farthest * f64::from(f32::EPSILON) / MARGIN) as u32 + 1;
         Self { lift: MARGIN * f64::from(margins.next_power_of_two()), ..self }
@@ -105,48 +124,56 @@ impl Layout {
             .all()
     }
 
+    /// `None` outside the map's regions.
     #[inline]
     pub fn block_id(&self, block: IVec3) -> Option<BlockId> {
-        let (region, size) =
-            ((block >> REGION_SHIFT) - self.regions.min, self.regions.max - self.regions.min);
-        (region.cmpge(IVec3::ZERO) & region.cmplt(size)).all().then(|| {
-            let local = block & 7;
-            ((region.x + size.x * (region.y + size.y * region.z)) << 9
-                | local.z << 6
-                | local.y << 3
-                | local.x) as BlockId
-        })
+        let region = (block >> REGION_SHIFT) - self.regions.min;
+        let size = self.regions.max - self.regions.min;
+        if !(region.cmpge(IVec3::ZERO) & region.cmplt(size)).all() {
+            return None;
+        }
+        let number = region.x + size.x * (region.y + size.y * region.z);
+        let local = block & LOCAL_MASK;
+        let id = number << LOCAL_BITS | local.z << (2 * REGION_SHIFT) | local.y << REGION_SHIFT | local.x;
+        Some(id as BlockId)
     }
 
-    /// The inverse of [`Self::block_id`].
+    /// The inverse of [`Self::block_id`]. An id from a damaged file is clamped, so that nothing overflows.
     #[inline]
     pub fn block(&self, id: BlockId) -> IVec3 {
         let size = self.regions.max - self.regions.min;
-        let divide = |number: i32, axis: usize| ((number as u64 * self.reciprocals[axis]) >> 40) as i32;
-        let region = (id >> 9).min(MAX_REGIONS as u32) as i32;
-        let row = divide(region, 0);
+        let divide =
+            |number: i32, axis: usize| ((number as u64 * self.reciprocals[axis]) >> RECIPROCAL_BITS) as i32;
+        let number = (id >> LOCAL_BITS).min(MAX_REGIONS as u32) as i32;
+        let row = divide(number, 0);
         let slice = divide(row, 1);
-        let region = IVec3::new(region - row * size.x, row - slice * size.y, slice);
-        let local = IVec3::new(id as i32, (id >> 3) as i32, (id >> 6) as i32) & 7;
+        let region = IVec3::new(number - row * size.x, row - slice * size.y, slice);
+        let local = IVec3::new(id as i32, (id >> REGION_SHIFT) as i32, (id >> (2 * REGION_SHIFT)) as i32);
+        let local = local & LOCAL_MASK;
         ((region.min(size) + self.regions.min) << REGION_SHIFT) + local
     }
 }
 
-/// The voxel that holds a point within the limits. `floor` is a library call on plain x86-64.
+/// The voxel that holds a point within the limits. It avoids `floor`, a library call on plain x86-64.
 #[inline(always)]
 pub fn voxel_of(point: DVec3) -> IVec3 {
-    const BIAS: i32 = 4 * MAX_COORDINATE;
     (point + f64::from(BIAS)).as_ivec3().wrapping_sub(IVec3::splat(BIAS))
 }
 
 /// Like [`voxel_of`], for a point that is known to be no NaN, and nearer than 4 times [`MAX_COORDINATE`].
 ///
-/// Converting with `as` saturates, which takes several instructions and does not vectorize. The sum has a
-/// fixed exponent, so its bits are the coordinate in fixed point.
+/// Converting with `as` saturates, which takes several instructions and does not vectorize, so this reads the
+/// float's bits. Adding 3 `BIAS` puts any such coordinate between 2²³ and 2²⁴. All those numbers have one
+/// exponent, and their mantissa is the coordinate plus `BIAS` in fixed point:
+///
+/// ```text
+/// | sign, exponent: 12 bits | whole part: 23 bits | fraction: 29 bits |
+/// ```
 #[inline(always)]
 pub fn voxel_of_near(point: DVec3) -> IVec3 {
-    const BIAS: i32 = 4 * MAX_COORDINATE;
-    let floor = |at: f64| ((at + f64::from(3 * BIAS)).to_bits() >> 29) as i32 & (2 * BIAS - 1);
+    const FRACTION_BITS: u32 = 29;
+    const WHOLE_MASK: i32 = 2 * BIAS - 1;
+    let floor = |at: f64| ((at + f64::from(3 * BIAS)).to_bits() >> FRACTION_BITS) as i32 & WHOLE_MASK;
     IVec3::new(floor(point.x), floor(point.y), floor(point.z)) - BIAS
 }
 

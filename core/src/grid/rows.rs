@@ -1,4 +1,8 @@
 //! The voxels of one block as bits, in the form that the kernels work on.
+//!
+//! A *row* is the 32 voxels along x at one y and z, as a `u32`. A *slice* is the 32 rows at one z. One
+//! operation on a row handles 32 voxels, and the compiler puts eight rows in a vector, so the loops here and
+//! in the kernels run over whole slices and mask what they do not want instead of branching.
 
 use std::ops::{BitAndAssign, BitOrAssign, Deref, DerefMut, Range, SubAssign};
 
@@ -13,7 +17,7 @@ use super::span::Span;
 #[repr(align(32))]
 pub struct Rows(pub [[u32; 32]; 32]);
 
-/// Any number of rows, in eights that are aligned as vector loads like them.
+/// Any number of rows, aligned for vector loads of eight.
 #[derive(Default)]
 pub struct RowBuffer(Vec<u32x8>);
 
@@ -44,6 +48,9 @@ impl DerefMut for RowBuffer {
 /// All the voxels of a block, relative to it.
 pub const WHOLE_BLOCK: Span = Span { min: IVec3::ZERO, max: IVec3::splat(BLOCK) };
 
+/// A whole slice is four vectors, so fewer rows than this are faster to set one by one.
+const FEW_ROWS: usize = 4;
+
 /// The bits from `start` up to `end`, both from 0 to 32.
 #[inline(always)]
 pub fn bit_run(start: u32, end: u32) -> u32 {
@@ -65,6 +72,7 @@ pub fn spread_over(ys: u32, row: u32) -> [u32; 32] {
 pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        // Clears the lowest set bit.
         bits &= bits.wrapping_sub(1);
         index
     })
@@ -81,17 +89,23 @@ impl Rows {
         rows
     }
 
+    /// Sets the voxels of `span` that lie in the block.
     #[inline(always)]
     pub fn fill(&mut self, span: Span) {
         let (mask, ys, zs) = ranges(span);
-        if ys.len() < 4 {
-            return self.0[zs]
-                .iter_mut()
-                .for_each(|slice| slice[ys.clone()].iter_mut().for_each(|row| *row |= mask));
+        if ys.len() < FEW_ROWS {
+            for slice in &mut self.0[zs] {
+                for row in &mut slice[ys.clone()] {
+                    *row |= mask;
+                }
+            }
+            return;
         }
         let masks = spread_over(bit_run(ys.start as u32, ys.end as u32), mask);
         for slice in &mut self.0[zs] {
-            slice.iter_mut().zip(&masks).for_each(|(row, mask)| *row |= mask);
+            for (row, mask) in slice.iter_mut().zip(&masks) {
+                *row |= mask;
+            }
         }
     }
 
@@ -122,7 +136,9 @@ impl Rows {
     #[inline(always)]
     pub fn claim_from(&mut self, free: &mut Self) {
         for (row, free) in self.0.as_flattened_mut().iter_mut().zip(free.0.as_flattened_mut()) {
-            (*row, *free) = (*row & *free, *free & !*row);
+            let wanted = *row;
+            *row = wanted & *free;
+            *free &= !wanted;
         }
     }
 
@@ -134,6 +150,7 @@ impl Rows {
     }
 }
 
+/// The part of `span` in the block: a row mask for x, and ranges of y and z.
 #[inline(always)]
 fn ranges(span: Span) -> (u32, Range<usize>, Range<usize>) {
     let min = span.min.clamp(WHOLE_BLOCK.min, WHOLE_BLOCK.max);

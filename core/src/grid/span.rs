@@ -81,6 +81,7 @@ impl Span {
     /// Whether the two meet in a face, or a part of one.
     #[inline]
     pub fn shares_face(self, other: Self) -> bool {
+        // They do if what they have in common is flat on exactly one axis, and reversed on none.
         let common = self.intersection(other);
         common.min.cmple(common.max).all() && common.min.cmpeq(common.max).bitmask().count_ones() == 1
     }
@@ -129,7 +130,7 @@ impl Span {
 
     /// Every point, x fastest.
     pub fn points(self) -> impl Iterator<Item = IVec3> {
-        let first = Some(self.min).filter(|_| !self.is_empty());
+        let first = if self.is_empty() { None } else { Some(self.min) };
         std::iter::successors(first, move |&IVec3 { x, y, z }| {
             if x + 1 < self.max.x {
                 Some(IVec3::new(x + 1, y, z))
@@ -141,13 +142,14 @@ impl Span {
         })
     }
 
-    /// The six layers, one unit thick, that lie against its faces.
+    /// The six slabs, one unit thick, that lie against its faces.
     pub fn shell(self) -> impl Iterator<Item = Self> {
         (0..6).map(move |face| {
-            let (axis, mut layer) = (face / 2, self);
-            layer.min[axis] = if face % 2 == 0 { self.min[axis] - 1 } else { self.max[axis] };
-            layer.max[axis] = layer.min[axis] + 1;
-            layer
+            let axis = face / 2;
+            let mut slab = self;
+            slab.min[axis] = if face % 2 == 0 { self.min[axis] - 1 } else { self.max[axis] };
+            slab.max[axis] = slab.min[axis] + 1;
+            slab
         })
     }
 
@@ -166,12 +168,15 @@ impl Span {
 
     /// The fractions of the segment at which it enters and leaves the box.
     pub fn clip_segment(self, from: DVec3, to: DVec3) -> Option<[f64; 2]> {
-        let (min, max, along) = (self.min.as_dvec3() - from, self.max.as_dvec3() - from, to - from);
+        let min = self.min.as_dvec3() - from;
+        let max = self.max.as_dvec3() - from;
+        let along = to - from;
         let [mut enter, mut leave] = [0.0f64, 1.0];
         for axis in 0..3 {
             if along[axis] != 0.0 {
                 let (a, b) = (min[axis] / along[axis], max[axis] / along[axis]);
-                (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+                enter = enter.max(a.min(b));
+                leave = leave.min(a.max(b));
             } else if min[axis] > 0.0 || max[axis] < 0.0 {
                 return None;
             }

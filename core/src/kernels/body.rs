@@ -11,13 +11,13 @@ use crate::grid::{MARGIN, Span};
 pub const MAX_HEIGHT: i32 = 256;
 /// The highest step, in voxels: three of them then fit in one word.
 pub const MAX_STEP: i32 = 20;
-/// The widest cell, in voxels.
+/// The widest square of a walker's lattice, in voxels.
 pub const MAX_CELL: u32 = 64;
 
 /// What solids take space from.
 #[derive(Debug, Clone)]
 pub struct Body {
-    /// A flyer's ball, or one level of a walker's cylinder.
+    /// A flyer's ball, or one disc of a walker's cylinder.
     pub ball: Ball,
     /// `None` for a flyer.
     pub gait: Option<Gait>,
@@ -28,9 +28,9 @@ pub struct Body {
 pub struct Gait {
     /// The most that the floor rises or falls from one column to the next.
     pub step: i32,
-    /// The levels that the walker reaches into, with its feet anywhere in the first.
+    /// How many voxels of a column the walker can touch, with its feet anywhere in the lowest.
     pub height: i32,
-    /// The width of a cell.
+    /// The width of a square of its lattice.
     pub cell: i32,
     /// The square of the steepest gradient. `None` for no limit.
     pub steepest: Option<f64>,
@@ -51,12 +51,15 @@ impl Body {
             && (0.0..=agent.height / 2.0).contains(&agent.step)
             && (0.0..=90.0).contains(&agent.slope)
             && (1..=MAX_CELL).contains(&agent.cell);
-        let gait = valid.then(|| Gait {
+        if !valid {
+            return None;
+        }
+        let gait = Gait {
             step: step as i32,
             height: height as i32 + 1,
             cell: agent.cell as i32,
             steepest: (agent.slope < 90.0).then(|| squared_tangent(agent.slope.into())),
-        })?;
+        };
         Some(Self { ball: Ball::new(voxels(agent.radius))?.flattened(), gait: Some(gait) })
     }
 

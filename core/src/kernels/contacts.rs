@@ -11,19 +11,21 @@ use crate::grid::Span;
 pub struct Contact {
     pub from: u16,
     pub to: PieceId,
+    /// The box around all the faces that the two share.
     pub span: Span,
+    /// The area of those faces.
     pub area: u32,
 }
 
 impl Contact {
-    /// The contacts that a cell's links record.
+    /// The contacts that a cell stores, unpacked.
     pub fn of<'a>(cell: CellView<'a>) -> impl Iterator<Item = Self> + use<'a> {
         cell.pieces().flat_map(move |(from, piece)| {
-            cell.contacts(piece).iter().map(move |link| Self {
+            cell.contacts(piece).iter().map(move |packed| Self {
                 from,
-                to: PieceId::behind(link),
-                span: cell.span_of(link),
-                area: link.area.into(),
+                to: PieceId::behind(packed),
+                span: cell.span_of(packed),
+                area: packed.area.into(),
             })
         })
     }
@@ -35,11 +37,13 @@ pub fn for_each_neighbour<'a>(
     cell_at: impl Fn(IVec3) -> Option<CellView<'a>>,
     mut visit: impl FnMut(CellView<'a>),
 ) {
-    for layer in place.span.blocks().shell() {
-        for block in layer.points() {
-            // A merged cell is met many times; it counts at its first block in this layer.
-            let is_first = |cell: &CellView| cell.place.span.blocks().intersection(layer).min == block;
-            if let Some(cell) = cell_at(block).filter(|cell| !cell.place.span.is_empty()).filter(is_first) {
+    for slab in place.span.blocks().shell() {
+        for block in slab.points() {
+            // A merged cell is met many times; it counts at its first block in this slab.
+            if let Some(cell) = cell_at(block)
+                && !cell.place.span.is_empty()
+                && cell.place.span.blocks().intersection(slab).min == block
+            {
                 visit(cell);
             }
         }
@@ -64,7 +68,7 @@ pub fn find_contacts<'a>(cell: CellView, cell_at: impl Fn(IVec3) -> Option<CellV
     found
 }
 
-/// Each pair of pieces is found from the later one, so the boxes of the first need no look.
+/// Adds the contacts within one cell. Each pair of pieces is found from the later one, and then mirrored.
 fn add_inner_contacts(cell: CellView, found: &mut Vec<Contact>) {
     if cell.contents.pieces.len() < 2 {
         return;
@@ -89,13 +93,14 @@ fn add(found: &mut Vec<Contact>, start: usize, own: FreeBox, to: PieceId, theirs
     let area = face.size().max(IVec3::ONE).element_product() as u32;
     match found[start..].iter_mut().rev().find(|contact| (contact.from, contact.to) == (own.piece, to)) {
         Some(contact) => {
-            (contact.span, contact.area) = (contact.span.union(face), contact.area.saturating_add(area))
+            contact.span = contact.span.union(face);
+            contact.area = contact.area.saturating_add(area);
         }
         None => found.push(Contact { from: own.piece, to, span: face, area }),
     }
 }
 
-/// Stores `contacts` as the links of the cell at `place`, in one order however they were found.
+/// Packs the contacts of the cell at `place`, in one order however found, and gives each piece its run.
 pub fn pack_contacts(mut contacts: Vec<Contact>, place: Place, pieces: &mut [Piece]) -> Vec<PackedContact> {
     contacts.sort_unstable_by_key(|contact| (contact.from, contact.to));
     let mut end = 0;
@@ -104,12 +109,12 @@ pub fn pack_contacts(mut contacts: Vec<Contact>, place: Place, pieces: &mut [Pie
         end += contacts[start..].iter().take_while(|contact| usize::from(contact.from) == index).count();
         piece.contacts = [start as u32, end as u32];
     }
-    let link = |contact: &Contact| PackedContact {
+    let pack = |contact: &Contact| PackedContact {
         cell: contact.to.cell,
         piece: contact.to.index,
         area: contact.area.min(u16::MAX.into()) as u16,
         corners: [contact.span.min, contact.span.max]
             .map(|at| (at - place.origin).to_array().map(|n| n as u16)),
     };
-    contacts.iter().map(link).collect()
+    contacts.iter().map(pack).collect()
 }

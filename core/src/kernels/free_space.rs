@@ -1,4 +1,7 @@
 //! Builds one block of an agent's free space from the solids around it.
+//!
+//! The solids are dilated by the agent's body. What they leave free is split into zones, first by sector and
+//! then by the door leaves that would stand there, and each zone is cut into boxes and pieces.
 
 use glam::IVec3;
 use navbake_formats::records::{Gate, NONE};
@@ -41,8 +44,34 @@ fn placed<'a>(solids: &[Near<'a>]) -> impl Iterator<Item = (IVec3, Bricks<'a>)> 
     solids.iter().map(|&(_, offset, bricks)| (offset, bricks))
 }
 
+/// The solids that can take space from the block at `place`: fixed ones, and leaves sorted by gate.
+fn solids_near<'a>(
+    solids: &impl SolidSource<'a>,
+    body: &Body,
+    place: Place,
+) -> (Vec<Near<'a>>, Vec<Near<'a>>) {
+    let mut fixed = Vec::with_capacity(32);
+    let mut leaves = Vec::new();
+    if place.span.is_empty() {
+        return (fixed, leaves);
+    }
+    let block = place.origin >> BLOCK_SHIFT;
+    let affecting = body.affecting(place.span);
+    for near in affecting.blocks().points() {
+        solids.for_each_solid(near, |gate, bricks| {
+            if gate.is_none() {
+                fixed.push((None, near - block, bricks));
+            } else if bricks.span().moved(near << BLOCK_SHIFT).overlaps(affecting) {
+                leaves.push((gate, near - block, bricks));
+            }
+        });
+    }
+    leaves.sort_unstable_by_key(|&(gate, ..)| gate);
+    (fixed, leaves)
+}
+
 impl CellBuilder {
-    /// An agent's cell of empty blocks, without links. A flyer has all of it and a walker none.
+    /// An agent's cell of empty blocks, without contacts. A flyer has all of it and a walker none.
     pub fn merged(body: &Body, place: Place, sector: u32) -> OwnedCell {
         match body.gait {
             None => merged_cell(place, sector),
@@ -50,7 +79,7 @@ impl CellBuilder {
         }
     }
 
-    /// The free space of the block at `place`, without links. `rooms` is the block's cell of the room layer.
+    /// The free space of the block at `place`, without contacts. `rooms` is the block's cell of the room layer.
     ///
     /// Door leaves take no space here. The space that each would take becomes pieces of its own, so that
     /// a door opens and closes without a rebuild, and each query can treat it differently.
@@ -62,18 +91,7 @@ impl CellBuilder {
         place: Place,
     ) -> OwnedCell {
         let block = place.origin >> BLOCK_SHIFT;
-        let reached = body.affecting(place.span);
-        let (mut fixed, mut leaves) = (Vec::with_capacity(32), Vec::new());
-        for near in reached.blocks().points().filter(|_| !place.span.is_empty()) {
-            solids.for_each_solid(near, |gate, bricks| match gate {
-                Some(_) if bricks.span().moved(near << BLOCK_SHIFT).overlaps(reached) => {
-                    leaves.push((gate, near - block, bricks));
-                }
-                Some(_) => {}
-                None => fixed.push((None, near - block, bricks)),
-            });
-        }
-        leaves.sort_unstable_by_key(|&(gate, ..)| gate);
+        let (fixed, leaves) = solids_near(solids, body, place);
         let mut free = Rows::of(place.span.moved(-place.origin));
         match &body.gait {
             None => free -= &self.grow(&fixed, &body.ball),
@@ -101,7 +119,9 @@ impl CellBuilder {
 
     /// Where a walker's feet can be. `None` if nowhere.
     fn stand(&mut self, solids: &[Near], disc: &Ball, gait: &Gait, lowest: i32) -> Option<Rows> {
-        self.footing.find_floors(placed(solids), gait, lowest).then_some(())?;
+        if !self.footing.find_floors(placed(solids), gait, lowest) {
+            return None;
+        }
         self.footing.avoid(placed(solids), &mut self.surroundings, disc, gait);
         self.footing.keep_walkable(gait);
         Some(self.footing.bands(gait)).filter(|bands| !bands.is_empty())
@@ -116,6 +136,7 @@ impl CellBuilder {
         blocked
     }
 
+    /// Starts the zones: one for each sector, one for what holes have opened, and one for sealed pockets.
     fn split_by_sector(&mut self, mut free: Rows, rooms: CellView, place: Place, holes: Option<&Rows>) {
         self.zones.clear();
         let mut sectors: Vec<u32> = Vec::new();
@@ -125,8 +146,9 @@ impl CellBuilder {
             }
         }
         let has_pockets = rooms.pieces().any(|(_, piece)| piece.sector == NONE);
-        if let ([only], false, None) = (&sectors[..], has_pockets, holes) {
-            return self.zones.push(Zone::new(free, *only));
+        if sectors.len() == 1 && !has_pockets && holes.is_none() {
+            self.zones.push(Zone::new(free, sectors[0]));
+            return;
         }
         vectorized(
             #[inline(always)]
@@ -138,14 +160,19 @@ impl CellBuilder {
                         zone.rows.fill(Span::moved(room.span, -place.origin));
                     }
                 }
-                self.zones.iter_mut().for_each(|zone| zone.rows.claim_from(&mut free));
-                self.zones.extend(holes.map(|holes| Zone::new(free.take(holes), CARVED)));
+                for zone in &mut self.zones {
+                    zone.rows.claim_from(&mut free);
+                }
+                if let Some(holes) = holes {
+                    self.zones.push(Zone::new(free.take(holes), CARVED));
+                }
                 self.zones.push(Zone::new(free, NONE));
                 self.zones.retain(|zone| !zone.rows.is_empty());
             },
         );
     }
 
+    /// Moves the `blocked` voxels of each zone into a new zone that has this gate too.
     fn split_by_gate(&mut self, gate: Gate, blocked: &Rows) {
         vectorized(
             #[inline(always)]
@@ -154,7 +181,8 @@ impl CellBuilder {
                     let zone = &mut self.zones[index];
                     let rows = zone.rows.take(blocked);
                     if !rows.is_empty() {
-                        let (label, gates) = (zone.label, [&zone.gates[..], &[gate]].concat());
+                        let label = zone.label;
+                        let gates = [&zone.gates[..], &[gate]].concat();
                         self.zones.push(Zone { rows, label, gates });
                     }
                 }

@@ -1,4 +1,23 @@
-//! Grows solid voxels by an agent's radius.
+//! Grows solid voxels by an agent's radius: a binary dilation by a [`Ball`].
+//!
+//! 1. The solids in and around the block are copied into three buffers of rows, side by side along x.
+//! 2. They are dilated by the ball's brush of 3 by 3 rows.
+//! 3. For each half-width in turn, the middle buffer is dilated along x by one more voxel. Each stroke of
+//!    that half-width then ORs it into the result, moved by the stroke's y and z.
+//!
+//! ```text
+//!             BEFORE     MIDDLE     AFTER
+//!           +----------+----------+----------+
+//!   pad     |          |          |          |     y, z
+//!           |          +----------+          |      ^
+//!   32 rows |          |  block   |          |      |
+//!           |          +----------+          |      +--> x
+//!   pad     |          |          |          |
+//!           +----------+----------+----------+
+//!             32 bits    32 bits    32 bits
+//! ```
+//!
+//! Each buffer is a square of `side` by `side` rows, with the row (y, z) at index z * `side` + y.
 
 use std::ops::Range;
 
@@ -10,20 +29,23 @@ use crate::grid::{BLOCK, Bricks, RowBuffer, Rows, Span, WHOLE_BLOCK, add_brick};
 
 const BEFORE: usize = 0;
 const MIDDLE: usize = 1;
+const AFTER: usize = 2;
+/// Up to this padding, only the high half of a row of `BEFORE` matters and only the low half of a row of
+/// `AFTER`. One buffer then holds both, which saves a third of the work.
+const MAX_SHARED_PAD: usize = 16;
 
 /// The solids in and around one block. Reused from block to block.
 #[derive(Default)]
 pub struct Surroundings {
     /// The voxels that matter, relative to the block.
     window: Span,
-    /// The margin in y and z, in whole bricks.
+    /// The voxels kept on each side of the block in y and z: the radius, rounded up to whole bricks.
     pad: usize,
-    /// The rows of the block before in x, of the block itself and of the block after. Within a margin of
-    /// 16, the first also serves as the last: each needs only half of its bits.
-    columns: [RowBuffer; 3],
-    /// The middle column, grown along x.
+    /// Indexed by `BEFORE`, `MIDDLE` and [`Self::after`].
+    buffers: [RowBuffer; 3],
+    /// The middle buffer, dilated along x. Before that, it is scratch for the brush.
     widened: RowBuffer,
-    /// The slices that hold anything.
+    /// The slices of the buffers that hold anything. The others are neither read nor cleared.
     used: Range<usize>,
     /// Where the strokes of one width start in `widened`, for the block's first slice.
     starts: Vec<u16>,
@@ -47,38 +69,50 @@ impl Surroundings {
         BLOCK as usize + 2 * self.pad
     }
 
+    /// The buffer that holds the blocks after this one in x.
     #[inline(always)]
     fn after(&self) -> usize {
-        if self.pad <= 16 { BEFORE } else { 2 }
+        if self.pad <= MAX_SHARED_PAD { BEFORE } else { AFTER }
     }
 
+    #[inline(always)]
+    fn buffers_in_use(&self) -> usize {
+        self.after().max(MIDDLE) + 1
+    }
+
+    /// The indices of the rows of some slices.
     #[inline(always)]
     fn rows(&self, slices: &Range<usize>) -> Range<usize> {
         slices.start * self.side()..slices.end * self.side()
     }
 
     fn reset(&mut self, ball: &Ball) {
-        let (used, count) = (self.rows(&self.used), self.after().max(MIDDLE) + 1);
-        for column in &mut self.columns[..count] {
-            column[used.clone()].fill(0);
+        let used = self.rows(&self.used);
+        let count = self.buffers_in_use();
+        for buffer in &mut self.buffers[..count] {
+            buffer[used.clone()].fill(0);
         }
         self.window = WHOLE_BLOCK.grown(ball.half_width());
         self.pad = (ball.half_width() as usize).next_multiple_of(8);
         let area = self.side().pow(2);
-        self.columns.iter_mut().chain([&mut self.widened]).for_each(|rows| rows.resize(area));
+        for buffer in &mut self.buffers {
+            buffer.resize(area);
+        }
+        self.widened.resize(area);
         self.used = 0..0;
     }
 
     fn add(&mut self, offset: IVec3, bricks: Bricks) {
-        let (side, origin) = (self.side(), offset * BLOCK + self.pad as i32);
-        let column = [BEFORE, MIDDLE, self.after()][(offset.x + 1) as usize];
+        let side = self.side();
+        let origin = offset * BLOCK + self.pad as i32;
+        let buffer = [BEFORE, MIDDLE, self.after()][(offset.x + 1) as usize];
         vectorized(
             #[inline(always)]
             || {
-                let column = &mut self.columns[column][..];
+                let buffer = &mut self.buffers[buffer][..];
                 for (corner, brick) in bricks.among(Bricks::mask_of(self.window.moved(-offset * BLOCK))) {
                     let (y, z) = ((origin.y + corner.y) as usize, (origin.z + corner.z) as usize);
-                    add_brick(&mut column[z * side + y..], side, brick, corner.x);
+                    add_brick(&mut buffer[z * side + y..], side, brick, corner.x);
                     let start = if self.used.is_empty() { z } else { self.used.start.min(z) };
                     self.used = start..self.used.end.max(z + 8);
                 }
@@ -93,50 +127,57 @@ impl Surroundings {
         vectorized(
             #[inline(always)]
             || {
-                let brush = ball.brush.map(|reach| reach as usize);
-                let reach = ball.half_width() as usize - brush[1];
-                let slices = (self.used.start.saturating_sub(brush[1])).max(self.pad - reach)
-                    ..(self.used.end + brush[1]).min(self.pad + 32 + reach);
+                let [brush_y, brush_z] = ball.brush.map(|half_width| half_width as usize);
+                // How far along z a stroke can be centred from the slice that it paints.
+                let stroke_z = ball.half_width() as usize - brush_z;
+                // The slices that hold anything after the brush, and that some stroke reads.
+                let first = self.used.start.saturating_sub(brush_z).max(self.pad - stroke_z);
+                let end = (self.used.end + brush_z).min(self.pad + 32 + stroke_z);
+                let slices = first..end;
                 if slices.is_empty() {
                     return;
                 }
-                if brush != [0, 0] {
-                    self.thicken(brush[0], &slices);
+                if brush_y != 0 || brush_z != 0 {
+                    self.apply_brush(brush_y, &slices);
                 }
-                let reached = slices.start.saturating_sub(self.pad + reach)..slices.end + reach - self.pad;
+                // The slices of the block that those can paint.
+                let painted = first.saturating_sub(self.pad + stroke_z)..(end + stroke_z - self.pad).min(32);
                 for (width, strokes) in ball.strokes.iter().enumerate() {
                     self.widen(width as u32, self.rows(&slices));
-                    self.paint(strokes, reached.start..reached.end.min(32), grown);
+                    self.paint(strokes, painted.clone(), grown);
                 }
             },
         );
     }
 
-    /// Spreads the solids by the brush, which is `height` along y and 1 along z.
+    /// Dilates the buffers by 1 along z, into `widened`, and from there by `height` along y, back again.
     ///
-    /// That wraps around the window's edge, where no stroke is centred.
+    /// Along y that spills from the edge of one slice into the next, but no stroke is centred on an edge.
     #[inline(always)]
-    fn thicken(&mut self, height: usize, slices: &Range<usize>) {
-        let (side, rows, count) = (self.side(), self.rows(slices), self.after().max(MIDDLE) + 1);
+    fn apply_brush(&mut self, height: usize, slices: &Range<usize>) {
+        let side = self.side();
+        let rows = self.rows(slices);
+        let count = self.buffers_in_use();
         let inner = rows.start + height..rows.end - height;
-        for column in &mut self.columns[..count] {
-            spread(column, side, rows.clone(), &mut self.widened);
-            spread(&self.widened, height, inner.clone(), column);
+        for buffer in &mut self.buffers[..count] {
+            spread(buffer, side, rows.clone(), &mut self.widened);
+            spread(&self.widened, height, inner.clone(), buffer);
         }
         self.used = self.used.start.min(slices.start)..self.used.end.max(slices.end);
     }
 
-    /// Takes `widened` from one less than `width` to `width`.
+    /// Takes the dilation of `widened` along x from one less than `width` to `width`.
     #[inline(always)]
     fn widen(&mut self, width: u32, rows: Range<usize>) {
         if width == 0 {
             self.widened[..rows.start].fill(0);
             self.widened[rows.end..].fill(0);
-            return self.widened[rows.clone()].copy_from_slice(&self.columns[MIDDLE][rows]);
+            self.widened[rows.clone()].copy_from_slice(&self.buffers[MIDDLE][rows]);
+            return;
         }
-        let (before, after) =
-            (&self.columns[BEFORE][rows.clone()], &self.columns[self.after()][rows.clone()]);
-        let sources = before.iter().zip(&self.columns[MIDDLE][rows.clone()]).zip(after);
+        let before = &self.buffers[BEFORE][rows.clone()];
+        let after = &self.buffers[self.after()][rows.clone()];
+        let sources = before.iter().zip(&self.buffers[MIDDLE][rows.clone()]).zip(after);
         for (row, ((before, middle), after)) in self.widened[rows].iter_mut().zip(sources) {
             // A shift by 32 wraps to none, which adds nothing new.
             *row |= middle.wrapping_shl(width)
@@ -146,6 +187,7 @@ impl Surroundings {
         }
     }
 
+    /// ORs `widened` into some slices of `grown`, once for each stroke.
     #[inline(always)]
     fn paint(&mut self, strokes: &[[i32; 2]], slices: Range<usize>, grown: &mut Rows) {
         if strokes.is_empty() {
@@ -155,7 +197,7 @@ impl Surroundings {
         self.starts.clear();
         self.starts.extend(strokes.iter().map(|[y, z]| ((z + pad) * side as i32 + y + pad) as u16));
         let widened = &self.widened[..];
-        // Two slices fill half of the vector registers.
+        // Two slices fill half of the vector registers, and stay in them through all the strokes.
         for pair in slices.start / 2..slices.end.div_ceil(2) {
             let both = &mut grown.0.as_chunks_mut::<2>().0[pair];
             let [mut first, mut second] = *both;

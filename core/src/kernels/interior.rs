@@ -1,4 +1,4 @@
-//! The inside of closed meshes.
+//! The inside of closed meshes, by the parity of the faces that a ray along x has crossed.
 
 use std::ops::Range;
 
@@ -14,6 +14,7 @@ use crate::sets::DisjointSets;
 ///
 /// Each shell is filled alone, so parts of one mesh may overlap and may face either way.
 pub fn closed_shells(triangles: &mut [Triangle]) -> Vec<Range<usize>> {
+    // Weld equal corners, by giving them one number.
     let mut numbers = FxHashMap::default();
     let mut number = |corner: [f32; 3]| {
         let next = numbers.len() as u32;
@@ -29,6 +30,7 @@ pub fn closed_shells(triangles: &mut [Triangle]) -> Vec<Range<usize>> {
             edges.push((from.min(to), from.max(to)));
         }
     }
+    // A shell is open if an odd number of triangles use one of its edges.
     edges.sort_unstable();
     let mut open = vec![false; numbers.len()];
     for uses in edges.chunk_by(|a, b| a == b).filter(|uses| uses.len() % 2 == 1) {
@@ -37,13 +39,19 @@ pub fn closed_shells(triangles: &mut [Triangle]) -> Vec<Range<usize>> {
     let mut sorted: Vec<_> = corners.iter().map(|corners| shells.root(corners[0])).zip(0u32..).collect();
     sorted.sort_unstable();
     let given = triangles.to_vec();
-    triangles.iter_mut().zip(&sorted).for_each(|(slot, &(_, index))| *slot = given[index as usize]);
-    let mut end = 0;
-    let runs = sorted.chunk_by(|a, b| a.0 == b.0).filter_map(|shell| {
-        end += shell.len();
-        (!open[shell[0].0 as usize]).then_some(end - shell.len()..end)
-    });
-    runs.collect()
+    for (triangle, &(_, index)) in triangles.iter_mut().zip(&sorted) {
+        *triangle = given[index as usize];
+    }
+    let mut closed = Vec::new();
+    let mut start = 0;
+    for shell in sorted.chunk_by(|a, b| a.0 == b.0) {
+        let (root, _) = shell[0];
+        if !open[root as usize] {
+            closed.push(start..start + shell.len());
+        }
+        start += shell.len();
+    }
+    closed
 }
 
 /// Rays run a little off the centres of voxels, where no modelled edge is likely to lie.
@@ -74,6 +82,7 @@ fn flip_behind([a, b, c]: Corners, rows: &mut Rows) {
             // Two triangles that share an edge get exactly opposite values for it, so no ray slips through.
             let [u, v, w] = [(q, r), (r, p), (p, q)].map(|(from, to)| (from - ray).perp_dot(to - ray));
             if (u > 0.0 && v > 0.0 && w > 0.0) || (u < 0.0 && v < 0.0 && w < 0.0) {
+                // Those values are barycentric weights, which give the x at which the ray hits.
                 let x = (u * a.x + v * b.x + w * c.x) / (u + v + w);
                 rows.0[z][y] ^= bit_run(((x + 0.5) as u32).min(32), 32);
             }

@@ -9,10 +9,15 @@ use crate::grid::{BLOCK_SHIFT, Layout, Rows, Span};
 /// Boxes that cover the blocks of `blocks`, at most a region, for which `is_empty` holds.
 pub fn merge_blocks(blocks: Span, is_empty: impl Fn(IVec3) -> bool) -> Vec<Span> {
     let mut rows = Rows::EMPTY;
-    blocks.points().filter(|&block| is_empty(block)).for_each(|block| rows.set(block - blocks.min));
+    // Each block stands in for a voxel, so that the same cut serves.
+    for block in blocks.points().filter(|&block| is_empty(block)) {
+        rows.set(block - blocks.min);
+    }
     let mut boxes = Vec::new();
     cut(&mut rows, &mut boxes);
-    boxes.iter_mut().for_each(|span| *span = span.moved(blocks.min));
+    for span in &mut boxes {
+        *span = span.moved(blocks.min);
+    }
     boxes
 }
 

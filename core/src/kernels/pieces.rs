@@ -23,9 +23,10 @@ impl Zone {
     }
 }
 
+/// A group of inside-out boxes, which no probe finds.
 const UNUSED: BoxGroup = BoxGroup { min: [[i8::MAX; GROUP]; 3], max: [[0; GROUP]; 3], piece: [0; GROUP] };
 
-/// A cell of empty blocks, without links.
+/// A cell of empty blocks, without contacts.
 pub fn merged_cell(place: Place, label: u32) -> OwnedCell {
     let piece = Piece {
         sector: label,
@@ -40,7 +41,7 @@ pub fn merged_cell(place: Place, label: u32) -> OwnedCell {
     }
 }
 
-/// The cell of one block, without links. The zones must not overlap, and are used up.
+/// The cell of one block, without contacts. The zones must not overlap, and are used up.
 pub fn block_cell(place: Place, zones: &mut [Zone]) -> OwnedCell {
     let mut cell = OwnedCell { place, ..OwnedCell::default() };
     let mut boxes = Vec::with_capacity(128);
@@ -64,21 +65,26 @@ fn pack(boxes: &[Span]) -> BoxGroup {
     let mut group = UNUSED;
     for (lane, span) in boxes.iter().enumerate() {
         for axis in 0..3 {
-            (group.min[axis][lane], group.max[axis][lane]) = (span.min[axis] as i8, span.max[axis] as i8);
+            group.min[axis][lane] = span.min[axis] as i8;
+            group.max[axis][lane] = span.max[axis] as i8;
         }
     }
     group
 }
 
-/// Floods the boxes of one zone through their shared faces.
+/// Makes a piece of each connected set among `members`, the boxes of one zone, by a flood fill through faces.
 fn add_pieces(cell: &mut OwnedCell, zone: &Zone, boxes: &[Span], members: std::ops::Range<usize>) {
     let gates = [cell.gates.len(), cell.gates.len() + zone.gates.len()].map(|index| index as u32);
     cell.gates.extend(&zone.gates);
     let first_group = members.start / GROUP;
+    // For each group, a bit for each box of the zone that no piece has yet.
     let mut unseen = vec![0u32; members.end.div_ceil(GROUP) - first_group];
-    members.clone().for_each(|index| unseen[index / GROUP - first_group] |= 1 << (index % GROUP));
+    for index in members.clone() {
+        unseen[index / GROUP - first_group] |= 1 << (index % GROUP);
+    }
     // Large boxes come first and touch the most, so a queue leaves the fewest groups to test.
-    let (mut queue, mut done) = (Vec::with_capacity(members.len()), 0);
+    let mut queue = Vec::with_capacity(members.len());
+    let mut done = 0;
     for seed in members {
         let (word, bit) = (seed / GROUP - first_group, 1 << (seed % GROUP));
         if unseen[word] & bit == 0 {
@@ -95,7 +101,9 @@ fn add_pieces(cell: &mut OwnedCell, zone: &Zone, boxes: &[Span], members: std::o
             for (group, unseen) in (first_group..).zip(&mut unseen).filter(|(_, unseen)| **unseen != 0) {
                 let found = probe.touching(&cell.groups[group]) & *unseen;
                 *unseen &= !found;
-                set_bits(found.into()).for_each(|lane| queue.push(GROUP * group + lane));
+                for lane in set_bits(found.into()) {
+                    queue.push(GROUP * group + lane);
+                }
             }
         }
         cell.pieces.push(Piece {

@@ -4,6 +4,15 @@
 //! Triangle-Box Overlap Testing"). Along a row each axis allows one interval, so a row is the AND of a
 //! few bit masks. Each interval comes from all three corners, so it is safe whatever its slope: slivers
 //! and zero-area triangles need no special case.
+//!
+//! | Axes | Tested by |
+//! |---|---|
+//! | The 3 of the grid | The bounding box |
+//! | The 9 cross products of those with the edges | A [`Shadow`] on each of the planes xy, xz and yz |
+//! | The normal | The [`Plane`] |
+//!
+//! Most triangles of a level are small or lie along the grid, and need only some of these tests. Masks are
+//! computed for an *eighth* at a time: eight successive values of y or z, which fill one vector.
 
 use glam::{DVec3, IVec3};
 
@@ -19,6 +28,19 @@ pub type Corners = [DVec3; 3];
 const HALF: f64 = 0.5 + MARGIN;
 /// A run smaller than this share of its rise counts as this share, which keeps slopes finite.
 const LEAST_RUN: f64 = 1e-8;
+/// Keeps a slope defined where both its rise and its run are zero.
+const TINY: f64 = 1e-200;
+/// Up to this sum of the sides of its box, in blocks, a triangle is given every block of that box: at most 12.
+const FEW_BLOCKS: i32 = 7;
+/// 2²³. An `f32` this large has no fraction bits, so adding it leaves a rounded integer in the low bits.
+const ROUNDER: f32 = 8_388_608.0;
+
+// The axes along which a triangle covers more than one voxel, as `BVec3::bitmask` gives them.
+const ALONG_XYZ: u32 = 0b111;
+const ALONG_XY: u32 = 0b011;
+const ALONG_XZ: u32 = 0b101;
+const ALONG_YZ: u32 = 0b110;
+const ALONG_Z: u32 = 0b100;
 
 /// The voxels that a triangle's bounding box touches.
 #[inline(always)]
@@ -43,7 +65,7 @@ pub fn rasterize(triangles: impl Iterator<Item = Corners>, block: IVec3, extent:
     );
 }
 
-/// [`rasterize`] is compiled anew for each iterator, at over 30 KB a time. All that a game links share this one.
+/// [`rasterize`] for one triangle. It is a large function, and callers that are not hot share this copy.
 #[inline(never)]
 pub fn rasterize_one(triangle: &Corners, block: IVec3, extent: Span, rows: &mut Rows) {
     rasterize(std::iter::once(*triangle), block, extent, rows);
@@ -60,14 +82,16 @@ pub fn for_each_block(triangle: &Corners, extent: Span, mut visit: impl FnMut(IV
     let blocks = Span::new(first, last + 1);
     if first == last {
         visit(first);
-    } else if blocks.size().element_sum() <= 7 {
-        blocks.points().for_each(visit);
+    } else if blocks.size().element_sum() <= FEW_BLOCKS {
+        for block in blocks.points() {
+            visit(block);
+        }
     } else {
         for_each_block_of_large(triangle, blocks, &mut visit);
     }
 }
 
-/// Rasterizes the triangle with blocks for voxels.
+/// Finds the blocks by rasterizing the triangle at 1/32 of its size, where each voxel stands for a block.
 fn for_each_block_of_large(triangle: &Corners, blocks: Span, visit: &mut dyn FnMut(IVec3)) {
     let shrunk = triangle.map(|corner| corner / f64::from(BLOCK));
     for window in blocks.blocks().points() {
@@ -78,12 +102,17 @@ fn for_each_block_of_large(triangle: &Corners, blocks: Span, visit: &mut dyn FnM
         for z in used.min.z..used.max.z {
             for y in used.min.y..used.max.y {
                 let row = rows.0[z as usize][y as usize];
-                set_bits(row.into()).for_each(|x| visit(origin + IVec3::new(x as i32, y, z)));
+                for x in set_bits(row.into()) {
+                    visit(origin + IVec3::new(x as i32, y, z));
+                }
             }
         }
     }
 }
 
+/// Sets the voxels of `clip` that a triangle touches. Both are relative to the block.
+///
+/// Here and below, `% 32` changes no index. It spares a bounds check.
 #[inline(always)]
 fn add_triangle(triangle: &Corners, clip: Span, rows: &mut Rows) {
     let whole = bounding_voxels(triangle);
@@ -97,9 +126,9 @@ fn add_triangle(triangle: &Corners, clip: Span, rows: &mut Rows) {
     }
     let along_y = bit_run(span.min.y as u32, span.max.y as u32);
     match whole.size().cmpgt(IVec3::ONE).bitmask() {
-        0b111 => add_oblique(triangle, span, [along_x, along_y], rows),
-        // A triangle that stays within one layer of voxels touches all that its shadow on that layer does.
-        0b011 => {
+        ALONG_XYZ => add_oblique(triangle, span, [along_x, along_y], rows),
+        // A triangle that is one voxel thick touches all that its shadow on that plane does.
+        ALONG_XY => {
             let shadow = Shadow::new(triangle, 0, 1);
             for eighth in eighths(span.min.y, span.max.y) {
                 add_eight(
@@ -110,14 +139,16 @@ fn add_triangle(triangle: &Corners, clip: Span, rows: &mut Rows) {
                 );
             }
         }
-        0b101 => {
+        ALONG_XZ => {
             let shadow = Shadow::new(triangle, 0, 2);
             for eighth in eighths(span.min.z, span.max.z) {
                 let xs = shadow.masks(eighth, along_x);
-                slices(span, eighth).for_each(|z| rows.0[z % 32][span.min.y as usize % 32] |= xs[z % 8]);
+                for z in slices(span, eighth) {
+                    rows.0[z % 32][span.min.y as usize % 32] |= xs[z % 8];
+                }
             }
         }
-        0b110 => {
+        ALONG_YZ => {
             let shadow = Shadow::new(triangle, 1, 2);
             for eighth in eighths(span.min.z, span.max.z) {
                 let ys = shadow.masks(eighth, along_y);
@@ -129,24 +160,32 @@ fn add_triangle(triangle: &Corners, clip: Span, rows: &mut Rows) {
             }
         }
         // And one that stays within one line touches all of that line.
-        0b100 => {
+        ALONG_Z => {
             let y = span.min.y as usize % 32;
-            (span.min.z..span.max.z).for_each(|z| rows.0[z as usize % 32][y] |= along_x);
+            for z in span.min.z..span.max.z {
+                rows.0[z as usize % 32][y] |= along_x;
+            }
         }
+        // A line along x or y, or a single voxel.
         _ => {
             let slice = &mut rows.0[span.min.z as usize % 32];
-            (span.min.y..span.max.y).for_each(|y| slice[y as usize % 32] |= along_x);
+            for y in span.min.y..span.max.y {
+                slice[y as usize % 32] |= along_x;
+            }
         }
     }
 }
 
-/// In a fine mesh, the neighbours of a triangle have often set every voxel that it could.
+/// Whether `span` is at most 2 by 2 rows, and all set. In a fine mesh, a triangle's neighbours often see to that.
 #[inline(always)]
 fn is_small_and_set(span: Span, along_x: u32, rows: &Rows) -> bool {
     let (first, last) = (span.min, span.max - 1);
     let row = |y: i32, z: i32| rows.0[z as usize % 32][y as usize % 32];
     let corners = row(first.y, first.z) & row(last.y, first.z) & row(first.y, last.z) & row(last.y, last.z);
-    (along_x & !corners) | ((last.y - first.y) | (last.z - first.z)) as u32 >> 1 == 0
+    let unset = along_x & !corners;
+    let beyond_two_rows = ((last.y - first.y) | (last.z - first.z)) as u32 >> 1;
+    // One test for both, since neither can be predicted.
+    unset | beyond_two_rows == 0
 }
 
 /// ORs masks into those of eight rows whose bit is set in `ys`.
@@ -164,6 +203,7 @@ fn slices(span: Span, eighth: usize) -> std::ops::Range<usize> {
     (span.min.z as usize).max(8 * eighth)..(span.max.z as usize).min(8 * eighth + 8)
 }
 
+/// The general case, with all thirteen axes. Shadows depend on y or z alone, so only the plane costs per row.
 #[inline(always)]
 fn add_oblique(triangle: &Corners, span: Span, [along_x, along_y]: [u32; 2], rows: &mut Rows) {
     let (x_by_y, x_by_z) = (Shadow::new(triangle, 0, 1), Shadow::new(triangle, 0, 2));
@@ -180,6 +220,7 @@ fn add_oblique(triangle: &Corners, span: Span, [along_x, along_y]: [u32; 2], row
     }
 }
 
+/// Adds slice `z`, in which the shadows allow the bits `xs` of the rows `ys`, and `row_masks` of each row.
 #[inline(always)]
 fn add_slice(slice: &mut [u32; 32], plane: &Plane, z: usize, xs: u32, ys: u32, row_masks: &[[u32; 8]; 4]) {
     let from_z = plane.per_z * z as f32;
@@ -199,6 +240,7 @@ fn eighths(start: i32, end: i32) -> std::ops::Range<usize> {
     start as usize / 8..(end as usize).div_ceil(8).min(4)
 }
 
+/// The coordinates in each eighth.
 static LANES: [[f32; 8]; 4] = [
     [0., 1., 2., 3., 4., 5., 6., 7.],
     [8., 9., 10., 11., 12., 13., 14., 15.],
@@ -209,8 +251,8 @@ static LANES: [[f32; 8]; 4] = [
 /// The voxels whose centres lie between `low` and `high`.
 #[inline(always)]
 fn mask_between(low: f32, high: f32) -> u32 {
-    // Adding 2^23 rounds to an integer in the low bits, which `as u32` would not vectorize as well.
-    let round = |x: f32| (least(greatest(x, 0.0), 32.0) + 8_388_608.0).to_bits() & 63;
+    // `as u32` would not vectorize as well. Six bits hold 0 to 32.
+    let round = |x: f32| (least(greatest(x, 0.0), 32.0) + ROUNDER).to_bits() & 63;
     bit_run(round(low), round(high))
 }
 
@@ -225,7 +267,19 @@ fn greatest<T: PartialOrd>(a: T, b: T) -> T {
     if a > b { a } else { b }
 }
 
-/// A triangle projected on two axes: for each edge, a band of the first axis that moves with the second.
+/// A triangle projected on two axes, u and v.
+///
+/// It is the intersection of three bands. Each runs parallel to an edge, from that edge to the opposite
+/// corner, and is widened by a voxel's own extent across it. In row v, a band holds the voxels whose centres
+/// have u from `low + slope * v` to `high + slope * v`.
+///
+/// ```text
+///   v       /       c
+///   ^      /    .  /       the band of the edge from b to c
+///   |     / .     /
+///   |    a-------b
+///   +--> u
+/// ```
 struct Shadow {
     slope: [f32; 4],
     low: [f32; 4],
@@ -235,7 +289,9 @@ struct Shadow {
 impl Shadow {
     #[inline(always)]
     fn new([a, b, c]: &Corners, along: usize, by: usize) -> Self {
-        let (u, v) = ([a[along], b[along], c[along]], [a[by] - 0.5, b[by] - 0.5, c[by] - 0.5]);
+        let u = [a[along], b[along], c[along]];
+        // Less a half, so that a row's index stands for its centre.
+        let v = [a[by] - 0.5, b[by] - 0.5, c[by] - 0.5];
         // A fourth lane fills the vector.
         let rise = [u[1] - u[0], u[2] - u[1], u[0] - u[2], 0.0];
         let run = [v[1] - v[0], v[2] - v[1], v[0] - v[2], 0.0];
@@ -243,10 +299,10 @@ impl Shadow {
         for edge in 0..4 {
             let slope = rise[edge] / at_least(run[edge], rise[edge].abs());
             let [p, q, r] = [u[0] - slope * v[0], u[1] - slope * v[1], u[2] - slope * v[2]];
-            let reach = HALF * (1.0 + slope.abs());
+            let widening = HALF * (1.0 + slope.abs());
             shadow.slope[edge] = slope as f32;
-            shadow.low[edge] = (least(least(p, q), r) - reach) as f32;
-            shadow.high[edge] = (greatest(greatest(p, q), r) + reach) as f32;
+            shadow.low[edge] = (least(least(p, q), r) - widening) as f32;
+            shadow.high[edge] = (greatest(greatest(p, q), r) + widening) as f32;
         }
         shadow
     }
@@ -259,7 +315,8 @@ impl Shadow {
             let (mut low, mut high) = (f32::MIN, f32::MAX);
             for edge in 0..3 {
                 let shift = self.slope[edge] * at;
-                (low, high) = (greatest(self.low[edge] + shift, low), least(self.high[edge] + shift, high));
+                low = greatest(self.low[edge] + shift, low);
+                high = least(self.high[edge] + shift, high);
             }
             *mask = mask_between(low, high) & within;
         }
@@ -270,7 +327,7 @@ impl Shadow {
 /// `run`, pushed away from zero if it is tiny beside `rise`.
 #[inline(always)]
 fn at_least(run: f64, rise: f64) -> f64 {
-    greatest(run.abs(), LEAST_RUN * rise + 1e-200).copysign(run)
+    greatest(run.abs(), LEAST_RUN * rise + TINY).copysign(run)
 }
 
 /// A triangle's plane, as a band of x that moves with y and z.
@@ -289,12 +346,12 @@ impl Plane {
         let (per_y, per_z) = (normal.y * scale, normal.z * scale);
         let offset = |corner: &DVec3| corner.x - per_y * (corner.y - 0.5) - per_z * (corner.z - 0.5);
         let (p, q, r) = (offset(a), offset(b), offset(c));
-        let reach = HALF * (1.0 + per_y.abs() + per_z.abs());
+        let widening = HALF * (1.0 + per_y.abs() + per_z.abs());
         Self {
             per_y: per_y as f32,
             per_z: per_z as f32,
-            low: (least(least(p, q), r) - reach) as f32,
-            high: (greatest(greatest(p, q), r) + reach) as f32,
+            low: (least(least(p, q), r) - widening) as f32,
+            high: (greatest(greatest(p, q), r) + widening) as f32,
         }
     }
 }

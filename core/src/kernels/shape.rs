@@ -36,11 +36,15 @@ impl Mesh {
 
     /// A box around the origin.
     pub fn cuboid(size: [f32; 3]) -> Self {
+        // A corner's number has a bit for each axis, set on the high side.
         let corner = |bits: usize| std::array::from_fn(|axis| size[axis] * ((bits >> axis & 1) as f32 - 0.5));
         let triangles = (0..12).map(|index| {
             let (axis, side, half) = (index / 4, index / 2 % 2, index % 2);
-            let base = side << axis;
-            [base, base | 1 << ((axis + 1 + half) % 3), base | (7 ^ 1 << axis)].map(corner)
+            // Both halves of a face share its diagonal, from `least` to `greatest`.
+            let least = side << axis;
+            let greatest = least | (0b111 ^ 1 << axis);
+            let between = least | 1 << ((axis + 1 + half) % 3);
+            [least, between, greatest].map(corner)
         });
         Self { triangles: triangles.collect(), shells: std::iter::once(0..12).collect() }
     }
@@ -89,6 +93,7 @@ impl Solid<'_> {
         }
     }
 
+    /// Its voxels within `extent`.
     pub fn voxels(&self, extent: Span, cover: Cover) -> ShapeVoxels {
         let span = self.span().intersection(extent);
         let mut voxels = Vec::new();
@@ -113,6 +118,7 @@ fn span_of(triangles: &[Corners]) -> Span {
     triangles.iter().map(bounding_voxels).fold(Span::EMPTY, Span::union)
 }
 
+/// Passes each block of `span` to `keep`, with the mesh's surface added to its interior or taken from it.
 fn mesh_blocks(
     triangles: &[Corners],
     shells: &[Range<usize>],
@@ -131,11 +137,16 @@ fn mesh_blocks(
     for block in span.blocks().points() {
         let (mut surface, mut rows) = (Rows::EMPTY, Rows::EMPTY);
         if let Some(here) = binned.next_if(|here| here[0].0 == order(block)) {
-            here.iter().for_each(|&(_, index)| rasterize_one(&triangles[index], block, span, &mut surface));
+            for &(_, index) in here {
+                rasterize_one(&triangles[index], block, span, &mut surface);
+            }
         }
         // A shell under three voxels thick is all surface.
-        let thick = shells.iter().filter(|(_, around)| around.grown(-1).overlaps(Span::of_block(block)));
-        thick.for_each(|(shell, _)| add_interior(shell, block, &mut rows));
+        for (shell, around) in &shells {
+            if around.grown(-1).overlaps(Span::of_block(block)) {
+                add_interior(shell, block, &mut rows);
+            }
+        }
         match cover {
             Cover::Touched => rows |= &surface,
             Cover::Enclosed => rows -= &surface,
@@ -146,9 +157,13 @@ fn mesh_blocks(
 
 /// The voxels whose centres lie within `radius` of the segment.
 fn capsule_blocks([a, b]: [DVec3; 2], radius: f64, span: Span, keep: &mut dyn FnMut(IVec3, &mut Rows)) {
-    for block in span.blocks().points().filter(|_| radius > 0.0) {
+    if radius <= 0.0 || radius.is_nan() {
+        return;
+    }
+    for block in span.blocks().points() {
         let origin = block << BLOCK_SHIFT;
-        let (used, mut rows) = (span.moved(-origin).intersection(WHOLE_BLOCK), Rows::EMPTY);
+        let used = span.moved(-origin).intersection(WHOLE_BLOCK);
+        let mut rows = Rows::EMPTY;
         for z in used.min.z..used.max.z {
             for y in used.min.y..used.max.y {
                 let centre = (origin + IVec3::new(0, y, z)).as_dvec3() + 0.5;
@@ -168,16 +183,20 @@ fn capsule_interval(a: DVec3, b: DVec3, radius: f64) -> [f64; 2] {
     // Each point of the segment covers a chord of the axis. The extremes are at the ends, or where the
     // chord shrinks as fast as the point advances.
     let mut fractions = [0.0, 1.0, 0.0, 0.0];
+    // A segment along x has its extremes at its ends.
     if across > 1e-18 {
         let nearest = -a.with_x(0.0).dot(along) / across;
         let slack = radius * radius - (a + along * nearest).with_x(0.0).length_squared();
         let shift = along.x * (slack.max(0.0) / (across * along.length_squared())).sqrt();
         fractions[2..].copy_from_slice(&[nearest - shift, nearest + shift].map(|t| t.clamp(0.0, 1.0)));
     }
-    fractions.into_iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], fraction| {
+    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+    for fraction in fractions {
         let point = a + along * fraction;
         let half_chord = (radius * radius - point.with_x(0.0).length_squared()).sqrt();
-        // Out of reach the chord is NaN, which `min` and `max` pass over.
-        [low.min(point.x - half_chord), high.max(point.x + half_chord)]
-    })
+        // Farther than the radius from the axis the chord is NaN, which `min` and `max` pass over.
+        low = low.min(point.x - half_chord);
+        high = high.max(point.x + half_chord);
+    }
+    [low, high]
 }

@@ -10,7 +10,7 @@ pub const SLOPE_RISE: i32 = 12;
 
 /// Whole bricks around the block: enough for the slope of a floor that lies the highest step below it.
 const WINDOW: Span = Span { min: IVec3::new(-8, -40, -8), max: IVec3::new(40, 56, 40) };
-const LEVELS: usize = (WINDOW.max.y - WINDOW.min.y) as usize;
+const ROWS: usize = (WINDOW.max.y - WINDOW.min.y) as usize;
 const SLICES: usize = (WINDOW.max.z - WINDOW.min.z) as usize;
 
 /// Of an angle below 90°, by Taylor series, since trigonometry differs between platforms.
@@ -25,14 +25,14 @@ pub fn squared_tangent(degrees: f64) -> f64 {
 #[derive(Default)]
 pub struct Terrain {
     /// Indexed by z, then y, with a bit for each x.
-    rows: Vec<[u64; LEVELS]>,
+    rows: Vec<[u64; ROWS]>,
 }
 
 impl Terrain {
     /// Each solid comes with the offset of its block.
     pub fn fill<'a>(&mut self, solids: impl Iterator<Item = (IVec3, Bricks<'a>)>) {
         self.rows.clear();
-        self.rows.resize(SLICES, [0; LEVELS]);
+        self.rows.resize(SLICES, [0; ROWS]);
         for (offset, bricks) in solids {
             let window = WINDOW.moved(-offset * BLOCK);
             if !window.overlaps(crate::grid::WHOLE_BLOCK) {
@@ -68,14 +68,14 @@ impl Terrain {
     /// Those of `floors`, the voxels of one row that lie on a solid, whose squared gradient is over `limit`.
     pub fn too_steep(&self, floors: u32, y: i32, z: i32, step: i32, limit: f64) -> u32 {
         let tops = |z| self.wide_row(y - 1, z) & !self.wide_row(y, z);
-        let level = (tops(z) << 1 & tops(z) >> 1 & tops(z - 1) & tops(z + 1)) >> -WINDOW.min.x;
+        let flat = (tops(z) << 1 & tops(z) >> 1 & tops(z - 1) & tops(z + 1)) >> -WINDOW.min.x;
         let is_steep = |&x: &usize| {
             let gradient = |along| self.gradient(IVec3::new(x as i32, y, z), along, step);
             let (along_x, along_z) = (gradient(IVec3::X), gradient(IVec3::Z));
             let squared = along_x * along_x + along_z * along_z;
             squared > 0.0 && squared >= limit - 1e-9
         };
-        set_bits((floors & !(level as u32)).into()).filter(is_steep).map(|x| 1 << x).sum()
+        set_bits((floors & !(flat as u32)).into()).filter(is_steep).map(|x| 1 << x).sum()
     }
 
     /// A gradient that the ground through a floor is known to exceed, or 0. Stairs have none.
@@ -90,7 +90,8 @@ impl Terrain {
                 // The columns of a plane differ by two neighbouring numbers, so never by both 0 and 2.
                 has_tread |= next.y == at.y;
                 has_riser |= (next.y - at.y).abs() > 1;
-                (at, run) = (next, run + 1);
+                at = next;
+                run += 1;
             }
             rise += sign * (at.y - floor.y);
         }
@@ -102,9 +103,10 @@ impl Terrain {
     /// The top of the solid that holds `at`, or else of the first one below it.
     #[inline]
     fn floor_near(&self, at: IVec3, heights: std::ops::RangeInclusive<i32>) -> Option<IVec3> {
-        let found = match self.is_solid(at) {
-            true => (at.y + 1..=*heights.end()).find(|&y| !self.is_solid(at.with_y(y))),
-            false => (*heights.start()..=at.y).rev().find(|&y| self.is_solid(at.with_y(y - 1))),
+        let found = if self.is_solid(at) {
+            (at.y + 1..=*heights.end()).find(|&y| !self.is_solid(at.with_y(y)))
+        } else {
+            (*heights.start()..=at.y).rev().find(|&y| self.is_solid(at.with_y(y - 1)))
         };
         found.map(|y| at.with_y(y))
     }

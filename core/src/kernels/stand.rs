@@ -30,7 +30,7 @@ pub struct Footing {
 }
 
 impl Footing {
-    /// Finds the floors from level `lowest` up that bear on the block. False if there are none.
+    /// Finds the floors from height `lowest` up that bear on the block. False if there are none.
     pub fn find_floors<'a>(
         &mut self,
         solids: impl Iterator<Item = (IVec3, Bricks<'a>)>,
@@ -62,8 +62,8 @@ impl Footing {
         let highest = self.floors.iter().map(|floor| floor.y).max().unwrap_or(0);
         let top = (highest + gait.step).min(BLOCK - 1) + gait.height - 1;
         self.taken.clear();
-        for level in 0..=top.div_euclid(BLOCK) {
-            let beside = solids.clone().filter(|(offset, _)| offset.y == level);
+        for blocks_up in 0..=top.div_euclid(BLOCK) {
+            let beside = solids.clone().filter(|(offset, _)| offset.y == blocks_up);
             self.taken
                 .push(surroundings.grown(beside.map(|(offset, bricks)| (offset.with_y(0), bricks)), disc));
         }
@@ -98,12 +98,12 @@ impl Footing {
     }
 }
 
-/// The columns of a slice in which anything is taken at these levels.
+/// The columns of a slice in which anything is taken at these heights.
 #[inline]
-fn touched(taken: &[Rows], z: i32, levels: std::ops::Range<i32>) -> u32 {
+fn touched(taken: &[Rows], z: i32, heights: std::ops::Range<i32>) -> u32 {
     let mut any = 0;
     for (block, rows) in (0..).zip(taken) {
-        let [start, end] = [levels.start, levels.end].map(|y| (y - block * BLOCK).clamp(0, BLOCK) as usize);
+        let [start, end] = [heights.start, heights.end].map(|y| (y - block * BLOCK).clamp(0, BLOCK) as usize);
         any |= rows.0[z as usize][start.min(end)..end].iter().fold(0, |any, row| any | row);
     }
     any

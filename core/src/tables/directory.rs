@@ -1,4 +1,7 @@
 //! Finds the baked cell and the baked solids of a block.
+//!
+//! The directory is a page table of two storeys. A region that is all one cell names it directly, so open sky
+//! costs four bytes a region. Any other names a page, which has a cell's index for each of its blocks.
 
 use glam::IVec3;
 use navbake_formats::records::{Brick, Cell, Gate, Stamp, StampOwner};
@@ -6,7 +9,7 @@ use navbake_formats::{GridTables, run};
 
 use super::Layer;
 use crate::cells::{CellView, Place};
-use crate::grid::{BLOCK_SHIFT, BlockId, Bricks, Layout, REGION_BLOCKS, Rows, Span};
+use crate::grid::{BLOCK_SHIFT, BlockId, Bricks, Layout, REGION_BLOCKS, REGION_SHIFT, Rows, Span};
 use crate::kernels::SolidSource;
 
 /// A view of a map's grid tables.
@@ -31,22 +34,31 @@ impl<'a> Directory<'a> {
     #[inline]
     pub fn cell_index(&self, id: BlockId) -> Option<usize> {
         let entry = *self.regions.get(id as usize / REGION_BLOCKS)? as usize;
-        match entry & 1 {
-            0 => self.pages.get(entry >> 1).map(|page| page[id as usize % REGION_BLOCKS] as usize),
-            _ => Some(entry >> 1),
+        // The low bit tells a cell's index from a page's.
+        let is_page = entry & 1 == 0;
+        let index = entry >> 1;
+        if is_page {
+            self.pages.get(index).map(|page| page[id as usize % REGION_BLOCKS] as usize)
+        } else {
+            Some(index)
         }
     }
 
+    /// Like [`Self::cell_index`], from a block's coordinates. The result is a valid index of [`Self::cells`].
     #[inline]
     pub fn index_of(&self, block: IVec3) -> Option<usize> {
         self.cell_index(self.layout.block_id(block)?).filter(|&index| index < self.cells.len())
     }
 
+    /// Where the cell with this index lies.
     #[inline]
     pub fn place(&self, index: usize) -> Option<Place> {
         let cell = self.cells.get(index)?;
-        let size =
-            if cell.merged == 0 { IVec3::ONE } else { IVec3::from(cell.size.map(|n| n.min(8).into())) };
+        let size = if cell.merged == 0 {
+            IVec3::ONE
+        } else {
+            IVec3::from(cell.size.map(|n| n.min(1 << REGION_SHIFT).into()))
+        };
         let block = self.layout.block(cell.id);
         let span = Span::new(block, block + size).scaled(BLOCK_SHIFT).intersection(self.layout.bounds);
         Some(Place { id: cell.id, origin: block << BLOCK_SHIFT, span, merged: cell.merged != 0 })

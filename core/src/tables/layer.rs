@@ -21,6 +21,7 @@ impl<'a> Layer<'a> {
         Self { starts, all: Contents { groups, pieces, contacts, gates } }
     }
 
+    /// The records of the cell with this index: from its start to that of the next.
     #[inline]
     pub fn contents(&self, index: usize) -> Option<Contents<'a>> {
         let [start, end] = self.starts.get(index..)?.first_chunk()?;

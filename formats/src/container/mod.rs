@@ -1,4 +1,11 @@
 //! The frame around the sections: header, section table and checksums.
+//!
+//! ```text
+//! | header | entry | entry | .. | pad | section | pad | section | pad |
+//! |<----------- the front ----------->|
+//! ```
+//!
+//! The front has one checksum, and each section with its padding has another. `docs/format.md` has the fields.
 
 mod read;
 mod write;
@@ -11,8 +18,16 @@ pub(crate) use self::write::Writer;
 /// Sections start on cache lines, so that a brick is one line.
 const ALIGNMENT: u64 = 64;
 const SECTION_VERSION: u16 = 1;
+
+// The encodings of a section.
 const RAW: u16 = 0;
 const ZSTD: u16 = 1;
+
+/// A file may unpack to this many times its length. Even an empty plain shrinks by only 50 times, while
+/// zstd can do 32,768, and so make gigabytes of a tiny file.
+const MAX_UNPACK_RATIO: u64 = 1000;
+/// Any file may unpack to this much.
+const ALWAYS_UNPACKED_BYTES: u64 = 64 << 20;
 
 /// Whether opening a file reads all of it to verify its checksums.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,6 +79,7 @@ struct Header {
     checksum: u32,
 }
 
+/// One row of the section table.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Entry {
@@ -80,24 +96,23 @@ struct Entry {
 
 const HEADER: usize = size_of::<Header>();
 
+/// The length of the header and the section table, with their padding.
 fn front_length(sections: u32) -> u64 {
     (HEADER as u64 + u64::from(sections) * size_of::<Entry>() as u64).next_multiple_of(ALIGNMENT)
 }
 
 fn front_checksum(front: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    hasher.update(&front[..HEADER - 4]);
+    hasher.update(&front[..std::mem::offset_of!(Header, checksum)]);
     hasher.update(&front[HEADER..]);
     hasher.finalize()
 }
 
-/// What the compressed sections unpack to and the most that they may, if that is less.
-///
-/// Even an empty plain shrinks by only 50 times. zstd can do 32,768, and so make gigabytes of a tiny file.
+/// If the compressed sections unpack to more than they may: those bytes, and the limit.
 fn unpacked_excess(entries: &[Entry], file_length: u64) -> Option<(u64, u64)> {
     let compressed = entries.iter().filter(|entry| entry.encoding == ZSTD);
     let bytes = compressed.map(|entry| u64::from(entry.archive_length)).sum();
-    let limit = file_length.saturating_mul(1000).max(64 << 20);
+    let limit = file_length.saturating_mul(MAX_UNPACK_RATIO).max(ALWAYS_UNPACKED_BYTES);
     (bytes > limit).then_some((bytes, limit))
 }
 
@@ -113,13 +128,9 @@ macro_rules! tables {
         impl $name {
             fn read_from(file: &$crate::container::Reader, layer: u16) -> Result<Self, $crate::LoadError> {
                 use $crate::container::SectionKey;
-                // Filled in place, so that a failure has one value to drop and a game less code.
-                let mut tables = Self::default();
-                $(
-                    let key = SectionKey { name: stringify!($field), kind: $kind, layer };
-                    file.fill(tables.$field.bytes_mut(), std::alloc::Layout::new::<$record>(), key)?;
-                )*
-                Ok(tables)
+                Ok(Self {
+                    $($field: file.table(SectionKey { name: stringify!($field), kind: $kind, layer })?,)*
+                })
             }
 
             fn add_to<'a>(&'a self, file: &mut $crate::container::Writer<'a>, layer: u16) {

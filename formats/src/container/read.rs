@@ -1,15 +1,13 @@
 //! Checks a file's frame, and finds its tables.
 
-use std::alloc::Layout;
-
-use bytemuck::pod_read_unaligned;
+use bytemuck::{Pod, pod_read_unaligned};
 use bytes::Bytes;
 
 use super::{
     ALIGNMENT, Checksums, Entry, FileKind, HEADER, Header, RAW, SECTION_VERSION, SectionKey, ZSTD,
     front_checksum, front_length, unpacked_excess,
 };
-use crate::{LoadError, section};
+use crate::{LoadError, Table, section};
 
 /// A file whose frame has been checked.
 pub(crate) struct Reader {
@@ -33,16 +31,10 @@ impl Reader {
         Ok(Self { bytes: aligned(bytes)?, entries, version: header.version })
     }
 
-    /// Sets a table's bytes. This is not generic, so that a game links it once.
-    pub fn fill(&self, bytes: &mut Bytes, record: Layout, key: SectionKey) -> Result<(), LoadError> {
-        *bytes = self.records(key, record.size())?;
-        let is_whole =
-            bytes.len().is_multiple_of(record.size()) && bytes.as_ptr().addr().is_multiple_of(record.align());
-        if is_whole || bytes.is_empty() {
-            Ok(())
-        } else {
-            Err(LoadError::damaged(key.name, "is not a whole array"))
-        }
+    /// The table in a section, which is empty if the file has no such section.
+    pub fn table<T: Pod>(&self, key: SectionKey) -> Result<Table<T>, LoadError> {
+        let bytes = self.records(key, size_of::<T>())?;
+        Table::from_bytes(bytes).ok_or(LoadError::damaged(key.name, "is not a whole array"))
     }
 
     fn records(&self, key: SectionKey, record_size: usize) -> Result<Bytes, LoadError> {
@@ -92,9 +84,11 @@ fn check_sections(
     let mut rest = &bytes[start..];
     for entry in entries {
         let padded = entry.stored_length.checked_next_multiple_of(ALIGNMENT).and_then(|n| n.try_into().ok());
-        let in_place = entry.offset == (bytes.len() - rest.len()) as u64;
-        let split = padded.filter(|_| in_place).and_then(|length| rest.split_at_checked(length));
-        let (stored, after) = split.ok_or_else(misplaced)?;
+        let padded = padded.ok_or_else(misplaced)?;
+        if entry.offset != (bytes.len() - rest.len()) as u64 {
+            return Err(misplaced());
+        }
+        let (stored, after) = rest.split_at_checked(padded).ok_or_else(misplaced)?;
         if checksums == Checksums::Verify && crc32fast::hash(stored) != entry.checksum {
             return Err(LoadError::damaged("a section", "fails its checksum"));
         }

@@ -14,10 +14,14 @@ use crate::{Table, WriteError};
 /// What one thread packs at a time: small enough that a large section keeps many busy.
 #[cfg(feature = "compress")]
 const JOB_BYTES: u32 = 4 << 20;
+/// How hard zstd tries, on its scale of 1 to 22.
+#[cfg(feature = "compress")]
+const ZSTD_EFFORT: i32 = 9;
 
 /// Collects the tables of a file, then writes them.
 #[derive(Default)]
 pub(crate) struct Writer<'a> {
+    /// Each with the size of a record, and the records.
     sections: Vec<(SectionKey, usize, &'a [u8])>,
 }
 
@@ -37,6 +41,7 @@ impl<'a> Writer<'a> {
     ) -> Result<u64, WriteError> {
         let sections = self.sections.len() as u32;
         let mut length = front_length(sections);
+        // The front is written last, once the sections' lengths and checksums are known.
         let mut front = vec![0; length as usize];
         out.write_all(&front)?;
         let mut entries = Vec::new();
@@ -80,7 +85,7 @@ fn write_section(
         }
         #[cfg(feature = "compress")]
         Compression::Zstd { threads } => {
-            let mut encoder = zstd::Encoder::new(&mut stored, 9)?;
+            let mut encoder = zstd::Encoder::new(&mut stored, ZSTD_EFFORT)?;
             // Each worker takes memory, and with none at all zstd gives other bytes.
             encoder.multithread(threads.min(records.len() as u32 / JOB_BYTES).max(1))?;
             encoder.set_parameter(zstd::zstd_safe::CParameter::JobSize(JOB_BYTES))?;

@@ -1,4 +1,6 @@
-//! Union-find.
+//! Union-find, for numbers that are dense and for numbers that are not.
+
+use rustc_hash::FxHashMap;
 
 /// Disjoint sets of the numbers below a count. The least member stands for its set.
 pub struct DisjointSets {
@@ -38,5 +40,81 @@ impl DisjointSets {
             count += u32::from(parent == member);
         }
         (numbers, count as usize)
+    }
+}
+
+/// Disjoint sets of any numbers. A number that was never joined takes no memory.
+///
+/// Queries on many threads share these, so a lookup cannot shorten paths as [`DisjointSets`] does. Joining
+/// by rank keeps them short instead.
+#[derive(Clone, Default)]
+pub struct SparseSets {
+    members: FxHashMap<u32, Member>,
+}
+
+#[derive(Clone, Copy)]
+struct Member {
+    /// A root is its own parent.
+    parent: u32,
+    /// The height of the tree under a root.
+    rank: u8,
+}
+
+impl SparseSets {
+    /// Takes every set apart, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.members.clear();
+    }
+
+    #[inline]
+    pub fn root(&self, mut number: u32) -> u32 {
+        while let Some(member) = self.members.get(&number).filter(|member| member.parent != number) {
+            number = member.parent;
+        }
+        number
+    }
+
+    /// Returns the root of the joined set.
+    pub fn join(&mut self, a: u32, b: u32) -> u32 {
+        let (a, b) = (self.root(a), self.root(b));
+        if a == b {
+            return a;
+        }
+        let rank = |root| self.members.get(&root).map_or(0, |member| member.rank);
+        let (root, child) = if rank(a) >= rank(b) { (a, b) } else { (b, a) };
+        let rank = rank(root) + u8::from(rank(root) == rank(child));
+        self.members.insert(child, Member { parent: root, rank: 0 });
+        self.members.insert(root, Member { parent: root, rank });
+        root
+    }
+
+    /// Every number that shares its set with another.
+    pub fn joined(&self) -> impl Iterator<Item = u32> {
+        self.members.keys().copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_kinds_agree_with_relabelling_every_member() {
+        const COUNT: u32 = 60;
+        let mut random = fastrand::Rng::with_seed(1);
+        let (mut dense, mut sparse) = (DisjointSets::new(COUNT as usize), SparseSets::default());
+        let mut labels = Vec::from_iter(0..COUNT);
+        for _ in 0..COUNT {
+            let (a, b) = (random.u32(..COUNT), random.u32(..COUNT));
+            dense.join(a, b);
+            sparse.join(a << 20, b << 20);
+            let (old, new) = (labels[a as usize], labels[b as usize]);
+            labels = labels.iter().map(|&label| if label == old { new } else { label }).collect();
+            for (a, b) in (0..COUNT).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                let together = labels[a as usize] == labels[b as usize];
+                assert_eq!(dense.root(a) == dense.root(b), together);
+                assert_eq!(sparse.root(a << 20) == sparse.root(b << 20), together);
+            }
+        }
     }
 }

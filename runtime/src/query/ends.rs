@@ -1,24 +1,17 @@
-//! Whether two places are connected, without a search.
+//! Snaps the two ends of a request, and tells whether they are connected.
 
-use std::sync::Arc;
+use super::{Connectivity, PathRequest, Snap, Snapper, Spot, Status, default_snap};
+use crate::world::World;
 
-use navbake_core::cells::PieceId;
-use rustc_hash::{FxHashMap, FxHashSet};
+/// What joining the two sides of one door costs, in the units of [`Snapper::work`].
+const DOOR_WORK: u32 = 8;
 
-use super::snap::{Snap, Snapper, Spot};
-use super::{PathRequest, Status, default_snap};
-use crate::space::{Components, Filter, OpenPiece, OpenSpace, Opens};
-use crate::world::{PathfindingObstacle, World, WorldError};
-
-/// Snaps the two ends of a request and tells whether they are connected. Reusable.
+/// Memory for placing ends, reused from request to request.
 #[derive(Default)]
 pub struct Reach {
     pub snapper: Snapper,
-    components: Option<Arc<Components>>,
-    /// The components that named doors join, each pointing to a lesser one.
-    joined: FxHashMap<u32, u32>,
-    seen: FxHashSet<PieceId>,
-    stack: Vec<PieceId>,
+    /// For the agent and the doors of the last request.
+    pub connectivity: Connectivity,
 }
 
 pub struct Ends {
@@ -29,121 +22,55 @@ pub struct Ends {
 }
 
 impl Reach {
+    /// An error if there is no start.
     pub fn ends(&mut self, world: &World, request: &PathRequest) -> Result<Ends, Status> {
-        let (space, solids) = (&world.space(request.agent).ok_or(Status::UnknownAgent)?, &world.solids());
-        let within =
-            request.snap.map_or(default_snap(space), |metres| space.layout.length_in_voxels(metres.max(0.0)));
-        let snap = |position| Snap { space, solids, position, within };
-        let mut place = |position, blocked| match space.layout.holds(space.layout.to_voxels(position)) {
-            true => self.snapper.nearest(snap(position)).ok_or(blocked),
-            false => Err(Status::OutOfBounds),
+        let space = &world.space(request.agent).ok_or(Status::UnknownAgent)?;
+        let within = match request.snap {
+            Some(metres) => space.layout.length_in_voxels(metres.max(0.0)),
+            None => default_snap(space),
         };
-        let (start, goal) =
-            (place(request.from, Status::StartBlocked)?, place(request.to, Status::GoalBlocked));
-        let opens = request.doors.filter().opens;
-        self.components = Some(world.components(request.agent, matches!(opens, Opens::All)).clone());
-        self.joined.clear();
-        let are_connected =
-            |reach: &Self| goal.is_ok_and(|goal| reach.of_spot(space, &start) == reach.of_spot(space, &goal));
-        if !are_connected(self) {
-            self.join_doors(space, opens);
-        }
-        let (Ok(nearest), false) = (goal, are_connected(self)) else {
-            return Ok(Ends { start, goal, connected: goal.is_ok() });
+        let from = Snap { space, solids: &world.solids(), position: request.from, within };
+        let to = Snap { position: request.to, ..from };
+        let start = self.place(from, Status::StartBlocked)?;
+        let goal = self.place(to, Status::GoalBlocked);
+
+        self.connectivity.begin(world, request.agent, request.filter());
+        let are_connected = |known: &Connectivity| {
+            goal.is_ok_and(|goal| known.of_spot(space, &start) == known.of_spot(space, &goal))
         };
-        // One end may move to the other's side. Both at once could move a whole path through a floor.
-        let mut snapper = std::mem::take(&mut self.snapper);
-        let mut towards = |position, own: &Spot, other: &Spot| {
-            let wanted = self.of_spot(space, other);
-            snapper.instead(snap(position), own, |piece| Some(self.of(piece)) == wanted)
-        };
-        let pair = towards(request.to, &nearest, &start).map(|goal| (start, goal));
-        let pair = pair.or_else(|| towards(request.from, &start, &nearest).map(|start| (start, nearest)));
-        self.snapper = snapper;
-        Ok(pair.map_or(Ends { start, goal, connected: false }, |(start, goal)| Ends {
-            start,
-            goal: Ok(goal),
-            connected: true,
-        }))
-    }
-
-    /// Lets go of the world's components, which it would otherwise have to copy to change.
-    pub fn release(&mut self) {
-        self.components = None;
-    }
-
-    /// Equal for pieces that the agent of the last request gets between.
-    pub fn of(&self, piece: &OpenPiece) -> u32 {
-        self.root(self.components.as_ref().map_or(0, |components| components.of(piece)))
-    }
-
-    pub fn of_spot(&self, space: &OpenSpace, spot: &Spot) -> Option<u32> {
-        space.open_piece(spot.piece).map(|piece| self.of(&piece))
-    }
-
-    fn root(&self, mut component: u32) -> u32 {
-        while let Some(&lesser) = self.joined.get(&component) {
-            component = lesser;
+        // Most trips need none of the listed doors, so those are looked at only now.
+        if !are_connected(&self.connectivity) {
+            self.snapper.work += DOOR_WORK * self.connectivity.join_doors(space, request.filter());
         }
-        component
-    }
-
-    /// Joins the components on the sides of each named door.
-    pub fn join_doors(&mut self, closed: &OpenSpace, opens: Opens) {
-        let Opens::Only(doors) = opens else { return };
-        let open = closed.filtered(Filter::opening(opens));
-        self.seen.clear();
-        for (index, _) in doors.iter().filter_map(|&door| closed.map.obstacle_record(door)) {
-            self.snapper.work += 8;
-            closed.for_each_piece_of_door(index, |cell, piece| {
-                if open.is_open(&cell, piece)
-                    && !closed.is_open(&cell, piece)
-                    && self.seen.insert(cell.piece_id(piece))
-                {
-                    self.stack.push(cell.piece_id(piece));
-                    self.join_around(closed, &open);
-                }
-            });
-        }
-    }
-
-    /// Floods the pieces that only open doors free, from those on the stack, and joins all that they touch.
-    fn join_around(&mut self, closed: &OpenSpace, open: &OpenSpace) {
-        let mut first = None;
-        while let Some(piece) = self.stack.pop().and_then(|id| open.open_piece(id)) {
-            for (_, next) in open.neighbours(&piece) {
-                if closed.is_open(&next.cell, next.id.index) {
-                    let theirs = self.of(&next);
-                    let ours = self.root(*first.get_or_insert(theirs));
-                    if ours != theirs {
-                        self.joined.insert(ours.max(theirs), ours.min(theirs));
-                    }
-                } else if self.seen.insert(next.id) {
-                    self.stack.push(next.id);
-                }
+        let connected = are_connected(&self.connectivity);
+        if !connected && let Ok(goal) = goal {
+            // One end may move to the other's side. Both at once could move a whole path through a floor.
+            if let Some(goal) = self.on_side_of(to, &goal, &start) {
+                return Ok(Ends { start, goal: Ok(goal), connected: true });
+            }
+            if let Some(start) = self.on_side_of(from, &start, &goal) {
+                return Ok(Ends { start, goal: Ok(goal), connected: true });
             }
         }
-    }
-}
-
-impl World {
-    /// Whether a search with no node limit would find a path. It takes no search to tell.
-    ///
-    /// The ends are snapped, and the request's doors count, as for a path.
-    pub fn is_reachable(&self, request: &PathRequest) -> bool {
-        Reach::default().ends(self, request).is_ok_and(|ends| ends.connected)
+        Ok(Ends { start, goal, connected })
     }
 
-    /// Whether adding `obstacle` would leave no path for a request that has one now. The world does not change.
-    ///
-    /// This costs about as much as adding it, and a copy of the world's lists of changes.
-    pub fn would_cut(
-        &self,
-        obstacle: &PathfindingObstacle,
-        request: &PathRequest,
-    ) -> Result<bool, WorldError> {
-        let mut trial = self.clone();
-        trial.add(obstacle.clone())?;
-        Ok(self.is_reachable(request) && !trial.is_reachable(request))
+    /// See [`Connectivity::release`].
+    pub fn release(&mut self) {
+        self.connectivity.release();
+    }
+
+    fn place(&mut self, snap: Snap, if_blocked: Status) -> Result<Spot, Status> {
+        let layout = snap.space.layout;
+        if !layout.holds(layout.to_voxels(snap.position)) {
+            return Err(Status::OutOfBounds);
+        }
+        self.snapper.nearest(snap).ok_or(if_blocked)
+    }
+
+    /// A place for an end that is about as near as `nearest`, and that `other` reaches.
+    fn on_side_of(&mut self, snap: Snap, nearest: &Spot, other: &Spot) -> Option<Spot> {
+        let wanted = self.connectivity.of_spot(snap.space, other);
+        self.snapper.instead(snap, nearest, |piece| Some(self.connectivity.of(piece)) == wanted)
     }
 }

@@ -1,9 +1,11 @@
 //! Questions that a world answers at once, without a search, and the types in which paths are asked for.
 
+mod connectivity;
 mod ends;
 mod path;
 mod random;
 mod ray;
+mod reachable;
 mod request;
 mod sectors;
 mod sight;
@@ -11,12 +13,13 @@ mod snap;
 mod squares;
 mod validity;
 
+pub use connectivity::Connectivity;
 pub use ends::Reach;
 pub use path::{Path, Status};
 pub use random::Area;
 pub use ray::RayHit;
 pub use request::{PathRequest, without_coarse_graphs};
 pub use sectors::SectorStep;
-pub use snap::{Snap, Spot, default_snap, settled, snap_to_free, spot_at};
+pub use snap::{Snap, Snapper, Spot, default_snap, settled, snap_to_free, spot_at};
 pub use squares::locate;
 pub use validity::is_route_clear;

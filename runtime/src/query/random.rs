@@ -58,8 +58,8 @@ impl World {
     ) -> Option<[f32; 3]> {
         let (space, mut reach) = (&self.space(agent)?, Reach::default());
         let start = reach.ends(self, &PathRequest::new(agent, from, from).doors(doors.clone())).ok()?.start;
-        reach.join_doors(space, doors.filter().opens);
-        let component = |spot: &Spot| reach.of_spot(space, spot);
+        reach.connectivity.join_doors(space, doors.filter());
+        let component = |spot: &Spot| reach.connectivity.of_spot(space, spot);
         let may_be_under = self.is_under_level(&start);
         let centre = space.layout.to_voxels(from);
         let (span, middle, radius) = match area {

@@ -1,7 +1,7 @@
 //! What to search for.
 
 use crate::map::AgentId;
-use crate::space::Doors;
+use crate::space::{Doors, Filter};
 
 /// A question about the way from one point to another.
 #[derive(Debug, Clone, PartialEq)]
@@ -54,6 +54,11 @@ impl PathRequest {
             turn_radius: 0.0,
             coarse: true,
         }
+    }
+
+    /// What the search may use of the world.
+    pub(crate) fn filter(&self) -> Filter<'_> {
+        self.doors.filter()
     }
 
     /// Sets [`Self::doors`](#structfield.doors).

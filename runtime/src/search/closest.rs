@@ -13,7 +13,7 @@ use navbake_core::kernels::for_each_neighbour;
 use rustc_hash::FxHashSet;
 
 use super::nearest_sectors::NearestSectors;
-use crate::query::{Reach, Spot};
+use crate::query::{Connectivity, Spot};
 use crate::space::{OpenPiece, OpenSpace};
 
 #[derive(Default)]
@@ -32,9 +32,9 @@ pub struct Closest {
 }
 
 impl Closest {
-    pub fn begin(&mut self, space: &OpenSpace, reach: &Reach, start: &Spot, target: DVec3) {
+    pub fn begin(&mut self, space: &OpenSpace, connectivity: &Connectivity, start: &Spot, target: DVec3) {
         self.target = space.layout.bounds.nearest(target, space.layout.inset);
-        self.component = reach.of_spot(space, start);
+        self.component = connectivity.of_spot(space, start);
         (self.start, self.best) = (*start, Spot { moved: f64::INFINITY, ..*start });
         self.sectors.begin(space, space.map.sector_near(voxel_of(self.target)));
         self.cells.clear();
@@ -48,15 +48,15 @@ impl Closest {
     /// Expands one cell and one piece. Returns the boxes looked at, or `None` when `best` is final.
     ///
     /// `closed` has the doors as they are, and `open` as the agent may make them.
-    pub fn step(&mut self, closed: &OpenSpace, open: &OpenSpace, reach: &Reach) -> Option<u32> {
-        if let Some(openings) = self.sectors.step(closed, reach, &self.start) {
+    pub fn step(&mut self, closed: &OpenSpace, open: &OpenSpace, connectivity: &Connectivity) -> Option<u32> {
+        if let Some(openings) = self.sectors.step(closed, connectivity, &self.start) {
             return Some(32 * openings);
         }
         let Reverse((distance, id)) = self.cells.pop()?;
         let cell = closed.cell(id).filter(|_| f64::from_bits(distance) < self.best.moved)?;
         let mut work = 0;
         for piece in cell.pieces().filter_map(|(index, _)| closed.open_piece_in(cell, index)) {
-            if Some(reach.of(&piece)) == self.component {
+            if Some(connectivity.of(&piece)) == self.component {
                 work += self.consider(closed, &piece);
             }
         }

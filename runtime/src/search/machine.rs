@@ -93,7 +93,7 @@ impl Machine {
         };
         let target = space.layout.to_voxels(request.to);
         if request.closest && !target.is_nan() {
-            self.closest.begin(&space, &self.reach, &ends.start, target);
+            self.closest.begin(&space, &self.reach.connectivity, &ends.start, target);
             self.phase = Phase::Closest;
         }
         Err(failure)
@@ -171,7 +171,7 @@ impl Machine {
         let closed = space.filtered(Filter::default());
         // Half of the limit is kept for the way there.
         let has_budget = self.expanded < request.max_nodes / 2;
-        let boxes = has_budget.then(|| self.closest.step(&closed, space, &self.reach)).flatten();
+        let boxes = has_budget.then(|| self.closest.step(&closed, space, &self.reach.connectivity)).flatten();
         let Some(boxes) = boxes else {
             self.reach.release();
             self.head_for(&closed, request, settled(&closed, self.closest.best, request.to));

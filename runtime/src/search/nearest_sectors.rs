@@ -6,7 +6,7 @@ use navbake_core::grid::Span;
 use navbake_formats::records::{Opening, sector_flags::OUTDOORS};
 
 use crate::map::ObstacleKind;
-use crate::query::{Reach, Spot};
+use crate::query::{Connectivity, Spot};
 use crate::space::OpenSpace;
 
 /// With more rooms than this cut off together, only distance counts.
@@ -34,20 +34,20 @@ impl NearestSectors {
     }
 
     /// Looks at one sector. Returns the number of openings looked at, or `None` when it is done.
-    pub fn step(&mut self, space: &OpenSpace, reach: &Reach, start: &Spot) -> Option<u32> {
+    pub fn step(&mut self, space: &OpenSpace, connectivity: &Connectivity, start: &Spot) -> Option<u32> {
         if self.next == self.level_end && self.found.is_empty() && self.queue.len() <= MAX_ROOMS {
             self.level_end = self.queue.len();
         }
         let sector = *self.queue[..self.level_end].get(self.next)?;
         self.next += 1;
-        let (component, mut looked_at) = (reach.of_spot(space, start), 0);
+        let (component, mut looked_at) = (connectivity.of_spot(space, start), 0);
         let is_reached_at = |opening: Opening| {
             looked_at += 1;
             space.cells_in(Span::from_corners(opening.corners).grown(1)).any(|cell| {
                 let pieces = cell.pieces().filter(|(_, piece)| piece.sector == sector);
                 pieces
                     .filter_map(|(index, _)| space.open_piece_in(cell, index))
-                    .any(|piece| Some(reach.of(&piece)) == component)
+                    .any(|piece| Some(connectivity.of(&piece)) == component)
             })
         };
         let mut ways_in = space.map.opening_records(sector).copied().chain(space.breaches(sector));

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 
 use navbake_core::cells::PieceId;
-use navbake_core::sets::DisjointSets;
+use navbake_core::sets::{DisjointSets, SparseSets};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{OpenPiece, OpenSpace};
@@ -22,14 +22,8 @@ pub struct Components {
     slot: usize,
     /// The pieces whose baked number is no longer right.
     numbers: FxHashMap<PieceId, u32>,
-    aliases: FxHashMap<u32, Alias>,
+    aliases: SparseSets,
     next: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Alias {
-    parent: u32,
-    rank: u8,
 }
 
 /// Pieces that a change takes out of the graph, because they are gone or blocked.
@@ -66,21 +60,13 @@ impl Removal {
 
 impl Components {
     pub fn new(slot: usize) -> Self {
-        Self { slot, numbers: FxHashMap::default(), aliases: FxHashMap::default(), next: FIRST_NEW }
+        Self { slot, numbers: FxHashMap::default(), aliases: SparseSets::default(), next: FIRST_NEW }
     }
 
     /// Equal for pieces that reach each other.
     #[inline]
     pub fn of(&self, piece: &OpenPiece) -> u32 {
-        self.root(self.numbers.get(&piece.id).copied().unwrap_or(piece.piece.components[self.slot]))
-    }
-
-    #[inline]
-    fn root(&self, mut number: u32) -> u32 {
-        while let Some(alias) = self.aliases.get(&number).filter(|alias| alias.parent != number) {
-            number = alias.parent;
-        }
-        number
+        self.aliases.root(self.numbers.get(&piece.id).copied().unwrap_or(piece.piece.components[self.slot]))
     }
 
     /// Brings the numbers up to date with `space`, which has the change already.
@@ -126,7 +112,7 @@ impl Components {
                         cluster.push(next);
                     } else if !all_added.contains(&next.id) {
                         let theirs = self.of(&next);
-                        number = Some(number.map_or(theirs, |ours| self.join(ours, theirs)));
+                        number = Some(number.map_or(theirs, |ours| self.aliases.join(ours, theirs)));
                     }
                 }
             }
@@ -186,7 +172,7 @@ impl Components {
     }
 
     fn set(&mut self, piece: &OpenPiece, number: u32) {
-        if self.root(piece.piece.components[self.slot]) == number {
+        if self.aliases.root(piece.piece.components[self.slot]) == number {
             self.numbers.remove(&piece.id);
         } else {
             self.numbers.insert(piece.id, number);
@@ -198,29 +184,16 @@ impl Components {
         self.next - 1
     }
 
-    /// Joins two roots, and returns the new one.
-    fn join(&mut self, a: u32, b: u32) -> u32 {
-        if a != b {
-            let rank = |root| self.aliases.get(&root).map_or(0, |alias| alias.rank);
-            let (root, child) = if rank(a) >= rank(b) { (a, b) } else { (b, a) };
-            let rank = rank(root) + u8::from(rank(root) == rank(child));
-            self.aliases.insert(child, Alias { parent: root, rank: 0 });
-            self.aliases.insert(root, Alias { parent: root, rank });
-            return root;
-        }
-        a
-    }
-
     /// Forgets the numbers that no piece has any more, which keeps memory flat over any number of changes.
     fn compact(&mut self) {
         let mut compact = Self::new(self.slot);
         let mut renamed = FxHashMap::default();
-        for &baked in self.aliases.keys().filter(|&&number| number < FIRST_NEW) {
-            let root = *renamed.entry(self.root(baked)).or_insert(baked);
-            compact.join(root, baked);
+        for baked in self.aliases.joined().filter(|&number| number < FIRST_NEW) {
+            let root = *renamed.entry(self.aliases.root(baked)).or_insert(baked);
+            compact.aliases.join(root, baked);
         }
         for (&id, &number) in &self.numbers {
-            let root = self.root(number);
+            let root = self.aliases.root(number);
             let number = renamed
                 .entry(root)
                 .or_insert_with(|| if root < FIRST_NEW { root } else { compact.new_number() });

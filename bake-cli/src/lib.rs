@@ -20,6 +20,10 @@ pub mod output;
 #[doc(hidden)]
 pub mod scene;
 #[doc(hidden)]
+pub mod session;
+#[doc(hidden)]
+pub mod survey;
+#[doc(hidden)]
 pub mod text;
 #[doc(hidden)]
 pub mod view;

@@ -1,4 +1,4 @@
-//! Puts numbers and users' names into output.
+//! Puts numbers and users' names into output, and reads numbers from the command line.
 
 use serde_json::Value;
 
@@ -69,14 +69,13 @@ pub fn some_of<T: AsRef<str>>(names: &[T], most: usize) -> String {
     if names.len() > most { format!("{listed} and {} more", names.len() - most) } else { listed }
 }
 
-/// `navbake bake` or `navbake check` for this config, ready to paste into a shell.
-pub fn command_for(command: &str, config: &std::path::Path) -> String {
-    let path = config.to_string_lossy();
-    match shlex::try_quote(&path) {
-        _ if path == crate::config::DEFAULT_PATH => format!("navbake {command}"),
-        Ok(quoted) if path.starts_with('-') => format!("navbake {command} --config={quoted}"),
-        quoted => format!("navbake {command} --config {}", quoted.unwrap_or_default()),
-    }
+/// `N` finite numbers with commas between them.
+pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let parse = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let numbers: Option<Vec<f64>> = text.split(',').map(parse).collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or_else(|| format!("expected {N} numbers with commas between them"))
 }
 
 /// An agent's measures.

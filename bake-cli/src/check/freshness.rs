@@ -9,9 +9,9 @@ use serde_json::Value;
 use super::Failure;
 use super::changes::{self, NodeChange};
 use crate::bake::{Plan, Progress, rebake, same_settings, source_nodes, stored_nodes};
-use crate::config::{LevelConfig, refusal};
+use crate::config::{LevelConfig, command_for, refusal};
 use crate::import::Level;
-use crate::text::{command_for, count, some_of};
+use crate::text::{count, some_of};
 
 /// The most changed nodes that get a line each. JSON has them all.
 const LISTED: usize = 20;

@@ -8,8 +8,9 @@ use super::changes::{self, NodeChange, centre, corners_of, diagonal, distance_to
 use super::regions::{Regions, samples};
 use super::routes::End;
 use super::thinner::Thinner;
-use super::{Failure, Subject, piles, states};
+use super::{Failure, Subject, piles};
 use crate::bake::NodeKind;
+use crate::survey::{of_kind, open_every_door};
 use crate::text::{corners, number, point, position};
 use crate::view::{Mark, MarkKind};
 
@@ -83,9 +84,9 @@ fn remedies(subject: &Subject, regions: Regions, points: [[f32; 3]; 2]) -> Vec<R
     let doors_do = !found.is_empty();
     found.extend(search(regions, false));
     let is_closed = |id| regions.world.door_state(id) == Some(DoorState::Closed);
-    if !doors_do && states::of_kind(subject.map, navbake_runtime::ObstacleKind::Door).any(is_closed) {
+    if !doors_do && of_kind(subject.map, navbake_runtime::ObstacleKind::Door).any(is_closed) {
         let mut open = regions.world.clone();
-        states::open_every_door(&mut open);
+        open_every_door(&mut open);
         let behind_doors = search(Regions::new(&open, regions.agent), true);
         found.extend(behind_doors.map(|remedy| with_stuck_doors(remedy, regions, points)));
     }

@@ -21,7 +21,6 @@ use indicatif::DecimalBytes;
 use navbake_runtime::{Map, World};
 
 pub use report::{Check, Failure, LevelReport, Report};
-pub use states::open_every_door;
 
 use self::changes::NodeChange;
 use self::freshness::Current;

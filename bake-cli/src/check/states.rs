@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use navbake_runtime::{BakedObstacle, Change, Map, ObstacleId, ObstacleKind, World};
 
 use crate::config::Route;
+use crate::survey::of_kind;
 use crate::text::suggestion;
 
 /// The level with the rule's doors opened and its props removed. An error names what the level lacks.
@@ -40,17 +41,6 @@ fn named(map: &Map, key: &str, names: &[String]) -> Result<Vec<ObstacleId>, Stri
         }
     }
     Ok(ids)
-}
-
-pub fn of_kind(map: &Map, kind: ObstacleKind) -> impl Iterator<Item = ObstacleId> {
-    map.obstacles().filter(move |found| found.kind == kind).map(|found| found.id)
-}
-
-/// Windows stay as they are.
-pub fn open_every_door(world: &mut World) {
-    let closed = |&id: &ObstacleId| world.door_state(id) == Some(navbake_runtime::DoorState::Closed);
-    let changes: Vec<_> = of_kind(world.map(), ObstacleKind::Door).filter(closed).map(Change::Open).collect();
-    world.apply(changes).expect("closed doors open");
 }
 
 /// A world on another bake of the same level, with the doors and props that it has as they are in `model`.

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use navbake_runtime::World;
 
 use super::info::write_list;
-use super::lookup::open_map;
 use super::{Output, Verdict};
 use crate::diff::{Diff, diff};
 use crate::output::{Kind, ensure_replaceable};
+use crate::session::lookup::open_map;
 use crate::text::printable;
 
 #[derive(clap::Args)]

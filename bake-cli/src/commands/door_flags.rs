@@ -2,7 +2,7 @@
 
 use navbake_runtime::{Change, Doors, Map, World};
 
-use super::lookup;
+use crate::session::lookup;
 
 #[derive(clap::Args)]
 pub struct DoorFlags {

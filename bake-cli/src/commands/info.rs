@@ -8,10 +8,11 @@ use navbake_runtime::internals::solid_voxels_of;
 use navbake_runtime::{BakedObstacle, LoadError, Map, ObstacleKind};
 use serde_json::{Value, json};
 
-use super::lookup::{obstacle_name, open_map, sector_name};
 use super::scene_flags::SceneFlags;
-use super::{Output, Verdict, answers, info_scene};
+use super::{Output, Verdict, info_scene};
 use crate::import::read_level;
+use crate::session::answers;
+use crate::session::lookup::{obstacle_name, open_map, sector_name};
 use crate::text::{agent_text, corners, number, point, point_text, printable};
 
 #[derive(clap::Args)]

@@ -11,10 +11,10 @@ use super::{Output, Verdict, tell};
 use crate::bake::{Progress, bake};
 use crate::check::narrow_doors;
 use crate::config::template::{self, Sample};
-use crate::config::{Config, DEFAULT_PATH, Settings};
+use crate::config::{Config, DEFAULT_PATH, Settings, command_for};
 use crate::import::{Level, read_level};
 use crate::output::{create, is_same_file};
-use crate::text::{command_for, count, printable};
+use crate::text::{count, printable};
 
 #[derive(clap::Args)]
 pub struct Args {

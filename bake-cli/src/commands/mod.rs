@@ -1,6 +1,5 @@
 //! The command line. Each command parses its flags, calls the library and prints.
 
-mod answers;
 mod bake;
 mod check;
 mod completions;
@@ -9,7 +8,6 @@ mod door_flags;
 mod info;
 mod info_scene;
 mod init;
-mod lookup;
 mod path;
 mod run;
 mod scene_flags;
@@ -20,7 +18,6 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-pub use self::run::Session;
 use crate::text::printable;
 
 /// Bakes glTF levels into 3D navigation maps, and asks them questions.

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use navbake_runtime::{Map, PathRequest, Search, Status, World};
 
 use super::door_flags::DoorFlags;
-use super::lookup::{self, Point};
-use super::{Output, Verdict, answers};
+use super::{Output, Verdict};
+use crate::session::answers;
+use crate::session::lookup::{self, Point};
 use crate::text::{count, point_text, printable};
 
 #[derive(clap::Args)]

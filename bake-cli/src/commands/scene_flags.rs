@@ -2,6 +2,7 @@
 
 use crate::bake::{AgentSpec, BakeOptions};
 use crate::import::ImportOptions;
+use crate::text::numbers;
 
 #[derive(clap::Args, Debug, Clone, Default)]
 pub struct SceneFlags {
@@ -66,15 +67,6 @@ impl SceneFlags {
         }
         options
     }
-}
-
-/// `N` finite numbers with commas between them.
-pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
-    let parse = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    let numbers: Option<Vec<f64>> = text.split(',').map(parse).collect();
-    numbers
-        .and_then(|numbers| numbers.try_into().ok())
-        .ok_or_else(|| format!("expected {N} numbers with commas between them"))
 }
 
 fn walker(text: &str) -> Result<AgentSpec, &'static str> {

@@ -11,11 +11,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::door_flags::DoorFlags;
-use super::lookup::{self, Point};
-use super::run::Session;
-use super::scene_flags::numbers;
-use super::{Output, Verdict, answers, tell};
+use super::{Output, Verdict, tell};
 use crate::output::ensure_replaceable;
+use crate::session::Session;
+use crate::session::answers;
+use crate::session::lookup::{self, Point};
+use crate::text::numbers;
 use crate::text::{number, point_text, printable};
 use crate::view::{self, Field, Format, Overlays, Route, ViewOptions};
 

@@ -76,6 +76,16 @@ impl Config {
     }
 }
 
+/// `navbake bake` or `navbake check` for this config, ready to paste into a shell.
+pub fn command_for(command: &str, config: &Path) -> String {
+    let path = config.to_string_lossy();
+    match shlex::try_quote(&path) {
+        _ if path == DEFAULT_PATH => format!("navbake {command}"),
+        Ok(quoted) if path.starts_with('-') => format!("navbake {command} --config={quoted}"),
+        quoted => format!("navbake {command} --config {}", quoted.unwrap_or_default()),
+    }
+}
+
 /// Why a level of a config was refused. The bake's own advice names flags.
 pub fn refusal(scene: &Path, error: &BakeError) -> anyhow::Error {
     let keys = match error.to_string().contains(" --") {

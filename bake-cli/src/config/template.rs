@@ -6,6 +6,7 @@ use navbake_runtime::{Map, PathRequest, World};
 
 use super::Settings;
 use crate::bake::{AgentSpec, BakeOptions};
+use crate::survey::open_every_door;
 
 /// A level that was baked to see what holds in it.
 pub struct Sample {
@@ -61,7 +62,7 @@ pub fn first_rules(map: &Map) -> Vec<FirstRule> {
         |name: &str| ["spawn", "start", "entrance"].iter().any(|word| name.to_lowercase().contains(word));
     let Some(start) = map.markers().min_by_key(|marker| !is_start(marker.name)) else { return Vec::new() };
     let mut world = World::new(map);
-    crate::check::open_every_door(&mut world);
+    open_every_door(&mut world);
     let rules = map.agents().map(|agent| {
         let reaches = |to| world.is_reachable(&PathRequest::new(agent.id, start.position, to));
         let except =

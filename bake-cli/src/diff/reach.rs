@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::rooms::Rooms;
 use super::{Cause, Difference, NEW, OLD, blame};
 use crate::check::changes::NodeChange;
-use crate::check::open_every_door;
 use crate::check::regions::{Regions, samples};
+use crate::survey::open_every_door;
 
 /// A marker or a room that both maps have.
 struct Member<'a> {

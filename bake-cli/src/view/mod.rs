@@ -2,17 +2,10 @@
 //!
 //! `Picture::new` turns a world into faces and lists. Each format is written from that alone.
 
-mod field;
-mod floors;
 mod glb;
-mod overlays;
 mod page;
-mod palette;
 mod picture;
 mod plan;
-mod regions;
-mod rooms;
-mod things;
 mod tracks;
 mod voxels;
 
@@ -23,15 +16,11 @@ use navbake_core::grid::{BLOCK_SHIFT, Span};
 use navbake_runtime::World;
 use navbake_runtime::internals::directory_of;
 
-pub use field::Field;
-pub use overlays::{Mark, MarkKind, Overlays, Route, Track};
-use picture::Picture;
+use picture::{Agents, Picture};
+pub use picture::{Field, Mark, MarkKind, Overlays, Route, Track, ViewOptions};
 pub use tracks::read_tracks;
 
 use crate::output::{self, replace};
-
-/// A point, in metres.
-type Point = [f32; 3];
 
 /// What kind of file to write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,34 +47,6 @@ impl Format {
             Self::Glb => output::Kind::Overlay,
             Self::Png => output::Kind::Plan,
         }
-    }
-}
-
-/// How to draw.
-#[derive(Debug, Clone)]
-pub struct ViewOptions {
-    pub title: String,
-    /// The part to draw, or else all.
-    pub bounds: Option<[Point; 2]>,
-    /// Where to cut, or else a little above the main floor.
-    pub height: Option<f32>,
-    /// The index of the agent whose free space is shown first.
-    pub agent: Option<usize>,
-    /// The longer side of a floor plan, in pixels.
-    pub size: u32,
-    /// With more faces than this in one layer, voxels are drawn larger.
-    pub max_faces: usize,
-}
-
-impl ViewOptions {
-    pub const DEFAULT_SIZE: u32 = 1400;
-    pub const DEFAULT_MAX_FACES: usize = 2_000_000;
-}
-
-impl Default for ViewOptions {
-    fn default() -> Self {
-        let (size, max_faces) = (Self::DEFAULT_SIZE, Self::DEFAULT_MAX_FACES);
-        Self { title: String::new(), bounds: None, height: None, agent: None, size, max_faces }
     }
 }
 
@@ -128,7 +89,9 @@ pub fn write(
     overlays: &Overlays,
     options: &ViewOptions,
 ) -> anyhow::Result<Written> {
-    let picture = Picture::new(world, overlays, options, format)?;
+    // A floor plan has room for one agent.
+    let agents = if format == Format::Png { Agents::Chosen } else { Agents::All };
+    let picture = Picture::new(world, overlays, options, agents)?;
     let bytes = match format {
         Format::Html => page::write(&picture)?,
         Format::Glb => glb::write(&picture)?,

@@ -6,7 +6,8 @@ use std::io::BufRead;
 use anyhow::{Context, anyhow, ensure};
 use serde::Deserialize;
 
-use super::{Point, Track};
+use super::picture::Track;
+use super::voxels::Point;
 
 /// Other keys are the recorder's own business.
 #[derive(Deserialize)]

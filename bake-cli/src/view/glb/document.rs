@@ -5,8 +5,8 @@ use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use crate::view::Point;
-use crate::view::palette::Colour;
+use crate::view::picture::palette::Colour;
+use crate::view::voxels::Point;
 
 /// Triangles or line segments of one colour.
 #[derive(Default)]

@@ -8,13 +8,13 @@ use navbake_formats::records::Triangle;
 use navbake_runtime::internals::tables_of;
 
 use self::document::{Document, Node, Shape};
-use super::Point;
-use super::palette::{self, Colour};
-use super::picture::Picture;
-use super::regions::{Access, FreeSpace};
-use super::rooms::{SOLID, sector_of};
-use super::things::Kind;
-use super::voxels::{Face, Frame};
+use crate::view::picture::Picture;
+use crate::view::picture::free_space::{Access, FreeSpace};
+use crate::view::picture::palette::{self, Colour};
+use crate::view::picture::rooms::{SOLID, sector_of};
+use crate::view::picture::things::Kind;
+use crate::view::voxels::Point;
+use crate::view::voxels::{Face, Frame};
 
 const OPAQUE: u8 = u8::MAX;
 const CLEAR: u8 = 90;

@@ -5,9 +5,9 @@ mod pack;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::picture::Picture;
-use super::regions::{Access, FreeSpace};
-use super::{Field, palette};
+use crate::view::picture::Picture;
+use crate::view::picture::free_space::{Access, FreeSpace};
+use crate::view::picture::{Field, palette};
 
 /// Each comes after those whose constants it reads on loading. Their top-level names are all different.
 const MODULES: [&str; 16] = [

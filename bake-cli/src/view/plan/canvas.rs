@@ -9,7 +9,7 @@ use tiny_skia::{
 };
 
 use crate::text::printable;
-use crate::view::palette::{Colour, PAPER, mix};
+use crate::view::picture::palette::{Colour, PAPER, mix};
 
 pub struct Canvas {
     pixels: Pixmap,

@@ -6,9 +6,9 @@ use glam::Vec2;
 
 use super::Plan;
 use super::sheet::Column;
-use crate::view::palette::{self, Colour, INK, PAPER, mix};
-use crate::view::regions::Access;
-use crate::view::rooms::{SOLID, sector_of};
+use crate::view::picture::free_space::Access;
+use crate::view::picture::palette::{self, Colour, INK, PAPER, mix};
+use crate::view::picture::rooms::{SOLID, sector_of};
 use crate::view::voxels::Face;
 
 /// Anything this many metres under the cut is drawn as plain floor.

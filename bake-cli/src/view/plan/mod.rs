@@ -10,11 +10,11 @@ use glam::Vec2;
 
 use self::canvas::Canvas;
 use self::sheet::{Column, Sheet};
-use super::Field;
-use super::palette::{self, Colour, INK, PAPER, mix};
-use super::picture::Picture;
-use super::regions::Access;
-use super::things::Kind;
+use crate::view::picture::Field;
+use crate::view::picture::Picture;
+use crate::view::picture::free_space::Access;
+use crate::view::picture::palette::{self, Colour, INK, PAPER, mix};
+use crate::view::picture::things::Kind;
 
 /// More paths and tracks than this are drawn but not listed.
 const MAX_CAPTIONS: usize = 12;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::{DVec2, IVec3, Vec2, Vec3Swizzles};
 
-use crate::view::Point;
 use crate::view::picture::Picture;
+use crate::view::voxels::Point;
 use crate::view::voxels::{Face, Frame};
 
 /// Seen from above: +X is to the right and +Z is down.

@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3};
 
 use super::Plan;
-use crate::view::Point;
-use crate::view::palette::{self, Colour, INK, PAPER, mix};
-use crate::view::things::{Kind, bounds_of};
+use crate::view::picture::palette::{self, Colour, INK, PAPER, mix};
+use crate::view::picture::things::{Kind, bounds_of};
+use crate::view::voxels::Point;
 
 /// How far, in metres, a storey reaches under and over the cut.
 const STOREY: [f32; 2] = [1.7, 1.1];

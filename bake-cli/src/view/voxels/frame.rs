@@ -3,8 +3,7 @@
 use glam::{DVec3, IVec3};
 use navbake_core::grid::{BLOCK_SHIFT, Span};
 
-use super::{Face, Labelled, NOTHING};
-use crate::view::Point;
+use super::{Face, Labelled, NOTHING, Point};
 
 /// A grid of *cells*, each `1 << shift` voxels wide. Cell 0 holds the least voxel of the crop.
 #[derive(Debug, Clone, Copy)]

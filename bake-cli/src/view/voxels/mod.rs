@@ -7,6 +7,9 @@ pub use faces::{Face, faces};
 pub use frame::Frame;
 use navbake_core::grid::{Rows, Span};
 
+/// A point, in metres.
+pub type Point = [f32; 3];
+
 /// The label of whatever no box covers.
 pub const NOTHING: u32 = 0;
 

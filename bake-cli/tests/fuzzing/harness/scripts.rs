@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fastrand::Rng;
-use navbake_cli::commands::Session;
+use navbake_cli::session::Session;
 use serde_json::{Value, json};
 
 use super::Target;

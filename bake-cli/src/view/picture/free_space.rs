@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::Point;
-use super::voxels::{Face, Frame, Labelled, faces, footing};
+use crate::view::voxels::Point;
+use crate::view::voxels::{Face, Frame, Labelled, faces, footing};
 
 /// Connected free space. Region `i` has the label `i + 1`.
 #[derive(Debug, Clone, Serialize)]

@@ -6,9 +6,9 @@ use navbake_core::grid::Span;
 use navbake_runtime::internals::space_of;
 use navbake_runtime::{AgentId, World};
 
-use super::Point;
-use super::regions::{live_cells, walks};
-use super::voxels::{Face, Frame, Labelled, faces, footing};
+use super::free_space::{live_cells, walks};
+use crate::view::voxels::Point;
+use crate::view::voxels::{Face, Frame, Labelled, faces, footing};
 
 /// About this many points of a field are asked for.
 const SAMPLES: u64 = 150_000;
@@ -19,15 +19,15 @@ pub struct Field {
     /// What the distances count.
     pub unit: String,
     pub sources: Vec<Point>,
-    pub(super) walks: bool,
-    pub(super) farthest: f32,
+    pub walks: bool,
+    pub farthest: f32,
     /// Boxes of voxels, labelled with their band.
     patches: Vec<Labelled>,
 }
 
 impl Field {
     /// Bands are numbered from 1, the nearest.
-    pub(super) const BANDS: u32 = 24;
+    pub const BANDS: u32 = 24;
 
     /// `distances` answers for each point, with `None` where the field does not reach.
     pub fn sample(
@@ -55,7 +55,7 @@ impl Field {
     }
 
     /// A walker's are on the floor. A flyer's lie between the bands.
-    pub(super) fn faces(&self, frame: &Frame) -> Vec<Face> {
+    pub fn faces(&self, frame: &Frame) -> Vec<Face> {
         let patches = self.patches.iter().copied();
         if self.walks {
             frame.floors(patches)

@@ -6,8 +6,7 @@ use anyhow::{Context, anyhow, bail};
 use navbake_runtime::{AgentId, Doors, LoadError, Map, ObstacleId, ObstacleKind, SectorId};
 use serde::Deserialize;
 
-use super::scene_flags::numbers;
-use crate::text::suggestion;
+use crate::text::{numbers, suggestion};
 
 pub fn open_map(path: &Path) -> anyhow::Result<Map> {
     let opened = Map::open(path).map_err(|error| match error {

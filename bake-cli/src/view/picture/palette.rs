@@ -2,9 +2,10 @@
 
 use navbake_runtime::Map;
 
-use super::regions::Access;
+use super::free_space::Access;
 use super::things::Kind;
-use super::{Field, MarkKind, Point};
+use super::{Field, MarkKind};
+use crate::view::voxels::Point;
 
 pub type Colour = [u8; 3];
 

@@ -1,4 +1,13 @@
-//! The state of one conversation, and the way from a line to its answer.
+//! One conversation with a world: its state, and the way from a line of JSON to its answer.
+//!
+//! `navbake run` is such a conversation, and the other commands borrow its names and answers.
+
+pub mod answers;
+mod changes;
+mod field;
+pub mod lookup;
+mod queries;
+mod request;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -7,7 +16,7 @@ use anyhow::{Context, anyhow};
 use navbake_runtime::{Field, Map, ObstacleId, Path, Search, World};
 use serde_json::{Value, json};
 
-use super::request::Request;
+use self::request::Request;
 
 pub struct Session {
     pub map: Map,

@@ -1,5 +1,14 @@
 //! Everything that is drawn, in the form that all formats start from.
 
+mod field;
+mod floors;
+pub mod free_space;
+mod options;
+mod overlays;
+pub mod palette;
+pub mod rooms;
+pub mod things;
+
 use anyhow::ensure;
 use glam::IVec3;
 use navbake_core::grid::Span;
@@ -7,14 +16,16 @@ use navbake_runtime::internals::{directory_of, tables_of};
 use navbake_runtime::{Map, World};
 use serde::Serialize;
 
-use super::floors::{self, Storey};
-use super::palette::{self, Colour};
-use super::regions::FreeSpace;
-use super::rooms::{OUTSIDE, SOLID, room_faces};
-use super::things::{Thing, things};
-use super::voxels::{Face, Frame};
-use super::{Format, Overlays, Point, ViewOptions};
+pub use self::field::Field;
+use self::floors::Storey;
+use self::free_space::FreeSpace;
+pub use self::options::ViewOptions;
+pub use self::overlays::{Mark, MarkKind, Overlays, Route, Track};
+use self::palette::Colour;
+use self::rooms::{OUTSIDE, SOLID, room_faces};
+use self::things::{Thing, things};
 use crate::text::point_text;
+use crate::view::voxels::{Face, Frame, Point};
 
 #[derive(Serialize)]
 pub struct SectorInfo<'a> {
@@ -27,6 +38,14 @@ pub struct SectorInfo<'a> {
     pub inside: Point,
 }
 
+/// Whose free space a picture has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Agents {
+    All,
+    /// That of [`ViewOptions::agent`], if any.
+    Chosen,
+}
+
 pub struct Picture<'a> {
     pub map: &'a Map,
     pub options: &'a ViewOptions,
@@ -37,7 +56,7 @@ pub struct Picture<'a> {
     /// The cells around the solids: the part worth looking at.
     pub content: Span,
     pub sectors: Vec<SectorInfo<'a>>,
-    /// Of every agent, but in a floor plan only of the chosen one.
+    /// One for each agent that was asked for.
     pub spaces: Vec<FreeSpace>,
     pub things: Vec<Thing>,
     pub storeys: Vec<Storey>,
@@ -51,7 +70,7 @@ impl<'a> Picture<'a> {
         world: &'a World,
         overlays: &'a Overlays,
         options: &'a ViewOptions,
-        format: Format,
+        agents: Agents,
     ) -> anyhow::Result<Self> {
         let (map, crop) = (world.map(), crop(world.map(), options.bounds)?);
         let (frame, rooms) = fit_rooms(world, crop, options.max_faces);
@@ -59,7 +78,7 @@ impl<'a> Picture<'a> {
         let content = content(&rooms, &frame);
         let storeys = floors::storeys(&rooms, &sectors, &frame, content);
         let middle = frame.to_metres((content.min + content.max) / 2)[1];
-        let wanted = |index| format != Format::Png || options.agent == Some(index);
+        let wanted = |index| agents == Agents::All || options.agent == Some(index);
         let agents = map.agents().filter(|agent| wanted(agent.id.index()));
         Ok(Self {
             spaces: agents.filter_map(|agent| FreeSpace::new(world, agent.id, &frame)).collect(),

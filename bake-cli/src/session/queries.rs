@@ -4,10 +4,10 @@ use anyhow::{Context, Result, bail};
 use navbake_runtime::{Area, PathRequest, Status};
 use serde_json::{Value, json};
 
+use super::Session;
+use super::answers;
+use super::lookup::{self, Point, obstacle_name, sector_name};
 use super::request::{CutQuery, Length, PathQuery, RandomQuery, Trip};
-use super::session::Session;
-use crate::commands::answers;
-use crate::commands::lookup::{self, Point, obstacle_name, sector_name};
 use crate::text::{number, point};
 
 impl Session {

@@ -9,8 +9,8 @@ use navbake_runtime::internals::{Owner, directory_of, solids_of, space_of, table
 use navbake_runtime::{DoorState, ObstacleId, ObstacleKind, World};
 use serde::Serialize;
 
-use super::Point;
-use super::voxels::{Face, Frame, Labelled, boxes_of, faces};
+use crate::view::voxels::Point;
+use crate::view::voxels::{Face, Frame, Labelled, boxes_of, faces};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -1,19 +1,13 @@
 //! `navbake run`: a conversation with one world, in JSON Lines.
 
-mod changes;
-mod field;
-mod queries;
-mod request;
-mod session;
-
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
 
-pub use self::session::Session;
-use super::{Output, Verdict, lookup};
+use super::{Output, Verdict};
+use crate::session::{Session, lookup};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,7 +8,7 @@ use navbake_runtime::World;
 use navbake_runtime::internals::{Owner, directory_of, solids_of, tables_of};
 use rayon::prelude::*;
 
-use super::voxels::{Face, Frame, Labelled, NOTHING, boxes_of, faces};
+use crate::view::voxels::{Face, Frame, Labelled, NOTHING, boxes_of, faces};
 
 /// The map stores the space between the solids, so they are what no box covers.
 pub const SOLID: u32 = NOTHING;

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, bail, ensure};
 use navbake_runtime::{Change, ObstacleId, PathfindingObstacle, Pose, World};
 use serde_json::{Value, json};
 
+use super::Session;
+use super::lookup::{self, Point};
 use super::request::{Placing, Request, Shapes};
-use super::session::Session;
-use crate::commands::lookup::{self, Point};
 use crate::output::{Kind, ensure_replaceable, replace};
 use crate::text::suggestion;
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use navbake_runtime::ObstacleId;
 use serde::Serialize;
 
-use super::{Field, Point};
+use super::Field;
+use crate::view::voxels::Point;
 
 /// Everything that is not part of the world itself.
 #[derive(Default)]
@@ -31,7 +32,7 @@ pub struct Route {
 
 impl Route {
     /// Its label, and its length or why there is none.
-    pub(super) fn caption(&self) -> String {
+    pub fn caption(&self) -> String {
         match self.status.as_str() {
             "found" => format!("{}: {:.1} m", self.label, self.length),
             status => format!("{}: {}", self.label, status.replace('_', " ")),

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use navbake_core::grid::Span;
 
-use super::picture::SectorInfo;
+use super::SectorInfo;
 use super::rooms::{SOLID, sector_of};
-use super::voxels::{Face, Frame};
+use crate::view::voxels::{Face, Frame};
 
 /// How far above a floor the cut lies, in metres: over most furniture, and through doors and windows.
 const ABOVE_FLOOR: f64 = 1.5;

@@ -4,9 +4,9 @@ use anyhow::{Result, bail};
 use navbake_runtime::{FieldError, FieldRequest, Metric, Reading};
 use serde_json::{Value, json};
 
+use super::Session;
+use super::lookup::{self, Point};
 use super::request::{self, FieldQuery};
-use super::session::Session;
-use crate::commands::lookup::{self, Point};
 use crate::text::{number, point};
 
 impl Session {

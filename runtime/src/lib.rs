@@ -45,6 +45,7 @@
 mod agents;
 mod field;
 mod map;
+mod meter;
 mod npc;
 mod query;
 mod random;

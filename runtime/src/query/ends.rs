@@ -14,6 +14,13 @@ pub struct Reach {
     pub connectivity: Connectivity,
 }
 
+/// Two free points that the agent gets between.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Trip {
+    pub start: Spot,
+    pub goal: Spot,
+}
+
 pub struct Ends {
     pub start: Spot,
     /// An error if the goal is blocked or out of bounds.

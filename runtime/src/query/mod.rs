@@ -14,7 +14,7 @@ mod squares;
 mod validity;
 
 pub use connectivity::Connectivity;
-pub use ends::Reach;
+pub use ends::{Reach, Trip};
 pub use path::{Path, Status};
 pub use random::Area;
 pub use ray::RayHit;

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use glam::IVec3;
+use glam::{DVec3, IVec3};
 use navbake_core::cells::{CellSource, CellView};
 use navbake_core::grid::{BlockId, Layout, Span};
 use navbake_core::kernels::{Body, Gait};
@@ -78,6 +78,13 @@ impl<'a> Geometry<'a> {
     /// The agent's radius, rounded up to voxels.
     pub fn radius(&self) -> i32 {
         self.body().ball.half_width()
+    }
+
+    /// A point as it comes back from `f32` metres. Sight is tested on those, so what is tested is what is
+    /// returned.
+    #[inline]
+    pub fn rounded(&self, point: DVec3) -> DVec3 {
+        self.layout.to_voxels(self.layout.to_metres(point))
     }
 
     /// The cell that holds a block.

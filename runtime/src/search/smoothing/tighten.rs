@@ -1,11 +1,23 @@
 //! Pulls a line taut through a corridor of boxes.
 //!
-//! The line starts straight. Each round pins it at the portal that each stretch misses by most, then
-//! slides every pin to its best place and drops those that have gone slack.
+//! A funnel does not work in 3D, where a line can bend round an edge and slide along it. So the line starts
+//! straight, and is *pinned* to the portals that it would miss:
+//!
+//! ```text
+//!  S-------|-------G        S       |       G
+//!          |         ->       `-.   |   .-'
+//!        portal                  `--o--'   pin
+//! ```
+//!
+//! Each round pins every stretch between two pins at the portal that it misses by most. Then it slides each
+//! pin to its best place on its portal, and drops those that have gone slack.
 
 use glam::DVec3;
-use navbake_core::grid::Span;
+use navbake_core::grid::{Layout, Span};
 
+use crate::query::Trip;
+
+/// What is still slack after this many rounds is left to the shortcuts.
 const ROUNDS: u32 = 12;
 /// A smaller miss, in voxels, is left to the sight tests.
 const TOLERANCE: f64 = 1e-4;
@@ -22,7 +34,7 @@ pub struct Portal {
 }
 
 impl Portal {
-    pub fn between(before: Span, after: Span, inset: f64) -> Self {
+    fn between(before: Span, after: Span, inset: f64) -> Self {
         let face = before.intersection(after);
         let axis = (face.max - face.min).min_position();
         let across = DVec3::AXES[axis];
@@ -33,7 +45,7 @@ impl Portal {
     }
 
     /// An end of the line, as a portal that leaves no choice.
-    pub fn end(point: DVec3) -> Self {
+    fn end(point: DVec3) -> Self {
         Self { min: point, max: point, normal: DVec3::ZERO, point }
     }
 
@@ -58,7 +70,9 @@ impl Portal {
         let straight = self.approach(from, to);
         let bends = self.point.distance_squared(straight) > TOLERANCE * TOLERANCE;
         if bends {
-            // It bends round an edge. Unfolding about that edge gives the place along it.
+            // It bends round an edge of the portal. Turned about that edge into one plane, the two legs
+            // are a straight line, which meets the edge where it divides as their distances from it do.
+            // `pinned` is 1 on the axes across the edge.
             let pinned = (self.point - straight).abs().cmpgt(DVec3::splat(1e-9)) | self.min.cmpeq(self.max);
             let pinned = DVec3::from(pinned);
             let gap = |end: DVec3| ((end - self.point) * pinned).length();
@@ -86,6 +100,7 @@ pub struct Tightener {
     pub portals: Vec<Portal>,
     /// The portals at which the line bends, and both ends.
     pub pins: Vec<usize>,
+    /// Those of the next round, as far as this one has come.
     next_pins: Vec<usize>,
     /// The stretch that the round has come to.
     stretch: usize,
@@ -93,12 +108,22 @@ pub struct Tightener {
 }
 
 impl Tightener {
-    /// Call once `portals` is filled.
-    pub fn begin(&mut self) {
+    /// `corridor` runs from the goal back to the start.
+    pub fn begin(&mut self, layout: &Layout, trip: &Trip, mut corridor: impl Iterator<Item = Span>) {
+        self.portals.clear();
+        self.portals.push(Portal::end(trip.goal.point));
+        let mut after = corridor.next().unwrap_or_default();
+        for before in corridor {
+            self.portals.push(Portal::between(before, after, layout.inset));
+            after = before;
+        }
+        self.portals.push(Portal::end(trip.start.point));
+        self.portals.reverse();
         self.pins.clear();
         self.pins.extend([0, self.portals.len() - 1]);
         self.next_pins.clear();
-        (self.stretch, self.round) = (0, 0);
+        self.stretch = 0;
+        self.round = 0;
     }
 
     /// Works on one stretch. Returns the number of portals looked at, or `None` when the line is taut.
@@ -106,7 +131,8 @@ impl Tightener {
         if let Some(&[first, last]) = self.pins.get(self.stretch..self.stretch + 2) {
             self.stretch += 1;
             let worst = self.worst_miss(first, last);
-            self.next_pins.extend([Some(first), worst].into_iter().flatten());
+            self.next_pins.push(first);
+            self.next_pins.extend(worst);
             return Some((last - first) as u32);
         }
         self.next_pins.push(self.portals.len() - 1);
@@ -115,7 +141,8 @@ impl Tightener {
         }
         std::mem::swap(&mut self.pins, &mut self.next_pins);
         self.next_pins.clear();
-        (self.stretch, self.round) = (0, self.round + 1);
+        self.stretch = 0;
+        self.round += 1;
         self.relax();
         Some(2 * self.pins.len() as u32)
     }
@@ -128,6 +155,7 @@ impl Tightener {
         inward.dot(at.normal) < 0.0
     }
 
+    /// The portal between two pins that the straight line misses by most, with its crossing put in place.
     fn worst_miss(&mut self, first: usize, last: usize) -> Option<usize> {
         let (from, to) = (self.portals[first].point, self.portals[last].point);
         let (mut worst, mut most) = (first, TOLERANCE * TOLERANCE);
@@ -135,12 +163,14 @@ impl Tightener {
             let missed = portal.approach(from, to).distance_squared(portal.point);
             (worst, most) = if missed > most { (index, missed) } else { (worst, most) };
         }
-        (worst > first).then(|| {
-            self.portals[worst].slide(from, to);
-            worst
-        })
+        if worst == first {
+            return None;
+        }
+        self.portals[worst].slide(from, to);
+        Some(worst)
     }
 
+    /// Slides the pins backwards and then forwards, and drops those at which the line no longer bends.
     fn relax(&mut self) {
         for pin in (1..self.pins.len() - 1).rev() {
             self.slide_pin(self.pins[pin - 1], self.pins[pin], self.pins[pin + 1]);

@@ -22,12 +22,14 @@ pub struct Way {
     pub remaining: f32,
 }
 
+/// Eight offers, with each coordinate in an array of its own so that the compiler vectorizes the weighing.
 #[derive(Clone, Default)]
 struct Eight {
     min: [[i32; LANES]; 3],
     max: [[i32; LANES]; 3],
     aim: [[f32; LANES]; 3],
     beyond: [f32; LANES],
+    /// Each node's group, index and slot.
     nodes: [[u32; 3]; LANES],
 }
 
@@ -78,6 +80,8 @@ impl Offers {
                 let portal = Span::new(corner(&eight.min), corner(&eight.max)).intersection(within);
                 let (min, max) = ((portal.min - origin).as_vec3(), (portal.max - origin).as_vec3());
                 let aim = Vec3::new(eight.aim[0][lane], eight.aim[1][lane], eight.aim[2][lane]);
+                // The line from `start` to `aim` is taken to pass the portal where it divides as their
+                // distances from the portal do. That point, clamped to the portal, is the entry.
                 let (near, far) =
                     (start.distance(start.max(min).min(max)), aim.distance(aim.max(min).min(max)));
                 let entry = (start + (aim - start) * (near / (near + far + 1e-6))).max(min).min(max);

@@ -1,6 +1,11 @@
 //! The nodes and the frontier of one weighted A* search, on any of the three graphs.
 //!
-//! A node is a region of space, entered at the point of its portal that best serves the line onwards.
+//! A node is a sector, a piece or a box. Like a polygon in Detour it is entered at one point of its portal,
+//! and costs are measured between those points. Here that is not the portal's middle but the point that best
+//! serves the line onwards, since a portal can be a hundred metres wide.
+//!
+//! Nodes come in groups: the boxes or the pieces of one cell, or one sector. One hash lookup finds a
+//! group's *slots*, and each slot holds the number of its node.
 
 use glam::{IVec3, Vec3};
 use navbake_core::cpu::vectorized;
@@ -10,6 +15,7 @@ use rustc_hash::FxHashMap;
 use super::frontier::Frontier;
 use super::offers::{Aim, Offers, Way};
 
+/// The slot of a node that was never offered.
 const UNSEEN: u32 = u32::MAX;
 /// Set in the slot of a node that was expanded.
 const CLOSED: u32 = 1 << 31;
@@ -44,6 +50,7 @@ pub struct Slots {
 pub struct Tree {
     /// Points are relative to this voxel, so that `f32` is precise anywhere in a map.
     origin: IVec3,
+    /// What the rest of the way is multiplied by.
     weight: f32,
     nodes: Vec<Node>,
     frontier: Frontier,
@@ -79,7 +86,9 @@ impl Tree {
         point: Vec3,
     ) {
         self.clear();
-        (self.origin, self.weight, self.best) = (origin, weight, (0, f32::INFINITY));
+        self.origin = origin;
+        self.weight = weight;
+        self.best = (0, f32::INFINITY);
         self.slots_of(group, capacity.max(index + 1));
         self.slots[index] = 0;
         self.nodes.push(Node {
@@ -94,6 +103,7 @@ impl Tree {
         self.frontier.push(0.0, 0);
     }
 
+    /// The slots of a group that has `capacity` nodes. They are made when it is first touched.
     #[inline]
     pub fn slots_of(&mut self, group: u32, capacity: usize) -> Slots {
         let first = *self.groups.entry(group).or_insert_with(|| {
@@ -118,7 +128,9 @@ impl Tree {
             if *slot & CLOSED == 0 {
                 *slot |= CLOSED;
                 self.expanding = number;
-                self.best = if node.remaining < self.best.1 { (number, node.remaining) } else { self.best };
+                if node.remaining < self.best.1 {
+                    self.best = (number, node.remaining);
+                }
                 return Some(node);
             }
         }
@@ -140,6 +152,7 @@ impl Tree {
     /// Whether a node can still be reached by a better way.
     #[inline(always)]
     pub fn is_open(&self, slots: Slots, index: usize) -> bool {
+        // As signed numbers, closed slots are below `UNSEEN`, which is -1, and open ones above it.
         self.slots.get(slots.first as usize + index).is_some_and(|&slot| slot as i32 >= UNSEEN as i32)
     }
 
@@ -181,6 +194,8 @@ impl Tree {
         );
     }
 
+    /// A better way to a node replaces the known one in place. The frontier then has the node twice, and
+    /// [`Self::pop`] passes over the second.
     #[inline(always)]
     fn accept(&mut self, node: Node) {
         let (estimate, slot) = (self.estimate(&node), &mut self.slots[node.slot as usize]);
@@ -219,7 +234,7 @@ impl Tree {
     #[inline(always)]
     pub fn aim_from(&self, slots: Slots, index: usize) -> Option<Aim> {
         let node = self.nodes.get((*self.slots.get(slots.first as usize + index)? & !CLOSED) as usize)?;
-        // Aiming one region ahead keeps the line from bending at every portal.
+        // Aiming one node ahead keeps the line from bending at every portal.
         let node = &self.nodes[node.parent as usize];
         Some(Aim { point: node.point, beyond: node.cost })
     }

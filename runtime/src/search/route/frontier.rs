@@ -12,7 +12,7 @@ const LONGEST_BATCH: usize = 32;
 
 #[derive(Default)]
 pub struct Frontier {
-    /// An estimate's bits above a node's number, which settles ties.
+    /// An estimate's bits, which sort as it does, above a node's number, which settles ties.
     keys: Vec<u64>,
     /// Where the keys start that are in no batch yet.
     loose: usize,
@@ -33,6 +33,7 @@ impl Frontier {
         self.keys.push(u64::from(estimate.to_bits()) << 32 | u64::from(node));
     }
 
+    /// Closes the batch of the last expansion, then takes the best node of the best batch.
     #[inline]
     pub fn pop(&mut self) -> Option<u32> {
         while self.loose < self.keys.len() {

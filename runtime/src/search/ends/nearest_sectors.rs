@@ -7,7 +7,7 @@ use navbake_formats::records::{Opening, sector_flags::OUTDOORS};
 
 use crate::map::ObstacleKind;
 use crate::query::{Connectivity, Spot};
-use crate::space::OpenSpace;
+use crate::space::{Geometry, OpenSpace};
 
 /// With more rooms than this cut off together, only distance counts.
 const MAX_ROOMS: usize = 256;
@@ -16,9 +16,10 @@ const MAX_ROOMS: usize = 256;
 pub struct NearestSectors {
     /// Breadth first from the goal's room.
     queue: Vec<u32>,
-    /// The next sector to look at, and the end of those that are as many openings away.
+    /// The next sector of the queue to look at.
     next: usize,
-    level_end: usize,
+    /// The end of the ring that it is in: the sectors that are as many openings from the goal.
+    ring_end: usize,
     /// If this stays empty, any sector will do.
     found: Vec<u32>,
     /// The lowest voxel of the rooms that are cut off. Outdoors, anything lower is under the building.
@@ -26,19 +27,22 @@ pub struct NearestSectors {
 }
 
 impl NearestSectors {
-    pub fn begin(&mut self, space: &OpenSpace, goal_sector: Option<u32>) {
+    pub fn begin(&mut self, space: &Geometry, goal_sector: Option<u32>) {
         self.queue.clear();
         self.found.clear();
         self.queue.extend(goal_sector.filter(|&sector| !space.map.sector_has(sector, OUTDOORS)));
-        (self.next, self.level_end, self.floor) = (0, self.queue.len(), i32::MAX);
+        self.next = 0;
+        self.ring_end = self.queue.len();
+        self.floor = i32::MAX;
     }
 
     /// Looks at one sector. Returns the number of openings looked at, or `None` when it is done.
     pub fn step(&mut self, space: &OpenSpace, connectivity: &Connectivity, start: &Spot) -> Option<u32> {
-        if self.next == self.level_end && self.found.is_empty() && self.queue.len() <= MAX_ROOMS {
-            self.level_end = self.queue.len();
+        // The next ring is looked at only if this one had no reachable sector.
+        if self.next == self.ring_end && self.found.is_empty() && self.queue.len() <= MAX_ROOMS {
+            self.ring_end = self.queue.len();
         }
-        let sector = *self.queue[..self.level_end].get(self.next)?;
+        let sector = *self.queue[..self.ring_end].get(self.next)?;
         self.next += 1;
         let (component, mut looked_at) = (connectivity.of_spot(space, start), 0);
         let is_reached_at = |opening: Opening| {
@@ -59,7 +63,8 @@ impl NearestSectors {
         Some(looked_at)
     }
 
-    fn go_on_from(&mut self, space: &OpenSpace, room: u32) {
+    /// Queues the sectors beside a room that is cut off. Nobody waits outside its window, so that is no way.
+    fn go_on_from(&mut self, space: &Geometry, room: u32) {
         let corners = space.map.sector_record(room).map(|record| Span::from_corners(record.corners));
         self.floor = corners.map_or(self.floor, |span| span.min.y.min(self.floor));
         for opening in space.map.opening_records(room) {
@@ -75,7 +80,7 @@ impl NearestSectors {
     }
 
     /// The part of a box of this sector that counts, if any does.
-    pub fn clip(&self, space: &OpenSpace, sector: u32, mut span: Span) -> Option<Span> {
+    pub fn clip(&self, space: &Geometry, sector: u32, mut span: Span) -> Option<Span> {
         if !self.found.is_empty() && space.map.sector_has(sector, OUTDOORS) {
             span.min.y = span.min.y.max(self.floor.min(space.layout.bounds.max.y));
         }

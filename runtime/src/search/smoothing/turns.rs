@@ -6,7 +6,6 @@
 
 use glam::DVec3;
 
-use super::shortcut::rounded;
 use crate::space::OpenSpace;
 
 /// The cosine of 10°. A corner gentler than that is left alone, and an arc has no sharper one.
@@ -14,6 +13,8 @@ const GENTLE: f64 = 0.984_8;
 /// What a size is multiplied by when there is no room for it, and how often that is tried.
 const SHRINK: f64 = 0.6;
 const ATTEMPTS: u32 = 5;
+/// The share of the room beside a corner that easing may take. Under a half, the next corner has room too.
+const ROOM_SHARE: f64 = 0.4;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Easing {
@@ -27,6 +28,7 @@ pub enum Easing {
 pub struct Easer {
     /// The corners still to ease, the last first.
     ahead: Vec<DVec3>,
+    /// How often the corner at hand has been found to have no room.
     attempt: u32,
 }
 
@@ -51,7 +53,7 @@ impl Easer {
             return true;
         };
         let (length, scale) = (path.len(), SHRINK.powi(self.attempt as i32));
-        // Easing a corner that is not level would lift a walker off the floor.
+        // Easing a corner that is not flat would lift a walker off the floor.
         let may_ease = space.gait().is_none() || (path[length - 1].y == at.y && at.y == next.y);
         let corner = Corner::new(path[length - 1], at, next).filter(|_| may_ease && self.attempt < ATTEMPTS);
         match (corner, easing) {
@@ -60,7 +62,9 @@ impl Easer {
             (Some(corner), Easing::Round(radius)) => corner.round(radius, scale, path),
         }
         if corner.is_some() {
-            path[length..].iter_mut().for_each(|point| *point = rounded(space.layout, *point));
+            for point in &mut path[length..] {
+                *point = space.rounded(*point);
+            }
             let ends = path[length..].iter().chain([&next]);
             if !path[length - 1..].iter().zip(ends).all(|(&from, &to)| space.sees_counting(from, to, boxes)) {
                 path.truncate(length);
@@ -93,9 +97,10 @@ impl Corner {
         (arriving.dot(leaving) < GENTLE).then_some(Self { before, at, after, forward, inward })
     }
 
+    /// Puts two points in place of the corner, on a line through it.
     fn back_off(&self, distance: f64, scale: f64, path: &mut Vec<DVec3>) {
         // Farther back than this, the new turn would be the sharper one.
-        let room = |end: DVec3| 0.4 * (end - self.at).dot(self.forward).abs();
+        let room = |end: DVec3| ROOM_SHARE * (end - self.at).dot(self.forward).abs();
         let offset = self.forward * scale;
         path.extend([
             self.at - offset * distance.min(room(self.before)),
@@ -103,15 +108,17 @@ impl Corner {
         ]);
     }
 
+    /// Puts an arc in place of the corner. The arc passes through it, with its centre inside the bend.
     fn round(&self, radius: f64, scale: f64, path: &mut Vec<DVec3>) {
         // Both neighbours must stay outside the circle.
-        let room = |end: DVec3| 0.4 * end.distance_squared(self.at) / (end - self.at).dot(self.inward);
+        let room = |end: DVec3| ROOM_SHARE * end.distance_squared(self.at) / (end - self.at).dot(self.inward);
         let radius = scale * radius.min(room(self.before)).min(room(self.after));
         let centre = self.at + self.inward * radius;
+        // From the centre to where the line from `end` touches the circle. `leg` is that line's length.
         let tangent = |end: DVec3, side: f64| {
             let (along, across) = ((end - centre).dot(self.forward) * side, -(end - centre).dot(self.inward));
-            let (squared, leg) =
-                (along * along + across * across, (along * along + across * across - radius * radius).sqrt());
+            let squared = along * along + across * across;
+            let leg = (squared - radius * radius).sqrt();
             (self.forward * side * (radius * along - leg * across)
                 - self.inward * (radius * across + leg * along))
                 / squared
@@ -127,7 +134,8 @@ impl Corner {
 fn add_arc(centre: DVec3, radius: f64, [from, to]: [DVec3; 2], path: &mut Vec<DVec3>) {
     match (from + to).try_normalize().filter(|_| from.normalize().dot(to.normalize()) < GENTLE) {
         Some(middle) => {
-            [[from, middle], [middle, to]].into_iter().for_each(|half| add_arc(centre, radius, half, path))
+            add_arc(centre, radius, [from, middle], path);
+            add_arc(centre, radius, [middle, to], path);
         }
         None => path.push(centre + to * radius),
     }

@@ -1,7 +1,8 @@
 //! Finds the reachable place that is nearest to a goal that cannot be reached.
 //!
-//! The nearest sectors are settled first. Then cells are visited outwards from the goal, and in turn the start's own space is flooded. The first
-//! ends soon when the goal is shut in, the second when the start is.
+//! The sectors that count are settled first. Then two searches take turns, and whichever ends first ends
+//! both. One visits cells outwards from the goal, and ends soon if the goal is shut in. The other floods the
+//! start's component, and ends soon if the start is.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,20 +15,26 @@ use rustc_hash::FxHashSet;
 
 use super::nearest_sectors::NearestSectors;
 use crate::query::{Connectivity, Spot};
-use crate::space::{OpenPiece, OpenSpace};
+use crate::space::{Geometry, OpenPiece, OpenSpace};
+
+/// Telling whether an opening is reached costs about as much as looking at this many boxes.
+const SCANS_PER_OPENING: u32 = 32;
 
 #[derive(Default)]
 pub struct Closest {
-    start: Spot,
+    pub start: Spot,
+    /// The goal, moved into the bounds.
     target: DVec3,
     sectors: NearestSectors,
+    /// That of the start.
     component: Option<u32>,
-    /// By the bits of their distance from the target.
+    /// The cells to visit, by their distance from the target. The bits of a distance sort as it does.
     cells: BinaryHeap<Reverse<(u64, BlockId)>>,
     seen_cells: FxHashSet<BlockId>,
+    /// The pieces that the flood has yet to visit.
     pieces: Vec<PieceId>,
     seen_pieces: FxHashSet<PieceId>,
-    /// Its `moved` is its distance from the target.
+    /// The closest place so far. Its `moved` is its distance from the target.
     pub best: Spot,
 }
 
@@ -35,14 +42,17 @@ impl Closest {
     pub fn begin(&mut self, space: &OpenSpace, connectivity: &Connectivity, start: &Spot, target: DVec3) {
         self.target = space.layout.bounds.nearest(target, space.layout.inset);
         self.component = connectivity.of_spot(space, start);
-        (self.start, self.best) = (*start, Spot { moved: f64::INFINITY, ..*start });
+        self.start = *start;
+        self.best = Spot { moved: f64::INFINITY, ..*start };
         self.sectors.begin(space, space.map.sector_near(voxel_of(self.target)));
         self.cells.clear();
         self.seen_cells.clear();
         self.pieces.clear();
         self.seen_pieces.clear();
         self.pieces.push(start.piece);
-        space.cell_at(voxel_of(self.target) >> BLOCK_SHIFT).into_iter().for_each(|cell| self.queue(cell));
+        if let Some(cell) = space.cell_at(voxel_of(self.target) >> BLOCK_SHIFT) {
+            self.queue(cell);
+        }
     }
 
     /// Expands one cell and one piece. Returns the boxes looked at, or `None` when `best` is final.
@@ -50,25 +60,39 @@ impl Closest {
     /// `closed` has the doors as they are, and `open` as the agent may make them.
     pub fn step(&mut self, closed: &OpenSpace, open: &OpenSpace, connectivity: &Connectivity) -> Option<u32> {
         if let Some(openings) = self.sectors.step(closed, connectivity, &self.start) {
-            return Some(32 * openings);
+            return Some(SCANS_PER_OPENING * openings);
         }
+        Some(self.visit_cell(closed, connectivity)? + self.flood_piece(closed, open)?)
+    }
+
+    /// `None` once no cell is left that could hold a closer place.
+    fn visit_cell(&mut self, closed: &OpenSpace, connectivity: &Connectivity) -> Option<u32> {
         let Reverse((distance, id)) = self.cells.pop()?;
-        let cell = closed.cell(id).filter(|_| f64::from_bits(distance) < self.best.moved)?;
-        let mut work = 0;
+        if f64::from_bits(distance) >= self.best.moved {
+            return None;
+        }
+        let cell = closed.cell(id)?;
+        let mut scans = cell.contents.contacts.len() as u32;
         for piece in cell.pieces().filter_map(|(index, _)| closed.open_piece_in(cell, index)) {
             if Some(connectivity.of(&piece)) == self.component {
-                work += self.consider(closed, &piece);
+                scans += self.consider(closed, &piece);
             }
         }
         for_each_neighbour(cell.place, |block| closed.cell_at(block), |next| self.queue(next));
+        Some(scans)
+    }
+
+    /// `None` once the whole component has been seen.
+    fn flood_piece(&mut self, closed: &OpenSpace, open: &OpenSpace) -> Option<u32> {
         let piece = open.open_piece(self.pieces.pop()?)?;
-        if closed.is_open(&piece.cell, piece.id.index) {
-            work += self.consider(closed, &piece);
+        for (_, next) in open.neighbours(&piece) {
+            if self.seen_pieces.insert(next.id) {
+                self.pieces.push(next.id);
+            }
         }
-        self.pieces.extend(
-            open.neighbours(&piece).map(|(_, next)| next.id).filter(|&id| self.seen_pieces.insert(id)),
-        );
-        Some(work + cell.contents.contacts.len() as u32)
+        // A path may pass through a closed door, but not end in it.
+        let may_end_here = closed.is_open(&piece.cell, piece.id.index);
+        Some(if may_end_here { self.consider(closed, &piece) } else { 0 })
     }
 
     fn distance(&self, cell: &CellView) -> f64 {
@@ -81,7 +105,9 @@ impl Closest {
         }
     }
 
-    fn consider(&mut self, space: &OpenSpace, open: &OpenPiece) -> u32 {
+    /// Takes the point of a piece that is nearest to the target, if it is the best so far. Returns the boxes
+    /// looked at.
+    fn consider(&mut self, space: &Geometry, open: &OpenPiece) -> u32 {
         if self.distance(&open.cell) >= self.best.moved {
             return 0;
         }

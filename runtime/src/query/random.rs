@@ -26,14 +26,42 @@ pub enum Area {
 
 /// Points tried before the box that they come from is halved.
 const TRIES: usize = 96;
+/// It is halved until it is this many voxels wide.
+const SMALLEST_BOX: f64 = 0.25;
 
 /// A walker's space is too thin to hit by chance, so its point falls up to `depth` voxels to a floor.
 fn spot_for(space: &OpenSpace, mut point: DVec3, depth: i32) -> Option<Spot> {
     if let Some(mut ground) = Ground::of(space) {
-        let band = ground.band_under(voxel_of(Some(point).filter(|&at| space.layout.holds(at))?), depth)?;
+        if !space.layout.holds(point) {
+            return None;
+        }
+        let band = ground.band_under(voxel_of(point), depth)?;
         point.y = ground.height_of(band.floor);
     }
     spot_at(space, space.layout.to_metres(point))
+}
+
+/// Rejection sampling in `span`. Each time that many tries fail, the box shrinks by half towards `focus`.
+fn sample(
+    space: &OpenSpace,
+    span: Span,
+    focus: DVec3,
+    seed: u64,
+    is_wanted: impl Fn(&Spot) -> bool,
+) -> Option<Spot> {
+    let mut random = Random::new(seed);
+    let (mut min, mut max) = (span.min.as_dvec3(), span.max.as_dvec3());
+    while (max - min).max_element() > SMALLEST_BOX {
+        for _ in 0..TRIES {
+            let point =
+                min + (max - min) * DVec3::new(random.fraction(), random.fraction(), random.fraction());
+            if let Some(spot) = spot_for(space, point, (max.y - min.y) as i32).filter(&is_wanted) {
+                return Some(spot);
+            }
+        }
+        (min, max) = (min.midpoint(focus), max.midpoint(focus));
+    }
+    None
 }
 
 impl World {
@@ -62,7 +90,7 @@ impl World {
         let component = |spot: &Spot| reach.connectivity.of_spot(space, spot);
         let may_be_under = self.is_under_level(&start);
         let centre = space.layout.to_voxels(from);
-        let (span, middle, radius) = match area {
+        let (span, focus, radius) = match area {
             Area::Within(metres) => {
                 let radius = Some(space.layout.length_in_voxels(metres)).filter(|&radius| radius >= 0.0)?;
                 (
@@ -88,16 +116,8 @@ impl World {
                 && component(spot) == component(&start)
                 && (may_be_under || !self.is_under_level(spot))
         };
-        let (mut random, mut min, mut max) = (Random::new(seed), span.min.as_dvec3(), span.max.as_dvec3());
-        while (max - min).max_element() > 0.25 {
-            let mut point = || min + (max - min) * DVec3::from([(); 3].map(|()| random.fraction()));
-            let depth = (max.y - min.y) as i32;
-            if let Some(spot) = (0..TRIES).filter_map(|_| spot_for(space, point(), depth)).find(is_wanted) {
-                return Some(spot.position);
-            }
-            (min, max) = (min.midpoint(middle), max.midpoint(middle));
-        }
-        Some(start).filter(is_wanted).map(|spot| spot.position)
+        let found = sample(space, span, focus, seed, is_wanted);
+        found.or(Some(start).filter(is_wanted)).map(|spot| spot.position)
     }
 
     /// Outdoors, with static geometry above and none below.

@@ -13,6 +13,9 @@ use crate::map::{AgentId, ObstacleId, Opening, SectorId};
 use crate::space::{OpenSpace, Owner};
 use crate::world::World;
 
+/// A floor on the face between two voxels fills both.
+const FLOOR_THICKNESS: i32 = 2;
+
 /// One sector of a route.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -29,16 +32,28 @@ impl World {
     /// `None` out of bounds, inside a solid, or in a pocket. A hole belongs to the nearest sector.
     pub fn sector_at(&self, point: [f32; 3]) -> Option<SectorId> {
         let (map, solids) = (self.map(), self.solids());
-        let point = Some(map.layout().to_voxels(point)).filter(|&point| map.layout().holds(point))?;
-        let mut upwards = (0..3).map(|up| voxel_of(map.layout().bounds.nearest(point, 1e-6)) + IVec3::Y * up);
+        let point = map.layout().to_voxels(point);
+        if !map.layout().holds(point) {
+            return None;
+        }
+        let lowest = voxel_of(map.layout().bounds.nearest(point, 1e-6));
+        let mut upwards = (0..=FLOOR_THICKNESS).map(|up| lowest + IVec3::Y * up);
         let voxel = upwards.find(|&voxel| solids.owner(voxel) != Some(Owner::Static))?;
-        let in_hole = || solids.holes(voxel >> BLOCK_SHIFT).is_some_and(|holes| holes.get(voxel));
-        // Where an agent fits in a hole, its routes have already given the hole a sector.
-        let in_routes =
-            || map.agents().find_map(|agent| Some(self.space(agent.id)?.box_at(voxel)?.0.piece.sector));
-        let of_hole = || in_routes().filter(|&sector| sector != NONE).or_else(|| map.nearest_sector(voxel));
-        let sector = map.baked_sector(voxel).or_else(|| in_hole().then(of_hole)?);
-        sector.filter(|_| solids.owner(voxel).is_none()).map(SectorId)
+        if solids.owner(voxel).is_some() {
+            return None;
+        }
+        map.baked_sector(voxel).or_else(|| self.sector_of_hole(voxel)).map(SectorId)
+    }
+
+    /// `None` unless a hole covers the voxel.
+    fn sector_of_hole(&self, voxel: IVec3) -> Option<u32> {
+        if !self.solids().holes(voxel >> BLOCK_SHIFT)?.get(voxel) {
+            return None;
+        }
+        // Where an agent fits in a hole, its pieces have already given the hole a sector.
+        let of_piece =
+            self.map().agents().find_map(|agent| Some(self.space(agent.id)?.box_at(voxel)?.0.piece.sector));
+        of_piece.filter(|&sector| sector != NONE).or_else(|| self.map().nearest_sector(voxel))
     }
 
     /// The openings through which the agent can leave a sector now, holes included.
@@ -86,6 +101,7 @@ impl World {
 
 #[derive(Clone, Copy)]
 struct Visit {
+    /// The changes of sector on the way here.
     crossings: u32,
     /// The last sector on the way here; a pocket that a hole has opened has none of its own.
     sector: u32,
@@ -93,7 +109,8 @@ struct Visit {
     contact: Span,
 }
 
-/// Breadth-first over pieces, where only a change of sector counts as a step.
+/// Breadth-first over pieces, where only a change of sector counts. Moves that cost nothing go to the
+/// front of the queue (0-1 BFS).
 fn fewest_crossings(
     space: &OpenSpace,
     start: PieceId,
@@ -105,14 +122,18 @@ fn fewest_crossings(
     let mut queue = VecDeque::from([(start, 0)]);
     while let Some((id, crossings)) = queue.pop_front().filter(|&(id, _)| id != goal) {
         let here = visits[&id];
-        let Some(piece) = space.open_piece(id).filter(|_| here.crossings == crossings) else { continue };
-        for (link, next) in space.neighbours(&piece) {
+        if here.crossings < crossings {
+            // A better way has been here since this one was queued.
+            continue;
+        }
+        let Some(piece) = space.open_piece(id) else { continue };
+        for (contact, next) in space.neighbours(&piece) {
             let sector = if next.piece.sector == NONE { here.sector } else { next.piece.sector };
             let crossings = crossings + u32::from(sector != here.sector);
             if visits.get(&next.id).is_none_or(|known| crossings < known.crossings) {
                 visits.insert(
                     next.id,
-                    Visit { crossings, sector, from: Some(id), contact: piece.cell.span_of(link) },
+                    Visit { crossings, sector, from: Some(id), contact: piece.cell.span_of(contact) },
                 );
                 if sector == here.sector {
                     queue.push_front((next.id, crossings));

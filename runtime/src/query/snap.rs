@@ -1,4 +1,8 @@
 //! Moves a point that an agent does not fit at to the nearest one that it does, through no wall.
+//!
+//! The candidates are the nearest point of each free box around, taken in shells of growing radius. The
+//! first that a ray gets to is the answer. The ray may start in solid voxels, since a point that lies on a
+//! floor or by a wall is in that surface's voxels, but once it is out it must not enter any again.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
@@ -10,7 +14,7 @@ use navbake_core::grid::{Span, voxel_of};
 use navbake_formats::records::{NONE, sector_flags};
 
 use crate::map::AgentId;
-use crate::space::{OpenPiece, OpenSpace, Owner, Solids};
+use crate::space::{Geometry, OpenPiece, OpenSpace, Owner, Solids};
 use crate::walk::Ground;
 use crate::world::World;
 
@@ -42,6 +46,7 @@ pub struct Spot {
 /// Memory for snapping.
 #[derive(Default)]
 pub struct Snapper {
+    /// Each with the square of its distance. The best is last.
     candidates: Vec<(f64, Spot)>,
     /// The boxes looked at and the voxels traced since this was last zeroed.
     pub work: u32,
@@ -53,12 +58,12 @@ pub struct Snap<'a, 'w> {
     pub space: &'a OpenSpace<'w>,
     pub solids: &'a Solids<'w>,
     pub position: [f32; 3],
-    /// In voxels.
+    /// How far it may be moved, in voxels.
     pub within: f64,
 }
 
 /// How far a path's end may be moved unless the request says, in voxels: enough to leave a room's corner.
-pub fn default_snap(space: &OpenSpace) -> f64 {
+pub fn default_snap(space: &Geometry) -> f64 {
     2.0 * f64::from(space.radius() + 2)
 }
 
@@ -90,13 +95,20 @@ impl Snapper {
         if !snap.space.layout.holds(point) {
             return None;
         }
-        spot_at(snap.space, snap.position).or_else(|| {
-            let inside = snap.solids.owner(voxel_of(point));
-            let is_room = &|_: &OpenPiece, spot: &Spot| spot.sector != NONE;
-            self.search(snap, inside, SKIN, is_room)
-                .or_else(|| self.search(snap, inside, SKIN, &|_, _| true))
-                .or_else(|| inside.and_then(|_| self.search(snap, inside, f64::INFINITY, is_room)))
-        })
+        if let Some(spot) = spot_at(snap.space, snap.position) {
+            return Some(spot);
+        }
+        let inside = snap.solids.owner(voxel_of(point));
+        let is_room = &|_: &OpenPiece, spot: &Spot| spot.sector != NONE;
+        // Rooms come before pockets, such as the inside of a hollow wall.
+        let near = self
+            .search(snap, inside, SKIN, is_room)
+            .or_else(|| self.search(snap, inside, SKIN, &|_, _| true));
+        if near.is_some() || inside.is_none() {
+            return near;
+        }
+        // The point is deep in a solid, as under a crate that was dropped on it.
+        self.search(snap, inside, f64::INFINITY, is_room)
     }
 
     /// A place about as good as `nearest` for which `wanted` holds.
@@ -110,11 +122,14 @@ impl Snapper {
     ) -> Option<Spot> {
         let (given, snap) = (snap.position, self.lowered(snap));
         let point = snap.space.layout.to_voxels(snap.position);
-        let inside = (nearest.moved > 0.0).then(|| snap.solids.owner(voxel_of(point)))?;
+        if nearest.moved == 0.0 {
+            return None;
+        }
+        let inside = snap.solids.owner(voxel_of(point));
         let within = match (snap.space.gait(), inside) {
             (None, Some(_)) => snap.within,
             (None, None) => snap.within.min(nearest.moved + PREFERENCE),
-            // A walker's point is on a floor as a rule, and one that is over a cell of its own stays there.
+            // A walker's point is on a floor as a rule, and one that is over a floor of its own stays there.
             _ if (nearest.point - point).with_y(0.0).length() < snap.space.layout.inset / 2.0 => return None,
             _ => snap.within.min(nearest.point.distance(point) + PREFERENCE),
         };
@@ -142,8 +157,8 @@ impl Snapper {
         let usual = layout.length_in_voxels(FALL).max(gait.height.into());
         let depth = if snap.within < default_snap(snap.space) { snap.within } else { snap.within.max(usual) };
         let voxel = voxel_of(point);
-        let mut levels = (voxel.y - depth.min(MAX_FALL) as i32 - 1..=voxel.y).rev();
-        match levels.find(|&y| snap.solids.owner(voxel.with_y(y)).is_some()) {
+        let mut downwards = (voxel.y - depth.min(MAX_FALL) as i32 - 1..=voxel.y).rev();
+        match downwards.find(|&y| snap.solids.owner(voxel.with_y(y)).is_some()) {
             Some(solid) if solid < voxel.y => {
                 Snap { position: layout.to_metres(point.with_y(f64::from(solid + 1) + layout.lift)), ..snap }
             }
@@ -166,7 +181,7 @@ impl Snapper {
         while inner < within {
             let outer = (2.0 * inner).max(default_snap(snap.space)).min(within);
             self.gather(snap.space, point, lift, [inner, outer], wanted);
-            while let Some(best) = self.take_best() {
+            while let Some((_, best)) = self.candidates.pop() {
                 if self.crosses_no_wall(snap.solids, point, best.point, inside, skin) {
                     let position = snap.space.layout.to_metres(best.point);
                     return Some(Spot { position, point: snap.space.layout.to_voxels(position), ..best });
@@ -177,6 +192,8 @@ impl Snapper {
         None
     }
 
+    /// Finds the candidates that are more than `inner` and at most `outer` voxels away. They are ranked by
+    /// their distance from `point + lift`.
     fn gather(
         &mut self,
         space: &OpenSpace,
@@ -192,8 +209,10 @@ impl Snapper {
             for free in cell.boxes().filter(|free| free.span.overlaps(around)) {
                 let nearest = free.span.nearest(point, space.layout.inset);
                 let moved = nearest.distance(point);
-                let open = space.open_piece_in(cell, free.piece).filter(|_| inner < moved && moved <= outer);
-                let Some(open) = open else { continue };
+                if moved <= inner || moved > outer {
+                    continue;
+                }
+                let Some(open) = space.open_piece_in(cell, free.piece) else { continue };
                 let (piece, sector, box_index, span) = (open.id, open.piece.sector, free.index, free.span);
                 let spot = Spot { position: [0.0; 3], point: nearest, piece, box_index, span, sector, moved };
                 if wanted(&open, &spot) {
@@ -204,10 +223,6 @@ impl Snapper {
         // Squares are not negative, so their bits are in their order.
         self.candidates
             .sort_unstable_by_key(|(square, spot)| Reverse((square.to_bits(), spot.piece, spot.box_index)));
-    }
-
-    fn take_best(&mut self) -> Option<Spot> {
-        self.candidates.pop().map(|(_, spot)| spot)
     }
 
     /// Whether the only solid voxels on the way are those at its start.

@@ -19,16 +19,19 @@ impl OpenSpace<'_> {
     pub fn through_pockets(&self, sector: u32) -> Vec<records::Opening> {
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
         for breach in self.patches.breaches.of_sector(sector).iter().filter(|breach| breach.other == NONE) {
-            let is_open =
-                self.open_piece(PieceId { cell: breach.cell, index: breach.contact.from }).is_some();
-            let mut stack = Vec::from_iter(
-                self.open_piece(breach.contact.to).filter(|piece| is_open && seen.insert(piece.id)),
-            );
+            let near_side = self.open_piece(PieceId { cell: breach.cell, index: breach.contact.from });
+            let (Some(_), Some(pocket)) = (near_side, self.open_piece(breach.contact.to)) else { continue };
+            if !seen.insert(pocket.id) {
+                continue;
+            }
+            let mut stack = vec![pocket];
             while let Some(piece) = stack.pop() {
-                for (_, next) in self.neighbours(&piece).filter(|(_, next)| next.piece.sector != sector) {
-                    match next.piece.sector {
-                        NONE => stack.extend(seen.insert(next.id).then_some(next)),
-                        other => found.push(self.hole([sector, other], breach.contact.span)),
+                for (_, next) in self.neighbours(&piece) {
+                    let other = next.piece.sector;
+                    if other == NONE && seen.insert(next.id) {
+                        stack.push(next);
+                    } else if other != NONE && other != sector {
+                        found.push(self.hole([sector, other], breach.contact.span));
                     }
                 }
             }

@@ -3,9 +3,12 @@
 use std::ops::ControlFlow;
 
 use glam::{DVec3, IVec3};
-use navbake_core::grid::{BLOCK_SHIFT, Bricks, Span, voxel_of};
+use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Bricks, Span, voxel_of};
 
 use super::{Owner, Solids};
+
+/// A brick is 8 voxels wide.
+const BRICK_SHIFT: i32 = 3;
 
 /// One stretch of a ray: a solid voxel, or a run of empty ones.
 pub struct Stretch {
@@ -18,17 +21,23 @@ pub struct Stretch {
 
 impl Solids<'_> {
     /// Follows a segment, in voxels. It steps through faces only, so it cannot pass between two voxels.
-    pub(crate) fn trace<B>(
+    ///
+    /// Empty bricks and blocks are crossed in one step.
+    pub fn trace<B>(
         &self,
         from: DVec3,
         to: DVec3,
         mut visit: impl FnMut(Stretch) -> ControlFlow<B>,
     ) -> Option<B> {
         let (extent, along) = (self.directory.layout.extent, to - from);
-        let [mut fraction, _] = extent.clip_segment(from, to).filter(|_| along.is_finite())?;
+        if !along.is_finite() {
+            return None;
+        }
+        let [mut fraction, _] = extent.clip_segment(from, to)?;
         let inside = |span: Span, fraction: f64| voxel_of(span.nearest(from + along * fraction, 1e-6));
         let (mut voxel, mut normal) = (inside(extent, fraction), IVec3::ZERO);
         if fraction > 0.0 {
+            // It enters from outside, by the face that it would leave by if it ran backwards.
             let (axis, _) = crossing(extent, from, -along);
             normal[axis] = -along[axis].signum() as i32;
         }
@@ -60,17 +69,13 @@ impl Solids<'_> {
             occupied |= bricks.mixed | bricks.full;
             owner = owner.or_else(|| bricks.get(voxel).then_some(candidate));
         });
-        let in_brick = occupied & Bricks::mask_of(Span::unit(voxel & 31));
-        (
-            owner,
-            if in_brick != 0 {
-                0
-            } else if occupied != 0 {
-                3
-            } else {
-                BLOCK_SHIFT
-            },
-        )
+        let is_brick_occupied = occupied & Bricks::mask_of(Span::unit(voxel & (BLOCK - 1))) != 0;
+        let shift = match (is_brick_occupied, occupied != 0) {
+            (true, _) => 0,
+            (false, true) => BRICK_SHIFT,
+            (false, false) => BLOCK_SHIFT,
+        };
+        (owner, shift)
     }
 }
 

@@ -1,7 +1,21 @@
 //! Line of sight through free space, a box at a time.
 //!
-//! The line is a cube of half-edge [`MARGIN`] swept along it, so it cannot slip between two solids that
-//! meet at an edge. Axes are mirrored so that it only ever moves up each of them.
+//! This is a grid traversal (Amanatides and Woo) whose allowance are whole boxes: it finds the box at the front
+//! of the line, jumps to where the line leaves it, and looks again.
+//!
+//! The line is not thin. It is a cube of half-edge [`MARGIN`] swept along it, so that it cannot slip between
+//! two solids that meet at an edge. Near a voxel's face the cube lies in two voxels, and near an edge or a
+//! corner in four or eight. `trail` and `lead` are the least and the greatest of those:
+//!
+//! ```text
+//!           |  lead
+//!         +-|-+            the cube, on an edge between four voxels
+//!     ----|-+-|----
+//!         +-|-+
+//!    trail  |
+//! ```
+//!
+//! Axes are mirrored so that the line only ever moves up each of them.
 
 use glam::{BVec3, DVec3, IVec3};
 use navbake_core::cells::CellView;
@@ -14,7 +28,9 @@ use super::OpenSpace;
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Sight {
     from: DVec3,
+    /// From the start to the end.
     along: DVec3,
+    /// The fraction of the line in which it moves one voxel along each axis.
     per_voxel: DVec3,
     /// -1 on the mirrored axes and 0 on the others: XOR with it mirrors a voxel.
     mirror: IVec3,
@@ -45,10 +61,10 @@ impl Sight {
         }
     }
 
-    /// Crosses up to `steps` boxes, counting them off. `None` while the answer is open.
+    /// Crosses up to `allowance` boxes, counting them off. `None` while the answer is open.
     #[inline]
-    pub fn walk(&mut self, space: &OpenSpace, steps: &mut u32) -> Option<bool> {
-        self.walk_past_gates(space, steps, &mut |_, _| {})
+    pub fn walk(&mut self, space: &OpenSpace, allowance: &mut u32) -> Option<bool> {
+        self.walk_past_gates(space, allowance, &mut |_, _| {})
     }
 
     /// Like [`Self::walk`]. `enter` hears the gates of each box that has any, and the fraction of the line at
@@ -56,12 +72,13 @@ impl Sight {
     pub fn walk_past_gates(
         &mut self,
         space: &OpenSpace,
-        steps: &mut u32,
+        allowance: &mut u32,
         enter: &mut dyn FnMut(&[Gate], f64),
     ) -> Option<bool> {
+        // The next box is mostly in the same cell.
         let mut cell = CellView::default();
-        while *steps > 0 {
-            *steps -= 1;
+        while *allowance > 0 {
+            *allowance -= 1;
             let (mirror, fraction) = (self.mirror, self.fraction);
             let mut box_at =
                 |voxel| mirrored_box(space, &mut cell, voxel, mirror, |gates| enter(gates, fraction));
@@ -82,6 +99,8 @@ impl Sight {
         if first.contains(self.trail) {
             return Some(far);
         }
+        // The cube sticks out of the first box, so the voxel at each of its other corners is looked up too.
+        // Each of those boxes limits the jump, except on the axes on which the cube is leaving it.
         let straddled = self.trail.cmplt(self.lead).bitmask();
         for corner in (1..8).filter(|corner| corner & !straddled == 0) {
             let trailing = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
@@ -110,15 +129,18 @@ impl Sight {
         let crossed = BVec3::new(axis == 0, axis == 1, axis == 2);
         let at = self.from + self.along * exit;
         let lead = IVec3::select(crossed, far, voxel_of_near(at + MARGIN).max(self.lead).min(far - 1));
-        // Nearly always the cube is across the face before it touches another row of voxels.
+        // Nearly always the cube gets wholly across the face before it touches another row of voxels. It can
+        // then count as being in one voxel already, which saves the next step its look at the corners.
         let across = at + self.along * (2.0 * MARGIN * self.per_voxel[axis]).min(1.0);
         let trail = voxel_of_near(at - MARGIN).max(lead - 1).min(lead);
         let is_clean = (crossed | (trail.cmpeq(lead) & voxel_of_near(across + MARGIN).cmpeq(lead))).all();
-        (self.trail, self.lead) = (if is_clean { lead } else { trail }, lead);
+        self.trail = if is_clean { lead } else { trail };
+        self.lead = lead;
         false
     }
 }
 
+/// The open box that holds a mirrored voxel, mirrored too. `cell` is the last one that was looked up.
 fn mirrored_box<'a>(
     space: &OpenSpace<'a>,
     cell: &mut CellView<'a>,
@@ -152,11 +174,11 @@ impl OpenSpace<'_> {
 
     /// Like [`Self::sees`], and adds the boxes that it crossed to `boxes`.
     pub fn sees_counting(&self, from: DVec3, to: DVec3, boxes: &mut u32) -> bool {
-        let mut steps = u32::MAX;
+        let mut allowance = u32::MAX;
         let clear = self.layout.holds(from)
             && self.layout.holds(to)
-            && Sight::new(from, to).walk(self, &mut steps) == Some(true);
-        *boxes = boxes.saturating_add(u32::MAX - steps);
+            && Sight::new(from, to).walk(self, &mut allowance) == Some(true);
+        *boxes = boxes.saturating_add(u32::MAX - allowance);
         clear
     }
 }

@@ -1,9 +1,19 @@
 //! Steers one bot to a target that may move, in a world that may change.
+//!
+//! Each tick it takes the first of these that applies:
+//!
+//! 1. Out of free space, it backs out.
+//! 2. If it sees the target, it flies straight.
+//! 3. If the target is sealed away in the bot's own sector, it gives up.
+//! 4. It follows its [`Route`] if it has one, and asks for another if need be.
+//!
+//! Most ticks cost almost nothing, because three things are remembered: the [`Goal`] (whether the target can
+//! be reached), the [`Plan`] (what was last asked, and what came of it) and the [`KnownLine`].
 
 use glam::{DVec3, Vec3};
 use navbake_core::grid::voxel_of;
 
-use super::route::{Flyer, KnownLine, Leg, Route};
+use super::route::{Bot, KnownLine, NextLeg, Route};
 use super::{PilotOptions, PilotState, Scheduler, Steering, Ticket};
 use crate::map::AgentId;
 use crate::query::{PathRequest, Snap, Status, default_snap};
@@ -16,6 +26,12 @@ const LOOK_TICKS: u32 = 8;
 const RETRY_TICKS: u32 = 60;
 /// A bot this many voxels out of its free space has only grazed it, and need not back out first.
 const GRAZE: f64 = 0.5;
+/// It looks for a way out of a solid this many times as far as the ends of a path are snapped.
+const ESCAPE_SNAPS: f64 = 4.0;
+/// It asks for a new path once the target has moved by this share of the way to it.
+const REPLAN_SHARE: f32 = 0.1;
+/// It also drops the path and the request that it has, once the target has moved by this share.
+const ABANDON_SHARE: f32 = 0.5;
 
 /// Tells one bot which way to fly, tick by tick. The game moves the bot.
 ///
@@ -37,11 +53,13 @@ pub struct Pilot {
     line: KnownLine,
     last_position: Option<[f32; 3]>,
     ticks: u32,
+    /// Whether it flew straight in the last tick.
     saw_target: bool,
     /// The doors and node limit that `goal` and `plan` hold for.
-    means: (Doors, u32),
+    planned_with: (Doors, u32),
 }
 
+/// Whether the target could be reached when that was last looked into. That takes snapping, but no search.
 #[derive(Debug, Clone, Copy)]
 struct Goal {
     target: [f32; 3],
@@ -54,11 +72,13 @@ struct Goal {
     reachable: Option<[f32; 3]>,
 }
 
+/// The last request for a path, and what came of it. It decides when asking again is worthwhile.
 #[derive(Debug, Clone, Copy)]
 struct Plan {
     target: [f32; 3],
     was_reachable: bool,
     revision: Revision,
+    /// When it was made.
     tick: u32,
     /// Where its path ends.
     end: [f32; 3],
@@ -74,7 +94,8 @@ fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
 
 fn sector_near(world: &World, position: [f32; 3]) -> Option<u32> {
     let layout = world.map().layout();
-    world.map().sector_near(voxel_of(Some(layout.to_voxels(position)).filter(|&point| layout.holds(point))?))
+    let point = layout.to_voxels(position);
+    if layout.holds(point) { world.map().sector_near(voxel_of(point)) } else { None }
 }
 
 impl Pilot {
@@ -92,7 +113,7 @@ impl Pilot {
             last_position: None,
             ticks: 0,
             saw_target: false,
-            means: Default::default(),
+            planned_with: Default::default(),
         }
     }
 
@@ -109,7 +130,8 @@ impl Pilot {
     /// Forgets the target and cancels any request. Call this before dropping a pilot.
     pub fn stop(&mut self, scheduler: &mut Scheduler) {
         self.forget_plan(scheduler);
-        (self.target, self.goal) = (None, None);
+        self.target = None;
+        self.goal = None;
     }
 
     /// The waypoints still ahead. Empty unless it is following a path.
@@ -125,8 +147,9 @@ impl Pilot {
         let Some(space) = &world.space(self.agent) else {
             return Steering::hover(PilotState::Stuck, position);
         };
-        if (&self.means.0, self.means.1) != (&self.options.doors, self.options.max_nodes) {
-            (self.means, self.goal) = ((self.options.doors.clone(), self.options.max_nodes), None);
+        if (&self.planned_with.0, self.planned_with.1) != (&self.options.doors, self.options.max_nodes) {
+            self.planned_with = (self.options.doors.clone(), self.options.max_nodes);
+            self.goal = None;
             self.forget_plan(scheduler);
         }
         self.line.refresh(world, space);
@@ -134,12 +157,13 @@ impl Pilot {
             Ok(at) => at,
             Err(way_out) => return way_out,
         };
-        let bot = Flyer { space, at, pace: space.layout.length_in_voxels(pace) };
+        let bot = Bot { space, at, pace: space.layout.length_in_voxels(pace) };
         let (goal, is_news) = self.survey(world, scheduler, position, target);
         if let Some(steering) = self.fly_direct(&bot, position, goal, is_news) {
             self.forget_plan(scheduler);
             return steering;
         }
+        // It is in the target's room and still cannot get there, so there is nothing to approach.
         if goal.sector.is_some() && goal.sector == world.map().baked_sector(voxel_of(at)) {
             self.forget_plan(scheduler);
             return Steering::hover(PilotState::GaveUp, position);
@@ -163,7 +187,8 @@ impl Pilot {
         if self.line.holds(point) {
             return Ok(point);
         }
-        let snap = Snap { space, solids: &world.solids(), position, within: 4.0 * default_snap(space) };
+        let snap =
+            Snap { space, solids: &world.solids(), position, within: ESCAPE_SNAPS * default_snap(space) };
         match scheduler.reach.snapper.nearest(snap) {
             Some(spot) if spot.moved == 0.0 || (spot.moved < GRAZE && space.radius() > 0) => Ok(spot.point),
             Some(spot) => Err(Steering::towards(PilotState::Escaping, position, spot.position, 0.0)),
@@ -197,55 +222,70 @@ impl Pilot {
         let known = self.goal.filter(|goal| goal.target == target).and_then(|goal| goal.sector);
         let sector = if reachable.is_some() { None } else { known.or_else(|| sector_near(world, target)) };
         let goal = Goal { target, from: position, revision: world.history.now, sector, reachable };
-        (*self.goal.insert(goal), true)
+        self.goal = Some(goal);
+        (goal, true)
     }
 
-    fn fly_direct(&mut self, bot: &Flyer, position: [f32; 3], goal: Goal, is_news: bool) -> Option<Steering> {
+    /// The straight way to the target, if it is in sight. `is_news` tells that the goal was just renewed.
+    fn fly_direct(&mut self, bot: &Bot, position: [f32; 3], goal: Goal, is_news: bool) -> Option<Steering> {
         let looks =
             is_news || self.saw_target || !self.route.is_active() || self.ticks.is_multiple_of(LOOK_TICKS);
-        let point = goal
-            .reachable
-            .filter(|&point| looks && self.line.sees(bot.space, bot.at, bot.space.layout.to_voxels(point)));
-        self.saw_target = point.is_some();
-        point.map(|point| match distance(position, point) <= self.options.arrive_distance.max(0.0) {
-            true => Steering::hover(PilotState::Arrived, position),
-            false => Steering::towards(PilotState::Direct, position, point, 0.0),
-        })
+        self.saw_target = false;
+        let point = goal.reachable?;
+        if !looks || !self.line.sees(bot.space, bot.at, bot.space.layout.to_voxels(point)) {
+            return None;
+        }
+        self.saw_target = true;
+        if distance(position, point) <= self.options.arrive_distance.max(0.0) {
+            Some(Steering::hover(PilotState::Arrived, position))
+        } else {
+            Some(Steering::towards(PilotState::Direct, position, point, 0.0))
+        }
     }
 
     /// Takes up the answer to its request, if that has come.
     fn collect(&mut self, scheduler: &mut Scheduler) {
-        let status = self.ticket.map(|ticket| scheduler.poll(ticket, &mut self.route.path));
-        let (Some(status), Some(plan)) =
-            (status.filter(|&status| status != Status::Searching), &mut self.plan)
-        else {
+        let Some(ticket) = self.ticket else { return };
+        let status = scheduler.poll(ticket, &mut self.route.path);
+        if status == Status::Searching {
             return;
-        };
+        }
+        let Some(plan) = &mut self.plan else { return };
         self.ticket = None;
         self.route.begin();
-        plan.end = self.route.ahead().last().map_or(plan.end, |end| end.position);
-        let end = self.route.ahead().last().map_or(f32::INFINITY, |end| distance(end.position, plan.target));
-        if status == Status::OutOfBudget && end < plan.nearest - self.options.replan_distance {
-            plan.nearest = end;
+        let mut gap = f32::INFINITY;
+        if let Some(end) = self.route.ahead().last() {
+            plan.end = end.position;
+            gap = distance(end.position, plan.target);
+        }
+        // A search that ran out of nodes is worth repeating from its end, as long as each gets nearer.
+        if status == Status::OutOfBudget && gap < plan.nearest - self.options.replan_distance {
+            plan.nearest = gap;
         } else if status != Status::Found {
             plan.is_exhausted = true;
         }
     }
 
-    fn follow(&mut self, world: &World, bot: &Flyer, position: [f32; 3], goal: Goal) -> Option<Steering> {
+    /// The way along the route. `None` without one, and if it has ended or is blocked, which drops it.
+    fn follow(&mut self, world: &World, bot: &Bot, position: [f32; 3], goal: Goal) -> Option<Steering> {
         if !self.route.is_active() {
             return None;
         }
-        let leg = match self.route.is_still_clear(world, bot.space) {
-            true => self.route.leg(world, bot, |point| self.line.sees(bot.space, bot.at, point)),
-            false => Leg::Lost,
+        let leg = if self.route.is_still_clear(world, bot.space) {
+            self.route.leg(world, bot, |point| self.line.sees(bot.space, bot.at, point))
+        } else {
+            NextLeg::Lost
         };
         let state = if goal.reachable.is_some() { PilotState::Following } else { PilotState::Approaching };
         match leg {
-            Leg::To(point, beyond) => return Some(Steering::towards(state, position, point, beyond)),
-            Leg::Door(door) => return Some(Steering::hover(PilotState::AtDoor { door }, position)),
-            Leg::Lost => self.plan.iter_mut().for_each(|plan| plan.is_exhausted = false),
-            Leg::End => {}
+            NextLeg::To(point, beyond) => return Some(Steering::towards(state, position, point, beyond)),
+            NextLeg::Door(door) => return Some(Steering::hover(PilotState::AtDoor { door }, position)),
+            NextLeg::Lost => {
+                if let Some(plan) = &mut self.plan {
+                    plan.is_exhausted = false;
+                }
+            }
+            NextLeg::End => {}
         }
         self.route.abandon();
         None
@@ -257,36 +297,41 @@ impl Pilot {
         self.plan.is_none_or(|plan| distance(plan.target, goal.target) > enough)
     }
 
-    /// A target that only drifts must not cancel every request before it ends.
+    /// Drops a plan whose target has moved far, or has been cut off or freed. One that only drifts must not
+    /// cancel every request before it ends.
     fn drop_outdated_plan(&mut self, scheduler: &mut Scheduler, position: [f32; 3], goal: Goal) {
         let has_turned = self.plan.is_some_and(|plan| plan.was_reachable != goal.reachable.is_some());
-        if has_turned || self.has_moved(position, goal, 0.5) {
+        if has_turned || self.has_moved(position, goal, ABANDON_SHARE) {
             self.forget_plan(scheduler);
         }
     }
 
+    /// Asks for a path if the target has moved, or if it has no route and asking could give one.
     fn ask_if_needed(&mut self, world: &World, scheduler: &mut Scheduler, position: [f32; 3], goal: Goal) {
-        let has_moved = self.has_moved(position, goal, 0.1);
+        let has_moved = self.has_moved(position, goal, REPLAN_SHARE);
         let may_retry = |plan: Plan| {
             let is_displaced = distance(plan.end, position) > self.options.replan_distance;
             let is_changed = plan.revision != world.history.now || plan.target != goal.target || is_displaced;
             !plan.is_exhausted || (is_changed && self.ticks.wrapping_sub(plan.tick) >= RETRY_TICKS)
         };
-        if self.ticket.is_none()
-            && (has_moved || (!self.route.is_active() && self.plan.is_none_or(may_retry)))
-        {
-            self.ticket =
-                Some(scheduler.request(&self.request(position, goal.target), self.options.priority));
-            self.plan = Some(Plan {
-                target: goal.target,
-                was_reachable: goal.reachable.is_some(),
-                revision: world.history.now,
-                tick: self.ticks,
-                end: position,
-                nearest: self.plan.filter(|_| !has_moved).map_or(f32::INFINITY, |plan| plan.nearest),
-                is_exhausted: false,
-            });
+        let needs_route = !self.route.is_active() && self.plan.is_none_or(may_retry);
+        if self.ticket.is_some() || !(has_moved || needs_route) {
+            return;
         }
+        self.ticket = Some(scheduler.request(&self.request(position, goal.target), self.options.priority));
+        let nearest = match self.plan {
+            Some(plan) if !has_moved => plan.nearest,
+            _ => f32::INFINITY,
+        };
+        self.plan = Some(Plan {
+            target: goal.target,
+            was_reachable: goal.reachable.is_some(),
+            revision: world.history.now,
+            tick: self.ticks,
+            end: position,
+            nearest,
+            is_exhausted: false,
+        });
     }
 
     fn resting_state(&self, goal: Goal) -> PilotState {
@@ -310,7 +355,9 @@ impl Pilot {
     }
 
     fn forget_plan(&mut self, scheduler: &mut Scheduler) {
-        self.ticket.take().into_iter().for_each(|ticket| _ = scheduler.cancel(ticket));
+        if let Some(ticket) = self.ticket.take() {
+            scheduler.cancel(ticket);
+        }
         self.route.abandon();
         self.plan = None;
     }

@@ -4,10 +4,14 @@ use glam::{DVec3, Vec3};
 use navbake_core::grid::MARGIN;
 
 use crate::map::ObstacleId;
-use crate::query::{Path, is_route_clear};
+use crate::query::{Path, Recheck};
 use crate::space::{DoorState, Filter, OpenSpace, Opens, Waypoint};
 use crate::world::{Revision, World};
 
+/// A bot is at a waypoint within this share of the inset, which keeps it inside the waypoint's box.
+const THERE: f64 = 0.25;
+
+/// A path, and how far along it the bot is.
 #[derive(Debug, Default)]
 pub struct Route {
     pub path: Path,
@@ -18,9 +22,10 @@ pub struct Route {
 }
 
 /// What to do next on a route.
-pub enum Leg {
+pub enum NextLeg {
     /// Fly to this point, after which this many metres are left.
     To([f32; 3], f32),
+    /// Wait here for this door to open.
     Door(ObstacleId),
     /// The end is reached.
     End,
@@ -28,12 +33,12 @@ pub enum Leg {
     Lost,
 }
 
-/// The bot, as its route sees it. Points are in voxels.
-pub struct Flyer<'a> {
+/// The bot in this tick. Lengths are in voxels.
+pub struct Bot<'a> {
     pub space: &'a OpenSpace<'a>,
     /// A free point at or right beside it.
     pub at: DVec3,
-    /// How far it moved in the last tick.
+    /// How far it moved in the last tick. A waypoint within this would be overshot in the next.
     pub pace: f64,
 }
 
@@ -59,31 +64,47 @@ impl Route {
 
     /// Whether the path from the next waypoint on is still clear. Tests only near what has changed.
     pub fn is_still_clear(&mut self, world: &World, space: &OpenSpace) -> bool {
-        let known = std::mem::replace(&mut self.path.revision, world.history.now);
+        let recheck = Recheck::catching_up(world, &mut self.path.revision);
         let space = space.filtered(Filter::opening(Opens::NamedBy(self.ahead())));
-        known == world.history.now || is_route_clear(&space, self.ahead(), world.history.since(known), &mut 0)
+        recheck.is_in_sight(&space, self.ahead(), &mut 0)
     }
 
     /// Moves on past the waypoints that are reached. `sees` tells whether the way to a point is clear.
-    pub fn leg(&mut self, world: &World, bot: &Flyer, mut sees: impl FnMut(DVec3) -> bool) -> Leg {
-        let point = |route: &Self, index: usize| {
-            route.path.waypoints.get(index).map(|waypoint| bot.space.layout.to_voxels(waypoint.position))
-        };
-        while let Some(here) = point(self, self.next) {
-            let is_there = bot.at.distance(here) < bot.space.layout.inset / 4.0;
-            let behind = self.next.checked_sub(1).and_then(|before| point(self, before));
-            let has_passed = behind.is_none_or(|behind| (bot.at - here).dot(here - behind) >= 0.0);
-            let is_near = is_there || has_passed || bot.at.distance(here) <= bot.pace;
+    pub fn leg(&mut self, world: &World, bot: &Bot, mut sees: impl FnMut(DVec3) -> bool) -> NextLeg {
+        while let Some(waypoint) = self.point(bot, self.next) {
+            let before = self.next.checked_sub(1).and_then(|index| self.point(bot, index));
+            let distance = bot.at.distance(waypoint);
+            let is_there = distance < bot.space.layout.inset * THERE;
+            // Past the plane through the waypoint, across the segment that leads to it. The first waypoint is
+            // where the bot was when it asked, so that one is always behind it.
+            let has_passed = before.is_none_or(|before| (bot.at - waypoint).dot(waypoint - before) >= 0.0);
+
             let door = self.ahead()[0].door.filter(|&door| world.door_state(door) == Some(DoorState::Closed));
-            match (door, point(self, self.next + 1)) {
-                (Some(door), _) if is_there || (has_passed && behind.is_some()) => return Leg::Door(door),
-                (None, None) if is_there || has_passed => return Leg::End,
-                (None, Some(after)) if is_there || (is_near && sees(after)) => self.head_for(self.next + 1),
-                _ if sees(here) => return Leg::To(self.ahead()[0].position, self.beyond),
-                _ => break,
+            if let Some(door) = door {
+                if is_there || (has_passed && before.is_some()) {
+                    return NextLeg::Door(door);
+                }
+            } else if let Some(after) = self.point(bot, self.next + 1) {
+                // A bot with inertia never hits a corner exactly. Near one, it turns once it sees the next.
+                let is_near = has_passed || distance <= bot.pace;
+                if is_there || (is_near && sees(after)) {
+                    self.head_for(self.next + 1);
+                    continue;
+                }
+            } else if is_there || has_passed {
+                return NextLeg::End;
             }
+            if !sees(waypoint) {
+                break;
+            }
+            return NextLeg::To(self.ahead()[0].position, self.beyond);
         }
-        Leg::Lost
+        NextLeg::Lost
+    }
+
+    /// A waypoint, in voxels.
+    fn point(&self, bot: &Bot, index: usize) -> Option<DVec3> {
+        self.path.waypoints.get(index).map(|waypoint| bot.space.layout.to_voxels(waypoint.position))
     }
 
     fn head_for(&mut self, next: usize) {
@@ -103,14 +124,8 @@ pub struct KnownLine {
 impl KnownLine {
     /// Forgets the line if the world has changed near it.
     pub fn refresh(&mut self, world: &World, space: &OpenSpace) {
-        let known = std::mem::replace(&mut self.revision, world.history.now);
-        let is_untouched = |&[from, to]: &[DVec3; 2]| {
-            let changes = world.history.since(known);
-            changes.is_some_and(|mut changes| {
-                !changes.any(|span| span.grown(space.radius() + 1).meets_segment(from, to))
-            })
-        };
-        self.ends = self.ends.filter(is_untouched);
+        let recheck = Recheck::catching_up(world, &mut self.revision);
+        self.ends = self.ends.filter(|&ends| recheck.is_untouched(space, ends));
     }
 
     /// Whether a point is on the line, give or take rounding.
@@ -122,12 +137,15 @@ impl KnownLine {
         })
     }
 
+    /// A sight test, which is skipped from a point on the line to its end. A clear one becomes the line.
     pub fn sees(&mut self, space: &OpenSpace, from: DVec3, to: DVec3) -> bool {
         if self.ends.is_some_and(|[_, end]| end == to) && self.holds(from) {
             return true;
         }
         let is_clear = space.sees(from, to);
-        self.ends = if is_clear { Some([from, to]) } else { self.ends };
+        if is_clear {
+            self.ends = Some([from, to]);
+        }
         is_clear
     }
 }

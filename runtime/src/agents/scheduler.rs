@@ -14,7 +14,7 @@ use crate::world::World;
 /// The nodes that one search gets before the next has its turn.
 const TURN: u32 = 75;
 
-/// How large a share of the budget a request gets. Each level gets four times the one below, and its
+/// How large a share of the budget a request gets. Each priority gets four times the one below, and its
 /// first turn sooner, so none is starved.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -60,6 +60,7 @@ pub struct Scheduler {
     searches: Pool<Search>,
     /// Pending requests by the virtual time at which their next turn ends.
     turns: BinaryHeap<Reverse<(u64, Ticket)>>,
+    /// The virtual time of the latest turn. New requests start from it.
     now: u64,
     serial: u64,
     /// Pilots snap with this, so that each need not own the memory.
@@ -88,11 +89,13 @@ struct Pool<T> {
 
 impl<T: Default> Pool<T> {
     fn take(&mut self) -> usize {
-        self.free.pop().map(|index| index.0).unwrap_or_else(|| {
-            self.values.push(T::default());
-            self.free.reserve(self.values.len());
-            self.values.len() - 1
-        })
+        if let Some(Reverse(index)) = self.free.pop() {
+            return index;
+        }
+        self.values.push(T::default());
+        // So that giving back never allocates.
+        self.free.reserve(self.values.len());
+        self.values.len() - 1
     }
 
     fn give_back(&mut self, index: usize) {
@@ -112,7 +115,9 @@ impl Scheduler {
         self.serial += 1;
         let ticket = Ticket { serial: self.serial, slot: self.jobs.take() };
         let job = &mut self.jobs.values[ticket.slot];
-        (job.serial, job.priority, job.status) = (ticket.serial, priority, Status::Searching);
+        job.serial = ticket.serial;
+        job.priority = priority;
+        job.status = Status::Searching;
         job.request = Some(request.clone());
         self.turns.push(Reverse((self.now + priority.time_of(Search::DEFAULT_STEP), ticket)));
         ticket
@@ -130,7 +135,9 @@ impl Scheduler {
             let job = &mut self.jobs.values[ticket.slot];
             let index = *job.search.get_or_insert_with(|| self.searches.take());
             let search = &mut self.searches.values[index];
-            job.request.take().iter().for_each(|request| search.start(request));
+            if let Some(request) = job.request.take() {
+                search.start(&request);
+            }
             let spent = search.spend(world, left.min(TURN));
             left -= spent;
             job.status = search.status();
@@ -160,9 +167,10 @@ impl Scheduler {
     /// Drops a request, ended or not. False if the ticket was stale.
     pub fn cancel(&mut self, ticket: Ticket) -> bool {
         let Some(job) = self.job(ticket) else { return false };
-        (job.serial, job.request) = (0, None);
+        job.serial = 0;
+        job.request = None;
         if job.status == Status::Searching {
-            self.turns.retain(|turn| turn.0.1 != ticket);
+            self.turns.retain(|&Reverse((_, other))| other != ticket);
             self.end_search(ticket.slot);
         }
         self.jobs.give_back(ticket.slot);

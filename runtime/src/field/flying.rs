@@ -19,6 +19,9 @@ use crate::space::OpenSpace;
 /// A box: its cell, and its number there.
 type Key = (BlockId, u32);
 
+/// A flight must be this many voxels shorter to replace an earlier one, so that rounding settles no tie.
+const LEAST_GAIN: f64 = 1e-6;
+
 /// A point with a clear flight to a source. Lengths are in voxels.
 #[derive(Clone, Copy)]
 pub struct Corner {
@@ -28,6 +31,7 @@ pub struct Corner {
     next: u32,
 }
 
+/// The best way into a box that is known.
 #[derive(Clone, Copy)]
 struct Entry {
     corner: u32,
@@ -42,8 +46,10 @@ pub struct Flying {
     entries: FxHashMap<Key, Entry>,
     /// The bits of a cost sort as it does. Corners are numbered in order, so there are no ties.
     queue: BinaryHeap<Reverse<(u64, u32, Key)>>,
+    /// The boxes whose entry is final.
     settled: Vec<Span>,
     limit: f64,
+    /// Whether the limit has kept the search out of some box.
     pub is_limited: bool,
 }
 
@@ -53,7 +59,8 @@ impl Flying {
         self.entries.clear();
         self.queue.clear();
         self.settled.clear();
-        (self.sources, self.is_limited) = (0, false);
+        self.sources = 0;
+        self.is_limited = false;
     }
 
     pub fn begin(&mut self, space: &OpenSpace, limit: Option<f32>) {
@@ -95,21 +102,24 @@ impl Flying {
         self.queue.is_empty()
     }
 
-    fn expand(&mut self, space: &OpenSpace, (cell, index): Key, corner: u32) -> Option<()> {
-        let cell = space.cell(cell)?;
+    /// Offers a way by this corner to each box that touches the one at the key.
+    fn expand(&mut self, space: &OpenSpace, (cell, index): Key, corner: u32) {
+        let Some(cell) = space.cell(cell) else { return };
         let own = cell.free_box(index as usize);
         self.settled.push(own.span);
-        let linked = cell
-            .contacts(cell.piece(own.piece)?)
-            .chunk_by(|a, b| a.cell == b.cell)
-            .map(|links| links[0].cell);
-        let others = linked.filter(|&id| id != cell.place.id).filter_map(|id| space.cell(id));
+        let Some(piece) = cell.piece(own.piece) else { return };
+        // Contacts are sorted by cell, so this gives each once.
+        let touched = cell.contacts(piece).chunk_by(|a, b| a.cell == b.cell).map(|contacts| contacts[0].cell);
+        let others = touched.filter(|&id| id != cell.place.id).filter_map(|id| space.cell(id));
         for other in [cell].into_iter().chain(others) {
             other.for_each_touching(own.span, |next| self.offer(space, corner, own.span, &other, next));
         }
-        Some(())
     }
 
+    /// Enters `next` from the box `own`, whose corner is `from`, if that is shorter than the way that it has.
+    ///
+    /// The entry flies straight to the corner beyond `from` if it sees it, and else to `from`. If it sees
+    /// neither, a corner is added just inside `own`, which sees both the entry and `from`.
     fn offer(&mut self, space: &OpenSpace, from: u32, own: Span, cell: &CellView, next: FreeBox) {
         let key = (cell.place.id, next.index as u32);
         let known = self.entries.get(&key).copied();
@@ -117,16 +127,22 @@ impl Flying {
             return;
         }
         let best = known.map_or(f64::INFINITY, |entry| self.corners[entry.corner as usize].cost);
-        let beyond = Some(self.corners[from as usize].next).filter(|&next| next != NONE).unwrap_or(from);
+        let beyond = match self.corners[from as usize].next {
+            NONE => from,
+            next => next,
+        };
         let [before, point] = crossing(space, own, next.span, self.corners[beyond as usize].point);
         if self.by_way_of(beyond, point).cost >= best {
             return;
         }
         let sees = |&corner: &u32| space.sees(point, self.corners[corner as usize].point);
-        let seen = [beyond, from].into_iter().find(sees).unwrap_or_else(|| {
-            self.corners.push(self.by_way_of(from, before));
-            self.corners.len() as u32 - 1
-        });
+        let seen = match [beyond, from].into_iter().find(sees) {
+            Some(seen) => seen,
+            None => {
+                self.corners.push(self.by_way_of(from, before));
+                self.corners.len() as u32 - 1
+            }
+        };
         let corner = self.by_way_of(seen, point);
         self.is_limited |= corner.cost > self.limit;
         if corner.cost < best && corner.cost <= self.limit {
@@ -141,6 +157,7 @@ impl Flying {
         self.queue.push(Reverse((corner.cost.to_bits(), number, key)));
     }
 
+    /// A corner at `point` that flies straight to the corner `next`.
     fn by_way_of(&self, next: u32, point: DVec3) -> Corner {
         let corner = &self.corners[next as usize];
         Corner { point, cost: corner.cost + corner.point.distance(point), next }
@@ -153,15 +170,15 @@ impl Flying {
         let own = self.corners[entry.corner as usize];
         // Boxes are numbered anew when the world changes, and then this can be another box's corner.
         let candidates = [own.next, entry.corner].into_iter().filter(|&corner| corner != NONE);
-        candidates.chain(0..self.sources as u32).fold(None, |best: Option<Corner>, corner| {
+        let mut best: Option<Corner> = None;
+        for corner in candidates.chain(0..self.sources as u32) {
             let flight = self.by_way_of(corner, spot.point);
-            let is_better = best.is_none_or(|best| flight.cost < best.cost - 1e-6);
+            let is_better = best.is_none_or(|best| flight.cost < best.cost - LEAST_GAIN);
             if is_better && space.sees(spot.point, self.corners[corner as usize].point) {
-                Some(flight)
-            } else {
-                best
+                best = Some(flight);
             }
-        })
+        }
+        best
     }
 
     pub fn is_within_limit(&self, flight: &Corner) -> bool {
@@ -177,8 +194,10 @@ impl Flying {
 
 /// The points on either side of the face between two boxes that are nearest to `aim`.
 fn crossing(space: &OpenSpace, own: Span, next: Span, aim: DVec3) -> [DVec3; 2] {
-    let (layout, face) = (space.layout, own.intersection(next));
+    let layout = space.layout;
+    let face = own.intersection(next);
     let on_face =
         DVec3::select(face.min.cmpeq(face.max), face.min.as_dvec3(), face.nearest(aim, layout.inset));
+    // Rounded as they will be returned, so that what is tested for sight is what is flown.
     [own, next].map(|span| layout.to_voxels(layout.to_metres(span.nearest(on_face, layout.inset))))
 }

@@ -1,7 +1,10 @@
 //! Distance fields: one search from the sources that any number of agents then read.
+//!
+//! A walker's field (`walking`) spreads over `tiles` of squares, in `steps` or in `metres`. A flyer's
+//! (`flying`) spreads over boxes. `read` answers questions from either.
 
+mod flat;
 mod flying;
-mod level;
 mod metres;
 mod read;
 mod request;
@@ -46,6 +49,7 @@ pub struct Field {
     sources: Vec<[f32; 3]>,
     /// The state of the world that the tiles agree with, and the field too unless it is outdated.
     revision: Revision,
+    /// Whether the world changed, before `revision`, where the field had already been.
     is_outdated: bool,
     is_spreading: bool,
     walking: Walking,
@@ -85,14 +89,17 @@ impl Field {
     /// Near places get their distance first, and it never changes. However a field is sliced, it comes out
     /// the same. If the world changes where it has been, it goes on, and is stale.
     pub fn advance(&mut self, world: &World, budget: u32) -> bool {
-        let Some((request, map)) = self.subject.clone().filter(|_| self.is_spreading) else { return true };
-        match world.space(request.agent).filter(|_| map.is_same(world.map())) {
-            Some(space) => {
+        if !self.is_spreading {
+            return true;
+        }
+        let Some((request, map)) = self.subject.clone() else { return true };
+        match world.space(request.agent) {
+            Some(space) if map.is_same(world.map()) => {
                 self.is_outdated = self.is_stale(world);
                 self.catch_up(world, &space);
                 self.spread(&space.filtered(request.doors.filter()), budget.into());
             }
-            None => self.clear(),
+            _ => self.clear(),
         }
         !self.is_spreading
     }
@@ -106,7 +113,10 @@ impl Field {
     ///
     /// Changes elsewhere do not count, unless there have been dozens of them.
     pub fn is_stale(&self, world: &World) -> bool {
-        let Some(space) = self.space(world).filter(|_| !self.is_outdated) else { return true };
+        if self.is_outdated {
+            return true;
+        }
+        let Some(space) = self.space(world) else { return true };
         let Some(changes) = world.history.since(self.revision) else { return true };
         changes.map(|solids| space.body().affected_by(solids)).any(|free| match space.gait() {
             Some(gait) => self.walking.depends_on(free, gait),
@@ -116,7 +126,7 @@ impl Field {
 
     /// The number of cells, or of a flyer's boxes, that have a distance.
     pub fn visited(&self) -> usize {
-        self.walking.cells() + self.flying.boxes()
+        self.walking.squares() + self.flying.boxes()
     }
 
     /// The space that the field lies in. `None` in a world on another map.
@@ -130,9 +140,11 @@ impl Field {
         self.walking.clear();
         self.flying.clear();
         self.sources.clear();
-        (self.is_outdated, self.is_spreading) = (true, false);
+        self.is_outdated = true;
+        self.is_spreading = false;
     }
 
+    /// Checks the request and queues its sources. Returns the space to spread in.
     fn begin<'a>(
         &mut self,
         world: &'a World,
@@ -159,9 +171,13 @@ impl Field {
         }
         self.catch_up(world, &space);
         for (index, &source) in sources.iter().enumerate() {
-            self.add_source(world, &space, index, source).inspect_err(|_| self.clear())?;
+            if let Err(error) = self.add_source(world, &space, index, source) {
+                self.clear();
+                return Err(error);
+            }
         }
-        (self.is_outdated, self.is_spreading) = (false, true);
+        self.is_outdated = false;
+        self.is_spreading = true;
         Ok(space)
     }
 
@@ -175,38 +191,40 @@ impl Field {
         if !space.layout.holds(space.layout.to_voxels(at)) {
             return Err(FieldError::SourceOutOfBounds { index });
         }
-        let free = match Ground::of(space) {
-            Some(mut ground) => locate(&mut ground, world, at).map(|cell| {
-                self.walking.add_source(cell);
-                ground.free_point(cell)
-            }),
-            None => snap_to_free(world, space, at).map(|spot| {
-                self.flying.add_source(&spot);
-                spot.position
-            }),
-        };
-        self.sources.push(free.ok_or(FieldError::SourceBlocked { index })?);
+        let blocked = FieldError::SourceBlocked { index };
+        if let Some(mut ground) = Ground::of(space) {
+            let square = locate(&mut ground, world, at).ok_or(blocked)?;
+            self.walking.add_source(square);
+            self.sources.push(ground.free_point(square));
+        } else {
+            let spot = snap_to_free(world, space, at).ok_or(blocked)?;
+            self.flying.add_source(&spot);
+            self.sources.push(spot.position);
+        }
         Ok(())
     }
 
     /// Drops the tiles that the world has changed since it was last seen.
     fn catch_up(&mut self, world: &World, space: &OpenSpace) {
         let last = std::mem::replace(&mut self.revision, world.history.now);
-        let Some(gait) = space.gait().filter(|_| last != world.history.now) else { return };
+        let Some(gait) = space.gait() else { return };
         let tiles = &mut self.walking.tiles;
         match world.history.since(last) {
             Some(changes) => {
-                changes.for_each(|solids| tiles.invalidate(Some(space.body().affected_by(solids)), gait))
+                for solids in changes {
+                    tiles.invalidate(Some(space.body().affected_by(solids)), gait);
+                }
             }
             None => tiles.invalidate(None, gait),
         }
     }
 
     fn spread(&mut self, space: &OpenSpace, budget: u64) {
-        self.is_spreading = !match space.gait() {
+        let is_complete = match space.gait() {
             Some(_) => self.walking.advance(space, budget),
             None => self.flying.advance(space, budget),
         };
+        self.is_spreading = !is_complete;
     }
 }
 

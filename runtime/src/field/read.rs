@@ -3,7 +3,7 @@
 use navbake_core::grid::voxel_of;
 
 use super::{Field, Reading, Walking};
-use crate::query::{PathRequest, locate, snap_to_free, spot_at};
+use crate::query::{PathRequest, Recheck, locate, snap_to_free, spot_at};
 use crate::space::{Filter, OpenSpace, Opens};
 use crate::walk::Ground;
 use crate::world::World;
@@ -15,11 +15,10 @@ impl Field {
     /// A field that was never started, or is of another map, reads [`Reading::Pending`].
     pub fn at(&self, world: &World, point: [f32; 3]) -> Reading {
         let Some(space) = &self.space(world) else { return Reading::Pending };
-        let found = match Ground::of(space) {
-            Some(mut ground) => self.read_cell(&mut ground, point),
-            None => self.read_box(space, point),
-        };
-        found.map_or(Reading::Blocked, |found| found.unwrap_or_else(|free| self.why_not(world, space, free)))
+        match Ground::of(space) {
+            Some(mut ground) => self.read_square(world, &mut ground, point),
+            None => self.read_box(world, space, point),
+        }
     }
 
     /// Where to head from `from` for the nearest source: the next cell's centre, or a flight's next corner.
@@ -30,8 +29,8 @@ impl Field {
         let Some(mut ground) = Ground::of(space) else {
             return self.flight(world, space, from)?.find(|&point| point != from);
         };
-        let cell = locate(&mut ground, world, from)?;
-        self.walking.downhill(&mut ground, cell).map(|next| ground.centre(next))
+        let square = locate(&mut ground, world, from)?;
+        self.walking.downhill(&mut ground, square).map(|next| ground.centre(next))
     }
 
     /// The centre of the neighbouring cell that is farthest from every source: a step to flee by.
@@ -40,8 +39,8 @@ impl Field {
     pub fn away(&self, world: &World, from: [f32; 3]) -> Option<[f32; 3]> {
         let space = &self.space(world)?;
         let mut ground = Ground::of(space)?;
-        let cell = locate(&mut ground, world, from)?;
-        self.walking.uphill(&mut ground, cell).map(|next| ground.centre(next))
+        let square = locate(&mut ground, world, from)?;
+        self.walking.uphill(&mut ground, square).map(|next| ground.centre(next))
     }
 
     /// Fills `route` with the way from the nearest source out to `to`, which is snapped.
@@ -51,36 +50,37 @@ impl Field {
     #[must_use]
     pub fn route(&self, world: &World, to: [f32; 3], route: &mut Vec<[f32; 3]>) -> bool {
         route.clear();
-        if self.descend(world, to, route).is_none() {
+        if !self.descend(world, to, route) {
             route.clear();
         }
         route.reverse();
         !route.is_empty()
     }
 
-    /// A walker's cells with the doors as they are, whichever the field counts as open, and their distances.
+    /// A walker's squares with the doors as they are, whichever the field counts as open, and their distances.
     pub(crate) fn on_foot<'a>(&'a self, world: &'a World) -> Option<(OpenSpace<'a>, &'a Walking)> {
         Some((self.space(world)?.filtered(Filter::default()), &self.walking))
     }
 
-    fn descend(&self, world: &World, from: [f32; 3], points: &mut Vec<[f32; 3]>) -> Option<()> {
-        let space = &self.space(world)?;
+    /// Adds the points from `from` to a source. False if they do not get there.
+    fn descend(&self, world: &World, from: [f32; 3], points: &mut Vec<[f32; 3]>) -> bool {
+        let Some(space) = &self.space(world) else { return false };
         let Some(mut ground) = Ground::of(space) else {
-            points.extend(self.flight(world, space, from)?);
+            let Some(flight) = self.flight(world, space, from) else { return false };
+            points.extend(flight);
             points.dedup();
-            let sees = |pair: &[[f32; 3]]| {
-                space.sees(space.layout.to_voxels(pair[0]), space.layout.to_voxels(pair[1]))
-            };
-            return (self.revision == world.history.now && !self.is_outdated || points.windows(2).all(sees))
-                .then_some(());
+            let is_current = self.revision == world.history.now && !self.is_outdated;
+            return is_current || Recheck::everything(world).is_route_open(space, points);
         };
-        let mut cell = locate(&mut ground, world, from)?;
-        points.push(ground.centre(cell));
-        while self.walking.cost(cell)? > 0 {
-            cell = self.walking.downhill(&mut ground, cell)?;
-            points.push(ground.centre(cell));
+        let mut next = locate(&mut ground, world, from);
+        while let Some(square) = next {
+            points.push(ground.centre(square));
+            if self.walking.cost(square) == Some(0) {
+                return true;
+            }
+            next = self.walking.downhill(&mut ground, square);
         }
-        Some(())
+        false
     }
 
     /// The points from a flyer's snapped position to a source.
@@ -90,26 +90,34 @@ impl Field {
         space: &OpenSpace,
         from: [f32; 3],
     ) -> Option<impl Iterator<Item = [f32; 3]>> {
-        let flight = self.flying.flight(space, &snap_to_free(world, space, from)?);
-        let (flight, layout) = (flight.filter(|flight| self.flying.is_within_limit(flight))?, *space.layout);
+        let flight = self.flying.flight(space, &snap_to_free(world, space, from)?)?;
+        if !self.flying.is_within_limit(&flight) {
+            return None;
+        }
+        let layout = *space.layout;
         Some(self.flying.points(flight).map(move |point| layout.to_metres(point)))
     }
 
-    /// `None` if the place is blocked, and a free point of it if the field has not been there.
-    fn read_cell(&self, ground: &mut Ground, point: [f32; 3]) -> Option<Result<Reading, [f32; 3]>> {
-        let cell = ground.cell_under(point)?;
-        Some(self.walking.distance(cell).map(Reading::Distance).ok_or_else(|| ground.free_point(cell)))
+    fn read_square(&self, world: &World, ground: &mut Ground, point: [f32; 3]) -> Reading {
+        let Some(square) = ground.square_under(point) else { return Reading::Blocked };
+        match self.walking.distance(square) {
+            Some(distance) => Reading::Distance(distance),
+            None => self.why_not(world, ground.space, ground.free_point(square)),
+        }
     }
 
-    /// Like [`Self::read_cell`].
-    fn read_box(&self, space: &OpenSpace, point: [f32; 3]) -> Option<Result<Reading, [f32; 3]>> {
-        let spot = space.layout.holds(space.layout.to_voxels(point)).then(|| spot_at(space, point))??;
-        let reading =
-            self.flying.flight(space, &spot).map(|flight| match self.flying.is_within_limit(&flight) {
-                true => Reading::Distance((flight.cost * space.layout.voxel_size) as f32),
-                false => Reading::BeyondLimit,
-            });
-        Some(reading.ok_or(point))
+    fn read_box(&self, world: &World, space: &OpenSpace, point: [f32; 3]) -> Reading {
+        if !space.layout.holds(space.layout.to_voxels(point)) {
+            return Reading::Blocked;
+        }
+        let Some(spot) = spot_at(space, point) else { return Reading::Blocked };
+        match self.flying.flight(space, &spot) {
+            Some(flight) if self.flying.is_within_limit(&flight) => {
+                Reading::Distance((flight.cost * space.layout.voxel_size) as f32)
+            }
+            Some(_) => Reading::BeyondLimit,
+            None => self.why_not(world, space, point),
+        }
     }
 
     /// Why a free point has no distance.
@@ -124,6 +132,7 @@ impl Field {
         }
     }
 
+    /// Whether a free point reaches any source. Components tell, except for a list of doors.
     fn is_connected(&self, world: &World, space: &OpenSpace, free: [f32; 3]) -> bool {
         if let (Opens::Only(_), Some((request, _))) = (space.filter.opens, &self.subject) {
             let trip = |from| PathRequest::new(space.agent, from, free).doors(request.doors.clone());

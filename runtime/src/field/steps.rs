@@ -1,26 +1,29 @@
-//! Breadth-first search, 64 cells at a time.
+//! A field in steps: breadth-first search, 64 squares at a time.
 //!
-//! The queue holds waves: the cells of one tile that one step reaches. It is also the result, since a
-//! cell's distance is that of the wave that holds it. So nothing is ever written cell by cell.
+//! The queue holds *waves*: the squares of one tile that are first reached at one step, as a mask. It is also
+//! the result, since a square's distance is that of the wave that holds it, and each tile chains its own
+//! waves. So nothing is ever written square by square.
 
 use navbake_core::cpu::vectorized;
 use navbake_core::grid::set_bits;
 use navbake_formats::records::NONE;
 
-use super::tiles::{Node, Tiles, moved};
+use super::tiles::{Node, Tiles, moved, square_of, tile_of};
 use crate::space::OpenSpace;
 
 #[derive(Clone, Copy, Default)]
 struct Wave {
-    cells: u64,
+    squares: u64,
     tile: u32,
     step: u32,
     /// The tile's wave before this one, or `NONE`.
     earlier: u32,
 }
 
+/// How far the search has got in one tile.
 #[derive(Clone, Copy)]
 struct Progress {
+    /// The squares of all its waves.
     seen: u64,
     /// The tile's latest wave, and its step.
     wave: u32,
@@ -28,6 +31,10 @@ struct Progress {
 }
 
 const UNSEEN: Progress = Progress { seen: 0, wave: NONE, step: NONE };
+
+/// One wave can start another in each of the nine places, and one more is written before it is counted.
+const SPARE_WAVES: usize = 10;
+const FIRST_WAVES: usize = 256;
 
 #[derive(Default)]
 pub struct Steps {
@@ -42,39 +49,45 @@ pub struct Steps {
 
 impl Steps {
     pub fn clear(&mut self) {
-        self.waves[..self.count].iter().for_each(|wave| self.progress[wave.tile as usize] = UNSEEN);
-        (self.count, self.next) = (0, 0);
+        for wave in &self.waves[..self.count] {
+            self.progress[wave.tile as usize] = UNSEEN;
+        }
+        self.count = 0;
+        self.next = 0;
     }
 
     pub fn add_source(&mut self, tiles: &Tiles, node: Node) {
         self.cover(tiles);
         self.make_room();
-        self.reach(node >> 6, 1 << (node & 63), 0);
+        self.add_to_wave(tile_of(node), 1 << square_of(node), 0);
     }
 
     pub fn has_reached(&self, tile: u32) -> bool {
         self.progress.get(tile as usize).is_some_and(|progress| progress.seen != 0)
     }
 
-    /// Whether cells were left that might have spread.
+    /// Whether squares were left that might have spread.
     pub fn has_frontier(&self) -> bool {
         self.next < self.count
     }
 
-    pub fn cells(&self) -> usize {
-        self.waves[..self.count].iter().map(|wave| wave.cells.count_ones() as usize).sum()
+    pub fn squares(&self) -> usize {
+        self.waves[..self.count].iter().map(|wave| wave.squares.count_ones() as usize).sum()
     }
 
     #[inline]
     pub fn at(&self, node: Node) -> Option<u32> {
-        let bit = 1 << (node & 63);
-        let progress = self.progress.get(node as usize >> 6).filter(|progress| progress.seen & bit != 0)?;
-        let earlier = |wave: &&Wave| self.waves.get(wave.earlier as usize);
-        let mut waves = std::iter::successors(self.waves.get(progress.wave as usize), earlier);
-        waves.find(|wave| wave.cells & bit != 0).map(|wave| wave.step)
+        let bit = 1 << square_of(node);
+        let progress =
+            self.progress.get(tile_of(node) as usize).filter(|progress| progress.seen & bit != 0)?;
+        let mut wave = self.waves.get(progress.wave as usize)?;
+        while wave.squares & bit == 0 {
+            wave = self.waves.get(wave.earlier as usize)?;
+        }
+        Some(wave.step)
     }
 
-    /// Spreads from about `budget` cells. True when all within `limit` steps are reached.
+    /// Spreads from about `budget` squares. True when all within `limit` steps are reached.
     pub fn advance(
         &mut self,
         tiles: &mut Tiles,
@@ -85,9 +98,12 @@ impl Steps {
     ) -> bool {
         vectorized(
             #[inline(always)]
-            || match diagonals {
-                true => self.spread::<true>(tiles, space, limit, budget),
-                false => self.spread::<false>(tiles, space, limit, budget),
+            || {
+                if diagonals {
+                    self.spread::<true>(tiles, space, limit, budget)
+                } else {
+                    self.spread::<false>(tiles, space, limit, budget)
+                }
             },
         )
     }
@@ -105,54 +121,57 @@ impl Steps {
             if spent >= budget {
                 return false;
             }
-            let Wave { cells, tile, step, .. } = self.waves[self.next];
+            let Wave { squares, tile, step, .. } = self.waves[self.next];
             self.next += 1;
-            spent += u64::from(cells.count_ones());
+            spent += u64::from(squares.count_ones());
             if !tiles.is_built(tile) {
                 tiles.build(space, tile);
                 self.cover(tiles);
             }
-            let mut moves = Some(tiles.moves(tile));
-            while let Some(some) = moves {
-                self.pass_on(&some.targets, &moved::<DIAGONALS>(cells, some), step + 1);
-                moves = tiles.after(some);
+            let mut chain = Some(tiles.moves(tile));
+            while let Some(moves) = chain {
+                self.pass_on(&moves.targets, &moved::<DIAGONALS>(squares, moves), step + 1);
+                chain = tiles.after(moves);
             }
         }
         true
     }
 
-    /// Which tiles get new cells is worked out first, since a branch for each would mostly be mispredicted.
+    /// Which tiles get new squares is worked out first, since a branch for each would mostly be mispredicted.
     #[inline(always)]
-    fn pass_on(&mut self, targets: &[u32; 9], cells: &[u64; 9], step: u32) {
+    fn pass_on(&mut self, targets: &[u32; 9], squares: &[u64; 9], step: u32) {
         self.make_room();
         let mut places = 0;
         for place in 0..9 {
-            places |= u64::from(cells[place] & !self.progress[targets[place] as usize].seen != 0) << place;
+            places |= u64::from(squares[place] & !self.progress[targets[place] as usize].seen != 0) << place;
         }
         for place in set_bits(places) {
-            self.reach(targets[place], cells[place], step);
+            self.add_to_wave(targets[place], squares[place], step);
         }
     }
 
-    /// Adds cells to a tile's wave of this step.
+    /// Adds squares to a tile's wave of this step, which is started if need be.
+    ///
+    /// Whether it is cannot be predicted. So a new wave is always written, and counted only if it is needed.
     #[inline(always)]
-    fn reach(&mut self, tile: u32, cells: u64, step: u32) {
+    fn add_to_wave(&mut self, tile: u32, squares: u64, step: u32) {
         let progress = &mut self.progress[tile as usize];
         let is_new = progress.step != step;
-        self.waves[self.count] = Wave { cells: 0, tile, step, earlier: progress.wave };
+        self.waves[self.count] = Wave { squares: 0, tile, step, earlier: progress.wave };
         let wave = std::hint::select_unpredictable(is_new, self.count as u32, progress.wave);
-        self.waves[wave as usize].cells |= cells & !progress.seen;
-        *progress = Progress { seen: progress.seen | cells, wave, step };
+        self.waves[wave as usize].squares |= squares & !progress.seen;
+        *progress = Progress { seen: progress.seen | squares, wave, step };
         self.count += usize::from(is_new);
     }
 
     #[inline(always)]
     fn make_room(&mut self) {
-        if self.waves.len() < self.count + 10 {
-            self.waves.resize(2 * self.count + 256, Wave::default());
+        if self.waves.len() < self.count + SPARE_WAVES {
+            self.waves.resize(2 * self.count + FIRST_WAVES, Wave::default());
         }
     }
 
+    /// Makes room for the tiles that have been added.
     fn cover(&mut self, tiles: &Tiles) {
         self.progress.resize(tiles.len().max(self.progress.len()), UNSEEN);
     }

@@ -1,7 +1,19 @@
-//! The walkable cells that a field has met, in tiles of 8 by 8 with a bit for each.
+//! The walkable squares that a field has met, in tiles of 8 by 8 with a bit for each.
 //!
 //! A tile is so low that no column has two floors in it, so storeys and bridges need no special case.
-//! Its moves are worked out when a field first leaves one of its cells, and kept until the world changes.
+//! Its moves are worked out when a field first leaves one of its squares, and kept until the world changes.
+//!
+//! A move ends in the tile itself or in one beside it. Seen from above, those are nine *places*:
+//!
+//! ```text
+//!   z   6 7 8
+//!   ^   3 4 5      4 is the tile itself
+//!   |   0 1 2
+//!   +--> x
+//! ```
+//!
+//! One [`Moves`] names one tile for each place. On a slope or stairs, moves to one place can end in tiles at
+//! different heights. The tile then has a chain of further `Moves`.
 
 use glam::{IVec2, IVec3, Vec3Swizzles};
 use navbake_core::grid::Span;
@@ -9,80 +21,118 @@ use navbake_core::kernels::Gait;
 use navbake_formats::records::NONE;
 use rustc_hash::FxHashMap;
 
-use super::level::{by_cell, level_moves};
+use super::flat::{by_square, flat_moves};
 use crate::space::OpenSpace;
-use crate::walk::{Cell, DIRECTIONS, Ground};
+use crate::walk::{DIRECTIONS, Ground, STRAIGHT_DIRECTIONS, Square, move_margin};
 
 /// Enough to hold a tile's columns and those around it.
 const COLUMNS: usize = 512;
 
+/// The squares of a tile with x = 0, and with x = 7.
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
+/// The place of a tile among those around it.
+const OWN_PLACE: usize = 4;
+/// The greatest height of a tile, in voxels, so that one window of a column covers it.
+const MAX_TILE_HEIGHT: i32 = 32;
+/// The number of squares in a tile.
+pub const TILE_SQUARES: usize = 64;
 
-/// A tile's number times 64, plus x + 8 z within it.
+/// A square that a field has met: its tile's number times 64, plus x + 8 z within the tile.
 pub type Node = u32;
 
-/// The moves out of a tile's cells that end in one tile of each of the 3 by 3 places around it.
+#[inline(always)]
+pub fn node_at(tile: u32, square: u32) -> Node {
+    tile << TILE_SQUARES.ilog2() | square
+}
+
+#[inline(always)]
+pub fn tile_of(node: Node) -> u32 {
+    node / TILE_SQUARES as u32
+}
+
+/// A node's index within its tile, which is also its bit in the tile's masks.
+#[inline(always)]
+pub fn square_of(node: Node) -> usize {
+    node as usize % TILE_SQUARES
+}
+
+/// The moves out of a tile's squares that end in one tile of each of the 3 by 3 places around it.
 #[derive(Clone, Copy)]
 pub struct Moves {
-    /// For each direction, the cells that can go that way.
+    /// For each direction, the squares that can go that way.
     pub by_direction: [u64; 8],
     /// By place: x + 3 z, each from 0. The tile itself where no move leads.
     pub targets: [u32; 9],
-    /// Among the further moves, which lead to tiles at other heights. `NONE` if there are none.
+    /// The index in `Tiles::more` of the next of the chain, or `NONE`.
     pub more: u32,
-    /// For each cell, a bit for each direction.
-    pub by_cell: [u8; 64],
+    /// For each square, a bit for each direction.
+    pub by_square: [u8; 64],
 }
 
 impl Moves {
     fn none(tile: u32) -> Self {
-        Self { by_direction: [0; 8], targets: [tile; 9], more: NONE, by_cell: [0; 64] }
+        Self { by_direction: [0; 8], targets: [tile; 9], more: NONE, by_square: [0; 64] }
     }
 }
 
-/// For each cell and direction: the place that the move ends in, and the cell there.
+/// For each square and direction: the place that the move ends in, and the square there.
 pub const ENDS: [[[u8; 2]; 8]; 64] = {
-    let (mut ends, mut index) = ([[[0; 2]; 8]; 64], 0);
-    while index < 512 {
-        let (cell, direction) = (index / 8, DIRECTIONS[index % 8]);
-        let (x, z) = (cell as i32 % 8 + direction.x + 8, cell as i32 / 8 + direction.y + 8);
-        ends[cell][index % 8] = [(x / 8 + 3 * (z / 8)) as u8, (x % 8 + 8 * (z % 8)) as u8];
+    let mut ends = [[[0; 2]; 8]; TILE_SQUARES];
+    let mut index = 0;
+    while index < 8 * TILE_SQUARES {
+        let square = index / 8;
+        let direction = DIRECTIONS[index % 8];
+        // Measured from the corner of place 0.
+        let x = square as i32 % 8 + direction.x + 8;
+        let z = square as i32 / 8 + direction.y + 8;
+        ends[square][index % 8] = [(x / 8 + 3 * (z / 8)) as u8, (x % 8 + 8 * (z % 8)) as u8];
         index += 1;
     }
     ends
 };
 
-/// Where one move takes these cells, in each of the 3 by 3 tiles around theirs.
+/// Where one move takes these squares, in each of the nine places.
+///
+/// A move along x shifts a mask by 1, and along z by 8. What falls off an edge enters the next tile at the
+/// opposite edge.
 #[inline(always)]
-pub fn moved<const DIAGONALS: bool>(cells: u64, moves: &Moves) -> [u64; 9] {
-    let going =
-        |direction: usize| if DIAGONALS || direction < 4 { cells & moves.by_direction[direction] } else { 0 };
-    let along_x = |up: u64, still: u64, down: u64| {
+pub fn moved<const DIAGONALS: bool>(squares: u64, moves: &Moves) -> [u64; 9] {
+    let going = |direction: usize| {
+        if DIAGONALS || direction < STRAIGHT_DIRECTIONS { squares & moves.by_direction[direction] } else { 0 }
+    };
+    // Moves squares by +1, 0 and -1 along x, into the tile before, this one and the one after.
+    let along_x = |plus: u64, still: u64, minus: u64| {
         [
-            (down & FIRST_COLUMN) << 7,
-            (up & !LAST_COLUMN) << 1 | still | (down & !FIRST_COLUMN) >> 1,
-            (up & LAST_COLUMN) >> 7,
+            (minus & FIRST_COLUMN) << 7,
+            (plus & !LAST_COLUMN) << 1 | still | (minus & !FIRST_COLUMN) >> 1,
+            (plus & LAST_COLUMN) >> 7,
         ]
     };
-    let level = along_x(going(0), 0, going(1));
-    let (up, down) = (along_x(going(4), going(2), going(5)), along_x(going(6), going(3), going(7)));
+    // The numbers are indices of `DIRECTIONS`, grouped by what they do to z.
+    let same_z = along_x(going(0), 0, going(1));
+    let plus_z = along_x(going(4), going(2), going(5));
+    let minus_z = along_x(going(6), going(3), going(7));
     let mut ends = [0; 9];
     for x in 0..3 {
-        (ends[x], ends[3 + x], ends[6 + x]) =
-            (down[x] << 56, down[x] >> 8 | level[x] | up[x] << 8, up[x] >> 56);
+        ends[x] = minus_z[x] << 56;
+        ends[3 + x] = minus_z[x] >> 8 | same_z[x] | plus_z[x] << 8;
+        ends[6 + x] = plus_z[x] >> 56;
     }
     ends
 }
 
+/// Tiles are numbered as they are met. A tile's *key* is its position, in tiles.
 #[derive(Default)]
 pub struct Tiles {
-    /// In voxels.
+    /// Of one tile, in voxels.
     size: IVec3,
     numbers: FxHashMap<IVec3, u32>,
+    /// This and the next two are indexed by a tile's number.
     keys: Vec<IVec3>,
     is_built: Vec<bool>,
     moves: Vec<Moves>,
+    /// The further moves of all tiles.
     more: Vec<Moves>,
     /// The further moves that no tile uses, chained through their own `more`.
     unused: Option<u32>,
@@ -91,7 +141,7 @@ pub struct Tiles {
 impl Tiles {
     /// Forgets every tile and keeps the memory.
     pub fn reset(&mut self, gait: &Gait) {
-        self.size = IVec3::splat(8 * gait.cell).with_y(gait.height.min(32));
+        self.size = IVec3::splat(8 * gait.cell).with_y(gait.height.min(MAX_TILE_HEIGHT));
         self.numbers.clear();
         self.keys.clear();
         self.is_built.clear();
@@ -105,25 +155,30 @@ impl Tiles {
         self.keys.len()
     }
 
+    /// The key of a square's tile, and its index there.
     #[inline]
-    fn key_of(&self, cell: Cell) -> (IVec3, u32) {
-        let level = cell.band.floor.div_euclid(self.size.y.max(1));
-        (IVec3::new(cell.at.x >> 3, level, cell.at.y >> 3), ((cell.at.x & 7) + 8 * (cell.at.y & 7)) as u32)
+    fn key_of(&self, square: Square) -> (IVec3, u32) {
+        let storey = square.band.floor.div_euclid(self.size.y.max(1));
+        (
+            IVec3::new(square.at.x >> 3, storey, square.at.y >> 3),
+            ((square.at.x & 7) + 8 * (square.at.y & 7)) as u32,
+        )
     }
 
-    /// `None` if no field has come near the cell.
+    /// `None` if no field has come near the square.
     #[inline]
-    pub fn find(&self, cell: Cell) -> Option<Node> {
-        let (key, bit) = self.key_of(cell);
-        self.numbers.get(&key).map(|tile| tile << 6 | bit)
+    pub fn find(&self, square: Square) -> Option<Node> {
+        let (key, bit) = self.key_of(square);
+        self.numbers.get(&key).map(|&tile| node_at(tile, bit))
     }
 
     #[inline]
-    pub fn node(&mut self, cell: Cell) -> Node {
-        let (key, bit) = self.key_of(cell);
-        self.number(key) << 6 | bit
+    pub fn node(&mut self, square: Square) -> Node {
+        let (key, bit) = self.key_of(square);
+        node_at(self.number(key), bit)
     }
 
+    /// The number of the tile with this key, which is added, unbuilt, if it is new.
     #[inline]
     fn number(&mut self, key: IVec3) -> u32 {
         *self.numbers.entry(key).or_insert_with(|| {
@@ -145,6 +200,7 @@ impl Tiles {
         &self.moves[tile as usize]
     }
 
+    /// The next moves of a tile's chain.
     #[inline(always)]
     pub fn after(&self, moves: &Moves) -> Option<&Moves> {
         self.more.get(moves.more as usize)
@@ -152,10 +208,11 @@ impl Tiles {
 
     /// The tiles whose moves can depend on these free voxels.
     pub fn around(&self, free: Span, gait: &Gait) -> impl Iterator<Item = u32> {
-        let climb = gait.step * 2 * gait.cell + gait.step + 1;
-        let (reach, size) = (IVec3::splat(gait.cell).with_y(climb), self.size.max(IVec3::ONE));
+        let margin = move_margin(gait);
+        let size = self.size.max(IVec3::ONE);
         let keys =
-            Span::new((free.min - reach).div_euclid(size), (free.max + reach - 1).div_euclid(size) + 1);
+            Span::new((free.min - margin).div_euclid(size), (free.max + margin - 1).div_euclid(size) + 1);
+        // Either look up each key of the box or scan all tiles, whichever are fewer. The other yields nothing.
         let is_small = keys.volume() < self.len() as u64;
         let looked_up = keys.points().take_while(move |_| is_small).filter_map(|key| self.numbers.get(&key));
         let scanned = (0..).zip(&self.keys).take_while(move |_| !is_small);
@@ -166,7 +223,11 @@ impl Tiles {
     pub fn invalidate(&mut self, free: Option<Span>, gait: &Gait) {
         let mut is_built = std::mem::take(&mut self.is_built);
         match free {
-            Some(free) => self.around(free, gait).for_each(|tile| is_built[tile as usize] = false),
+            Some(free) => {
+                for tile in self.around(free, gait) {
+                    is_built[tile as usize] = false;
+                }
+            }
             None => is_built.fill(false),
         }
         self.is_built = is_built;
@@ -178,16 +239,16 @@ impl Tiles {
         self.release(tile);
         self.is_built[tile as usize] = true;
         let corner = self.keys[tile as usize] * self.size;
-        match level_moves(space, Span::new(corner, corner + self.size)) {
-            Some(by_direction) => self.build_level(tile, by_direction),
+        match flat_moves(space, Span::new(corner, corner + self.size)) {
+            Some(by_direction) => self.build_flat(tile, by_direction),
             None => self.build_uneven(space, tile),
         }
     }
 
-    fn build_level(&mut self, tile: u32, by_direction: [u64; 8]) {
-        let mut moves = Moves { by_direction, by_cell: by_cell(&by_direction), ..Moves::none(tile) };
-        for (place, cells) in (0..).zip(moved::<true>(u64::MAX, &moves)) {
-            if cells != 0 {
+    fn build_flat(&mut self, tile: u32, by_direction: [u64; 8]) {
+        let mut moves = Moves { by_direction, by_square: by_square(&by_direction), ..Moves::none(tile) };
+        for (place, squares) in (0..).zip(moved::<true>(u64::MAX, &moves)) {
+            if squares != 0 {
                 let offset = IVec3::new(place % 3 - 1, 0, place / 3 - 1);
                 moves.targets[place as usize] = self.number(self.keys[tile as usize] + offset);
             }
@@ -198,54 +259,67 @@ impl Tiles {
     fn build_uneven(&mut self, space: &OpenSpace, tile: u32) {
         let Some(mut ground) = Ground::<COLUMNS>::remembering(space) else { return };
         let key = self.keys[tile as usize];
-        let mut last = (key, tile);
+        // Most moves end in the same tile as the one before, which spares looking it up.
+        let mut target_key = key;
+        let mut target = tile;
         for bit in 0..64 {
             let at = key.xz() * 8 + IVec2::new(bit as i32 % 8, bit as i32 / 8);
-            let Some(cell) = ground.cell_between(at, key.y * self.size.y, self.size.y) else { continue };
-            for (direction, next) in ground.neighbours(cell).into_iter().enumerate() {
+            let Some(square) = ground.square_between(at, key.y * self.size.y, self.size.y) else { continue };
+            for (direction, next) in ground.neighbours(square).into_iter().enumerate() {
                 let Some(next) = next else { continue };
-                if self.key_of(next).0 != last.0 {
-                    last = (self.key_of(next).0, self.node(next) >> 6);
+                let (next_key, _) = self.key_of(next);
+                if next_key != target_key {
+                    target_key = next_key;
+                    target = self.number(next_key);
                 }
-                self.add_move(tile, bit, direction, last.1);
+                self.add_move(tile, bit, direction, target);
             }
         }
     }
 
+    /// Forgets a tile's moves, and gives its further ones to the unused.
     fn release(&mut self, tile: u32) {
         let mut next = std::mem::replace(&mut self.moves[tile as usize], Moves::none(tile)).more;
         while let Some(moves) = self.more.get_mut(next as usize) {
-            next = std::mem::replace(&mut moves.more, self.unused.replace(next).unwrap_or(NONE));
+            let after = moves.more;
+            moves.more = self.unused.unwrap_or(NONE);
+            self.unused = Some(next);
+            next = after;
         }
     }
 
-    /// Puts a move with the first moves that have no other tile at its place.
+    /// Adds a move to the first `Moves` of the tile's chain that has no other tile at its place.
     fn add_move(&mut self, tile: u32, bit: usize, direction: usize, target: u32) {
         let place = usize::from(ENDS[bit][direction][0]);
-        let fits =
-            |moves: &Moves| moves.targets[place] == target || (place != 4 && moves.targets[place] == tile);
+        let fits = |moves: &Moves| {
+            moves.targets[place] == target || (place != OWN_PLACE && moves.targets[place] == tile)
+        };
         let moves = if fits(self.moves(tile)) {
             &mut self.moves[tile as usize]
         } else {
-            let next = |&index: &u32| self.more.get(index as usize).map(|moves| moves.more);
-            let chain = std::iter::successors(Some(self.moves(tile).more), next);
-            let found =
-                chain.take_while(|&index| index != NONE).find(|&index| fits(&self.more[index as usize]));
-            let index = found.unwrap_or_else(|| self.add_more(tile, place, target));
+            let mut index = self.moves(tile).more;
+            while index != NONE && !fits(&self.more[index as usize]) {
+                index = self.more[index as usize].more;
+            }
+            if index == NONE {
+                index = self.add_more(tile, place, target);
+            }
             &mut self.more[index as usize]
         };
         moves.targets[place] = target;
         moves.by_direction[direction] |= 1 << bit;
-        moves.by_cell[bit] |= 1 << direction;
+        moves.by_square[bit] |= 1 << direction;
     }
 
+    /// Puts further moves, with `target` at `place`, right after a tile's first. Returns their index.
     fn add_more(&mut self, tile: u32, place: usize, target: u32) -> u32 {
         let mut moves = Moves { more: self.moves(tile).more, ..Moves::none(tile) };
         moves.targets[place] = target;
         let index = self.unused.unwrap_or(self.more.len() as u32);
         match self.more.get_mut(index as usize) {
             Some(unused) => {
-                self.unused = Some(std::mem::replace(unused, moves).more).filter(|&next| next != NONE)
+                self.unused = Some(unused.more).filter(|&next| next != NONE);
+                *unused = moves;
             }
             None => self.more.push(moves),
         }

@@ -8,11 +8,12 @@ use super::steps::Steps;
 use super::tiles::Tiles;
 use super::{FieldRequest, Metric};
 use crate::space::OpenSpace;
-use crate::walk::{Cell, Ground};
+use crate::walk::{Ground, STRAIGHT_DIRECTIONS, Square};
 
 /// Tiles are forgotten once there are this many, and four times as many as a field has ever used.
 const KEPT_TILES: usize = 8192;
 
+/// A *cost* is a distance as the search in use counts it: 1 a move in steps, and [`STRAIGHT`] a width in metres.
 #[derive(Default)]
 pub struct Walking {
     pub tiles: Tiles,
@@ -42,36 +43,39 @@ impl Walking {
             self.tiles.reset(gait);
         }
         self.tiles_before = self.tiles.len();
-        (self.in_metres, self.diagonals) = (request.metric == Metric::Metres, request.diagonals);
+        self.in_metres = request.metric == Metric::Metres;
+        self.diagonals = request.diagonals;
         let width = f64::from(gait.cell) * space.layout.voxel_size;
         self.unit = if self.in_metres { width / f64::from(STRAIGHT) } else { 1.0 };
-        // A limit that is a cell's distance, rounded to `f32`, includes that cell.
+        // A limit that is a square's distance, rounded to `f32`, includes that square.
         let costs = |limit: f32| f64::from(limit) * (1.0 + f64::from(f32::EPSILON)) / self.unit;
         self.limit = request.limit.map_or(u32::MAX, |limit| costs(limit) as u32).min(MAX_COST);
     }
 
-    pub fn add_source(&mut self, cell: Cell) {
-        let node = self.tiles.node(cell);
-        match self.in_metres {
-            true => self.metres.add_source(&self.tiles, node),
-            false => self.steps.add_source(&self.tiles, node),
+    pub fn add_source(&mut self, square: Square) {
+        let node = self.tiles.node(square);
+        if self.in_metres {
+            self.metres.add_source(&self.tiles, node)
+        } else {
+            self.steps.add_source(&self.tiles, node)
         }
     }
 
     pub fn advance(&mut self, space: &OpenSpace, budget: u64) -> bool {
-        match self.in_metres {
-            true => self.metres.advance(&mut self.tiles, space, self.diagonals, self.limit, budget),
-            false => self.steps.advance(&mut self.tiles, space, self.diagonals, self.limit, budget),
+        if self.in_metres {
+            self.metres.advance(&mut self.tiles, space, self.diagonals, self.limit, budget)
+        } else {
+            self.steps.advance(&mut self.tiles, space, self.diagonals, self.limit, budget)
         }
     }
 
-    /// Whether the limit may have kept a complete field from some cell.
+    /// Whether the limit may have kept a complete field from some square.
     pub fn is_limited(&self) -> bool {
         self.steps.has_frontier() || self.metres.has_frontier()
     }
 
-    pub fn cells(&self) -> usize {
-        self.steps.cells() + self.metres.cells()
+    pub fn squares(&self) -> usize {
+        self.steps.squares() + self.metres.squares()
     }
 
     /// Whether a change to these free voxels can change the field.
@@ -82,43 +86,51 @@ impl Walking {
     }
 
     #[inline]
-    pub fn cost(&self, cell: Cell) -> Option<u32> {
-        let node = self.tiles.find(cell)?;
+    pub fn cost(&self, square: Square) -> Option<u32> {
+        let node = self.tiles.find(square)?;
         if self.in_metres { self.metres.at(node) } else { self.steps.at(node) }
     }
 
-    pub fn distance(&self, cell: Cell) -> Option<f32> {
-        self.cost(cell).map(|cost| (f64::from(cost) * self.unit) as f32)
+    pub fn distance(&self, square: Square) -> Option<f32> {
+        self.cost(square).map(|cost| (f64::from(cost) * self.unit) as f32)
     }
 
-    /// The distance in cell widths, whatever the metric.
-    pub fn cells_away(&self, cell: Cell) -> Option<f32> {
-        self.cost(cell).map(|cost| cost as f32 / if self.in_metres { STRAIGHT as f32 } else { 1.0 })
+    /// The distance in square widths, whatever the metric.
+    pub fn squares_away(&self, square: Square) -> Option<f32> {
+        self.cost(square).map(|cost| cost as f32 / if self.in_metres { STRAIGHT as f32 } else { 1.0 })
     }
 
-    /// The cells one move away, by direction.
-    pub fn neighbours(&self, ground: &mut Ground, cell: Cell) -> [Option<Cell>; 8] {
-        let mut cells = ground.neighbours(cell);
-        cells[if self.diagonals { 8 } else { 4 }..].fill(None);
-        cells
+    /// The squares one move away, by direction.
+    pub fn neighbours(&self, ground: &mut Ground, square: Square) -> [Option<Square>; 8] {
+        let mut squares = ground.neighbours(square);
+        if !self.diagonals {
+            squares[STRAIGHT_DIRECTIONS..].fill(None);
+        }
+        squares
     }
 
-    /// The next cell of a shortest way to a source. Straight moves win ties, so that it does not zigzag.
-    pub fn downhill(&self, ground: &mut Ground, cell: Cell) -> Option<Cell> {
-        let here = self.cost(cell)?;
-        let lower = self.neighbours(ground, cell).into_iter().enumerate().filter_map(|(direction, next)| {
-            let there = self.cost(next?).filter(|&there| there < here)?;
-            let extra = if self.in_metres && direction >= 4 { DIAGONAL - STRAIGHT } else { 0 };
-            Some((there + extra, next?))
-        });
-        lower.min_by_key(|&(cost, _)| cost).map(|(_, next)| next)
+    /// The next square of a shortest way to a source. Straight moves win ties, so that it does not zigzag.
+    pub fn downhill(&self, ground: &mut Ground, square: Square) -> Option<Square> {
+        let here = self.cost(square)?;
+        let mut best = None;
+        for (direction, next) in self.neighbours(ground, square).into_iter().enumerate() {
+            let Some(next) = next else { continue };
+            let Some(there) = self.cost(next).filter(|&there| there < here) else { continue };
+            let is_longer = self.in_metres && direction >= STRAIGHT_DIRECTIONS;
+            let cost = if is_longer { there + (DIAGONAL - STRAIGHT) } else { there };
+            if best.is_none_or(|(least, _)| cost < least) {
+                best = Some((cost, next));
+            }
+        }
+        best.map(|(_, next)| next)
     }
 
-    /// The neighbour that is farthest from the sources, if it is farther than `cell`.
-    pub fn uphill(&self, ground: &mut Ground, cell: Cell) -> Option<Cell> {
-        let here = self.cost(cell)?;
-        let cost = |next: &Cell| self.cost(*next).unwrap_or(u32::MAX);
-        let higher = self.neighbours(ground, cell).into_iter().flatten().filter(|next| cost(next) > here);
+    /// The neighbour that is farthest from the sources, if it is farther than `square`.
+    pub fn uphill(&self, ground: &mut Ground, square: Square) -> Option<Square> {
+        let here = self.cost(square)?;
+        let cost = |next: &Square| self.cost(*next).unwrap_or(u32::MAX);
+        let higher = self.neighbours(ground, square).into_iter().flatten().filter(|next| cost(next) > here);
+        // The last of equals wins, so going backwards favours straight moves.
         higher.rev().max_by_key(cost)
     }
 }

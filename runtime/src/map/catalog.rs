@@ -80,6 +80,7 @@ pub enum ObstacleKind {
 impl ObstacleKind {
     #[inline]
     pub(crate) fn of(record: &records::Obstacle) -> Self {
+        // The format fixes these numbers.
         match record.kind {
             1 => Self::Door,
             2 => Self::Window,
@@ -143,7 +144,8 @@ impl Map {
     /// The handle of the prop, door or window with this name.
     pub fn obstacle(&self, name: &str) -> Option<ObstacleId> {
         let id = ObstacleId(name_key(name));
-        self.obstacle_info(id).filter(|found| found.name == name).map(|_| id)
+        // Another name can have the same hash.
+        (self.obstacle_info(id)?.name == name).then_some(id)
     }
 
     /// The baked obstacle with this handle.

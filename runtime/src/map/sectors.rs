@@ -6,6 +6,9 @@ use navbake_formats::records::{self, NONE, sector_flags};
 
 use super::{AgentId, Map, ObstacleId};
 
+/// A point on a floor can lie within the floor's own voxels, so this many are tried from it upwards.
+const FEET_VOXELS: i32 = 3;
+
 /// A sector of one map. A rebake can renumber sectors, so store names instead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SectorId(pub(crate) u32);
@@ -27,7 +30,7 @@ pub struct Sector<'a> {
     pub name: &'a str,
     /// Whether the name comes from a `sector` volume.
     pub named: bool,
-    /// Whether it is part of the open space that reaches the bounds.
+    /// Whether it is part of the open space that extends to the bounds.
     pub outdoors: bool,
     /// In cubic metres.
     pub volume: f32,
@@ -108,6 +111,7 @@ impl Map {
 
     /// The baked opening between two sectors that a contact between them belongs to.
     pub(crate) fn opening_at(&self, sectors: [u32; 2], contact: Span) -> Option<&records::Opening> {
+        // Either sector lists the opening, but the sky's list is long.
         let near = sectors[usize::from(self.sector_has(sectors[0], sector_flags::SKY))];
         let sorted = [sectors[0].min(sectors[1]), sectors[0].max(sectors[1])];
         let overlap = |opening: &records::Opening| {
@@ -126,12 +130,16 @@ impl Map {
 
     /// The sector of a voxel, or of feet on the floor there, or else the nearest.
     pub(crate) fn sector_near(&self, voxel: IVec3) -> Option<u32> {
-        (0..3).find_map(|up| self.baked_sector(voxel + IVec3::Y * up)).or_else(|| self.nearest_sector(voxel))
+        (0..FEET_VOXELS)
+            .find_map(|up| self.baked_sector(voxel + IVec3::Y * up))
+            .or_else(|| self.nearest_sector(voxel))
     }
 
     /// The sector nearest to a voxel, within the blocks around it. Holes take this sector.
     pub(crate) fn nearest_sector(&self, voxel: IVec3) -> Option<u32> {
-        let (directory, rooms, point) = (self.directory(), self.rooms(), Span::unit(voxel).centre());
+        let directory = self.directory();
+        let rooms = self.rooms();
+        let point = Span::unit(voxel).centre();
         let blocks = Span::unit(voxel >> BLOCK_SHIFT).grown(1).points();
         let cells = blocks.filter_map(|block| directory.cell(&rooms, directory.index_of(block)?));
         let boxes = cells.flat_map(|cell| {

@@ -5,11 +5,12 @@ use glam::Vec3;
 use super::{Cooldown, Wander};
 use crate::field::Field;
 use crate::field::Walking;
-use crate::query::locate;
-use crate::walk::{Cell, Ground};
+use crate::query::{Recheck, locate};
+use crate::space::OpenSpace;
+use crate::walk::{Ground, Square};
 use crate::world::{Revision, World};
 
-/// The most cells that one update crosses, so that a long pause costs no more than a short one.
+/// The most squares that one update crosses, so that a long pause costs no more than a short one.
 const MAX_MOVES: usize = 64;
 
 /// What an NPC does when the player is near.
@@ -77,12 +78,18 @@ pub enum NpcAction {
     },
 }
 
-/// A move from one cell to the next.
+/// A move from one square to the next.
 #[derive(Debug, Clone, Copy)]
 struct Move {
     from: [f32; 3],
     to: [f32; 3],
     action: NpcAction,
+}
+
+/// What an NPC does next, from where it stands.
+enum Decision {
+    Go(Move),
+    Stay(NpcAction),
 }
 
 /// A walker that reads the field around the player, and goes from the centre of one cell to the next.
@@ -121,35 +128,39 @@ impl Npc {
 
     /// Puts it somewhere else, as after a push. It goes on from the nearest cell.
     pub fn set_position(&mut self, position: [f32; 3]) {
-        (self.position, self.moving) = (position, None);
+        self.position = position;
+        self.moving = None;
     }
 
     /// Lives for `seconds`. `field` is a walker's field around `player`; with any other the NPC stands.
     pub fn update(&mut self, world: &World, field: &Field, player: [f32; 3], seconds: f32) -> NpcAction {
         let Some((space, distances)) = &field.on_foot(world) else { return NpcAction::Standing };
         let Some(mut ground) = Ground::of(space) else { return NpcAction::Standing };
-        self.turn_back_if_blocked(world, &mut ground);
+        self.turn_back_if_blocked(world, space);
         let action = self.walk(world, &mut ground, distances, (self.options.speed * seconds).max(0.0));
         let is_in_range = matches!(action, NpcAction::Attacking { .. });
-        match self.attacks.tick(seconds, is_in_range, self.options.attack_interval) {
-            true => NpcAction::Attacking {
-                direction: (Vec3::from(player) - Vec3::from(self.position)).normalize_or_zero().into(),
-            },
-            false if is_in_range => NpcAction::Standing,
-            false => action,
+        if self.attacks.tick(seconds, is_in_range, self.options.attack_interval) {
+            let direction = (Vec3::from(player) - Vec3::from(self.position)).normalize_or_zero();
+            NpcAction::Attacking { direction: direction.into() }
+        } else if is_in_range {
+            NpcAction::Standing
+        } else {
+            action
         }
     }
 
-    /// A gate that shuts in its face sends it back to the cell that it came from.
-    fn turn_back_if_blocked(&mut self, world: &World, ground: &mut Ground) {
-        let has_changed = std::mem::replace(&mut self.revision, world.history.now) != world.history.now;
-        if let Some(Move { from, to, .. }) = self.moving.as_mut().filter(|_| has_changed)
-            && !ground.is_move(*from, *to)
+    /// A door that shuts in its face sends it back to the square that it came from.
+    fn turn_back_if_blocked(&mut self, world: &World, space: &OpenSpace) {
+        let recheck = Recheck::catching_up(world, &mut self.revision);
+        if let Some(Move { from, to, .. }) = &mut self.moving
+            && recheck.is_needed()
+            && !recheck.is_route_open(space, &[*from, *to])
         {
             *to = *from;
         }
     }
 
+    /// Goes up to `metres`, deciding anew at each centre that it passes. Returns what it did last.
     fn walk(
         &mut self,
         world: &World,
@@ -159,49 +170,63 @@ impl Npc {
     ) -> NpcAction {
         let mut action = NpcAction::Standing;
         for _ in 0..MAX_MOVES {
-            let next = match self.moving.map_or_else(|| self.decide(world, ground, distances), Ok) {
-                Ok(next) => next,
-                Err(staying) => return staying,
+            let next = match self.moving {
+                Some(unfinished) => unfinished,
+                None => match self.decide(world, ground, distances) {
+                    Decision::Go(next) => next,
+                    Decision::Stay(action) => return action,
+                },
             };
             let (here, there) = (Vec3::from(self.position), Vec3::from(next.to));
             if here.distance(there) > metres {
-                (self.position, self.moving) = (here.move_towards(there, metres).into(), Some(next));
+                self.position = here.move_towards(there, metres).into();
+                self.moving = Some(next);
                 return next.action;
             }
             metres -= here.distance(there);
-            (self.position, self.moving, action) = (next.to, None, next.action);
+            self.position = next.to;
+            self.moving = None;
+            action = next.action;
         }
         action
     }
 
-    /// The next move, or what it does where it stands.
-    fn decide(&mut self, world: &World, ground: &mut Ground, distances: &Walking) -> Result<Move, NpcAction> {
-        let cell = locate(ground, world, self.position).ok_or(NpcAction::Standing)?;
-        let from = ground.centre(cell);
+    fn decide(&mut self, world: &World, ground: &mut Ground, distances: &Walking) -> Decision {
+        let Some(square) = locate(ground, world, self.position) else {
+            return Decision::Stay(NpcAction::Standing);
+        };
+        let from = ground.centre(square);
+        // After a push or a spawn, it first goes to the centre of its square.
         if from != self.position {
-            return Ok(Move { from, to: from, action: NpcAction::Wandering });
+            return Decision::Go(Move { from, to: from, action: NpcAction::Wandering });
         }
-        let (next, action) = self.choose(ground, distances, cell);
+        let (next, action) = self.choose(ground, distances, square);
         match (next, action) {
-            (Some(next), _) => Ok(Move { from, to: ground.centre(next), action }),
-            (None, NpcAction::Attacking { .. }) => Err(action),
-            (None, _) => Err(NpcAction::Standing),
+            (Some(next), _) => Decision::Go(Move { from, to: ground.centre(next), action }),
+            (None, NpcAction::Attacking { .. }) => Decision::Stay(action),
+            (None, _) => Decision::Stay(NpcAction::Standing),
         }
     }
 
-    fn choose(&mut self, ground: &mut Ground, distances: &Walking, cell: Cell) -> (Option<Cell>, NpcAction) {
-        let near = distances.cells_away(cell).filter(|&cells| cells < self.options.notice_distance);
+    /// The square that its temper sends it to, if any, and why.
+    fn choose(
+        &mut self,
+        ground: &mut Ground,
+        distances: &Walking,
+        square: Square,
+    ) -> (Option<Square>, NpcAction) {
+        let near = distances.squares_away(square).filter(|&squares| squares < self.options.notice_distance);
         // A timid one that strolled towards the player would only be chased off again.
         let is_timid = self.options.temper == Temper::Timid;
         let nearest = if is_timid { self.options.notice_distance.ceil() as u32 } else { 0 };
         self.wander.keep_between(nearest, self.options.wander_range);
         match (self.options.temper, near) {
-            (Temper::Hostile, Some(cells)) if cells <= self.options.attack_distance => {
+            (Temper::Hostile, Some(squares)) if squares <= self.options.attack_distance => {
                 (None, NpcAction::Attacking { direction: [0.0; 3] })
             }
-            (Temper::Hostile, Some(_)) => (distances.downhill(ground, cell), NpcAction::Chasing),
-            (Temper::Timid, Some(_)) => (distances.uphill(ground, cell), NpcAction::Fleeing),
-            _ => (self.wander.step(ground, distances, cell), NpcAction::Wandering),
+            (Temper::Hostile, Some(_)) => (distances.downhill(ground, square), NpcAction::Chasing),
+            (Temper::Timid, Some(_)) => (distances.uphill(ground, square), NpcAction::Fleeing),
+            _ => (self.wander.step(ground, distances, square), NpcAction::Wandering),
         }
     }
 }

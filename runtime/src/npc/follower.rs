@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use crate::field::Field;
 use crate::map::AgentId;
-use crate::query::locate;
+use crate::query::{Recheck, locate};
 use crate::walk::Ground;
 use crate::world::{Revision, World};
 
@@ -49,7 +49,8 @@ impl RouteFollower {
     /// The field must be around where the agent is now, so compute it anew for a click in mid-route.
     pub fn go_to(&mut self, world: &World, field: &Field, to: [f32; 3]) -> bool {
         // The field may count a closed door as open, so the route is checked at the first step.
-        (self.next, self.revision) = (0, Default::default());
+        self.revision = Revision::default();
+        self.next = 0;
         self.agent = field.on_foot(world).map(|(space, _)| space.agent).unwrap_or_default();
         field.route(world, to, &mut self.route)
     }
@@ -88,22 +89,22 @@ impl RouteFollower {
         end
     }
 
+    /// Whether a walker at `position` is on the route's first square or one move from it.
     fn starts_at(&self, world: &World, position: [f32; 3]) -> bool {
         let Some(space) = &world.space(self.agent) else { return false };
         let Some(mut ground) = Ground::of(space) else { return true };
-        let here = locate(&mut ground, world, position).map(|cell| ground.centre(cell));
+        let here = locate(&mut ground, world, position).map(|square| ground.centre(square));
         here.is_none_or(|here| ground.is_move(here, self.route[0]))
     }
 
+    /// Whether the rest of the route can still be followed.
     fn is_open(&mut self, world: &World) -> bool {
-        if std::mem::replace(&mut self.revision, world.history.now) == world.history.now {
+        let recheck = Recheck::catching_up(world, &mut self.revision);
+        if !recheck.is_needed() {
             return true;
         }
         let Some(space) = &world.space(self.agent) else { return false };
-        let mut moves = self.route[self.next.saturating_sub(1)..].windows(2);
-        match Ground::of(space) {
-            Some(mut ground) => moves.all(|pair| ground.is_move(pair[0], pair[1])),
-            None => moves.all(|pair| world.line_of_sight(self.agent, pair[0], pair[1])),
-        }
+        // It is still on its way from the point before the next.
+        recheck.is_route_open(space, &self.route[self.next.saturating_sub(1)..])
     }
 }

@@ -4,17 +4,17 @@ use crate::field::Field;
 use crate::field::Walking;
 use crate::query::locate;
 use crate::random::Random;
-use crate::walk::{Cell, DIRECTIONS, Ground};
+use crate::walk::{DIRECTIONS, Ground, Square};
 use crate::world::World;
 
-/// Off the field, a stroll keeps its heading for this many cells on average.
+/// Off the field, a stroll keeps its heading for this many squares on average.
 const STRIDE: u64 = 5;
 /// How many distances are picked, for one step, before it takes any neighbour.
 const PICKS: usize = 4;
 
 /// Picks a distance, walks to a cell that has it through shuffled neighbours, and picks again.
 ///
-/// Where the field has no distance, past its limit or behind a gate, it strolls on at random.
+/// Where the field has no distance, past its limit or behind a door, it strolls on at random.
 #[derive(Debug, Clone)]
 pub struct Wander {
     random: Random,
@@ -40,28 +40,36 @@ impl Wander {
     pub fn next(&mut self, world: &World, field: &Field, position: [f32; 3]) -> Option<[f32; 3]> {
         let (space, distances) = &field.on_foot(world)?;
         let mut ground = Ground::of(space)?;
-        let cell = locate(&mut ground, world, position)?;
-        self.step(&mut ground, distances, cell).map(|next| ground.centre(next))
+        let square = locate(&mut ground, world, position)?;
+        self.step(&mut ground, distances, square).map(|next| ground.centre(next))
     }
 
-    /// Picks only distances between these from now on, in cells.
+    /// Picks only distances between these from now on, in squares.
     pub(super) fn keep_between(&mut self, nearest: u32, farthest: u32) {
-        (self.nearest, self.farthest) = (nearest.min(farthest), farthest);
+        self.nearest = nearest.min(farthest);
+        self.farthest = farthest;
         self.goal = self.goal.filter(|goal| (self.nearest..=farthest).contains(goal));
     }
 
-    pub(super) fn step(&mut self, ground: &mut Ground, distances: &Walking, cell: Cell) -> Option<Cell> {
-        let (neighbours, order) = (distances.neighbours(ground, cell), self.shuffled());
+    pub(super) fn step(
+        &mut self,
+        ground: &mut Ground,
+        distances: &Walking,
+        square: Square,
+    ) -> Option<Square> {
+        let neighbours = distances.neighbours(ground, square);
+        let order = self.shuffled();
         let mut open = order.into_iter().filter(|&direction| neighbours[direction].is_some());
-        let chosen = match distances.cells_away(cell) {
+        let chosen = match distances.squares_away(square) {
             Some(here) => self.seek(
                 here,
-                order.map(|way| (way, neighbours[way].and_then(|next| distances.cells_away(next)))),
+                order.map(|way| (way, neighbours[way].and_then(|next| distances.squares_away(next)))),
             ),
             None => {
                 self.goal = None;
-                Some(self.heading)
-                    .filter(|&way| neighbours[way].is_some() && !self.random.next().is_multiple_of(STRIDE))
+                let goes_on =
+                    neighbours[self.heading].is_some() && !self.random.next().is_multiple_of(STRIDE);
+                goes_on.then_some(self.heading)
             }
         };
         // At a wall any way will do: one that only veered would slide along it, and all would end up there.
@@ -73,16 +81,21 @@ impl Wander {
 
     /// The first direction whose distance is nearer to the goal, which is picked anew if there is none.
     fn seek(&mut self, here: f32, ways: [(usize, Option<f32>); 8]) -> Option<usize> {
-        (0..PICKS).find_map(|_| {
-            let choices = u64::from(self.farthest - self.nearest) + 1;
+        let choices = u64::from(self.farthest - self.nearest) + 1;
+        for _ in 0..PICKS {
             let goal = *self.goal.get_or_insert_with(|| self.nearest + (self.random.next() % choices) as u32);
             let gap = |distance: f32| (distance - goal as f32).abs();
-            let nearer = ways.iter().find(|(_, there)| there.is_some_and(|there| gap(there) < gap(here)));
-            self.goal = nearer.and(self.goal);
-            nearer.map(|&(way, _)| way)
-        })
+            for (way, there) in ways {
+                if there.is_some_and(|there| gap(there) < gap(here)) {
+                    return Some(way);
+                }
+            }
+            self.goal = None;
+        }
+        None
     }
 
+    /// The eight directions in a random order (Fisher-Yates).
     fn shuffled(&mut self) -> [usize; 8] {
         let mut order = std::array::from_fn(|index| index);
         for last in (1..8).rev() {

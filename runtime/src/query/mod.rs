@@ -22,4 +22,4 @@ pub use request::{PathRequest, without_coarse_graphs};
 pub use sectors::SectorStep;
 pub use snap::{Snap, Snapper, Spot, default_snap, settled, snap_to_free, spot_at};
 pub use squares::locate;
-pub use validity::is_route_clear;
+pub use validity::Recheck;

@@ -4,15 +4,15 @@ use navbake_formats::records::NONE;
 
 use super::snap::snap_to_free;
 use crate::map::AgentId;
-use crate::walk::{Cell, Ground};
+use crate::walk::{Ground, Square};
 use crate::world::World;
 
 /// The square of a walker at `position`: the one under it, or else the nearest that it gets to.
 #[inline]
-pub fn locate(ground: &mut Ground, world: &World, position: [f32; 3]) -> Option<Cell> {
-    ground.cell_of_feet(position).or_else(|| {
+pub fn locate(ground: &mut Ground, world: &World, position: [f32; 3]) -> Option<Square> {
+    ground.square_of_feet(position).or_else(|| {
         let free = snap_to_free(world, ground.space, position)?;
-        ground.cell_near(free.point)
+        ground.square_near(free.point)
     })
 }
 
@@ -29,7 +29,7 @@ impl World {
             let is_in_room = |piece| cell.piece(piece).is_some_and(|piece| piece.sector != NONE);
             for free in cell.boxes().filter(|free| is_in_room(free.piece)) {
                 let free = free.span.intersection(cell.place.span);
-                ground.for_each_cell_in(free, |centre| centres.push(centre));
+                ground.for_each_square_in(free, |centre| centres.push(centre));
             }
         }
         centres

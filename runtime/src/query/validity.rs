@@ -1,25 +1,101 @@
-//! Whether a way that was clear still is.
+//! Whether a line that was clear still is.
+//!
+//! Whoever holds a line remembers the revision of the world at which it was clear. The world remembers the
+//! boxes around its latest changes, so only the segments near one of those need another test. If that
+//! revision is too old, or of another world, they all do. Only the test of one segment differs between
+//! users: sight for a path, a legal move for a route over squares.
 
+use glam::{DVec3, IVec3};
 use navbake_core::grid::Span;
 
 use super::Path;
-use crate::space::{Filter, OpenSpace, Opens, Waypoint};
-use crate::world::World;
+use crate::space::{Filter, Geometry, OpenSpace, Opens, Waypoint};
+use crate::walk::Ground;
+use crate::world::{Revision, World};
 
-/// Whether the segments between waypoints are clear. With `changes`, only those near one are tested.
-pub fn is_route_clear(
-    space: &OpenSpace,
-    waypoints: &[Waypoint],
-    changes: Option<impl Iterator<Item = Span> + Clone>,
-    boxes: &mut u32,
-) -> bool {
-    let points = waypoints.iter().map(|waypoint| space.layout.to_voxels(waypoint.position));
-    let ends = points.clone().skip(usize::from(waypoints.len() > 1));
-    points.zip(ends).all(|(from, to)| {
-        let is_near = |change: Span| space.body().affected_by(change).grown(1).meets_segment(from, to);
-        !changes.clone().is_none_or(|mut changes| changes.any(is_near))
-            || space.sees_counting(from, to, boxes)
-    })
+/// A sight test has a thickness, so it can depend on the voxels next to its line.
+const SIGHT_MARGIN: IVec3 = IVec3::ONE;
+
+/// Tests a line again, for what has changed in a world since the line was clear.
+#[derive(Clone, Copy)]
+pub struct Recheck<'a> {
+    world: &'a World,
+    clear_at: Revision,
+}
+
+impl<'a> Recheck<'a> {
+    pub fn since(world: &'a World, clear_at: Revision) -> Self {
+        Self { world, clear_at }
+    }
+
+    /// Like [`Self::since`], and moves `clear_at` up to now. The caller must drop a line that fails.
+    pub fn catching_up(world: &'a World, clear_at: &mut Revision) -> Self {
+        Self::since(world, std::mem::replace(clear_at, world.history.now))
+    }
+
+    /// Tests every segment, as for a line that was never known to be clear.
+    pub fn everything(world: &'a World) -> Self {
+        Self::since(world, Revision::default())
+    }
+
+    /// False if the world has not changed at all.
+    #[inline]
+    pub fn is_needed(self) -> bool {
+        self.clear_at != self.world.history.now
+    }
+
+    /// Whether each waypoint still sees the next. Adds the boxes that this looks through to `boxes`.
+    pub fn is_in_sight(self, space: &OpenSpace, waypoints: &[Waypoint], boxes: &mut u32) -> bool {
+        let points = waypoints.iter().map(|waypoint| space.layout.to_voxels(waypoint.position));
+        // A lone waypoint is tested as a segment of no length.
+        let ends = points.clone().skip(usize::from(waypoints.len() > 1));
+        let segments = points.zip(ends).map(|(from, to)| [from, to]);
+        self.all_pass(space, SIGHT_MARGIN, segments, |_, [from, to]| space.sees_counting(from, to, boxes))
+    }
+
+    /// Whether each point of a field's route, in metres, still leads to the next: by one move for a walker,
+    /// and by sight for a flyer.
+    pub fn is_route_open(self, space: &OpenSpace, points: &[[f32; 3]]) -> bool {
+        let segments =
+            points.windows(2).map(|pair| [pair[0], pair[1]].map(|end| space.layout.to_voxels(end)));
+        let Some(mut ground) = Ground::of(space) else {
+            return self.all_pass(space, SIGHT_MARGIN, segments, |_, [from, to]| space.sees(from, to));
+        };
+        let margin = ground.move_test_margin();
+        self.all_pass(space, margin, segments, |index, _| ground.is_move(points[index], points[index + 1]))
+    }
+
+    /// Whether nothing has changed near a segment, so that it needs no sight test.
+    pub fn is_untouched(self, geometry: &Geometry, segment: [DVec3; 2]) -> bool {
+        self.all_pass(geometry, SIGHT_MARGIN, std::iter::once(segment), |_, _| false)
+    }
+
+    /// Whether `test` holds for each segment near a change. It gets the segment's index and ends, in voxels,
+    /// and must read no free space farther than `margin` from it.
+    #[inline]
+    fn all_pass(
+        self,
+        geometry: &Geometry,
+        margin: IVec3,
+        segments: impl Iterator<Item = [DVec3; 2]>,
+        mut test: impl FnMut(usize, [DVec3; 2]) -> bool,
+    ) -> bool {
+        if !self.is_needed() {
+            return true;
+        }
+        let changes = self.world.history.since(self.clear_at);
+        for (index, [from, to]) in segments.enumerate() {
+            let is_near = |solids: Span| {
+                let free = geometry.body().affected_by(solids);
+                Span::new(free.min - margin, free.max + margin).meets_segment(from, to)
+            };
+            let is_in_doubt = changes.clone().is_none_or(|mut changes| changes.any(is_near));
+            if is_in_doubt && !test(index, [from, to]) {
+                return false;
+            }
+        }
+        true
+    }
 }
 
 impl World {
@@ -27,9 +103,11 @@ impl World {
     ///
     /// Only segments near what has changed since the path was found are tested. An empty path is not clear.
     pub fn is_path_clear(&self, path: &Path) -> bool {
-        let Some(space) = self.space(path.agent).filter(|_| !path.waypoints.is_empty()) else { return false };
-        let space = space.filtered(Filter::opening(Opens::NamedBy(&path.waypoints)));
-        path.revision == self.history.now
-            || is_route_clear(&space, &path.waypoints, self.history.since(path.revision), &mut 0)
+        if path.waypoints.is_empty() {
+            return false;
+        }
+        let Some(geometry) = self.geometry(path.agent) else { return false };
+        let space = geometry.filtered(Filter::opening(Opens::NamedBy(&path.waypoints)));
+        Recheck::since(self, path.revision).is_in_sight(&space, &path.waypoints, &mut 0)
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::attempt::Attempt;
 use crate::meter::{Meter, Work};
-use crate::query::{Path, PathRequest, Status, is_route_clear};
+use crate::query::{Path, PathRequest, Recheck, Status};
 use crate::space::{Filter, Opens, Snapshot};
 use crate::world::World;
 
@@ -137,7 +137,7 @@ impl Search {
         let path = &self.attempt.path;
         let Some(geometry) = world.geometry(request.agent) else { return false };
         let space = geometry.filtered(Filter::opening(Opens::NamedBy(&path.waypoints)));
-        is_route_clear(&space, &path.waypoints, world.history.since(path.revision), boxes)
+        Recheck::since(world, path.revision).is_in_sight(&space, &path.waypoints, boxes)
     }
 
     /// Whether the path passes where the leaf of a door that it opens will stand.
@@ -148,7 +148,7 @@ impl Search {
         }
         let Some(geometry) = world.geometry(*agent) else { return false };
         let space = geometry.filtered(Filter { opens: Opens::NamedBy(waypoints), avoids_swing: true });
-        !is_route_clear(&space, waypoints, None::<std::iter::Empty<_>>, boxes)
+        !Recheck::everything(world).is_in_sight(&space, waypoints, boxes)
     }
 }
 

@@ -5,11 +5,13 @@ use std::ops::Range;
 use navbake_core::grid::BlockId;
 use navbake_core::kernels::Contact;
 
+/// A contact that leads out of a sector where the bake saw no opening. Searches over sectors need these.
 #[derive(Clone, Copy)]
 pub struct Breach {
     pub sector: u32,
+    /// The cell that holds the near side of the contact.
     pub cell: BlockId,
-    /// The sector on the far side, or none if that is a pocket.
+    /// The sector on the far side, or `NONE` if that is a pocket.
     pub other: u32,
     pub contact: Contact,
 }
@@ -41,6 +43,7 @@ impl Breaches {
         self.0.insert(self.between(key, key).end, breach);
     }
 
+    /// The indices of the breaches with keys from `first` to `last`, both included.
     fn between(&self, first: (u32, BlockId), last: (u32, BlockId)) -> Range<usize> {
         self.0.partition_point(|breach| (breach.sector, breach.cell) < first)
             ..self.0.partition_point(|breach| (breach.sector, breach.cell) <= last)

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use navbake_formats::records::Gate;
 
 use super::Waypoint;
-use super::states::{EXPORTED, Obstacles};
+use super::states::Obstacles;
 use crate::map::{ObstacleId, ObstacleKind};
 
 /// The closed doors that an agent may open on its way. The default is none.
@@ -104,6 +104,6 @@ impl<'a> Filter<'a> {
             Opens::Only(doors) => doors.binary_search(&id).is_ok(),
             Opens::NamedBy(waypoints) => waypoints.iter().any(|point| point.door == Some(id)),
         };
-        is_allowed && obstacles.state(index) == EXPORTED
+        is_allowed && obstacles.is_as_exported(index)
     }
 }

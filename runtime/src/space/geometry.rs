@@ -12,7 +12,7 @@ use navbake_core::kernels::{Body, Gait};
 use navbake_core::tables::{Directory, Layer};
 use navbake_formats::records::Gate;
 
-use super::states::Obstacles;
+use super::states::{ObstacleState, Obstacles};
 use super::{Filter, OpenSpace, Patches};
 use crate::map::{AgentId, Map};
 
@@ -22,7 +22,7 @@ pub struct Snapshot {
     pub map: Map,
     pub agent: AgentId,
     pub patches: Arc<Patches>,
-    pub states: Arc<Vec<u8>>,
+    pub states: Arc<Vec<ObstacleState>>,
 }
 
 impl Snapshot {
@@ -45,7 +45,7 @@ pub struct Geometry<'a> {
 
 impl<'a> Geometry<'a> {
     /// The agent must be one of the map's.
-    pub fn new(map: &'a Map, agent: AgentId, patches: &'a Patches, states: &'a [u8]) -> Self {
+    pub fn new(map: &'a Map, agent: AgentId, patches: &'a Patches, states: &'a [ObstacleState]) -> Self {
         let tables = map.tables();
         Self {
             map,

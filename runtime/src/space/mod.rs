@@ -16,7 +16,7 @@ mod states;
 mod waypoint;
 
 pub use breaches::Breach;
-pub use components::{Components, Removal};
+pub use components::{ComponentSet, Components, Removal};
 pub use filter::{Doors, Filter, Opens};
 pub use geometry::{Geometry, Snapshot};
 pub use open::{OpenPiece, OpenSpace};
@@ -24,5 +24,5 @@ pub use patches::Patches;
 pub use rays::Stretch;
 pub use sight::Sight;
 pub use solids::{Owner, PlacedSolids, Solids};
-pub use states::{DoorState, EXPORTED, GONE, OPEN};
+pub use states::{DoorState, ObstacleState};
 pub use waypoint::Waypoint;

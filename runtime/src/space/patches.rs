@@ -1,5 +1,8 @@
 //! The cells of one agent's free space that differ from the baked ones.
 //!
+//! Patches are kept in a page for each region, under the id of their cell. When an obstacle lands in a
+//! merged cell, that cell is split, and the page also records which of the new cells each block is in.
+//!
 //! Everything is shared and copied on write, so a search can keep the state that it started on.
 
 use std::sync::Arc;
@@ -19,14 +22,21 @@ pub struct Patches {
 /// The patches of one region.
 #[derive(Clone)]
 pub struct Page {
-    /// For each block of a merged cell that was split, the block that its cell now goes by.
+    /// For each block of a merged cell that was split: one more than the index of its new cell's least block.
     corners: [Option<std::num::NonZeroU16>; REGION_BLOCKS],
+    /// By the index of the cell's least block.
     cells: [Option<Arc<OwnedCell>>; REGION_BLOCKS],
+    /// How many of `cells` are set.
     count: usize,
 }
 
-fn split(id: BlockId) -> (u32, usize) {
-    (id / REGION_BLOCKS as u32, id as usize % REGION_BLOCKS)
+fn region_of(id: BlockId) -> u32 {
+    id / REGION_BLOCKS as u32
+}
+
+/// A block's index within its region.
+fn index_of(id: BlockId) -> usize {
+    id as usize % REGION_BLOCKS
 }
 
 impl Page {
@@ -34,7 +44,7 @@ impl Page {
     #[inline]
     pub fn cell(&self, block: BlockId, baked: BlockId) -> Option<&OwnedCell> {
         let corner =
-            self.corners[split(block).1].map_or(split(baked).1, |corner| usize::from(corner.get() - 1));
+            self.corners[index_of(block)].map_or(index_of(baked), |corner| usize::from(corner.get() - 1));
         self.cells[corner % REGION_BLOCKS].as_deref()
     }
 }
@@ -42,7 +52,7 @@ impl Page {
 impl Patches {
     #[inline]
     pub fn page(&self, block: BlockId) -> Option<&Page> {
-        self.pages.get(&split(block).0).map(Arc::as_ref)
+        self.pages.get(&region_of(block)).map(Arc::as_ref)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -53,25 +63,25 @@ impl Patches {
     pub fn set(&mut self, id: BlockId, cell: Option<OwnedCell>) {
         let page = self.page_mut(id);
         page.count += usize::from(cell.is_some());
-        let old = std::mem::replace(&mut page.cells[split(id).1], cell.map(Arc::new));
+        let old = std::mem::replace(&mut page.cells[index_of(id)], cell.map(Arc::new));
         page.count -= usize::from(old.is_some());
     }
 
     /// Makes `block` part of the cell `id`, or of its baked cell.
     pub fn point(&mut self, block: BlockId, id: Option<BlockId>) {
-        let corner = id.and_then(|id| std::num::NonZeroU16::new(split(id).1 as u16 + 1));
-        self.page_mut(block).corners[split(block).1] = corner;
+        let corner = id.and_then(|id| std::num::NonZeroU16::new(index_of(id) as u16 + 1));
+        self.page_mut(block).corners[index_of(block)] = corner;
     }
 
     /// Frees the page of a block if nothing in it is patched any more.
     pub fn tidy(&mut self, block: BlockId) {
         if self.page(block).is_some_and(|page| page.count == 0) {
-            self.pages.remove(&split(block).0);
+            self.pages.remove(&region_of(block));
         }
     }
 
     fn page_mut(&mut self, block: BlockId) -> &mut Page {
         let new = || Arc::new(Page { corners: [None; _], cells: [const { None }; _], count: 0 });
-        Arc::make_mut(self.pages.entry(split(block).0).or_insert_with(new))
+        Arc::make_mut(self.pages.entry(region_of(block)).or_insert_with(new))
     }
 }

@@ -9,7 +9,7 @@ use navbake_core::tables::Directory;
 use navbake_formats::records::{Gate, StampOwner};
 use rustc_hash::FxHashMap;
 
-use super::states::{EXPORTED, Obstacles};
+use super::states::{ObstacleState, Obstacles};
 use crate::map::{Map, ObstacleId};
 
 /// What a solid voxel belongs to.
@@ -29,6 +29,7 @@ pub struct PlacedSolids {
     blocks: FxHashMap<IVec3, Arc<BlockShapes>>,
 }
 
+/// The shapes of one block. Each list is sorted by handle, so that the order of changes leaves no trace.
 #[derive(Clone, Default)]
 struct BlockShapes {
     added: Vec<(ObstacleId, OwnedBricks)>,
@@ -43,11 +44,17 @@ impl BlockShapes {
     }
 
     fn all_holes(&self) -> Option<Rows> {
-        let mut rows = (!self.holes.is_empty()).then_some(Rows::EMPTY)?;
-        self.holes.iter().for_each(|(_, hole)| hole.view().add_to(&mut rows));
+        if self.holes.is_empty() {
+            return None;
+        }
+        let mut rows = Rows::EMPTY;
+        for (_, hole) in &self.holes {
+            hole.view().add_to(&mut rows);
+        }
         Some(rows)
     }
 
+    /// Brings `remains` up to date with the holes.
     fn carve(&mut self, directory: &Directory, block: IVec3) {
         self.remains = self.all_holes().map(|holes| {
             let baked = directory.stamps(block).find(|&(owner, _)| owner == StampOwner::Static);
@@ -98,7 +105,7 @@ impl<'a> Solids<'a> {
         Self { directory: map.directory(), obstacles, placed: None }
     }
 
-    pub(crate) fn in_play(map: &'a Map, states: &'a [u8], placed: &'a PlacedSolids) -> Self {
+    pub(crate) fn in_play(map: &'a Map, states: &'a [ObstacleState], placed: &'a PlacedSolids) -> Self {
         let baked = Self::baked(map);
         Self { obstacles: Obstacles { states, ..baked.obstacles }, placed: Some(placed), ..baked }
     }
@@ -114,7 +121,7 @@ impl<'a> Solids<'a> {
                     visit(Owner::Static, remains.map_or(bricks, OwnedBricks::view));
                 }
                 StampOwner::Leaf(gate) => visit(Owner::Leaf(gate), bricks),
-                StampOwner::Prop(index) if self.obstacles.state(index) == EXPORTED => {
+                StampOwner::Prop(index) if self.obstacles.is_as_exported(index) => {
                     visit(Owner::Prop(index), bricks)
                 }
                 StampOwner::Prop(_) => {}
@@ -138,7 +145,9 @@ impl<'a> Solids<'a> {
     pub fn owner(&self, voxel: IVec3) -> Option<Owner> {
         let mut found = None;
         self.for_each_standing(voxel >> navbake_core::grid::BLOCK_SHIFT, |owner, bricks| {
-            found = found.or_else(|| bricks.get(voxel).then_some(owner));
+            if found.is_none() && bricks.get(voxel) {
+                found = Some(owner);
+            }
         });
         found
     }

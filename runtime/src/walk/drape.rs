@@ -47,7 +47,8 @@ impl Draper {
     pub fn begin(&mut self, path: &mut Vec<DVec3>) {
         self.line.clone_from(path);
         path.truncate(1);
-        (self.anchor, self.target) = (0, self.line.len().saturating_sub(1));
+        self.anchor = 0;
+        self.target = self.line.len().saturating_sub(1);
     }
 
     /// Tries one shortcut, adding its cost in boxes to `boxes`. True when `path` is complete.
@@ -62,9 +63,12 @@ impl Draper {
                 return false;
             }
             // The line itself is clear, so it is the last resort.
-            [self.line[self.anchor], hovering, goal].into_iter().for_each(|point| extend(path, point));
+            for point in [self.line[self.anchor], hovering, goal] {
+                extend(path, point);
+            }
         }
-        (self.anchor, self.target) = (self.target, self.line.len() - 1);
+        self.anchor = self.target;
+        self.target = self.line.len() - 1;
         self.anchor == self.target
     }
 
@@ -78,7 +82,7 @@ impl Draper {
             .follow(from, to, &mut columns, |edge| self.add_bend(space, edge_of(space, from, to, edge)));
         *boxes += columns / COLUMNS_PER_BOX;
         self.add_bend(space, Bend::on_floor(to));
-        let is_clear = arrives && self.hang(space, path, boxes).is_some();
+        let is_clear = arrives && self.hang(space, path, boxes);
         if !is_clear {
             path.truncate(length);
         }
@@ -99,8 +103,8 @@ impl Draper {
         self.bends.push(next);
     }
 
-    /// Goes from bend to bend, each time to a far one that is in sight.
-    fn hang(&self, space: &OpenSpace, path: &mut Vec<DVec3>, boxes: &mut u32) -> Option<()> {
+    /// Goes from bend to bend, each time to a far one that is in sight. False if the way is blocked.
+    fn hang(&self, space: &OpenSpace, path: &mut Vec<DVec3>, boxes: &mut u32) -> bool {
         let mut rest = &self.bends[..];
         while let [from, ahead @ ..] = rest
             && let Some(next) = ahead.first()
@@ -114,14 +118,17 @@ impl Draper {
                 let mut at = from.point;
                 for point in [at.with_y(from.floors[1]), next.point.with_y(next.floors[0]), next.point] {
                     let point = rounded(space, point);
-                    space.sees_counting(std::mem::replace(&mut at, point), point, boxes).then_some(())?;
+                    if !space.sees_counting(at, point, boxes) {
+                        return false;
+                    }
+                    at = point;
                     extend(path, point);
                 }
             }
             rest = &ahead[seen.unwrap_or(0)..];
             extend(path, rest[0].point);
         }
-        Some(())
+        true
     }
 }
 

@@ -1,4 +1,16 @@
 //! A walker's free space, read column by column.
+//!
+//! A *column* is the voxels at one x and z. Above each floor that the walker can stand on, its free space is
+//! a *band* of voxels one more than a step high. So it can step from one column to the next exactly where
+//! their bands share a height. With a step of 1:
+//!
+//! ```text
+//!             o
+//!         o   o       o  a band
+//!     o   o   #       #  solid
+//!     o   #   #
+//!     #   #   #
+//! ```
 
 use glam::{DVec2, DVec3, IVec2, IVec3, Vec3Swizzles};
 use navbake_core::cells::CellView;
@@ -30,8 +42,9 @@ pub struct Crossing {
 pub struct Ground<'a, const MEMORY: usize = 8> {
     pub space: &'a OpenSpace<'a>,
     pub gait: &'a Gait,
+    /// The block that was read last, and its cell.
     cell: Option<(IVec3, CellView<'a>)>,
-    /// The free voxels of a column in one block, by x, the block's y, and z.
+    /// A direct-mapped cache of the free voxels of a column in one block. The key is x, the block's y, and z.
     columns: [(IVec3, u32); MEMORY],
 }
 
@@ -42,22 +55,27 @@ impl<'a, const MEMORY: usize> Ground<'a, MEMORY> {
         Some(Self { space, gait: space.gait()?, cell: None, columns: [(IVec3::MIN, 0); MEMORY] })
     }
 
+    /// The free voxels of a column within one block, with a bit for each y.
     #[inline]
-    fn bits(&mut self, column: IVec2, level: i32) -> u32 {
-        let key = IVec3::new(column.x, level, column.y);
-        let slot = (level & 1 | (column.x & 15) << 1 | (column.y & 15) << 5) as usize % MEMORY;
+    fn bits(&mut self, column: IVec2, block_y: i32) -> u32 {
+        let key = IVec3::new(column.x, block_y, column.y);
+        // The low bits of each coordinate, so that nearby columns do not evict each other.
+        let slot = (block_y & 1 | (column.x & 15) << 1 | (column.y & 15) << 5) as usize % MEMORY;
         if self.columns[slot].0 != key {
-            self.columns[slot] = (key, self.read(column, level).unwrap_or(0));
+            self.columns[slot] = (key, self.read(column, block_y).unwrap_or(0));
         }
         self.columns[slot].1
     }
 
-    fn read(&mut self, column: IVec2, level: i32) -> Option<u32> {
-        let block = IVec3::new(column.x >> BLOCK_SHIFT, level, column.y >> BLOCK_SHIFT);
+    fn read(&mut self, column: IVec2, block_y: i32) -> Option<u32> {
+        let block = IVec3::new(column.x >> BLOCK_SHIFT, block_y, column.y >> BLOCK_SHIFT);
         if self.cell.as_ref().is_none_or(|(known, _)| *known != block) {
             self.cell = Some((block, self.space.cell_at(block)?));
         }
-        let (cell, local, mut bits) = (&self.cell.as_ref()?.1, column & (BLOCK - 1), 0);
+        let (_, cell) = self.cell.as_ref()?;
+        let local = column & (BLOCK - 1);
+        let mut bits = 0;
+        // Sixteen boxes at a time, find those that the column runs through.
         for group in cell.contents.groups {
             let holds = |axis: usize, at: i32| {
                 let at = i8x16::splat(at as i8);
@@ -75,25 +93,34 @@ impl<'a, const MEMORY: usize> Ground<'a, MEMORY> {
     /// The free voxels of a column from `low` up: `count` of them, from 1 to 64.
     #[inline]
     pub fn window(&mut self, column: IVec2, low: i32, count: i32) -> u64 {
-        let (first, mut bits) = (low >> BLOCK_SHIFT, 0u128);
-        for level in first..((low + count - 1) >> BLOCK_SHIFT) + 1 {
-            bits |= u128::from(self.bits(column, level)) << ((level - first) * BLOCK);
+        let first = low >> BLOCK_SHIFT;
+        // 64 voxels can lie in three blocks.
+        let mut bits = 0u128;
+        for block_y in first..((low + count - 1) >> BLOCK_SHIFT) + 1 {
+            bits |= u128::from(self.bits(column, block_y)) << ((block_y - first) * BLOCK);
         }
         (bits >> (low & (BLOCK - 1))) as u64 & u64::MAX >> (64 - count)
     }
 
-    /// The band of `column` that shares a level with `band`. Bands lie too far apart for there to be two.
+    /// The band of `column` that shares a height with `band`. Bands lie too far apart for there to be two.
     #[inline]
     pub fn step(&mut self, band: Band, column: IVec2) -> Option<Band> {
-        let (step, height) = (self.gait.step, (band.top - band.floor).clamp(1, self.gait.step + 1));
-        let bits = self.window(column, band.floor - step, height + 2 * step);
-        let shared = bits & ((1 << height) - 1) << step;
-        (shared != 0).then(|| {
-            let at = shared.trailing_zeros();
-            let (down, up) = ((bits << (63 - at)).leading_ones(), (bits >> at).trailing_ones());
-            let level = band.floor - step + at as i32;
-            Band { floor: level + 1 - down as i32, top: level + up as i32 }
-        })
+        let step = self.gait.step;
+        let height = (band.top - band.floor).clamp(1, step + 1);
+        // A band that shares a height with this one ends within a step of it, so it is wholly in the window.
+        let low = band.floor - step;
+        let bits = self.window(column, low, height + 2 * step);
+        let own_heights = ((1 << height) - 1) << step;
+        let shared = bits & own_heights;
+        if shared == 0 {
+            return None;
+        }
+        // The band is the run of set bits around a shared one. Both counts include that bit.
+        let at = shared.trailing_zeros();
+        let down = (bits << (63 - at)).leading_ones();
+        let up = (bits >> at).trailing_ones();
+        let y = low + at as i32;
+        Some(Band { floor: y + 1 - down as i32, top: y + up as i32 })
     }
 
     /// The band that holds a voxel.
@@ -105,11 +132,13 @@ impl<'a, const MEMORY: usize> Ground<'a, MEMORY> {
     /// The band of a column that is nearest under `voxel`, at most `depth` voxels down.
     #[inline]
     pub fn band_under(&mut self, voxel: IVec3, depth: i32) -> Option<Band> {
-        let (mut high, lowest) = (voxel.y, (voxel.y - depth).max(self.space.layout.bounds.min.y));
+        let lowest = (voxel.y - depth).max(self.space.layout.bounds.min.y);
+        let mut high = voxel.y;
+        // A block at a time, downwards.
         while high >= lowest {
             let low = (high & !(BLOCK - 1)).max(lowest);
-            if let Some(level) = self.window(voxel.xz(), low, high - low + 1).checked_ilog2() {
-                return self.band_at(voxel.with_y(low + level as i32));
+            if let Some(highest) = self.window(voxel.xz(), low, high - low + 1).checked_ilog2() {
+                return self.band_at(voxel.with_y(low + highest as i32));
             }
             high = low - 1;
         }
@@ -136,6 +165,8 @@ impl<'a, const MEMORY: usize> Ground<'a, MEMORY> {
     }
 
     /// Like [`Self::follow`], but gives the band in which the walk ends.
+    ///
+    /// It visits the columns under the line in order (Amanatides and Woo, "A Fast Voxel Traversal Algorithm").
     pub fn walk(
         &mut self,
         from: DVec3,
@@ -143,10 +174,15 @@ impl<'a, const MEMORY: usize> Ground<'a, MEMORY> {
         columns: &mut u32,
         mut cross: impl FnMut(Crossing),
     ) -> Option<Band> {
-        let (start, end, along) = (voxel_of(from), voxel_of(DVec3::new(to.x, 0.0, to.y)), to - from.xz());
+        let start = voxel_of(from);
+        let end = voxel_of(DVec3::new(to.x, 0.0, to.y));
+        let signs = (end - start).xz().signum();
+        let per_voxel = (to - from.xz()).abs().recip();
         let mut band = self.band_at(start)?;
-        let (mut column, signs, per_voxel) = (start.xz(), (end - start).xz().signum(), along.abs().recip());
+        let mut column = start.xz();
         while column != end.xz() {
+            // The fractions at which the line leaves this column along x and along z. It takes the earlier,
+            // unless that axis is already at its end.
             let exits = ((column + signs.max(IVec2::ZERO)).as_dvec2() - from.xz()).abs() * per_voxel;
             let axis = usize::from(column.x == end.x || (column.y != end.z && exits.y < exits.x));
             column[axis] += signs[axis];

@@ -1,9 +1,9 @@
-//! The ground as a walker finds it: columns, cells, and lines that follow the floor.
+//! The ground as a walker finds it: columns, squares, and lines that follow the floor.
 
-mod cells;
 mod drape;
 mod ground;
+mod squares;
 
-pub(crate) use cells::{Cell, DIRECTIONS};
 pub(crate) use drape::Draper;
 pub(crate) use ground::Ground;
+pub(crate) use squares::{DIRECTIONS, STRAIGHT_DIRECTIONS, Square, move_margin};

@@ -4,10 +4,10 @@ use navbake_core::grid::{MAX_COORDINATE, Span};
 use navbake_core::kernels::{MAX_OBSTACLE_BLOCKS, Solid, bounding_voxels};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::update::Step;
+use super::update::CheckedChange;
 use super::{PathfindingObstacle, World, WorldError};
 use crate::map::{ObstacleId, ObstacleKind, Pose};
-use crate::space::{EXPORTED, OPEN};
+use crate::space::ObstacleState;
 
 /// The most blocks that the boxes around a world's shapes overlap, summed. A shape takes 64 bytes of a save
 /// whatever its size, so without this a small save could ask for any amount of memory.
@@ -43,7 +43,7 @@ impl World {
     /// Cuts a hole in the static geometry. Obstacles and doors in the hole stay. Remove the handle to mend it.
     ///
     /// Only voxels wholly inside the shape open, so that agents keep clear of what remains. Let the shape
-    /// reach two voxels past both faces of a wall.
+    /// extend two voxels past both faces of a wall.
     pub fn carve(&mut self, hole: PathfindingObstacle) -> Result<ObstacleId, WorldError> {
         Ok(self.apply([Change::Carve(hole)])?[0])
     }
@@ -75,83 +75,105 @@ impl World {
         &mut self,
         changes: impl IntoIterator<Item = Change>,
     ) -> Result<Vec<ObstacleId>, WorldError> {
-        let (mut steps, mut handles, mut removed) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let mut checked = Vec::new();
+        let mut handles = Vec::new();
+        // Changes are checked against the world as it is, so what the batch has removed is noted here.
+        let mut removed = FxHashSet::default();
         for change in changes {
             let present = |id| if removed.contains(&id) { Err(WorldError::Stale { id }) } else { Ok(id) };
             let carved = matches!(change, Change::Carve(_));
-            steps.push(match change {
+            checked.push(match change {
                 Change::Add(obstacle) | Change::Carve(obstacle) => {
-                    handles.push(ObstacleId(self.next_handle + handles.len() as u64));
-                    self.plan_placing(handles[handles.len() - 1], obstacle, carved)?
+                    let id = ObstacleId(self.next_handle + handles.len() as u64);
+                    handles.push(id);
+                    self.check_placing(id, obstacle, carved)?
                 }
-                Change::Move(id, pose) => self.plan_move(present(id)?, pose)?,
-                Change::Open(id) => self.plan_door(present(id)?, OPEN)?,
-                Change::Close(id) => self.plan_door(present(id)?, EXPORTED)?,
+                Change::Move(id, pose) => self.check_move(present(id)?, pose)?,
+                Change::Open(id) => self.check_door(present(id)?, ObstacleState::Open)?,
+                Change::Close(id) => self.check_door(present(id)?, ObstacleState::Exported)?,
                 Change::Remove(id) => {
-                    let step = self.plan_removal(present(id)?)?;
+                    let removal = self.check_removal(present(id)?)?;
                     removed.insert(id);
-                    step
+                    removal
                 }
             });
         }
-        if self.excess_weight(&steps).is_some() {
+        if self.excess_weight(&checked).is_some() {
             return Err(WorldError::Full);
         }
         self.next_handle += handles.len() as u64;
-        self.take_steps(steps);
+        self.carry_out(checked);
         Ok(handles)
     }
 
-    pub(super) fn plan_placing(
+    pub(super) fn check_placing(
         &self,
         id: ObstacleId,
         obstacle: PathfindingObstacle,
         carved: bool,
-    ) -> Result<Step, WorldError> {
+    ) -> Result<CheckedChange, WorldError> {
         let weight = obstacle.with_solid(&self.map, |solid| {
-            self.check_size(solid.span())
-                .and_then(|blocks| self.check_surface(solid, blocks).map(|()| blocks))
+            let blocks = self.check_size(solid.span())?;
+            self.check_surface(solid, blocks)?;
+            Ok::<_, WorldError>(blocks)
         })??;
-        Ok(Step::Place { id, obstacle, carved, weight })
+        Ok(CheckedChange::Place { id, obstacle, carved, weight })
     }
 
-    /// The weight that these steps would take the world to, if that is too much.
+    /// The weight that these changes would take the world to, if that is too much.
     ///
     /// A shape that they place twice counts twice, which also bounds the work.
-    pub(super) fn excess_weight(&self, steps: &[Step]) -> Option<u64> {
-        let added = steps.iter().map(|step| if let Step::Place { weight, .. } = step { *weight } else { 0 });
-        let most = Some(self.weight + added.sum::<u64>()).filter(|&most| most > MAX_WEIGHT)?;
-        let lifted = steps.iter().filter_map(|step| match step {
-            Step::Place { id, .. } | Step::Remove(id) => Some((id, self.placed.get(id)?.weight)),
-            Step::Door { .. } => None,
-        });
-        Some(most - lifted.collect::<FxHashMap<_, _>>().values().sum::<u64>()).filter(|&net| net > MAX_WEIGHT)
+    pub(super) fn excess_weight(&self, checked: &[CheckedChange]) -> Option<u64> {
+        let mut total = self.weight;
+        for change in checked {
+            if let CheckedChange::Place { weight, .. } = change {
+                total += weight;
+            }
+        }
+        if total <= MAX_WEIGHT {
+            return None;
+        }
+        // Only near the limit is it worth finding what they take away, which counts once for each handle.
+        let mut lifted = FxHashMap::default();
+        for change in checked {
+            if let CheckedChange::Place { id, .. } | CheckedChange::Remove(id) = change
+                && let Some(placed) = self.placed.get(id)
+            {
+                lifted.insert(id, placed.weight);
+            }
+        }
+        total -= lifted.values().sum::<u64>();
+        (total > MAX_WEIGHT).then_some(total)
     }
 
-    pub(super) fn plan_move(&self, id: ObstacleId, pose: Pose) -> Result<Step, WorldError> {
+    pub(super) fn check_move(&self, id: ObstacleId, pose: Pose) -> Result<CheckedChange, WorldError> {
         let (shape, carved) = match (self.placed.get(&id), self.standing(id)) {
             (Some(placed), _) => (placed.obstacle.shape.clone(), placed.carved),
             (None, Some((_, ObstacleKind::Prop))) => {
-                self.plan_removal(id)?;
+                self.check_removal(id)?;
                 (PathfindingObstacle::copy_of(&self.map, id)?.shape, false)
             }
             (None, Some(_)) => return Err(WorldError::NotMovable { id }),
             (None, None) => return Err(WorldError::Stale { id }),
         };
-        self.plan_placing(id, PathfindingObstacle { shape, pose }, carved)
+        self.check_placing(id, PathfindingObstacle { shape, pose }, carved)
     }
 
-    pub(super) fn plan_removal(&self, id: ObstacleId) -> Result<Step, WorldError> {
+    pub(super) fn check_removal(&self, id: ObstacleId) -> Result<CheckedChange, WorldError> {
         if !self.placed.contains_key(&id) {
             let (index, _) = self.standing(id).ok_or(WorldError::Stale { id })?;
             self.check_size(Span::from_corners(self.map.tables().scene.obstacles[index].corners[0]))?;
         }
-        Ok(Step::Remove(id))
+        Ok(CheckedChange::Remove(id))
     }
 
-    pub(super) fn plan_door(&self, id: ObstacleId, state: u8) -> Result<Step, WorldError> {
+    pub(super) fn check_door(
+        &self,
+        id: ObstacleId,
+        state: ObstacleState,
+    ) -> Result<CheckedChange, WorldError> {
         match self.standing(id) {
-            Some((index, kind)) if kind != ObstacleKind::Prop => Ok(Step::Door { index, state }),
+            Some((index, kind)) if kind != ObstacleKind::Prop => Ok(CheckedChange::Door { index, state }),
             _ if self.pose(id).is_some() => Err(WorldError::NotADoor { id }),
             _ => Err(WorldError::Stale { id }),
         }
@@ -166,7 +188,7 @@ impl World {
         });
         let fits =
             triangles.len() as u64 * blocks <= MAX_CROSSINGS || crossings.sum::<u64>() <= MAX_CROSSINGS;
-        fits.then_some(()).ok_or(WorldError::TooComplex)
+        if fits { Ok(()) } else { Err(WorldError::TooComplex) }
     }
 
     /// Returns the number of blocks that it overlaps.

@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use navbake_core::grid::Span;
 
 /// Names one state of one world. No two states share a revision, except in a world and its clone.
+///
+/// The default is that of no state.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Revision(u64);
 
@@ -16,6 +18,7 @@ impl Revision {
     }
 }
 
+/// How many changes are kept. Whatever is older than all of them is checked in full.
 const REMEMBERED: usize = 64;
 
 #[derive(Clone)]
@@ -32,7 +35,8 @@ impl History {
 
     pub fn record(&mut self, changed: Span) {
         self.changes.truncate(REMEMBERED - 1);
-        self.changes.push_front((std::mem::replace(&mut self.now, Revision::new()), changed));
+        self.changes.push_front((self.now, changed));
+        self.now = Revision::new();
     }
 
     /// The boxes around what changed after `revision`. `None` if that is forgotten or of another world.

@@ -23,7 +23,7 @@ pub use save::{Restored, SaveError};
 use self::history::History;
 use crate::map::{AgentId, Map, ObstacleId, ObstacleKind, Pose};
 use crate::space::{
-    Components, DoorState, EXPORTED, Filter, GONE, Geometry, OPEN, OpenSpace, Patches, PlacedSolids,
+    ComponentSet, Components, DoorState, Filter, Geometry, ObstacleState, OpenSpace, Patches, PlacedSolids,
     Snapshot, Solids,
 };
 
@@ -35,7 +35,7 @@ use crate::space::{
 pub struct World {
     map: Map,
     /// Of each baked obstacle. Ends early where the rest are as exported.
-    states: Arc<Vec<u8>>,
+    states: Arc<Vec<ObstacleState>>,
     /// Everything added, carved or moved in play.
     placed: FxHashMap<ObstacleId, Arc<Placed>>,
     /// The sum of the weights of all that is placed.
@@ -46,6 +46,7 @@ pub struct World {
     pub(crate) history: History,
 }
 
+/// A shape that was added, carved or moved in play.
 struct Placed {
     obstacle: PathfindingObstacle,
     carved: bool,
@@ -58,7 +59,7 @@ struct Placed {
 #[derive(Clone)]
 struct AgentState {
     patches: Arc<Patches>,
-    /// With the doors as they are, and for an agent that opens them all.
+    /// Indexed by [`ComponentSet`].
     components: [Arc<Components>; 2],
 }
 
@@ -67,7 +68,7 @@ impl World {
     pub fn new(map: &Map) -> Self {
         let agent = AgentState {
             patches: Arc::default(),
-            components: [0, 1].map(|slot| Components::new(slot).into()),
+            components: ComponentSet::ALL.map(|set| Components::new(set).into()),
         };
         Self {
             map: map.clone(),
@@ -88,28 +89,31 @@ impl World {
 
     /// Where an obstacle or hole is now. `None` for a stale handle. A door keeps its exported pose.
     pub fn pose(&self, id: ObstacleId) -> Option<Pose> {
-        let baked = || self.standing(id).and(self.map.obstacle_info(id)).map(|info| info.pose);
-        self.placed.get(&id).map(|placed| placed.obstacle.pose).or_else(baked)
+        if let Some(placed) = self.placed.get(&id) {
+            return Some(placed.obstacle.pose);
+        }
+        self.standing(id)?;
+        self.map.obstacle_info(id).map(|info| info.pose)
     }
 
     /// The state of a door or window. `None` for any other handle.
     pub fn door_state(&self, id: ObstacleId) -> Option<DoorState> {
         let (index, record) = self.map.obstacle_record(id)?;
         (ObstacleKind::of(record) != ObstacleKind::Prop).then(|| match self.state(index) {
-            EXPORTED => DoorState::Closed,
-            OPEN => DoorState::Open,
-            _ => DoorState::Destroyed,
+            ObstacleState::Exported => DoorState::Closed,
+            ObstacleState::Open => DoorState::Open,
+            ObstacleState::Gone => DoorState::Destroyed,
         })
     }
 
-    fn state(&self, index: usize) -> u8 {
-        self.states.get(index).copied().unwrap_or(EXPORTED)
+    fn state(&self, index: usize) -> ObstacleState {
+        self.states.get(index).copied().unwrap_or(ObstacleState::Exported)
     }
 
     /// The index and kind of a baked obstacle that has not left its place.
     fn standing(&self, id: ObstacleId) -> Option<(usize, ObstacleKind)> {
         let (index, record) = self.map.obstacle_record(id)?;
-        (self.state(index) != GONE).then(|| (index, ObstacleKind::of(record)))
+        (self.state(index) != ObstacleState::Gone).then(|| (index, ObstacleKind::of(record)))
     }
 
     #[inline]
@@ -137,10 +141,19 @@ impl World {
 
     /// The agent must be one of the map's.
     pub(crate) fn components(&self, agent: AgentId, opens_all_doors: bool) -> &Arc<Components> {
-        &self.agents[agent.index()].components[usize::from(opens_all_doors && self.has_baked_obstacles())]
+        let set = if opens_all_doors && self.has_baked_obstacles() {
+            ComponentSet::DoorsOpened
+        } else {
+            ComponentSet::DoorsAsTheyStand
+        };
+        &self.agents[agent.index()].components[set.index()]
     }
 
-    /// Without any, the second set of components equals the first and is not kept.
+    /// The sets that are kept up to date. Without baked obstacles there are no doors, and one serves as both.
+    fn component_sets(&self) -> &'static [ComponentSet] {
+        if self.has_baked_obstacles() { &ComponentSet::ALL } else { &[ComponentSet::DoorsAsTheyStand] }
+    }
+
     fn has_baked_obstacles(&self) -> bool {
         !self.map.tables().scene.obstacles.is_empty()
     }

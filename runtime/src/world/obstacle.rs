@@ -60,8 +60,8 @@ impl PathfindingObstacle {
 
     /// A copy of a baked prop, door or window, in the pose that it was exported in.
     pub fn copy_of(map: &Map, id: ObstacleId) -> Result<Self, WorldError> {
-        let (info, (_, record)) =
-            map.obstacle_info(id).zip(map.obstacle_record(id)).ok_or(WorldError::Stale { id })?;
+        let info = map.obstacle_info(id).ok_or(WorldError::Stale { id })?;
+        let (_, record) = map.obstacle_record(id).ok_or(WorldError::Stale { id })?;
         let mesh = Arc::new(Mesh::new(map.tables().scene.triangles.run(record.triangles[0]).to_vec()));
         Ok(Self {
             shape: Shape::Baked { name: info.name.into(), mesh, exported: info.pose },
@@ -92,8 +92,8 @@ impl PathfindingObstacle {
 
     /// Checks the shape and pose, and lends them out in the voxels of `map`.
     pub(crate) fn with_solid<R>(&self, map: &Map, read: impl FnOnce(&Solid) -> R) -> Result<R, WorldError> {
-        let (layout, (position, rotation)) =
-            (map.layout(), self.pose.parts().ok_or(WorldError::InvalidPose)?);
+        let layout = map.layout();
+        let (position, rotation) = self.pose.parts().ok_or(WorldError::InvalidPose)?;
         let to_world = |local: DVec3| <[f32; 3]>::from((position + rotation * local).as_vec3());
         let widen = |corner: [f32; 3]| DVec3::from(corner.map(f64::from));
         let is_length = |length: &f32| (0.0..f32::INFINITY).contains(length);
@@ -108,6 +108,7 @@ impl PathfindingObstacle {
                 radius: layout.length_in_voxels(*radius),
             },
             Shape::Mesh(mesh) => mesh.place(layout, |corner| to_world(widen(corner))),
+            // Undoing the pose and applying it again would round, and give other voxels than the bake's.
             Shape::Baked { mesh, exported, .. } if *exported == self.pose => {
                 mesh.place(layout, |corner| corner)
             }

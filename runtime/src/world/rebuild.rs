@@ -1,4 +1,16 @@
-//! Rebuilds the blocks of one agent's free space that a change touched, and relinks them.
+//! Rebuilds the blocks of one agent's free space that a change touched, and the contacts around them.
+//!
+//! A solid that lands in a merged cell splits it. Its empty blocks are then merged again from scratch, and
+//! a patch that comes out equal to the baked cell is dropped. So the cells depend only on what stands in the
+//! world, and not on the changes that led there.
+//!
+//! ```text
+//!   +-----------+        +---+---+---+
+//!   |           |        |   | # |   |     #  a block with a solid in or near it
+//!   |           |   ->   +---+---+---+
+//!   |           |        |           |
+//!   +-----------+        +-----------+
+//! ```
 
 use std::sync::Arc;
 
@@ -13,7 +25,7 @@ use navbake_formats::records::{NONE, Piece};
 use crate::map::{AgentId, Map};
 use crate::space::{Breach, Geometry, OpenSpace, Patches, Solids};
 
-/// Cells to take out, and cells, not linked yet, that cover the same blocks.
+/// Cells to take out, and cells without contacts yet that cover the same blocks.
 #[derive(Default)]
 pub struct Replacement {
     old: Vec<BlockId>,
@@ -38,6 +50,7 @@ impl Replacement {
                 continue;
             };
             let Some(cell) = build_block(space, solids, block, index, builder) else { continue };
+            // Only a block that was baked into a merged cell can go back into one.
             let is_empty = space.directory.cells[index].merged != 0 && is_like_empty_space(space, &cell);
             if is_empty != now.place.merged {
                 reshaped.push(Reshaped { index, block: block.into(), is_empty });
@@ -72,10 +85,12 @@ impl Replacement {
         });
         for now in space.cells_in(baked.place.span) {
             let blocks = now.place.span.blocks();
-            match boxes.iter().position(|&merged| now.place.merged && merged == blocks) {
-                Some(kept) => drop(boxes.swap_remove(kept)),
-                None if now.place.merged || find(blocks.min).is_some() => self.old.push(now.place.id),
-                None => {}
+            if now.place.merged
+                && let Some(kept) = boxes.iter().position(|&merged| merged == blocks)
+            {
+                boxes.swap_remove(kept);
+            } else if now.place.merged || find(blocks.min).is_some() {
+                self.old.push(now.place.id);
             }
         }
         let sector = baked.piece(0).map_or(NONE, |piece| piece.sector);
@@ -85,12 +100,11 @@ impl Replacement {
 
     /// The open pieces of the cells that are taken out.
     pub fn old_pieces(&self, before: &OpenSpace) -> Vec<PieceId> {
-        let cells = self.old.iter().filter_map(|&id| before.cell(id));
-        cells
-            .flat_map(|cell| {
-                cell.pieces().filter_map(move |(index, _)| Some(before.open_piece_in(cell, index)?.id))
-            })
-            .collect()
+        let mut open = Vec::new();
+        for cell in self.old.iter().filter_map(|&id| before.cell(id)) {
+            open.extend(cell.pieces().filter_map(|(index, _)| Some(before.open_piece_in(cell, index)?.id)));
+        }
+        open
     }
 
     pub fn new_pieces(&self) -> Vec<PieceId> {
@@ -98,32 +112,47 @@ impl Replacement {
         cells.flat_map(|cell| cell.pieces().map(move |(index, _)| cell.piece_id(index))).collect()
     }
 
-    /// Puts the new cells in place of the old, and links them with the cells around.
+    /// Puts the new cells in place of the old, and finds their contacts with the cells around.
     pub fn apply(self, map: &Map, agent: AgentId, patches: &mut Patches) {
         let before = Geometry::new(map, agent, patches, &[]);
-        let links = self.old.iter().filter_map(|&id| before.cell(id)).flat_map(|cell| cell.contents.contacts);
+        let contacts =
+            self.old.iter().filter_map(|&id| before.cell(id)).flat_map(|cell| cell.contents.contacts);
+        // The cells that stay, and have contacts with those that go.
         let beside: Vec<BlockId> =
-            links.map(|link| link.cell).filter(|id| self.old.binary_search(id).is_err()).collect();
+            contacts.map(|contact| contact.cell).filter(|id| self.old.binary_search(id).is_err()).collect();
         let mut touched = [&self.old[..], &beside].concat();
         forget_breaches(map, agent, patches, &touched);
-        self.old.iter().for_each(|&id| patches.set(id, None));
+
+        for &id in &self.old {
+            patches.set(id, None);
+        }
         let new: Vec<BlockId> = self.new.iter().map(|cell| cell.place.id).collect();
-        self.new.into_iter().for_each(|cell| install(map, patches, cell));
+        for cell in self.new {
+            install(map, patches, cell);
+        }
+
         let space = Geometry::new(map, agent, patches, &[]);
-        let linked: Vec<_> = relink(&space, &self.old, &new, &beside)
+        // A cell that is as baked again needs no patch.
+        let connected: Vec<_> = reconnect(&space, &self.old, &new, &beside)
             .into_iter()
-            .map(|cell| (cell.place.id, (!is_as_baked(&space, &cell)).then_some(cell)))
+            .map(|cell| (cell.place.id, if is_as_baked(&space, &cell) { None } else { Some(cell) }))
             .collect();
-        touched.extend(linked.iter().map(|&(id, _)| id));
-        linked.into_iter().for_each(|(id, cell)| patches.set(id, cell));
+        for (id, patch) in connected {
+            touched.push(id);
+            patches.set(id, patch);
+        }
+
         touched.sort_unstable();
         touched.dedup();
-        touched.iter().for_each(|&id| patches.tidy(id));
+        for &id in &touched {
+            patches.tidy(id);
+        }
         forget_breaches(map, agent, patches, &touched);
         find_breaches(map, agent, patches, &touched);
     }
 }
 
+/// Builds the cell of one block, whose baked cell has this index. Carved space joins the nearest sector.
 fn build_block(
     space: &Geometry,
     solids: &Solids,
@@ -144,6 +173,7 @@ fn build_block(
     Some(cell)
 }
 
+/// Whether a block's cell is what a merged cell would give: all free for a flyer, and nothing for a walker.
 fn is_like_empty_space(space: &Geometry, cell: &OwnedCell) -> bool {
     if space.gait().is_some() {
         return cell.pieces.is_empty();
@@ -152,6 +182,7 @@ fn is_like_empty_space(space: &Geometry, cell: &OwnedCell) -> bool {
         && cell.gates.is_empty()
 }
 
+/// Whether two cells are equal but for their contacts and components.
 fn same_boxes(a: CellView, b: CellView) -> bool {
     let shape = |piece: &Piece| (piece.sector, piece.gates);
     (a.place, a.contents.groups, a.contents.gates) == (b.place, b.contents.groups, b.contents.gates)
@@ -172,32 +203,40 @@ fn is_as_baked(space: &Geometry, cell: &OwnedCell) -> bool {
     })
 }
 
+/// Adds a patch. Within a baked merged cell, its blocks are also pointed at it.
 fn install(map: &Map, patches: &mut Patches, cell: OwnedCell) {
     let (directory, id) = (map.directory(), cell.place.id);
     let baked = directory.cell_index(id).and_then(|index| directory.cells.get(index));
     if let Some(baked) = baked.filter(|baked| baked.merged != 0) {
         let blocks =
             cell.place.span.coarse(BLOCK_SHIFT).points().filter_map(|block| map.layout().block_id(block));
-        blocks.for_each(|block| patches.point(block, (id != baked.id).then_some(id)));
+        for block in blocks {
+            patches.point(block, (id != baked.id).then_some(id));
+        }
     }
     patches.set(id, Some(cell));
 }
 
-/// The new cells and the cells around them, with their links made right.
-fn relink(space: &Geometry, old: &[BlockId], new: &[BlockId], beside: &[BlockId]) -> Vec<OwnedCell> {
-    let with_links = |cell: CellView, contacts: Vec<Contact>| {
+/// The new cells and the cells around them, with their contacts made right.
+///
+/// Contacts are searched for only from the new cells. A neighbour gets the mirror images of those, and keeps
+/// its own with the cells that stay.
+fn reconnect(space: &Geometry, old: &[BlockId], new: &[BlockId], beside: &[BlockId]) -> Vec<OwnedCell> {
+    let with_contacts = |cell: CellView, contacts: Vec<Contact>| {
         let mut cell = cell.to_owned();
         cell.contacts = pack_contacts(contacts, cell.place, &mut cell.pieces);
         cell
     };
-    let (mut linked, mut inward) = (Vec::new(), Vec::new());
+    let mut connected = Vec::new();
+    // The contacts that lead into the new cells, each with the cell that it leads from.
+    let mut inward = Vec::new();
     for cell in new.iter().filter_map(|&id| space.cell(id)) {
         let found = find_contacts(cell, |block| space.cell_at(block));
         for contact in found.iter().filter(|contact| new.binary_search(&contact.to.cell).is_err()) {
             let mirrored = Contact { from: contact.to.index, to: cell.piece_id(contact.from), ..*contact };
             inward.push((contact.to.cell, mirrored));
         }
-        linked.push(with_links(cell, found));
+        connected.push(with_contacts(cell, found));
     }
     inward.sort_unstable_by_key(|&(id, _)| id);
     let mut around = beside.to_vec();
@@ -210,28 +249,33 @@ fn relink(space: &Geometry, old: &[BlockId], new: &[BlockId], beside: &[BlockId]
         let Some(cell) = space.cell(id) else { continue };
         let mut found: Vec<_> = own.iter().map(|&(_, contact)| contact).collect();
         found.extend(Contact::of(cell).filter(|contact| old.binary_search(&contact.to.cell).is_err()));
-        let relinked = with_links(cell, found);
-        if relinked.view().contents != cell.contents || is_as_baked(space, &relinked) {
-            linked.push(relinked);
+        let updated = with_contacts(cell, found);
+        if updated.view().contents != cell.contents || is_as_baked(space, &updated) {
+            connected.push(updated);
         }
     }
-    linked
+    connected
 }
 
 fn forget_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[BlockId]) {
-    if !patches.breaches.is_empty() {
-        let space = Geometry::new(map, agent, patches, &[]);
-        let cells = cells.iter().filter_map(|&id| space.cell(id));
-        let keys = cells.flat_map(|cell| cell.pieces().map(move |(_, piece)| (piece.sector, cell.place.id)));
-        for (sector, cell) in
-            keys.filter(|&(sector, cell)| patches.breaches.has(sector, cell)).collect::<Vec<_>>()
-        {
-            Arc::make_mut(&mut patches.breaches).forget(sector, cell);
+    if patches.breaches.is_empty() {
+        return;
+    }
+    let space = Geometry::new(map, agent, patches, &[]);
+    let mut outdated = Vec::new();
+    for cell in cells.iter().filter_map(|&id| space.cell(id)) {
+        for (_, piece) in cell.pieces() {
+            if patches.breaches.has(piece.sector, cell.place.id) {
+                outdated.push((piece.sector, cell.place.id));
+            }
         }
+    }
+    for (sector, cell) in outdated {
+        Arc::make_mut(&mut patches.breaches).forget(sector, cell);
     }
 }
 
-/// Records the links of these cells that join two sectors where the bake saw no opening.
+/// Records the contacts of these cells that join two sectors where the bake saw no opening.
 ///
 /// Every patched cell counts and no other, so the record does not depend on the order of the changes.
 fn find_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[BlockId]) {
@@ -250,6 +294,8 @@ fn find_breaches(map: &Map, agent: AgentId, patches: &mut Patches, cells: &[Bloc
     }
     if !found.is_empty() {
         let breaches = Arc::make_mut(&mut patches.breaches);
-        found.into_iter().for_each(|breach| breaches.add(breach));
+        for breach in found {
+            breaches.add(breach);
+        }
     }
 }

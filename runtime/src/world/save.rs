@@ -10,11 +10,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::MAX_WEIGHT;
 use super::obstacle::Shape;
-use super::update::Step;
+use super::update::CheckedChange;
 use super::{PathfindingObstacle, World};
 use crate::map::{Map, ObstacleId, Pose};
-use crate::space::{EXPORTED, GONE, OPEN};
+use crate::space::ObstacleState;
 
+// The values of `SavedShape::kind`.
 const CUBOID: u32 = 0;
 const CAPSULE: u32 = 1;
 const MESH: u32 = 2;
@@ -47,9 +48,13 @@ impl World {
     /// The world's changes as bytes, for a save game or a late joiner. Equal worlds give equal bytes.
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
         let mut pools = Pools::default();
-        let changed = self.map.obstacles().zip(self.states.iter()).filter(|&(_, &state)| state != EXPORTED);
+        let changed = self
+            .map
+            .obstacles()
+            .zip(self.states.iter())
+            .filter(|&(_, &state)| state != ObstacleState::Exported);
         let states =
-            changed.map(|(baked, &state)| SavedState { name: pools.text(baked.name), state: state.into() });
+            changed.map(|(baked, &state)| SavedState { name: pools.text(baked.name), state: state as u32 });
         let states = states.collect();
         let mut placed = Vec::from_iter(&self.placed);
         placed.sort_unstable_by_key(|&(id, _)| id);
@@ -69,22 +74,24 @@ impl World {
     pub fn restore(map: &Map, save: &[u8]) -> Result<Restored, LoadError> {
         let tables = SaveTables::read(save)?;
         check_runs(&tables)?;
+        // Handles count up from here, and must never run into those of baked obstacles.
         let next_handle =
             tables.world.first().map(|world| world.next_handle).filter(|&next| next < BAKED_KEY / 2);
         let next_handle = next_handle.ok_or(LoadError::damaged("world", "is missing or out of range"))?;
         let world = Self { next_handle, ..Self::new(map) };
         let mut restored = Restored { world, missing: Vec::new(), dropped: Vec::new() };
-        let (mut steps, mut meshes) = (Vec::new(), Meshes::default());
+        let mut changes = Vec::new();
+        let mut meshes = Meshes::default();
         for saved in tables.states.iter() {
-            steps.extend(restored.plan_state(name(&tables, saved.name)?, saved.state));
+            changes.extend(restored.check_state(name(&tables, saved.name)?, saved.state));
         }
         for saved in tables.shapes.iter() {
-            steps.extend(restored.plan_shape(&tables, saved, &mut meshes)?);
+            changes.extend(restored.check_shape(&tables, saved, &mut meshes)?);
         }
-        if let Some(weight) = restored.world.excess_weight(&steps) {
+        if let Some(weight) = restored.world.excess_weight(&changes) {
             return Err(LoadError::too_large("blocks under the world's shapes", weight, MAX_WEIGHT));
         }
-        restored.world.take_steps(steps);
+        restored.world.carry_out(changes);
         restored.missing.sort_unstable();
         restored.missing.dedup();
         Ok(restored)
@@ -99,10 +106,10 @@ fn check_runs(tables: &SaveTables) -> Result<(), LoadError> {
     let text: u64 = names.map(|run| tables.text.run(run).len() as u64).sum();
     let meshes: FxHashSet<_> = sources(MESH).collect();
     let triangles: u64 = meshes.into_iter().map(|run| tables.triangles.run(run).len() as u64).sum();
-    match text <= tables.text.len() as u64 && triangles <= tables.triangles.len() as u64 {
-        true => Ok(()),
-        false => Err(LoadError::damaged("a name or a mesh", "overlaps another")),
+    if text > tables.text.len() as u64 || triangles > tables.triangles.len() as u64 {
+        return Err(LoadError::damaged("a name or a mesh", "overlaps another"));
     }
+    Ok(())
 }
 
 /// The meshes that were read so far, for all the shapes that use one to share it.
@@ -117,23 +124,30 @@ fn name(tables: &SaveTables, run: [u32; 2]) -> Result<&str, LoadError> {
 }
 
 impl Restored {
-    fn plan_state(&mut self, name: &str, state: u32) -> Option<Step> {
-        let step = self.world.map.obstacle(name).and_then(|id| match u8::try_from(state) {
-            Ok(OPEN) => self.world.plan_door(id, OPEN).ok(),
-            Ok(GONE) => self.world.plan_removal(id).ok(),
+    /// The change that gives a baked obstacle its saved state. If there is none, the name is noted as missing.
+    fn check_state(&mut self, name: &str, state: u32) -> Option<CheckedChange> {
+        let change = match self.world.map.obstacle(name) {
+            Some(id) if state == ObstacleState::Open as u32 => {
+                self.world.check_door(id, ObstacleState::Open).ok()
+            }
+            Some(id) if state == ObstacleState::Gone as u32 => self.world.check_removal(id).ok(),
             _ => None,
-        });
-        self.missing.extend(step.is_none().then(|| name.to_owned()));
-        step
+        };
+        if change.is_none() {
+            self.missing.push(name.to_owned());
+        }
+        change
     }
 
-    fn plan_shape(
+    /// The change that places a saved shape. If there is none, its handle is noted as dropped.
+    fn check_shape(
         &mut self,
         tables: &SaveTables,
         saved: &SavedShape,
         meshes: &mut Meshes,
-    ) -> Result<Option<Step>, LoadError> {
-        let (world, id) = (&self.world, ObstacleId(saved.handle));
+    ) -> Result<Option<CheckedChange>, LoadError> {
+        let world = &self.world;
+        let id = ObstacleId(saved.handle);
         let shape = match saved.kind {
             CUBOID => Some(Shape::Cuboid(saved.size)),
             CAPSULE => Some(Shape::Capsule { radius: saved.size[0], length: saved.size[1] }),
@@ -147,23 +161,32 @@ impl Restored {
                     let read = || PathfindingObstacle::copy_of(&world.map, id).ok().map(|copy| copy.shape);
                     meshes.baked.entry(id).or_insert_with(read).clone()
                 });
-                self.missing.extend(copy.is_none().then(|| name.to_owned()));
+                if copy.is_none() {
+                    self.missing.push(name.to_owned());
+                }
                 copy
             }
             _ => return Err(LoadError::damaged("shapes", "has an unknown kind")),
         };
         let pose = Pose { position: saved.position, rotation: saved.rotation };
-        let step = match shape {
+        let change = match shape {
+            // A baked prop that was moved keeps its own handle.
             Some(Shape::Baked { name, .. }) if id.0 & BAKED_KEY != 0 => {
-                world.plan_move(id, pose).inspect_err(|_| self.missing.push(name.to_string())).ok()
+                let moved = world.check_move(id, pose).ok();
+                if moved.is_none() {
+                    self.missing.push(name.to_string());
+                }
+                moved
             }
             Some(shape) if id.0 < world.next_handle => {
-                world.plan_placing(id, PathfindingObstacle { shape, pose }, saved.carved != 0).ok()
+                world.check_placing(id, PathfindingObstacle { shape, pose }, saved.carved != 0).ok()
             }
             _ => None,
         };
-        self.dropped.extend(step.is_none().then_some(id));
-        Ok(step)
+        if change.is_none() {
+            self.dropped.push(id);
+        }
+        Ok(change)
     }
 }
 

@@ -11,10 +11,10 @@ use navbake_core::kernels::{CellBuilder, Cover};
 use super::rebuild::Replacement;
 use super::{PathfindingObstacle, Placed, World};
 use crate::map::{AgentId, ObstacleId, ObstacleKind};
-use crate::space::{EXPORTED, Filter, GONE, Geometry, OpenSpace, Opens, Removal};
+use crate::space::{ComponentSet, Geometry, ObstacleState, OpenSpace, Removal};
 
-/// A change that cannot fail.
-pub enum Step {
+/// A change that has passed every check, and so cannot fail.
+pub enum CheckedChange {
     /// Takes the place of whatever has this handle.
     Place {
         id: ObstacleId,
@@ -25,12 +25,9 @@ pub enum Step {
     Remove(ObstacleId),
     Door {
         index: usize,
-        state: u8,
+        state: ObstacleState,
     },
 }
-
-/// Whom each of an agent's two sets of components is for.
-const OPENERS: [Opens; 2] = [Opens::None, Opens::All];
 
 thread_local! {
     /// Tens of kilobytes that no world needs to own.
@@ -38,20 +35,25 @@ thread_local! {
 }
 
 impl World {
-    pub(super) fn take_steps(&mut self, steps: Vec<Step>) {
-        let (mut dirty, mut changed) = (Vec::new(), Span::EMPTY);
-        for step in steps {
-            match step {
-                Step::Door { index, state } => changed = changed.union(self.swing(index, state)),
-                Step::Remove(id) => changed = changed.union(self.lift(id, &mut dirty)),
-                Step::Place { id, obstacle, carved, weight } => {
+    /// Changes all the solids first, so that each block is rebuilt once.
+    pub(super) fn carry_out(&mut self, changes: Vec<CheckedChange>) {
+        // The boxes around the solids that need a rebuild, and around all that changed, door leaves included.
+        let mut dirty = Vec::new();
+        let mut changed = Span::EMPTY;
+        for change in changes {
+            match change {
+                CheckedChange::Door { index, state } => changed = changed.union(self.swing(index, state)),
+                CheckedChange::Remove(id) => changed = changed.union(self.lift(id, &mut dirty)),
+                CheckedChange::Place { id, obstacle, carved, weight } => {
                     self.lift(id, &mut dirty);
                     self.set_down(id, obstacle, carved, weight, &mut dirty);
                 }
             }
         }
-        for agent in (0..self.agents.len()).filter(|_| !dirty.is_empty()) {
-            self.rebuild(AgentId(agent as u8), &dirty);
+        if !dirty.is_empty() {
+            for agent in 0..self.agents.len() {
+                self.rebuild(AgentId(agent as u8), &dirty);
+            }
         }
         changed = dirty.into_iter().fold(changed, Span::union);
         if !changed.is_empty() {
@@ -69,14 +71,15 @@ impl World {
             }
         } else if let Some((index, kind)) = self.standing(id) {
             if kind != ObstacleKind::Prop {
-                return self.swing(index, GONE);
+                return self.swing(index, ObstacleState::Gone);
             }
-            self.set_state(index, GONE);
+            self.set_state(index, ObstacleState::Gone);
             dirty.push(Span::from_corners(self.map.tables().scene.obstacles[index].corners[0]));
         }
         Span::EMPTY
     }
 
+    /// Voxelizes a shape and adds it to the solids.
     fn set_down(
         &mut self,
         id: ObstacleId,
@@ -85,8 +88,8 @@ impl World {
         weight: u64,
         dirty: &mut Vec<Span>,
     ) {
-        let (extent, cover) =
-            (self.map.layout().extent, if carved { Cover::Enclosed } else { Cover::Touched });
+        let extent = self.map.layout().extent;
+        let cover = if carved { Cover::Enclosed } else { Cover::Touched };
         let voxels = obstacle.with_solid(&self.map, |solid| solid.voxels(extent, cover)).unwrap_or_default();
         let mut blocks = Vec::with_capacity(voxels.len());
         for (block, bricks) in voxels {
@@ -98,48 +101,40 @@ impl World {
         self.placed.insert(id, Arc::new(Placed { obstacle, carved, weight, blocks }));
     }
 
-    fn set_state(&mut self, index: usize, state: u8) {
+    fn set_state(&mut self, index: usize, state: ObstacleState) {
         let states = Arc::make_mut(&mut self.states);
-        states.resize(states.len().max(index + 1), EXPORTED);
+        states.resize(states.len().max(index + 1), ObstacleState::Exported);
         states[index] = state;
     }
 
     /// Changes the state of a door. Its pieces exist already, so only the components need work.
-    fn swing(&mut self, index: usize, state: u8) -> Span {
+    fn swing(&mut self, index: usize, state: ObstacleState) -> Span {
         if self.state(index) == state {
             return Span::EMPTY;
         }
-        let open_pieces = |space: OpenSpace| {
-            let mut open = Vec::new();
-            space.for_each_piece_of_door(index, |cell, piece| {
-                open.extend(space.open_piece_in(cell, piece).map(|p| p.id))
-            });
-            open.sort_unstable();
-            open.dedup();
-            open
-        };
-        let without = |all: &[PieceId], others: &[PieceId]| -> Vec<PieceId> {
-            all.iter().copied().filter(|id| others.binary_search(id).is_err()).collect()
-        };
-        let sets = (0..self.agents.len() as u8).flat_map(|agent| [0, 1].map(|slot| (AgentId(agent), slot)));
-        let before: Vec<_> =
-            sets.map(|(agent, slot)| (agent, slot, open_pieces(self.space_for(agent, slot)))).collect();
+        let mut open_before = Vec::new();
+        for agent in (0..self.agents.len() as u8).map(AgentId) {
+            for set in ComponentSet::ALL {
+                open_before.push((agent, set, open_pieces_of_door(&self.space_for(agent, set), index)));
+            }
+        }
         self.set_state(index, state);
-        for (agent, slot, before) in before {
-            let space = self.space_for(agent, slot);
-            let after = open_pieces(space);
+        for (agent, set, before) in open_before {
+            let space = self.space_for(agent, set);
+            let after = open_pieces_of_door(&space, index);
             let removal = Removal::of(&space, without(&before, &after));
-            self.renumber(agent, slot, &removal, &without(&after, &before));
+            self.renumber(agent, set, &removal, &without(&after, &before));
         }
         let [closed, open] = self.map.tables().scene.obstacles[index].corners.map(Span::from_corners);
         closed.union(open)
     }
 
+    /// Rebuilds the agent's free space around the `dirty` solids, and brings its components up to date.
     fn rebuild(&mut self, agent: AgentId, dirty: &[Span]) {
-        let space = self.space_for(agent, 0);
-        let reached =
+        let space = self.space_for(agent, ComponentSet::DoorsAsTheyStand);
+        let affected =
             dirty.iter().map(|span| space.body().affected_by(*span).intersection(space.layout.bounds));
-        let mut blocks: Vec<IVec3> = reached.flat_map(|span| span.blocks().points()).collect();
+        let mut blocks: Vec<IVec3> = affected.flat_map(|span| span.blocks().points()).collect();
         blocks.sort_unstable_by_key(IVec3::to_array);
         blocks.dedup();
         let replacement =
@@ -147,25 +142,46 @@ impl World {
         if replacement.is_empty() {
             return;
         }
-        let spaces = (0..=usize::from(self.has_baked_obstacles())).map(|slot| self.space_for(agent, slot));
-        let removals: Vec<_> =
-            spaces.map(|space| Removal::of(&space, replacement.old_pieces(&space))).collect();
-        let (added, patches) =
-            (replacement.new_pieces(), Arc::make_mut(&mut self.agents[agent.index()].patches));
-        replacement.apply(&self.map, agent, patches);
-        removals.iter().enumerate().for_each(|(slot, removal)| self.renumber(agent, slot, removal, &added));
+        // What the old pieces joined must be noted before they are replaced.
+        let mut removals = Vec::new();
+        for &set in self.component_sets() {
+            let space = self.space_for(agent, set);
+            removals.push((set, Removal::of(&space, replacement.old_pieces(&space))));
+        }
+        let added = replacement.new_pieces();
+        replacement.apply(&self.map, agent, Arc::make_mut(&mut self.agents[agent.index()].patches));
+        for (set, removal) in &removals {
+            self.renumber(agent, *set, removal, &added);
+        }
     }
 
     /// The space that one of an agent's two sets of components describes.
-    fn space_for(&self, agent: AgentId, slot: usize) -> OpenSpace<'_> {
+    fn space_for(&self, agent: AgentId, set: ComponentSet) -> OpenSpace<'_> {
         Geometry::new(&self.map, agent, &self.agents[agent.index()].patches, &self.states)
-            .filtered(Filter::opening(OPENERS[slot]))
+            .filtered(set.filter())
     }
 
-    fn renumber(&mut self, agent: AgentId, slot: usize, removal: &Removal, added: &[PieceId]) {
+    fn renumber(&mut self, agent: AgentId, set: ComponentSet, removal: &Removal, added: &[PieceId]) {
         let state = &mut self.agents[agent.index()];
-        let space = Geometry::new(&self.map, agent, &state.patches, &self.states)
-            .filtered(Filter::opening(OPENERS[slot]));
-        Arc::make_mut(&mut state.components[slot]).update(&space, removal, added);
+        let space = Geometry::new(&self.map, agent, &state.patches, &self.states).filtered(set.filter());
+        Arc::make_mut(&mut state.components[set.index()]).update(&space, removal, added);
     }
+}
+
+/// The pieces of either pose of a door that are open in `space`, sorted.
+fn open_pieces_of_door(space: &OpenSpace, door: usize) -> Vec<PieceId> {
+    let mut open = Vec::new();
+    space.for_each_piece_of_door(door, |cell, index| {
+        if let Some(piece) = space.open_piece_in(cell, index) {
+            open.push(piece.id);
+        }
+    });
+    open.sort_unstable();
+    open.dedup();
+    open
+}
+
+/// `others` must be sorted.
+fn without(all: &[PieceId], others: &[PieceId]) -> Vec<PieceId> {
+    all.iter().copied().filter(|id| others.binary_search(id).is_err()).collect()
 }

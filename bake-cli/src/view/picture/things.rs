@@ -62,7 +62,12 @@ fn baked(world: &World) -> Vec<Thing> {
             let is_finite = |triangle: &Triangle| triangle.as_flattened().iter().all(|at| at.is_finite());
             scene.triangles.run(run).iter().copied().filter(is_finite).collect()
         });
-        (is_open || gates.state(index) == 0).then(|| Thing { name: info.name.into(), kind, poses, is_open })
+        (is_open || gates.is_as_exported(index)).then(|| Thing {
+            name: info.name.into(),
+            kind,
+            poses,
+            is_open,
+        })
     });
     things.collect()
 }

@@ -2,7 +2,8 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 use navbake_cli::scene::{Obstacle, ObstacleKind, Part, Scene, Triangle};
 use navbake_runtime::{
-    AgentId, Doors, Field, FieldRequest, Metric, PathfindingObstacle, Reading, Search, Status, World,
+    AgentId, Doors, Field, FieldRequest, Metric, PathfindingObstacle, Reading, RouteFollower, RouteProgress,
+    Search, Status, World,
 };
 
 use crate::scenes::*;
@@ -101,4 +102,41 @@ fn a_door_cuts_a_field_until_it_opens_or_may_be_opened() {
         assert_eq!(across(&world, Doors::none(), limit), reading);
         world.close(door).unwrap();
     }
+}
+
+/// A follower that has steered once tests only the moves near a change. One that has not tests them all.
+#[test]
+fn a_follower_misses_no_change_that_blocks_its_route() {
+    let (mut random, mut field) = (Rng::with_seed(7), Field::new());
+    let (mut blocked, mut open) = (0, 0);
+    for width in [1, 4, 20] {
+        // Wide squares need room, and their diagonal moves depend on corners far from the line.
+        let triangles = if width > 4 { floor() } else { clutter(&mut random) };
+        let exported = world(&triangles, walker().cell_width(width), 0.1);
+        let squares = cells(&exported);
+        let start = *squares.iter().find(|at| at[1] < 0.15 && at[0] > -5.5 && at[2] > -1.0).unwrap();
+        field.run(&exported, &FieldRequest::new(AgentId::default(), Metric::Metres), &[start]).unwrap();
+        for _ in 0..150 {
+            let mut unchecked = RouteFollower::new();
+            if !unchecked.go_to(&exported, &field, *random.choice(&squares).unwrap()) {
+                continue;
+            }
+            let mut checked = unchecked.clone();
+            let RouteProgress::Toward { .. } = checked.steer(&exported, start, 0.0) else { continue };
+            let on_route = Vec3::from(*random.choice(checked.remaining()).unwrap());
+            let mut any = |low, high| between(&mut random, low, high);
+            let range = (0.1 * width as f32).max(1.0);
+            let centre = on_route + Vec3::new(any(-range, range), any(0.0, 2.0), any(-range, range));
+            let mut world = exported.clone();
+            world.add(PathfindingObstacle::cuboid([0.1; 3]).at(centre.into())).unwrap();
+            let progress = checked.steer(&world, start, 0.0);
+            assert_eq!(progress, unchecked.steer(&world, start, 0.0), "a crate at {centre}");
+            if progress == RouteProgress::Blocked {
+                blocked += 1;
+            } else {
+                open += 1;
+            }
+        }
+    }
+    assert!(blocked > 30 && open > 30, "{blocked} blocked and {open} open");
 }

@@ -79,7 +79,7 @@ impl CellBuilder {
         }
     }
 
-    /// The free space of the block at `place`, without contacts. `rooms` is the block's cell of the room layer.
+    /// The free space of the block at `place`, without contacts. `rooms` is its cell of the room layer.
     ///
     /// Door leaves take no space here. The space that each would take becomes pieces of its own, so that
     /// a door opens and closes without a rebuild, and each query can treat it differently.

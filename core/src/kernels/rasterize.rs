@@ -176,7 +176,7 @@ fn add_triangle(triangle: &Corners, clip: Span, rows: &mut Rows) {
     }
 }
 
-/// Whether `span` is at most 2 by 2 rows, and all set. In a fine mesh, a triangle's neighbours often see to that.
+/// Whether `span` is at most 2 by 2 rows, and all set. In a fine mesh, its neighbours often see to that.
 #[inline(always)]
 fn is_small_and_set(span: Span, along_x: u32, rows: &Rows) -> bool {
     let (first, last) = (span.min, span.max - 1);

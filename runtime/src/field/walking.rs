@@ -13,7 +13,7 @@ use crate::walk::{Ground, STRAIGHT_DIRECTIONS, Square};
 /// Tiles are forgotten once there are this many, and four times as many as a field has ever used.
 const KEPT_TILES: usize = 8192;
 
-/// A *cost* is a distance as the search in use counts it: 1 a move in steps, and [`STRAIGHT`] a width in metres.
+/// A *cost* is a length as the search counts it. A straight move costs 1 in steps, and [`STRAIGHT`] in metres.
 #[derive(Default)]
 pub struct Walking {
     pub tiles: Tiles,

@@ -53,7 +53,10 @@ impl Draper {
 
     /// Tries one shortcut, adding its cost in boxes to `boxes`. True when `path` is complete.
     pub fn step(&mut self, space: &OpenSpace, path: &mut Vec<DVec3>, boxes: &mut u32) -> bool {
-        let Some(mut ground) = Ground::of(space).filter(|_| self.anchor < self.target) else { return true };
+        if self.anchor >= self.target {
+            return true;
+        }
+        let Some(mut ground) = Ground::of(space) else { return true };
         let hovering = self.line[self.target];
         let settled = ground.settle(hovering).map(|point| rounded(space, point));
         let goal = settled.filter(|&point| space.sees(point, hovering)).unwrap_or(hovering);

@@ -1,7 +1,7 @@
 //! Walkable squares, and the moves between them.
 //!
 //! A square is walkable if the walker can stand at its centre, and a move is legal if it can walk the line
-//! between two centres. So a wall thinner than a square still blocks, and a wall along a square's edge does not.
+//! between two centres. So a wall thinner than a square still blocks, and one along its edge does not.
 
 use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
 use navbake_core::grid::{Span, voxel_of};
@@ -67,7 +67,7 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
         self.space.layout.to_metres(DVec3::new(middle.x, self.height_of(square.band.floor), middle.y))
     }
 
-    /// A point of a square's floor that is well inside the walker's space, which an even square's centre is not.
+    /// A point of a square's floor that is well inside the walker's space, as an even one's centre is not.
     pub fn free_point(&self, square: Square) -> [f32; 3] {
         let middle = self.column_of(square.at).as_dvec2() + 0.5;
         self.space.layout.to_metres(DVec3::new(middle.x, self.height_of(square.band.floor), middle.y))

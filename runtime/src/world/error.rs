@@ -40,7 +40,7 @@ pub enum WorldError {
         /// The index that is past the last vertex.
         index: u32,
     },
-    /// The box around the shape overlaps more than 65,536 blocks of the map, or reaches from inside the map
+    /// The box around the shape overlaps more than 65,536 blocks of the map, or extends from inside the map
     /// to more than two million voxels from the origin.
     #[error("the shape spans more than 65,536 blocks of 32 voxels or 2 million voxels; make it smaller")]
     TooLarge,

@@ -31,6 +31,7 @@
 //! | Find one path, at once or over several frames | [`Search`], [`PathRequest`] |
 //! | Fly many bots on one budget | [`Scheduler`], [`Pilot`] |
 //! | Lead a crowd with one search | [`Field`], [`RouteFollower`], [`Npc`] |
+//! | Draw what the agents see, to debug a level | [`World::solids_in`], [`World::free_space_in`], [`World::sectors_in`] |
 //!
 //! Points are `[f32; 3]` in metres, Y up and right-handed, as in glTF. The runtime starts no threads, gives
 //! the same answers on every run, and panics on no file or argument. Every type is `Send` and `Sync`.
@@ -44,19 +45,20 @@
 
 mod agents;
 mod field;
+mod inspect;
 mod map;
 mod meter;
 mod npc;
 mod query;
 mod random;
 mod search;
-#[allow(missing_docs, reason = "exported only through `internals`")]
 mod space;
 mod walk;
 mod world;
 
 pub use agents::{Pilot, PilotOptions, PilotState, Priority, Scheduler, Steering, Ticket};
 pub use field::{Field, FieldError, FieldRequest, Metric, Reading};
+pub use inspect::{ComponentId, FreePart, SectorPart, SolidPart};
 pub use map::{
     Agent, AgentId, BakedObstacle, GridError, Map, Marker, ObstacleId, ObstacleKind, OpenOptions, Opening,
     Pose, Sector, SectorId, Walker,
@@ -68,13 +70,11 @@ pub use search::Search;
 pub use space::{DoorState, Doors, Waypoint};
 pub use world::{Change, PathfindingObstacle, Restored, SaveError, World, WorldError};
 
-/// The kernels and views that the `navbake` command shares with the runtime.
+/// What the bake, the `navbake` command and the benchmark need beyond the API.
 ///
 /// This is no part of the API, and changes in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::map::{directory_of, map_from_tables, solid_voxels_of, tables_of};
+    pub use crate::map::{map_from_tables, tables_of};
     pub use crate::query::without_coarse_graphs;
-    pub use crate::space::{Filter, OpenPiece, OpenSpace as Space, Opens, Owner, Solids};
-    pub use crate::world::{components_of, solids_of, space_of};
 }

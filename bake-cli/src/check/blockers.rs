@@ -1,22 +1,20 @@
 //! Finds the objects whose removal would restore a route.
 //!
 //! Taking an object away changes free space only around it. So each suspect is left out of a bake of just
-//! that box, which tells which of the level's regions it keeps apart.
+//! that box, which tells which of the level's components it keeps apart.
 
-use glam::IVec3;
 use navbake_core::grid::Span;
 use navbake_core::kernels::bounding_voxels;
 use navbake_core::sets::DisjointSets;
-use navbake_formats::records::NONE;
-use navbake_runtime::{AgentId, DoorState, ObstacleKind, World};
+use navbake_runtime::{AgentId, ComponentId, DoorState, ObstacleKind, World};
 use rustc_hash::FxHashMap;
 
 use super::changes::{Corners, diagonal};
-use super::regions::Regions;
 use super::{Subject, states};
 use crate::bake::{BakeOptions, NodeKind, Progress, SourceNode, bake};
 use crate::import::Level;
 use crate::scene::{Part, Scene, Triangle};
+use crate::survey::AgentSpace;
 
 /// The search ends with this many remedies, or once it has baked this many blocks.
 const REMEDIES: usize = 4;
@@ -67,14 +65,14 @@ impl Blocker {
     }
 }
 
-/// Pairs of regions that become one.
-type Joins = Vec<[u32; 2]>;
+/// Pairs of components that become one.
+type Joins = Vec<[ComponentId; 2]>;
 
-/// Sets of objects, mostly of one, that each keep two regions apart. The likeliest comes first.
-pub fn remedies(subject: &Subject, regions: Regions, ends: [u32; 2]) -> Vec<Vec<Blocker>> {
-    let suspects = subject.nodes.iter().filter(|node| is_between(regions, node.span, ends));
+/// Sets of objects, mostly of one, that each keep two components apart. The likeliest comes first.
+pub fn remedies(subject: &Subject, space: AgentSpace, ends: [ComponentId; 2]) -> Vec<Vec<Blocker>> {
+    let suspects = subject.nodes.iter().filter(|node| is_between(space, node.span, ends));
     let mut suspects: Vec<_> =
-        suspects.filter_map(|node| Some((Blocker::of(subject, regions.world, node)?, node))).collect();
+        suspects.filter_map(|node| Some((Blocker::of(subject, space.world, node)?, node))).collect();
     suspects.sort_by_key(|(blocker, _)| blocker.rank());
     let (mut found, mut partial, mut blocks) = (Vec::new(), Vec::<(Blocker, Joins)>::new(), 0);
     for (blocker, node) in suspects {
@@ -83,8 +81,8 @@ pub fn remedies(subject: &Subject, regions: Regions, ends: [u32; 2]) -> Vec<Vec<
         if is_spent && (is_static || found.len() >= 2 * REMEDIES) {
             continue;
         }
-        blocks += regions.around(node.span).blocks().volume();
-        let joins = joins_without(subject, regions, &[node]).unwrap_or_default();
+        blocks += space.around(node.span).blocks().volume();
+        let joins = joins_without(subject, space, &[node]).unwrap_or_default();
         if connects(joins.iter(), ends) {
             found.push(vec![blocker]);
         } else if found.is_empty() && !joins.is_empty() {
@@ -95,32 +93,41 @@ pub fn remedies(subject: &Subject, regions: Regions, ends: [u32; 2]) -> Vec<Vec<
     found
 }
 
-/// Whether taking all these nodes away at once connects the two regions.
-pub fn is_remedy(subject: &Subject, regions: Regions, nodes: &[&SourceNode], ends: [u32; 2]) -> bool {
+/// Whether taking all these nodes away at once connects the two components.
+pub fn is_remedy(
+    subject: &Subject,
+    space: AgentSpace,
+    nodes: &[&SourceNode],
+    ends: [ComponentId; 2],
+) -> bool {
     !nodes.is_empty()
-        && is_between(regions, span_of(nodes), ends)
-        && joins_without(subject, regions, nodes).is_some_and(|joins| connects(joins.iter(), ends))
+        && is_between(space, span_of(nodes), ends)
+        && joins_without(subject, space, nodes).is_some_and(|joins| connects(joins.iter(), ends))
 }
 
 pub fn span_of(nodes: &[&SourceNode]) -> Span {
     nodes.iter().map(|node| node.span).fold(Span::EMPTY, Span::union)
 }
 
-/// Whether one of the two regions, and any other that is no pocket, come up to a solid in `span`.
-fn is_between(regions: Regions, span: Span, ends: [u32; 2]) -> bool {
-    let (mut first, mut has_two, mut has_end) = (None, false, false);
-    regions.boxes_in(regions.around(span)).any(|(piece, _)| {
-        let region = regions.of(&piece);
-        has_end |= ends.contains(&region);
-        if piece.piece.sector != NONE || ends.contains(&region) {
-            has_two |= *first.get_or_insert(region) != region;
+/// Whether one of the two components, and any other that is no pocket, come up to a solid in `span`.
+fn is_between(space: AgentSpace, span: Span, ends: [ComponentId; 2]) -> bool {
+    let mut first = None;
+    let (mut has_two, mut has_end) = (false, false);
+    for part in space.parts_in(space.around(span)) {
+        let is_end = ends.contains(&part.component);
+        has_end |= is_end;
+        if is_end || part.sector.is_some() {
+            has_two |= *first.get_or_insert(part.component) != part.component;
         }
-        has_two && has_end
-    })
+        if has_two && has_end {
+            return true;
+        }
+    }
+    false
 }
 
 /// Those of several objects that are needed to connect the ends, if all of them do.
-fn together(partial: &[(Blocker, Joins)], ends: [u32; 2]) -> Option<Vec<Blocker>> {
+fn together(partial: &[(Blocker, Joins)], ends: [ComponentId; 2]) -> Option<Vec<Blocker>> {
     let work = |set: &[&(Blocker, Joins)]| connects(set.iter().flat_map(|(_, joins)| joins), ends);
     let mut needed = Some(Vec::from_iter(partial)).filter(|all| work(all))?;
     for index in (0..needed.len()).rev() {
@@ -132,11 +139,11 @@ fn together(partial: &[(Blocker, Joins)], ends: [u32; 2]) -> Option<Vec<Blocker>
     Some(needed.into_iter().map(|(blocker, _)| blocker.clone()).collect())
 }
 
-fn connects<'a>(joins: impl Iterator<Item = &'a [u32; 2]>, ends: [u32; 2]) -> bool {
+fn connects<'a>(joins: impl Iterator<Item = &'a [ComponentId; 2]>, ends: [ComponentId; 2]) -> bool {
     let mut numbers = FxHashMap::from_iter([(ends[0], 0), (ends[1], 1)]);
-    let mut number = |region| {
+    let mut number = |component| {
         let next = numbers.len() as u32;
-        *numbers.entry(region).or_insert(next)
+        *numbers.entry(component).or_insert(next)
     };
     let joins: Vec<_> = joins.map(|pair| pair.map(&mut number)).collect();
     let mut sets = DisjointSets::new(numbers.len().max(2));
@@ -144,13 +151,13 @@ fn connects<'a>(joins: impl Iterator<Item = &'a [u32; 2]>, ends: [u32; 2]) -> bo
     sets.root(1) == 0
 }
 
-fn joins_without(subject: &Subject, regions: Regions, nodes: &[&SourceNode]) -> Option<Joins> {
-    let around = regions.around(span_of(nodes));
+fn joins_without(subject: &Subject, space: AgentSpace, nodes: &[&SourceNode]) -> Option<Joins> {
+    let around = space.around(span_of(nodes));
     let (statics, obstacles): (Vec<_>, Vec<_>) =
         nodes.iter().copied().partition(|node| node.kind == NodeKind::Static);
     let (mut world, agent) = match statics.is_empty() {
-        true => (regions.world.clone(), regions.agent),
-        false => (bake_without(subject, regions, &statics, around)?, AgentId::default()),
+        true => (space.world.clone(), space.agent),
+        false => (bake_without(subject, space, &statics, around)?, AgentId::default()),
     };
     for node in obstacles {
         let id = world.map().obstacle(node.name)?;
@@ -158,23 +165,30 @@ fn joins_without(subject: &Subject, regions: Regions, nodes: &[&SourceNode]) -> 
         let is_closed = world.door_state(id) == Some(DoorState::Closed);
         if is_closed { world.open(id) } else { world.remove(id) }.ok()?;
     }
-    let (after, mut firsts) = (Regions::new(&world, agent), FxHashMap::default());
-    let pairs = regions.boxes_in(around).filter_map(|(piece, span)| {
-        let (merged, _) = after.space.box_at(span.centre().floor().as_ivec3())?;
-        Some([*firsts.entry(after.of(&merged)).or_insert(regions.of(&piece)), regions.of(&piece)])
-    });
-    let mut joins: Joins = pairs.filter(|[a, b]| a != b).collect();
+    let after = AgentSpace::new(&world, agent);
+    // For each component of the changed world, the first old one that was found in it.
+    let mut firsts = FxHashMap::default();
+    let mut joins = Joins::new();
+    for part in space.parts_in(around) {
+        for span in space.spans(&part) {
+            let middle = Span::unit(span.centre().floor().as_ivec3());
+            let Some(merged) = after.parts_in(middle).next() else { continue };
+            let first = *firsts.entry(merged.component).or_insert(part.component);
+            if first != part.component {
+                joins.push([first, part.component]);
+            }
+        }
+    }
     joins.sort_unstable();
     joins.dedup();
     Some(joins)
 }
 
 /// The voxels `around` some static nodes, baked without them for this agent alone.
-fn bake_without(subject: &Subject, regions: Regions, nodes: &[&SourceNode], around: Span) -> Option<World> {
-    let (scene, layout) = (subject.scene()?, regions.space.layout);
+fn bake_without(subject: &Subject, space: AgentSpace, nodes: &[&SourceNode], around: Span) -> Option<World> {
+    let (scene, layout) = (subject.scene()?, space.layout);
     let crop = around.grown(2).intersection(layout.bounds);
-    let reach = regions.space.body().affected_by(Span::unit(IVec3::ZERO));
-    let near = crop.grown(reach.size().max_element());
+    let near = crop.grown(space.influence.size().max_element());
     let is_near = |triangle: &&Triangle| bounding_voxels(&layout.triangle_to_voxels(triangle)).overlaps(near);
     let parts = scene
         .statics
@@ -191,6 +205,6 @@ fn bake_without(subject: &Subject, regions: Regions, nodes: &[&SourceNode], arou
     let scene = Scene { statics: statics.collect(), obstacles: obstacles.collect(), ..Scene::default() };
     let bounds = [crop.min, crop.max].map(|corner| (corner.as_dvec3() * layout.voxel_size).into());
     let mut options = BakeOptions::new().voxel_size(layout.voxel_size).bounds(bounds);
-    options.agents.extend(subject.config.settings.bake.agents.get(regions.agent.index()).cloned());
-    states::alike(&bake(&Level::Scene(scene), &options, &Progress::hidden()).ok()?.map, regions.world)
+    options.agents.extend(subject.config.settings.bake.agents.get(space.agent.index()).cloned());
+    states::alike(&bake(&Level::Scene(scene), &options, &Progress::hidden()).ok()?.map, space.world)
 }

@@ -3,8 +3,7 @@
 //! The map alone cannot tell: a marker in a hollow makes it a sector, and one on a floor is in a solid voxel.
 
 use glam::{DVec3, IVec3, Vec3};
-use navbake_core::grid::{Span, voxel_of};
-use navbake_runtime::internals::{directory_of, solids_of};
+use navbake_core::grid::Span;
 use navbake_runtime::{DoorState, Sector, World};
 
 use super::Subject;
@@ -69,9 +68,11 @@ fn buries(mesh: &[Triangle], world: &World, point: Vec3) -> bool {
 }
 
 fn sector_at(world: &World, point: [f32; 3]) -> Option<Sector<'_>> {
-    let voxel = voxel_of(directory_of(world.map()).layout.to_voxels(point));
-    let id = world.sector_at(point).filter(|_| solids_of(world).owner(voxel).is_none())?;
-    world.map().sector_info(id)
+    // `World::sector_at` would lift a point in the floor into the room above.
+    if world.solids_in([point; 2]).next().is_some() {
+        return None;
+    }
+    world.map().sector_info(world.sector_at(point)?)
 }
 
 fn is_in_room(world: &World, point: [f32; 3]) -> bool {

@@ -5,10 +5,11 @@ use std::fmt;
 
 use glam::Vec3;
 use navbake_runtime::Map;
-use navbake_runtime::internals::{directory_of, tables_of};
+use navbake_runtime::internals::tables_of;
 use serde_json::{Value, json};
 
 use crate::bake::{NodeKind, SourceNode, stored_nodes};
+use crate::survey::layout_of;
 use crate::text::{agent_text, point, position};
 use crate::view::{Mark, MarkKind};
 
@@ -112,7 +113,7 @@ pub fn of_node<'a>(changes: &'a [NodeChange], key: (NodeKind, &str)) -> Option<&
 
 pub fn corners_of(map: &Map, node: &SourceNode) -> Corners {
     let marker = (node.kind == NodeKind::Marker).then(|| map.marker(node.name)).flatten();
-    marker.map_or_else(|| directory_of(map).layout.span_to_metres(node.span), |at| [at; 2])
+    marker.map_or_else(|| layout_of(map).span_to_metres(node.span), |at| [at; 2])
 }
 
 /// One line for each setting that differs, but for the agents and the bounds.

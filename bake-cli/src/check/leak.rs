@@ -5,10 +5,10 @@ use navbake_runtime::{Sector, World};
 use serde_json::Value;
 
 use super::changes::{corners_of, diagonal, distance_to};
-use super::regions::{Regions, samples};
 use super::routes::End;
 use super::{Failure, Subject};
 use crate::bake::NodeKind;
+use crate::survey::{AgentSpace, samples};
 use crate::text::{number, point, position, some_of};
 use crate::view::MarkKind;
 
@@ -19,8 +19,8 @@ struct Crossing<'a> {
     door: Option<&'a str>,
 }
 
-pub fn explain(subject: &Subject, regions: Regions, from: &End, to: &End) -> Failure {
-    let (world, (path, length)) = (regions.world, regions.path(&regions.request(from.point, to.point)));
+pub fn explain(subject: &Subject, space: AgentSpace, from: &End, to: &End) -> Failure {
+    let (world, (path, length)) = (space.world, space.path(&space.request(from.point, to.point)));
     let crossings = crossings(world, &path);
     let exit = way_out(subject, &crossings);
     let at = exit.map(|exit| exit.at).or_else(|| tightest(world, &path)).unwrap_or(from.point);

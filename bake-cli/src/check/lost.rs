@@ -5,12 +5,11 @@ use serde_json::{Value, json};
 
 use super::blockers::{self, Blocker};
 use super::changes::{self, NodeChange, centre, corners_of, diagonal, distance_to};
-use super::regions::{Regions, samples};
 use super::routes::End;
 use super::thinner::Thinner;
 use super::{Failure, Subject, piles};
 use crate::bake::NodeKind;
-use crate::survey::{of_kind, open_every_door};
+use crate::survey::{AgentSpace, of_kind, open_every_door, samples};
 use crate::text::{corners, number, point, position};
 use crate::view::{Mark, MarkKind};
 
@@ -31,10 +30,10 @@ pub fn bare([from, to]: [&End; 2]) -> Failure {
         .mark(MarkKind::Place, &to.name, &[to.point])
 }
 
-pub fn explain(subject: &Subject, regions: Regions, ends: [&End; 2], thinner: &mut Thinner) -> Failure {
+pub fn explain(subject: &Subject, space: AgentSpace, ends: [&End; 2], thinner: &mut Thinner) -> Failure {
     let (mut failure, points) = (bare(ends), ends.map(|end| end.snapped));
-    let remedies = remedies(subject, regions, points);
-    let moved = moved_end(subject, regions, ends);
+    let remedies = remedies(subject, space, points);
+    let moved = moved_end(subject, space, ends);
     let first = remedies.first().filter(|_| moved.is_none());
     let others = &remedies[usize::from(first.is_some())..];
     if let Some(marker) = moved {
@@ -44,7 +43,7 @@ pub fn explain(subject: &Subject, regions: Regions, ends: [&End; 2], thinner: &m
         failure.message += &format!(" by {}", first.text());
         failure.marks.splice(..0, first.blockers.iter().map(mark));
     } else {
-        failure = with_dead_end(subject, regions, points, failure);
+        failure = with_dead_end(subject, space, points, failure);
     }
     if !others.is_empty() {
         let others: Vec<_> = others.iter().map(Remedy::text).collect();
@@ -55,40 +54,39 @@ pub fn explain(subject: &Subject, regions: Regions, ends: [&End; 2], thinner: &m
         .fact("blockers", first.map_or(json!([]), as_json))
         .fact("needs_doors", first.is_some_and(|first| first.needs_doors))
         .fact("candidates", others.iter().map(as_json).collect::<Value>());
-    with_radius(failure, regions, thinner.largest(regions, points))
+    with_radius(failure, space, thinner.largest(space, points))
 }
 
 /// The marker at one end, if the route would hold with it where it was at the bake.
-fn moved_end<'a>(subject: &Subject<'a>, regions: Regions, [from, to]: [&End; 2]) -> Option<&'a NodeChange> {
+fn moved_end<'a>(subject: &Subject<'a>, space: AgentSpace, [from, to]: [&End; 2]) -> Option<&'a NodeChange> {
     [[to, from], [from, to]].into_iter().find_map(|[end, other]| {
         let change = changes::of_node(subject.changes, (NodeKind::Marker, &end.name))?;
-        regions.world.is_reachable(&regions.request(centre(change.old?), other.point)).then_some(change)
+        space.world.is_reachable(&space.request(centre(change.old?), other.point)).then_some(change)
     })
 }
 
 /// The likeliest first.
-fn remedies(subject: &Subject, regions: Regions, points: [[f32; 3]; 2]) -> Vec<Remedy> {
-    let search = |regions: Regions, needs_doors| {
-        let ends = points.map(|point| regions.at(regions.snapped(point).ok()?));
+fn remedies(subject: &Subject, space: AgentSpace, points: [[f32; 3]; 2]) -> Vec<Remedy> {
+    let search = |space: AgentSpace, needs_doors| {
+        let ends = points.map(|point| space.component_at(space.snapped(point).ok()?));
         let ends = ends[0].zip(ends[1]).filter(|(from, to)| from != to);
         let found = ends.map_or_else(Vec::new, |(from, to)| {
-            let mut found = blockers::remedies(subject, regions, [from, to]);
-            found.extend(piles::find(subject, regions, [from, to], &found));
+            let mut found = blockers::remedies(subject, space, [from, to]);
+            found.extend(piles::find(subject, space, [from, to], &found));
             found
         });
         found.into_iter().map(move |blockers| Remedy { blockers, needs_doors })
     };
-    let doors =
-        closed_doors(subject, regions, points).map(|blockers| Remedy { blockers, needs_doors: false });
+    let doors = closed_doors(subject, space, points).map(|blockers| Remedy { blockers, needs_doors: false });
     let mut found: Vec<_> = doors.into_iter().collect();
     let doors_do = !found.is_empty();
-    found.extend(search(regions, false));
-    let is_closed = |id| regions.world.door_state(id) == Some(DoorState::Closed);
+    found.extend(search(space, false));
+    let is_closed = |id| space.world.door_state(id) == Some(DoorState::Closed);
     if !doors_do && of_kind(subject.map, navbake_runtime::ObstacleKind::Door).any(is_closed) {
-        let mut open = regions.world.clone();
+        let mut open = space.world.clone();
         open_every_door(&mut open);
-        let behind_doors = search(Regions::new(&open, regions.agent), true);
-        found.extend(behind_doors.map(|remedy| with_stuck_doors(remedy, regions, points)));
+        let behind_doors = search(AgentSpace::new(&open, space.agent), true);
+        found.extend(behind_doors.map(|remedy| with_stuck_doors(remedy, space, points)));
     }
     found.sort_by_key(|remedy| remedy.blockers.iter().map(Blocker::rank).max());
     let mut kept = Vec::<Remedy>::new();
@@ -106,31 +104,30 @@ fn remedies(subject: &Subject, regions: Regions, points: [[f32; 3]; 2]) -> Vec<R
 }
 
 /// Marks the doors of a remedy that the rule has closed, and that were found in the way once opened.
-fn with_stuck_doors(mut remedy: Remedy, regions: Regions, [from, to]: [[f32; 3]; 2]) -> Remedy {
+fn with_stuck_doors(mut remedy: Remedy, space: AgentSpace, [from, to]: [[f32; 3]; 2]) -> Remedy {
     let mut removals = Vec::new();
     for blocker in remedy.blockers.iter_mut().filter(|blocker| blocker.kind == "open door") {
-        let door = regions.world.map().obstacle(&blocker.name);
-        if let Some(door) = door.filter(|&id| regions.world.door_state(id) == Some(DoorState::Closed)) {
+        let door = space.world.map().obstacle(&blocker.name);
+        if let Some(door) = door.filter(|&id| space.world.door_state(id) == Some(DoorState::Closed)) {
             blocker.kind = STUCK_DOOR;
             removals.push(Change::Remove(door));
         }
     }
     if removals.len() == remedy.blockers.len() {
-        let mut world = regions.world.clone();
-        remedy.needs_doors =
-            world.apply(removals).is_err() || !world.is_reachable(&regions.request(from, to));
+        let mut world = space.world.clone();
+        remedy.needs_doors = world.apply(removals).is_err() || !world.is_reachable(&space.request(from, to));
     }
     remedy
 }
 
 /// The doors to open, if that is all it takes. None of them is needless.
-fn closed_doors(subject: &Subject, regions: Regions, [from, to]: [[f32; 3]; 2]) -> Option<Vec<Blocker>> {
-    let (mut search, request) = (Search::new(), regions.request(from, to));
-    if search.run(regions.world, &request.clone().doors(Doors::all())) != Status::Found {
+fn closed_doors(subject: &Subject, space: AgentSpace, [from, to]: [[f32; 3]; 2]) -> Option<Vec<Blocker>> {
+    let (mut search, request) = (Search::new(), space.request(from, to));
+    if search.run(space.world, &request.clone().doors(Doors::all())) != Status::Found {
         return None;
     }
     let suffice = |doors: &[ObstacleId]| {
-        let mut world = regions.world.clone();
+        let mut world = space.world.clone();
         world.apply(doors.iter().copied().map(Change::Open)).is_ok() && world.is_reachable(&request)
     };
     let doors = search.path().waypoints().iter().filter_map(|corner| corner.door).collect::<Vec<_>>();
@@ -144,7 +141,7 @@ fn closed_doors(subject: &Subject, regions: Regions, [from, to]: [[f32; 3]; 2]) 
     let blocker = |door| {
         let key = (NodeKind::Obstacle, subject.map.obstacle_info(door)?.name);
         let index = subject.nodes.binary_search_by_key(&key, |node| node.key()).ok()?;
-        Blocker::of(subject, regions.world, &subject.nodes[index])
+        Blocker::of(subject, space.world, &subject.nodes[index])
     };
     doors.into_iter().map(blocker).collect()
 }
@@ -152,19 +149,19 @@ fn closed_doors(subject: &Subject, regions: Regions, [from, to]: [[f32; 3]; 2]) 
 /// Where the way ends, for when nothing stands in it: a floor or a stair may be gone.
 fn with_dead_end(
     subject: &Subject,
-    regions: Regions,
+    space: AgentSpace,
     [from, to]: [[f32; 3]; 2],
     mut failure: Failure,
 ) -> Failure {
     failure.details.push("no object was found whose removal restores it".into());
-    if let (Some(_), [Some(start), Some(goal)]) =
-        (regions.space.gait(), [from, to].map(|feet| under(subject, feet)))
+    if space.walks
+        && let [Some(start), Some(goal)] = [from, to].map(|feet| under(subject, feet))
     {
         // A point above a table drops onto the table.
         let [from, to] = [from, to].map(position);
         failure.details.push(format!("the start is on {start} at {from}, and the goal on {goal} at {to}"));
     }
-    let (path, _) = regions.path(&regions.request(from, to).closest(true));
+    let (path, _) = space.path(&space.request(from, to).closest(true));
     let Some(&end) = path.last() else { return failure };
     failure.details.push(format!("the nearest reachable place is {}", position(end)));
     let distance = |corners| distance_to(corners, end).to_bits();
@@ -183,15 +180,15 @@ fn under<'a>(subject: &Subject<'a>, feet: [f32; 3]) -> Option<&'a str> {
     near.min_by_key(|&(corners, _)| diagonal(corners).to_bits()).map(|(_, name)| name)
 }
 
-fn with_radius(failure: Failure, regions: Regions, largest: Option<(f32, Vec<[f32; 3]>)>) -> Failure {
+fn with_radius(failure: Failure, space: AgentSpace, largest: Option<(f32, Vec<[f32; 3]>)>) -> Failure {
     let failure = failure.fact("largest_radius", largest.as_ref().map(|&(radius, _)| number(radius)));
     let Some((radius, path)) = largest else {
         return failure.detail("no radius would pass, not even 0".into());
     };
-    // The thinner agent's path leaves the start's region for the last time at the tight spot.
+    // The thinner agent's path leaves the start's component for the last time at the tight spot.
     let (step, home) =
-        (regions.world.map().voxel_size() / 2.0, path.first().and_then(|&start| regions.at(start)));
-    let pinch = samples(&path, step).filter(|&at| home.is_some() && regions.at(at) == home).last();
+        (space.world.map().voxel_size() / 2.0, path.first().and_then(|&start| space.component_at(start)));
+    let pinch = samples(&path, step).filter(|&at| home.is_some() && space.component_at(at) == home).last();
     let place = pinch.map(|at| format!("; the way narrows at {}", position(at))).unwrap_or_default();
     failure.detail(format!("the largest radius that passes is {radius} m{place}"))
 }

@@ -9,7 +9,6 @@ mod leak;
 mod lost;
 pub mod narrow_doors;
 mod piles;
-pub mod regions;
 mod report;
 mod routes;
 mod states;

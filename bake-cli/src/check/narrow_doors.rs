@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::import::Level;
 use crate::scene::{Obstacle, ObstacleKind, Scene};
+use crate::survey::layout_of;
 use crate::text::some_of;
 
 /// The voxel sizes to recommend, from coarse to fine.
@@ -67,7 +68,7 @@ pub fn in_scene(scene: &Scene, agent: &str, radius: f32, voxel_size: f64) -> Vec
 /// After a bake: those that did.
 pub fn in_map(level: &Level, map: &Map) -> Vec<String> {
     let Level::Scene(scene) = level else { return Vec::new() };
-    let voxel_size = navbake_runtime::internals::directory_of(map).layout.voxel_size;
+    let voxel_size = layout_of(map).voxel_size;
     let of_agent = |agent: Agent| {
         let mut passes = FxHashMap::<ObstacleId, bool>::default();
         for opening in map.openings() {

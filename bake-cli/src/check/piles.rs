@@ -2,11 +2,13 @@
 //!
 //! Taking away one of them joins nothing, so a search of single objects blames the wall beside them.
 
+use navbake_runtime::ComponentId;
+
 use super::Subject;
 use super::blockers::{BLOCKS, Blocker, is_remedy, span_of};
 use super::changes::diagonal;
-use super::regions::Regions;
 use crate::bake::SourceNode;
+use crate::survey::AgentSpace;
 
 /// A pile is sought within this many metres of a known remedy or of a changed object.
 const REACH: f32 = 1.0;
@@ -18,22 +20,22 @@ type Suspect<'a> = (Blocker, &'a SourceNode<'a>);
 /// A set of objects that is a likelier remedy than any of the `known` ones. None of them is needless.
 pub fn find(
     subject: &Subject,
-    regions: Regions,
-    ends: [u32; 2],
+    space: AgentSpace,
+    ends: [ComponentId; 2],
     known: &[Vec<Blocker>],
 ) -> Option<Vec<Blocker>> {
-    let suspects = likelier(subject, regions, known);
+    let suspects = likelier(subject, space, known);
     let changed = suspects.iter().map(|(blocker, _)| blocker).filter(|blocker| blocker.change.is_some());
     let reach = (REACH / subject.map.voxel_size()).ceil() as i32;
-    let works = |pile: &[&Suspect]| is_remedy(subject, regions, &nodes_of(pile), ends);
+    let works = |pile: &[&Suspect]| is_remedy(subject, space, &nodes_of(pile), ends);
     let mut spent = 0;
     for centre in known.iter().flatten().chain(changed) {
-        let near = regions.around(centre.span).grown(reach);
+        let near = space.around(centre.span).grown(reach);
         let mut pile: Vec<_> = suspects.iter().filter(|(_, node)| node.span.overlaps(near)).collect();
         if pile.len() < 2 {
             continue;
         }
-        let blocks = regions.around(span_of(&nodes_of(&pile))).blocks().volume();
+        let blocks = space.around(span_of(&nodes_of(&pile))).blocks().volume();
         if blocks * pile.len() as u64 > BLOCKS {
             continue;
         }
@@ -55,7 +57,7 @@ pub fn find(
 }
 
 /// The statics and props that would rank before the best known remedy, the likeliest first.
-fn likelier<'a>(subject: &'a Subject, regions: Regions, known: &[Vec<Blocker>]) -> Vec<Suspect<'a>> {
+fn likelier<'a>(subject: &'a Subject, space: AgentSpace, known: &[Vec<Blocker>]) -> Vec<Suspect<'a>> {
     let weakest = known.iter().filter_map(|remedy| remedy.iter().max_by_key(|blocker| blocker.rank()));
     let best = weakest.min_by_key(|blocker| blocker.rank());
     let is_likelier = |blocker: &Blocker| {
@@ -64,8 +66,7 @@ fn likelier<'a>(subject: &'a Subject, regions: Regions, known: &[Vec<Blocker>]) 
             && best.is_none_or(|best| blocker.rank() < best.rank())
             && (blocker.change.is_some() || best.is_some_and(is_smaller))
     };
-    let all =
-        subject.nodes.iter().filter_map(|node| Some((Blocker::of(subject, regions.world, node)?, node)));
+    let all = subject.nodes.iter().filter_map(|node| Some((Blocker::of(subject, space.world, node)?, node)));
     let mut suspects: Vec<_> = all.filter(|(blocker, _)| is_likelier(blocker)).collect();
     suspects.sort_by_key(|(blocker, _)| blocker.rank());
     suspects

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use navbake_runtime::{Map, Status, World};
 use rustc_hash::FxHashMap;
 
-use super::regions::Regions;
 use super::thinner::Thinner;
 use super::{Failure, Subject, buried, leak, lost, states};
 use crate::config::{Expect, Goal, Place, Route, Targets};
+use crate::survey::AgentSpace;
 use crate::text::{number, point, position, some_of, suggestion};
 use crate::view::MarkKind;
 
@@ -36,7 +36,7 @@ pub struct Judge<'a> {
 /// One rule in the world that it asks for.
 struct Trial<'a, F> {
     subject: &'a Subject<'a>,
-    regions: Regions<'a>,
+    space: AgentSpace<'a>,
     route: &'a Route,
     sector_points: LazyCell<BTreeMap<usize, [f32; 3]>, F>,
 }
@@ -52,9 +52,13 @@ impl<'a> Judge<'a> {
             Ok(world) => &*world,
             Err(message) => return vec![Failure::new("unknown_name", message.clone())],
         };
-        let regions = Regions::new(world, subject.map.agent(&route.agent).unwrap_or_default());
-        let trial =
-            Trial { subject, regions, route, sector_points: LazyCell::new(|| regions.sector_points()) };
+        let space = AgentSpace::new(world, subject.map.agent(&route.agent).unwrap_or_default());
+        let trial = Trial {
+            subject,
+            space,
+            route,
+            sector_points: LazyCell::new(|| space.sector_points(&space.measured_parts())),
+        };
         let failures = trial.run(&mut self.thinner);
         if !failures.is_empty() {
             self.first_failed.get_or_insert_with(|| world.clone());
@@ -73,12 +77,12 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
         let goals: Vec<_> = self.goals().into_iter().filter_map(keep).collect();
         let Some(from) = from else { return failures };
         let reaches =
-            |goal: &&End| self.regions.world.is_reachable(&self.regions.request(from.point, goal.point));
+            |goal: &&End| self.space.world.is_reachable(&self.space.request(from.point, goal.point));
         let (reached, cut_off): (Vec<_>, Vec<_>) = goals.iter().partition(reaches);
         if self.route.expect == Expect::Sealed {
-            // They are all one region, so one leak explains them all.
+            // They are all one component, so one leak explains them all.
             failures.extend(reached.first().map(|goal| {
-                with_names(leak::explain(self.subject, self.regions, &from, goal), "also reached", &reached)
+                with_names(leak::explain(self.subject, self.space, &from, goal), "also reached", &reached)
             }));
             return failures;
         }
@@ -86,12 +90,12 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         cut_off
             .into_iter()
-            .for_each(|goal| groups.entry(self.regions.at(goal.snapped)).or_default().push(goal));
+            .for_each(|goal| groups.entry(self.space.component_at(goal.snapped)).or_default().push(goal));
         let mut groups: Vec<_> = groups.into_values().collect();
         groups.sort_by_key(|group| &group[0].name);
         for (index, group) in groups.iter().enumerate() {
             let failure = match index < EXPLAINED {
-                true => lost::explain(self.subject, self.regions, [&from, group[0]], thinner),
+                true => lost::explain(self.subject, self.space, [&from, group[0]], thinner),
                 false => lost::bare([&from, group[0]]),
             };
             failures.push(with_names(failure, "cut off with it", group));
@@ -164,12 +168,12 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
             let failure = Failure::new(kind, format!("{what} {problem}"));
             failure.fact("name", name).fact("position", point(at)).mark(MarkKind::Place, name, &[at])
         };
-        if let Some(node) = buried::inside(self.subject, self.regions.world, at) {
+        if let Some(node) = buried::inside(self.subject, self.space.world, at) {
             return Err(failure("inside_geometry", format!("lies inside {node}; move it out"))
                 .fact("node", node)
                 .into());
         }
-        let snapped = self.regions.snapped(at).map_err(|status| match status {
+        let snapped = self.space.snapped(at).map_err(|status| match status {
             Status::OutOfBounds => {
                 let [min, max] = self.subject.map.bounds().map(position);
                 failure("out_of_bounds", format!("lies outside the map, which reaches from {min} to {max}"))
@@ -181,14 +185,14 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
 
     fn too_long(&self, from: &End, to: &End) -> Option<Failure> {
         let limit = self.route.max_length?;
-        let (path, length) = self.regions.path(&self.regions.request(from.point, to.point));
+        let (path, length) = self.space.path(&self.space.request(from.point, to.point));
         (length > limit).then(|| {
             let message = format!(
                 "the way from {} to {} is {length:.2} m, over the limit of {limit} m",
                 from.name, to.name
             );
             let failure = Failure::new("too_long", message).fact("length", number(length));
-            leak::with_way(failure, self.regions.world, &path, MarkKind::Place)
+            leak::with_way(failure, self.space.world, &path, MarkKind::Place)
         })
     }
 }

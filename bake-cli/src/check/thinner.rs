@@ -1,12 +1,11 @@
 //! Finds the largest radius at which a lost route still exists, by baking for thinner agents.
 
-use navbake_runtime::internals::directory_of;
 use navbake_runtime::{AgentId, Map};
 use rustc_hash::FxHashMap;
 
-use super::regions::Regions;
 use super::{Subject, states};
 use crate::bake::{AgentSpec, Progress, bake};
+use crate::survey::{AgentSpace, layout_of};
 
 pub struct Thinner<'a> {
     subject: &'a Subject<'a>,
@@ -20,14 +19,14 @@ impl<'a> Thinner<'a> {
     }
 
     /// The radius in metres and its path. `None` if even a point would not pass.
-    pub fn largest(&mut self, regions: Regions, ends: [[f32; 3]; 2]) -> Option<(f32, Vec<[f32; 3]>)> {
-        let spec = self.subject.config.settings.bake.agents.get(regions.agent.index())?;
-        let radii = radii_below(spec.radius, regions.space.layout.voxel_size);
+    pub fn largest(&mut self, space: AgentSpace, ends: [[f32; 3]; 2]) -> Option<(f32, Vec<[f32; 3]>)> {
+        let spec = self.subject.config.settings.bake.agents.get(space.agent.index())?;
+        let radii = radii_below(spec.radius, space.layout.voxel_size);
         let (mut best, mut untried) = (None, &radii[..]);
         while !untried.is_empty() {
             // Radius 0 first: most often that fails too, and settles it.
             let middle = if best.is_none() { 0 } else { untried.len() / 2 };
-            match self.path(regions, spec.clone().radius(untried[middle]), ends) {
+            match self.path(space, spec.clone().radius(untried[middle]), ends) {
                 Some(path) => (best, untried) = (Some((untried[middle], path)), &untried[middle + 1..]),
                 None => untried = &untried[..middle],
             }
@@ -37,17 +36,15 @@ impl<'a> Thinner<'a> {
 
     fn path(
         &mut self,
-        regions: Regions,
+        space: AgentSpace,
         spec: AgentSpec,
         [from, to]: [[f32; 3]; 2],
     ) -> Option<Vec<[f32; 3]>> {
         let subject = self.subject;
-        let map = self
-            .maps
-            .entry((regions.agent, spec.radius.to_bits()))
-            .or_insert_with(|| bake_for(subject, spec));
-        let world = states::alike(map.as_ref()?, regions.world)?;
-        let thin = Regions::new(&world, AgentId::default());
+        let map =
+            self.maps.entry((space.agent, spec.radius.to_bits())).or_insert_with(|| bake_for(subject, spec));
+        let world = states::alike(map.as_ref()?, space.world)?;
+        let thin = AgentSpace::new(&world, AgentId::default());
         Some(thin.path(&thin.request(from, to)).0).filter(|path| !path.is_empty())
     }
 }
@@ -62,7 +59,7 @@ fn radii_below(radius: f32, voxel_size: f64) -> Vec<f32> {
 }
 
 fn bake_for(subject: &Subject, agent: AgentSpec) -> Option<Map> {
-    let layout = directory_of(subject.map).layout;
+    let layout = layout_of(subject.map);
     let mut options = subject.config.settings.bake.clone();
     options.agents = vec![agent];
     if subject.scene().is_some() {

@@ -8,7 +8,6 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use indicatif::{DecimalBytes, HumanCount};
 use navbake_runtime::Map;
-use navbake_runtime::internals::solid_voxels_of;
 use serde_json::{Value, json};
 
 use super::scene_flags::SceneFlags;
@@ -18,6 +17,7 @@ use crate::check::narrow_doors;
 use crate::config::{Config, DEFAULT_PATH, Settings, on_threads, refusal};
 use crate::import::read_level;
 use crate::output::{Kind, ensure_replaceable, is_same_file, update_map};
+use crate::survey::solid_voxels_of;
 use crate::text::{agent_text, corners, count, number, printable};
 
 #[derive(clap::Args)]

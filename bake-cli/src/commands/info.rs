@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
-use navbake_runtime::internals::solid_voxels_of;
 use navbake_runtime::{BakedObstacle, LoadError, Map, ObstacleKind};
 use serde_json::{Value, json};
 
@@ -13,6 +12,7 @@ use super::{Output, Verdict, info_scene};
 use crate::import::read_level;
 use crate::session::answers;
 use crate::session::lookup::{obstacle_name, open_map, sector_name};
+use crate::survey::solid_voxels_of;
 use crate::text::{agent_text, corners, number, point, point_text, printable};
 
 #[derive(clap::Args)]

@@ -4,7 +4,6 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use navbake_runtime::internals::directory_of;
 
 use super::scene_flags::SceneFlags;
 use super::{Output, Verdict, tell};
@@ -14,6 +13,7 @@ use crate::config::template::{self, Sample};
 use crate::config::{Config, DEFAULT_PATH, Settings, command_for};
 use crate::import::{Level, read_level};
 use crate::output::{create, is_same_file};
+use crate::survey::layout_of;
 use crate::text::{count, printable};
 
 #[derive(clap::Args)]
@@ -70,7 +70,7 @@ fn sample(scene: &Path, config: &Path, settings: &Settings, earlier: &[Sample]) 
     Ok(Sample {
         map_path: if is_taken { format!("{scene_path}.navmap") } else { beside },
         scene_path,
-        voxel_size: matches!(level, Level::Scene(_)).then(|| directory_of(&baked.map).layout.voxel_size),
+        voxel_size: matches!(level, Level::Scene(_)).then(|| layout_of(&baked.map).voxel_size),
         rules: template::first_rules(&baked.map),
     })
 }

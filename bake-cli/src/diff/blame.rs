@@ -4,7 +4,7 @@ use navbake_core::grid::Span;
 
 use super::{Cause, NEW, OLD};
 use crate::check::changes::{Corners, NodeChange, diagonal, distance_to};
-use crate::check::regions::{Regions, samples};
+use crate::survey::{AgentSpace, samples};
 
 /// Nodes up to this many metres farther from the spot than the nearest one share the blame.
 const SHARED: f32 = 0.3;
@@ -16,11 +16,11 @@ pub fn for_way(
     side: usize,
     path: &[[f32; 3]],
     spot: [f32; 3],
-    other: Regions,
+    other: AgentSpace,
 ) -> Vec<Cause> {
-    let layout = other.space.layout;
+    let layout = other.layout;
     // Only where the way is really blocked, so that a chair moved beside it is not blamed.
-    let blocked = samples(path, layout.voxel_size as f32).filter(|&at| other.at(at).is_none());
+    let blocked = samples(path, layout.voxel_size as f32).filter(|&at| other.component_at(at).is_none());
     let blocked: Vec<_> = blocked.chain([spot]).map(|at| layout.to_voxels(at).floor().as_ivec3()).collect();
     let is_on_way = |[min, max]: Corners| {
         let around = other.around(Span::around(layout.to_voxels(min), layout.to_voxels(max))).grown(1);

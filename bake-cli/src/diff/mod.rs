@@ -2,6 +2,7 @@
 
 mod blame;
 mod links;
+mod main_parts;
 mod reach;
 mod rooms;
 

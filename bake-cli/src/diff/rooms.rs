@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use navbake_core::cells::CellSource;
 use navbake_core::grid::{BLOCK_SHIFT, voxel_of};
-use navbake_core::tables::Layer;
+use navbake_core::tables::BakedLayer;
 use navbake_formats::records::NONE;
-use navbake_runtime::internals::{directory_of, tables_of};
 use navbake_runtime::{Map, Sector};
 
 use super::{Difference, NEW, OLD, blame};
 use crate::check::changes::NodeChange;
+use crate::survey::Stored;
 
 /// The room that stands for all open space. The lines that cut it into sectors mean nothing in play.
 pub const OUTSIDE: usize = 0;
@@ -102,14 +103,17 @@ fn is_outside(sector: &Sector) -> bool {
 /// For each sector of `from`, the sector of `to` that has most of its space. Each box counts by its
 /// middle, so the maps may have different voxels.
 fn greatest_overlaps(from: &Map, to: &Map) -> Vec<Option<usize>> {
-    let (directory, layer) = (directory_of(from), Layer::new(&tables_of(from).rooms));
+    let stored = [from, to].map(Stored::new);
+    let [BakedLayer { directory, layer }, other] = stored.each_ref().map(Stored::rooms);
+    let other_sectors = to.sectors().len();
     let mut shares = vec![BTreeMap::<Option<usize>, u64>::new(); from.sectors().len()];
     for cell in (0..directory.cells.len()).filter_map(|index| directory.cell(&layer, index)) {
         for free in cell.boxes() {
             let sector = cell.piece(free.piece).map_or(NONE, |piece| piece.sector);
             if let Some(shares) = shares.get_mut(sector as usize) {
                 let middle = directory.layout.to_metres(free.span.centre());
-                *shares.entry(sector_at(to, middle)).or_default() += free.span.volume();
+                let there = sector_at(&other, middle).filter(|&sector| sector < other_sectors);
+                *shares.entry(there).or_default() += free.span.volume();
             }
         }
     }
@@ -117,11 +121,13 @@ fn greatest_overlaps(from: &Map, to: &Map) -> Vec<Option<usize>> {
 }
 
 /// As baked, whatever prop stands there.
-fn sector_at(map: &Map, point: [f32; 3]) -> Option<usize> {
-    let directory = directory_of(map);
-    let voxel = voxel_of(Some(directory.layout.to_voxels(point)).filter(|&at| directory.layout.holds(at))?);
-    let cell =
-        directory.cell(&Layer::new(&tables_of(map).rooms), directory.index_of(voxel >> BLOCK_SHIFT)?)?;
+fn sector_at(rooms: &BakedLayer, point: [f32; 3]) -> Option<usize> {
+    let layout = rooms.directory.layout;
+    let point = layout.to_voxels(point);
+    if !layout.holds(point) {
+        return None;
+    }
+    let voxel = voxel_of(point);
+    let cell = rooms.cell_at(voxel >> BLOCK_SHIFT)?;
     Some(cell.piece(cell.box_at(voxel)?.piece)?.sector as usize)
-        .filter(|&sector| sector < map.sectors().len())
 }

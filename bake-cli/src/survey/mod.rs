@@ -1,5 +1,9 @@
-//! What the commands ask of maps and worlds beyond what a game does.
+//! What check, diff and view ask of maps and worlds, on top of the runtime's public API.
 
 mod doors;
+mod space;
+mod stored;
 
 pub use doors::{of_kind, open_every_door};
+pub use space::{AgentSpace, samples, span_of, window};
+pub use stored::{Stored, layout_of, solid_voxels_of};

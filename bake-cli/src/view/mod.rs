@@ -14,13 +14,13 @@ use std::path::Path;
 
 use navbake_core::grid::{BLOCK_SHIFT, Span};
 use navbake_runtime::World;
-use navbake_runtime::internals::directory_of;
 
 use picture::{Agents, Picture};
 pub use picture::{Field, Mark, MarkKind, Overlays, Route, Track, ViewOptions};
 pub use tracks::read_tracks;
 
 use crate::output::{self, replace};
+use crate::survey::layout_of;
 
 /// What kind of file to write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,7 +72,7 @@ pub fn write_report(path: &Path, level: &Path, world: &World, marks: &[Mark]) ->
 
 /// Outlines the blocks that a changed node touches too: those are what a rebake voxelizes again.
 fn with_changed_blocks(mut mark: Mark, world: &World) -> Mark {
-    let layout = directory_of(world.map()).layout;
+    let layout = layout_of(world.map());
     let blocks = mark.boxes.iter().filter(|_| mark.kind == MarkKind::Changed).map(|&[min, max]| {
         let voxels = Span::around(layout.to_voxels(min) + 0.5, layout.to_voxels(max) - 0.5);
         layout.span_to_metres(voxels.blocks().scaled(BLOCK_SHIFT))

@@ -17,6 +17,7 @@ mod doors;
 mod files;
 mod holes;
 mod hostile;
+mod inspection;
 mod paths;
 mod pitfalls;
 mod pitfalls_in_play;

@@ -1,11 +1,13 @@
 //! Where things are: voxels, bricks, blocks and regions, and the two forms of a block's voxels.
 
 mod bricks;
+mod cover;
 mod layout;
 mod rows;
 mod span;
 
 pub use bricks::{Bricks, OwnedBricks, add_brick};
+pub use cover::cover;
 pub use layout::{
     BLOCK, BLOCK_SHIFT, BlockId, Layout, MARGIN, MAX_COORDINATE, MAX_REGIONS, REGION_BLOCKS, REGION_SHIFT,
     VOXEL_SIZES, voxel_of, voxel_of_near,

@@ -42,16 +42,6 @@ pub fn tables_of(map: &Map) -> &MapTables {
     map.tables()
 }
 
-/// The number of voxels that the static geometry touches.
-pub fn solid_voxels_of(map: &Map) -> u64 {
-    map.tables().scene.settings[0].solid_voxels
-}
-
-/// The grid of a map.
-pub fn directory_of(map: &Map) -> Directory<'_> {
-    map.directory()
-}
-
 impl Map {
     /// The version of the file format that the map was stored in.
     pub fn format_version(&self) -> u32 {

@@ -46,7 +46,7 @@ impl World {
     }
 
     /// `None` unless a hole covers the voxel.
-    fn sector_of_hole(&self, voxel: IVec3) -> Option<u32> {
+    pub(crate) fn sector_of_hole(&self, voxel: IVec3) -> Option<u32> {
         if !self.solids().holes(voxel >> BLOCK_SHIFT)?.get(voxel) {
             return None;
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::IVec3;
-use navbake_core::grid::{Bricks, Layout, OwnedBricks, Rows};
+use navbake_core::grid::{Bricks, Layout, OwnedBricks, Rows, Span};
 use navbake_core::kernels::SolidSource;
 use navbake_core::tables::Directory;
 use navbake_formats::records::{Gate, StampOwner};
@@ -155,6 +155,19 @@ impl<'a> Solids<'a> {
     /// The voxels of a block that holes cover, if any do.
     pub fn holes(&self, block: IVec3) -> Option<Rows> {
         self.shapes(block)?.all_holes()
+    }
+
+    /// Those of some blocks in which something was added or carved, in a fixed order.
+    pub fn blocks_with_shapes(&self, blocks: Span) -> Vec<IVec3> {
+        let Some(placed) = self.placed.map(|placed| &placed.blocks) else { return Vec::new() };
+        // Go through whichever is shorter.
+        let mut found: Vec<IVec3> = if blocks.volume() < placed.len() as u64 {
+            blocks.points().filter(|block| placed.contains_key(block)).collect()
+        } else {
+            placed.keys().copied().filter(|&block| blocks.contains(block)).collect()
+        };
+        found.sort_unstable_by_key(IVec3::to_array);
+        found
     }
 
     #[inline]

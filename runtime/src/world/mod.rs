@@ -167,18 +167,3 @@ impl fmt::Debug for World {
             .finish_non_exhaustive()
     }
 }
-
-/// The solids of a world as they are now.
-pub fn solids_of(world: &World) -> Solids<'_> {
-    world.solids()
-}
-
-/// An agent's free space in a world as it is now.
-pub fn space_of(world: &World, agent: AgentId) -> Option<OpenSpace<'_>> {
-    world.space(agent)
-}
-
-/// Which pieces of that space reach each other. The agent must be one of the map's.
-pub fn components_of(world: &World, agent: AgentId) -> &Components {
-    world.components(agent, false)
-}

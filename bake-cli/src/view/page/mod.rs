@@ -110,9 +110,9 @@ fn colours() -> Value {
     })
 }
 
-fn agent(FreeSpace { name, radius, walks, regions, faces }: &FreeSpace) -> Result<Value> {
+fn agent(FreeSpace { name, radius, walks, components, faces }: &FreeSpace) -> Result<Value> {
     Ok(
-        json!({ "name": name, "radius": radius, "walks": walks, "regions": regions, "faces": pack::faces(faces)? }),
+        json!({ "name": name, "radius": radius, "walks": walks, "regions": components, "faces": pack::faces(faces)? }),
     )
 }
 

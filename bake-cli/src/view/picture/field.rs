@@ -1,12 +1,11 @@
 //! A distance field, sampled over an agent's free space and sorted into bands.
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use glam::IVec3;
 use navbake_core::grid::Span;
-use navbake_runtime::internals::space_of;
 use navbake_runtime::{AgentId, World};
 
-use super::free_space::{live_cells, walks};
+use crate::survey::AgentSpace;
 use crate::view::voxels::Point;
 use crate::view::voxels::{Face, Frame, Labelled, faces, footing};
 
@@ -29,16 +28,16 @@ impl Field {
     /// Bands are numbered from 1, the nearest.
     pub const BANDS: u32 = 24;
 
-    /// `distances` answers for each point, with `None` where the field does not reach.
+    /// The agent must be one of the map's. `distances` answers for each point, with `None` where the field does not reach.
     pub fn sample(
         world: &World,
         agent: AgentId,
         distances: impl FnOnce(&[Point]) -> anyhow::Result<Vec<Option<f32>>>,
     ) -> anyhow::Result<Self> {
-        let (space, walks) = (space_of(world, agent).context("there is no such agent")?, walks(world, agent));
-        let cells = live_cells(&space);
-        let boxes = cells.iter().flat_map(|cell| cell.boxes().filter(|free| space.is_open(cell, free.piece)));
-        let boxes: Vec<_> = boxes.map(|free| Labelled { span: free.span, label: 1 }).collect();
+        let space = AgentSpace::new(world, agent);
+        let walks = space.walks;
+        let boxes = space.parts().flat_map(|part| space.spans(&part));
+        let boxes: Vec<_> = boxes.map(|span| Labelled { span, label: 1 }).collect();
         let boxes = if walks { footing(&boxes).collect() } else { boxes };
         let spans = dice(&boxes.iter().map(|it| it.span).collect::<Vec<_>>());
         let points: Vec<_> = spans.iter().map(|span| space.layout.to_metres(span.centre())).collect();

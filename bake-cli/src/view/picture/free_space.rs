@@ -1,30 +1,29 @@
-//! An agent's free space, split into the regions that it cannot leave without opening a door.
+//! An agent's free space, split into the components that it cannot leave without opening a door.
 
-use navbake_core::cells::{CellView, PieceId};
-use navbake_core::grid::voxel_of;
-use navbake_core::sets::DisjointSets;
-use navbake_formats::records::NONE;
-use navbake_runtime::internals::{Filter, OpenPiece, Opens, Space, space_of};
-use navbake_runtime::{AgentId, World};
+use navbake_core::grid::{BLOCK_SHIFT, Span};
+use navbake_runtime::{Agent, ComponentId, FreePart, World};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::view::voxels::Point;
-use crate::view::voxels::{Face, Frame, Labelled, faces, footing};
+use crate::survey::AgentSpace;
+use crate::view::voxels::{Face, Frame, Labelled, Point, faces, footing};
 
-/// Connected free space. Region `i` has the label `i + 1`.
+/// A marker counts for the component that comes within this many metres of it.
+const MARKER_RANGE: f32 = 2.0;
+
+/// Connected free space. Component `i` has the label `i + 1`.
 #[derive(Debug, Clone, Serialize)]
-pub struct Region {
-    /// Equal for regions that open doors would join.
+pub struct Component {
+    /// Equal for components that open doors would join.
     pub group: u32,
     /// In cubic metres.
     pub volume: f32,
-    /// A point in its largest box.
+    /// A point well inside it.
     pub inside: Point,
 }
 
-/// How a region relates to the main one.
+/// How a component relates to the main one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
     Free,
@@ -37,56 +36,56 @@ pub struct FreeSpace {
     pub radius: f32,
     /// If so, its faces are the floors that it can stand on.
     pub walks: bool,
-    /// The main region comes first.
-    pub regions: Vec<Region>,
+    /// The main one comes first.
+    pub components: Vec<Component>,
     pub faces: Vec<Face>,
 }
 
+type Labels = FxHashMap<ComponentId, u32>;
+
 impl FreeSpace {
-    pub fn new(world: &World, agent: AgentId, frame: &Frame) -> Option<Self> {
-        let (space, info) = (space_of(world, agent)?, world.map().agents().nth(agent.index())?);
-        let cells = live_cells(&space);
-        let (regions, labels) = find_regions(world, &space, &cells);
-        let walks = walks(world, agent);
-        let shown = cells.par_iter().filter(|cell| cell.place.span.overlaps(frame.crop));
-        let boxes = shown.flat_map_iter(|cell| {
-            let boxes = cell.boxes().filter_map(|free| {
-                Some(Labelled { span: free.span, label: *labels.get(&cell.piece_id(free.piece))? })
-            });
-            if walks { boxes.collect() } else { frame.fit(cell.place.span, boxes) }
-        });
-        let boxes: Vec<_> = boxes.collect();
-        let faces = if walks { frame.floors(footing(&boxes)) } else { faces(&boxes) };
-        Some(Self { name: info.name.into(), radius: info.radius, walks, regions, faces })
+    pub fn new(world: &World, agent: &Agent, frame: &Frame) -> Self {
+        let space = AgentSpace::new(world, agent.id);
+        let (components, labels) = ranked_components(&space);
+        let boxes = drawn_boxes(&space, &labels, frame);
+        let faces = if space.walks { frame.floors(footing(&boxes)) } else { faces(&boxes) };
+        Self { name: agent.name.into(), radius: agent.radius, walks: space.walks, components, faces }
     }
 
     pub fn access(&self, label: u32) -> Option<Access> {
         let index = label.checked_sub(1)? as usize;
-        Some(match self.regions.get(index)?.group == self.regions[0].group {
-            true if index == 0 => Access::Free,
-            true => Access::BehindDoors,
-            false => Access::CutOff,
+        let group = self.components.get(index)?.group;
+        Some(if index == 0 {
+            Access::Free
+        } else if group == self.components[0].group {
+            Access::BehindDoors
+        } else {
+            Access::CutOff
         })
     }
 }
 
-pub fn walks(world: &World, agent: AgentId) -> bool {
-    world.map().agents().any(|it| it.id == agent && it.walker.is_some())
+/// A walker's are in voxels, and a flyer's in the frame's cubes.
+fn drawn_boxes(space: &AgentSpace, labels: &Labels, frame: &Frame) -> Vec<Labelled> {
+    // Whole blocks, since cutting a walker's boxes at the crop would give them false undersides.
+    let parts = space.parts_in(frame.crop.blocks().scaled(BLOCK_SHIFT));
+    let parts = parts.filter_map(|part| {
+        let blocks = space.spans(&part).next()?.blocks();
+        Some((blocks, *labels.get(&part.component)?, part))
+    });
+    let parts: Vec<_> = parts.collect();
+    // The parts of one block come one after another, and the frame coarsens them together.
+    let by_block = parts.par_chunk_by(|a, b| a.0 == b.0).flat_map_iter(|parts| {
+        let boxes = parts
+            .iter()
+            .flat_map(|(_, label, part)| space.spans(part).map(|span| Labelled { span, label: *label }));
+        let within: Span = parts[0].0.scaled(BLOCK_SHIFT);
+        if space.walks { boxes.collect() } else { frame.fit(within, boxes) }
+    });
+    by_block.collect()
 }
 
-/// Every cell as it is now. Only where the world has changed can a baked cell have split.
-pub fn live_cells<'a>(space: &Space<'a>) -> Vec<CellView<'a>> {
-    let mut cells = Vec::new();
-    for baked in (0..space.directory.cells.len()).filter_map(|index| space.directory.place(index)) {
-        match space.patches.page(baked.id) {
-            Some(_) => cells.extend(space.cells_in(baked.span)),
-            None => cells.extend(space.cell(baked.id)),
-        }
-    }
-    cells
-}
-
-/// What makes a region the main one, most telling first.
+/// What makes a component the main one, most telling first.
 #[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Weight {
     markers: usize,
@@ -94,62 +93,61 @@ struct Weight {
     voxels: u64,
 }
 
-/// The regions, and the label of each piece. A region that lies wholly in pockets is left out.
-fn find_regions(world: &World, space: &Space, cells: &[CellView]) -> (Vec<Region>, FxHashMap<PieceId, u32>) {
-    let pieces = cells.iter().flat_map(|cell| cell.pieces().map(|(index, _)| cell.piece_id(index)));
-    let pieces = Vec::from_iter(pieces).into_iter();
-    let numbers: FxHashMap<PieceId, u32> = pieces.clone().zip(0..).collect();
-    let mut now = join(space, pieces.clone(), &numbers);
-    let mut opened = join(&space.filtered(Filter::opening(Opens::All)), pieces.clone(), &numbers);
-    let open: Vec<_> =
-        pieces.filter_map(|id| Some((now.root(numbers[&id]), space.open_piece(id)?))).collect();
-    let marked = world.map().markers().filter_map(|marker| {
-        let at = world.nearest_free(space.agent, marker.position, 2.0)?;
-        Some(now.root(*numbers.get(&space.box_at(voxel_of(space.layout.to_voxels(at)))?.0.id)?))
-    });
-    let marked: Vec<u32> = marked.collect();
-    let mut members: FxHashMap<u32, Vec<OpenPiece>> = FxHashMap::default();
-    open.iter().for_each(|&(root, piece)| members.entry(root).or_default().push(piece));
-    members.retain(|_, pieces| pieces.iter().any(|it| it.piece.sector != NONE));
-    let outdoors: Vec<bool> = world.map().sectors().map(|sector| sector.outdoors).collect();
-    let mut ranked: Vec<_> = members.iter().map(|(&root, pieces)| (weigh(pieces, &outdoors), root)).collect();
-    for (weight, root) in &mut ranked {
-        weight.markers = marked.iter().filter(|marked| *marked == root).count();
-    }
-    ranked.sort_unstable_by(|a, b| b.cmp(a));
-    let labels =
-        (1..).zip(&ranked).flat_map(|(label, it)| members[&it.1].iter().map(move |it| (it.id, label)));
-    let regions = ranked.iter().map(|&(weight, root)| Region {
-        group: opened.root(root),
-        volume: (weight.voxels as f64 * space.layout.voxel_size.powi(3)) as f32,
-        inside: inside(space, &members[&root]),
-    });
-    (regions.collect(), labels.collect())
+/// What is known of a component so far. Parts go by their place in the list of all parts.
+#[derive(Default)]
+struct Tally {
+    weight: Weight,
+    first_part: usize,
+    largest_part: usize,
+    has_sector: bool,
 }
 
-fn join(
-    space: &Space,
-    pieces: impl Iterator<Item = PieceId>,
-    numbers: &FxHashMap<PieceId, u32>,
-) -> DisjointSets {
-    let mut sets = DisjointSets::new(numbers.len());
-    for piece in pieces.filter_map(|id| space.open_piece(id)) {
-        for &other in space.neighbours(&piece).filter_map(|(_, other)| numbers.get(&other.id)) {
-            sets.join(numbers[&piece.id], other);
+/// The components, the main one first, and their labels. One that lies wholly in pockets is left out.
+fn ranked_components(space: &AgentSpace) -> (Vec<Component>, Labels) {
+    let parts = space.measured_parts();
+    let mut ranked: Vec<_> =
+        tallies(space, &parts).into_iter().filter(|(_, tally)| tally.has_sector).collect();
+    ranked.sort_unstable_by_key(|(_, tally)| std::cmp::Reverse((tally.weight, tally.first_part)));
+
+    let mut groups = FxHashMap::default();
+    for (number, (part, _)) in (0..).zip(&parts) {
+        groups.entry(part.component_through_doors).or_insert(number);
+    }
+    let components = ranked.iter().map(|(_, tally)| {
+        let (largest, _) = &parts[tally.largest_part];
+        Component {
+            group: groups[&largest.component_through_doors],
+            volume: (tally.weight.voxels as f64 * space.layout.voxel_size.powi(3)) as f32,
+            inside: space.point_in(largest).unwrap_or_default(),
+        }
+    });
+    (components.collect(), ranked.iter().map(|&(id, _)| id).zip(1..).collect())
+}
+
+fn tallies(space: &AgentSpace, parts: &[(FreePart, u64)]) -> FxHashMap<ComponentId, Tally> {
+    let map = space.world.map();
+    let outdoors: Vec<bool> = map.sectors().map(|sector| sector.outdoors).collect();
+    let mut tallies = FxHashMap::default();
+    for (index, (part, voxels)) in parts.iter().enumerate() {
+        let new = Tally { first_part: index, largest_part: index, ..Tally::default() };
+        let tally = tallies.entry(part.component).or_insert(new);
+        tally.weight.voxels += voxels;
+        if *voxels >= parts[tally.largest_part].1 {
+            tally.largest_part = index;
+        }
+        if let Some(sector) = part.sector {
+            tally.has_sector = true;
+            if outdoors.get(sector.index()) == Some(&false) {
+                tally.weight.indoor_voxels += voxels;
+            }
         }
     }
-    sets
-}
-
-fn weigh(pieces: &[OpenPiece], outdoors: &[bool]) -> Weight {
-    let voxels = |it: &OpenPiece| u64::from(it.piece.voxels);
-    let indoors = pieces.iter().filter(|it| outdoors.get(it.piece.sector as usize) == Some(&false));
-    Weight { markers: 0, indoor_voxels: indoors.map(voxels).sum(), voxels: pieces.iter().map(voxels).sum() }
-}
-
-fn inside(space: &Space, pieces: &[OpenPiece]) -> Point {
-    let largest = pieces.iter().max_by_key(|it| it.piece.voxels);
-    let boxes = largest.into_iter().flat_map(|it| it.cell.boxes().filter(|free| free.piece == it.id.index));
-    let largest = boxes.max_by_key(|free| free.span.volume()).unwrap_or_default();
-    space.layout.to_metres(largest.span.centre())
+    for marker in map.markers() {
+        if let Some(at) = space.world.nearest_free(space.agent, marker.position, MARKER_RANGE)
+            && let Some(tally) = space.component_at(at).and_then(|id| tallies.get_mut(&id))
+        {
+            tally.weight.markers += 1;
+        }
+    }
+    tallies
 }

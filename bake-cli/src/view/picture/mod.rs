@@ -12,7 +12,7 @@ pub mod things;
 use anyhow::ensure;
 use glam::IVec3;
 use navbake_core::grid::Span;
-use navbake_runtime::internals::{directory_of, tables_of};
+use navbake_core::tables::BakedLayer;
 use navbake_runtime::{Map, World};
 use serde::Serialize;
 
@@ -24,6 +24,7 @@ pub use self::overlays::{Mark, MarkKind, Overlays, Route, Track};
 use self::palette::Colour;
 use self::rooms::{OUTSIDE, SOLID, room_faces};
 use self::things::{Thing, things};
+use crate::survey::{Stored, layout_of};
 use crate::text::point_text;
 use crate::view::voxels::{Face, Frame, Point};
 
@@ -81,7 +82,7 @@ impl<'a> Picture<'a> {
         let wanted = |index| agents == Agents::All || options.agent == Some(index);
         let agents = map.agents().filter(|agent| wanted(agent.id.index()));
         Ok(Self {
-            spaces: agents.filter_map(|agent| FreeSpace::new(world, agent.id, &frame)).collect(),
+            spaces: agents.map(|agent| FreeSpace::new(world, &agent, &frame)).collect(),
             things: things(world, &frame, &overlays.names),
             height: options.height.or(floors::main_cut(&storeys)).unwrap_or(middle),
             notes: notes(&frame, crop),
@@ -99,7 +100,7 @@ impl<'a> Picture<'a> {
 
 /// The voxels of the map that lie in the wanted bounds.
 fn crop(map: &Map, wanted: Option<[Point; 2]>) -> anyhow::Result<Span> {
-    let layout = directory_of(map).layout;
+    let layout = layout_of(map);
     let Some([min, max]) = wanted.map(|corners| corners.map(|corner| layout.to_voxels(corner))) else {
         return Ok(layout.bounds);
     };
@@ -113,7 +114,7 @@ fn crop(map: &Map, wanted: Option<[Point; 2]>) -> anyhow::Result<Span> {
 
 /// Coarsens, and at last crops, until there are few enough faces.
 fn fit_rooms(world: &World, crop: Span, max_faces: usize) -> (Frame, Vec<Face>) {
-    let mut frame = Frame { voxel_size: directory_of(world.map()).layout.voxel_size, crop, shift: 0 };
+    let mut frame = Frame { voxel_size: layout_of(world.map()).voxel_size, crop, shift: 0 };
     // A box makes about two faces, and each halving leaves a quarter. This skips the hopeless tries.
     let boxes = boxes_in(world.map(), crop);
     while frame.shift < Frame::MAX_SHIFT && boxes >> (2 * frame.shift) > max_faces {
@@ -134,7 +135,8 @@ fn fit_rooms(world: &World, crop: Span, max_faces: usize) -> (Frame, Vec<Face>) 
 }
 
 fn boxes_in(map: &Map, crop: Span) -> usize {
-    let (directory, rooms) = (directory_of(map), navbake_core::tables::Layer::new(&tables_of(map).rooms));
+    let stored = Stored::new(map);
+    let BakedLayer { directory, layer: rooms } = stored.rooms();
     let cells = (0..directory.cells.len()).filter_map(|index| directory.cell(&rooms, index));
     cells.filter(|cell| cell.place.span.overlaps(crop)).map(|cell| cell.boxes().count()).sum()
 }

@@ -1,14 +1,15 @@
 //! The static geometry and the sectors, as one layer of labels.
 
 use glam::IVec3;
-use navbake_core::grid::{BLOCK_SHIFT, Span};
-use navbake_core::tables::Layer;
+use navbake_core::grid::{BLOCK_SHIFT, Layout, Rows, Span, cover};
+use navbake_core::tables::BakedLayer;
 use navbake_formats::records::NONE;
 use navbake_runtime::World;
-use navbake_runtime::internals::{Owner, directory_of, solids_of, tables_of};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use crate::view::voxels::{Face, Frame, Labelled, NOTHING, boxes_of, faces};
+use crate::survey::{Stored, span_of, window};
+use crate::view::voxels::{Face, Frame, Labelled, NOTHING, faces};
 
 /// The map stores the space between the solids, so they are what no box covers.
 pub const SOLID: u32 = NOTHING;
@@ -24,7 +25,10 @@ pub fn sector_of(label: u32) -> Option<usize> {
 }
 
 pub fn room_faces(world: &World, frame: &Frame) -> Vec<Face> {
-    let (directory, rooms) = (directory_of(world.map()), Layer::new(&tables_of(world.map()).rooms));
+    // The baked boxes come from the file, whose order settles the label of a coarsened cube.
+    let stored = Stored::new(world.map());
+    let BakedLayer { directory, layer: rooms } = stored.rooms();
+    let holes = holes(world, &stored.layout, frame);
     let sectors = world.map().sectors().len() as u32;
     let cells = (0..directory.cells.len()).into_par_iter().filter_map(|index| directory.cell(&rooms, index));
     let boxes = cells.filter(|cell| cell.place.span.overlaps(frame.crop)).flat_map_iter(|cell| {
@@ -32,7 +36,8 @@ pub fn room_faces(world: &World, frame: &Frame) -> Vec<Face> {
             let sector = cell.piece(free.piece).map_or(NONE, |piece| piece.sector);
             Labelled { span: free.span, label: if sector < sectors { FIRST_SECTOR + sector } else { POCKET } }
         });
-        frame.fit(cell.place.span, boxes.chain(holes(world, cell.place.origin >> BLOCK_SHIFT)))
+        let carved = holes.get(&cell.place.origin).into_iter().flatten().copied();
+        frame.fit(cell.place.span, boxes.chain(carved))
     });
     let mut boxes: Vec<_> = boxes.collect();
     let around = Span::new(IVec3::ZERO, frame.size()).shell();
@@ -43,27 +48,21 @@ pub fn room_faces(world: &World, frame: &Frame) -> Vec<Face> {
     faces
 }
 
-/// What was carved out of a block's static geometry.
-fn holes(world: &World, block: IVec3) -> Vec<Labelled> {
-    let solids = solids_of(world);
-    let Some(mut carved) = solids.holes(block) else { return Vec::new() };
-    let Some((_, baked)) =
-        solids.directory.stamps(block).find(|stamp| stamp.0 == navbake_formats::records::StampOwner::Static)
-    else {
-        return Vec::new();
-    };
-    carved &= &baked.to_rows();
-    solids.for_each(block, |owner, bricks| {
-        if owner == Owner::Static {
-            carved -= &bricks.to_rows();
+/// What was carved out of the static geometry, by the least voxel of each block.
+fn holes(world: &World, layout: &Layout, frame: &Frame) -> FxHashMap<IVec3, Vec<Labelled>> {
+    let shown = window(layout, frame.crop.blocks().scaled(BLOCK_SHIFT));
+    let mut carved = FxHashMap::<IVec3, Rows>::default();
+    for corners in world.sectors_in(shown).filter(|part| part.carved).flat_map(|part| part.boxes()) {
+        let span = span_of(layout, corners);
+        for origin in span.blocks().points().map(|block| block << BLOCK_SHIFT) {
+            carved.entry(origin).or_insert(Rows::EMPTY).fill(span.moved(-origin));
         }
-    });
-    let label = |span: Span| {
-        let sector = world.sector_at(solids.directory.layout.to_metres(span.centre()));
-        sector.map_or(POCKET, |sector| FIRST_SECTOR + sector.index() as u32)
+    }
+    let labelled = |span: Span| {
+        let sector = world.sector_at(layout.to_metres(span.centre()));
+        Labelled { span, label: sector.map_or(POCKET, |sector| FIRST_SECTOR + sector.index() as u32) }
     };
-    boxes_of(&carved, block << BLOCK_SHIFT)
-        .into_iter()
-        .map(|span| Labelled { span, label: label(span) })
-        .collect()
+    // Boxes one voxel high, so that a hole in a floor shows where one storey's sector ends.
+    let boxes = |origin, rows| cover(&rows, origin, 1).into_iter().map(labelled).collect();
+    carved.into_iter().map(|(origin, rows)| (origin, boxes(origin, rows))).collect()
 }

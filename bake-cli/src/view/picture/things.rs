@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use navbake_core::grid::BLOCK_SHIFT;
 use navbake_formats::records::Triangle;
-use navbake_runtime::internals::{Owner, directory_of, solids_of, space_of, tables_of};
-use navbake_runtime::{DoorState, ObstacleId, ObstacleKind, World};
+use navbake_runtime::internals::tables_of;
+use navbake_runtime::{BakedObstacle, DoorState, ObstacleId, ObstacleKind, World};
 use serde::Serialize;
 
+use crate::survey::{layout_of, span_of, window};
 use crate::view::voxels::Point;
-use crate::view::voxels::{Face, Frame, Labelled, boxes_of, faces};
+use crate::view::voxels::{Face, Frame, Labelled, faces};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -47,12 +48,16 @@ pub fn bounds_of(triangles: &[Triangle]) -> [Point; 2] {
     [corners.clone().fold(Vec3::MAX, Vec3::min).into(), corners.fold(Vec3::MIN, Vec3::max).into()]
 }
 
-/// The baked obstacles that have not left their places.
+/// Whether a baked obstacle is neither moved nor removed. An open door is in its place.
+fn is_in_place(world: &World, obstacle: &BakedObstacle) -> bool {
+    world.pose(obstacle.id) == Some(obstacle.pose)
+}
+
+/// The baked obstacles that are in their places.
 fn baked(world: &World) -> Vec<Thing> {
-    let (scene, gates) = (&tables_of(world.map()).scene, solids_of(world).obstacles);
-    let all = (0..).zip(world.map().obstacles().zip(scene.obstacles.iter()));
-    let things = all.filter_map(|(index, (info, record))| {
-        let is_open = world.door_state(info.id) == Some(DoorState::Open);
+    let scene = &tables_of(world.map()).scene;
+    let all = world.map().obstacles().zip(scene.obstacles.iter());
+    let things = all.filter(|(info, _)| is_in_place(world, info)).map(|(info, record)| {
         let kind = match info.kind {
             ObstacleKind::Door => Kind::Door,
             ObstacleKind::Window => Kind::Window,
@@ -62,40 +67,26 @@ fn baked(world: &World) -> Vec<Thing> {
             let is_finite = |triangle: &Triangle| triangle.as_flattened().iter().all(|at| at.is_finite());
             scene.triangles.run(run).iter().copied().filter(is_finite).collect()
         });
-        (is_open || gates.is_as_exported(index)).then(|| Thing {
-            name: info.name.into(),
-            kind,
-            poses,
-            is_open,
-        })
+        let is_open = world.door_state(info.id) == Some(DoorState::Open);
+        Thing { name: info.name.into(), kind, poses, is_open }
     });
     things.collect()
 }
 
 /// What was added or moved in play, as the voxels that it blocks.
 fn placed(world: &World, frame: &Frame) -> BTreeMap<ObstacleId, Vec<Triangle>> {
-    let (solids, layout) = (solids_of(world), directory_of(world.map()).layout);
+    let layout = layout_of(world.map());
     let mut boxes: BTreeMap<ObstacleId, Vec<Labelled>> = BTreeMap::new();
-    for block in changed_blocks(world, frame) {
-        solids.for_each(block, |owner, bricks| {
-            if let Owner::Added(id) = owner {
-                let spans = boxes_of(&bricks.to_rows(), block << BLOCK_SHIFT).into_iter();
-                boxes.entry(id).or_default().extend(spans.map(|span| Labelled { span, label: 1 }));
-            }
-        });
+    for part in world.solids_in(window(&layout, frame.crop.blocks().scaled(BLOCK_SHIFT))) {
+        let Some(id) = part.obstacle else { continue };
+        if !world.map().obstacle_info(id).is_some_and(|baked| is_in_place(world, &baked)) {
+            let labelled = part.boxes().map(|corners| Labelled { span: span_of(&layout, corners), label: 1 });
+            boxes.entry(id).or_default().extend(labelled);
+        }
     }
     let halves = |face: &Face| {
         let [a, b, c, d] = face.corners().map(|corner| layout.to_metres(corner.as_dvec3()));
         if face.labels[0] == 1 { [[a, b, c], [a, c, d]] } else { [[a, c, b], [a, d, c]] }
     };
     boxes.into_iter().map(|(id, boxes)| (id, faces(&boxes).iter().flat_map(halves).collect())).collect()
-}
-
-/// The blocks of every region in which some agent's free space has changed.
-fn changed_blocks(world: &World, frame: &Frame) -> Vec<glam::IVec3> {
-    let directory = directory_of(world.map());
-    let spaces: Vec<_> = world.map().agents().filter_map(|agent| space_of(world, agent.id)).collect();
-    let cells = (0..directory.cells.len()).filter_map(|index| directory.place(index));
-    let changed = cells.filter(|cell| spaces.iter().any(|space| space.patches.page(cell.id).is_some()));
-    changed.flat_map(|cell| cell.span.intersection(frame.crop).blocks().points()).collect()
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use navbake_cli::output::write_map;
-use navbake_runtime::internals::solid_voxels_of;
+use navbake_cli::survey::solid_voxels_of;
 use navbake_runtime::{
     AgentId, Area, Map, OpenOptions, PathRequest, PathfindingObstacle, Search, Status, World,
 };

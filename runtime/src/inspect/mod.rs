@@ -1,0 +1,13 @@
+//! Lists what is in a part of a world, for debug drawing.
+//!
+//! Each list is of *parts*, and a part works out its boxes only when asked. So a caller that wants only the
+//! obstacles, or only one sector, pays next to nothing for the rest.
+
+mod free_space;
+mod sectors;
+mod solids;
+mod window;
+
+pub use free_space::{ComponentId, FreePart};
+pub use sectors::SectorPart;
+pub use solids::SolidPart;

@@ -37,16 +37,23 @@ pub fn count(count: usize, noun: &str) -> String {
 
 /// What to add to "there is no such name": the nearest of `names`, or a few of them.
 pub fn suggestion<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    // About a slip in every other letter.
+    const LEAST_LIKENESS: f64 = 0.55;
+    const LISTED: usize = 8;
     let mut names: Vec<&str> = names.into_iter().collect();
     names.sort_unstable();
     let likeness =
         |name: &str| strsim::normalized_damerau_levenshtein(&wrong.to_lowercase(), &name.to_lowercase());
     match names.iter().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0)) {
         None => "there are none".into(),
-        Some((likeness, name)) if likeness >= 0.55 => format!("did you mean {name:?}?"),
+        Some((likeness, name)) if likeness >= LEAST_LIKENESS => format!("did you mean {name:?}?"),
         Some(_) => {
-            let listed: Vec<_> = names.iter().take(8).map(|name| format!("{name:?}")).collect();
-            format!("the choices are {}{}", listed.join(", "), if names.len() > 8 { " and more" } else { "" })
+            let listed: Vec<_> = names.iter().take(LISTED).map(|name| format!("{name:?}")).collect();
+            format!(
+                "the choices are {}{}",
+                listed.join(", "),
+                if names.len() > LISTED { " and more" } else { "" }
+            )
         }
     }
 }

@@ -6,10 +6,11 @@
 use navbake_core::grid::Span;
 use navbake_core::kernels::bounding_voxels;
 use navbake_core::sets::DisjointSets;
-use navbake_runtime::{AgentId, ComponentId, DoorState, ObstacleKind, World};
+use navbake_runtime::{AgentId, Change, ComponentId, DoorState, World};
 use rustc_hash::FxHashMap;
 
-use super::changes::{Corners, diagonal};
+use super::blocker::Blocker;
+use super::needed::only_needed;
 use super::{Subject, states};
 use crate::bake::{BakeOptions, NodeKind, Progress, SourceNode, bake};
 use crate::import::Level;
@@ -20,51 +21,6 @@ use crate::survey::AgentSpace;
 const REMEDIES: usize = 4;
 pub const BLOCKS: u64 = 6000;
 
-#[derive(Clone, PartialEq)]
-pub struct Blocker {
-    pub name: String,
-    /// `static`, `obstacle`, `closed door`, `open door` and so on.
-    pub kind: &'static str,
-    pub corners: Corners,
-    pub span: Span,
-    /// What happened to it since the map file was baked.
-    pub change: Option<&'static str>,
-}
-
-impl Blocker {
-    /// Less for likelier culprits: what has just changed, and then what is small. Any room can be left by
-    /// a window, so those come last.
-    pub fn rank(&self) -> (bool, bool, u32) {
-        let size = if self.kind == "closed door" { 0.0 } else { diagonal(self.corners) };
-        (self.change.is_none(), self.kind == "closed window", size.to_bits())
-    }
-
-    pub fn of(subject: &Subject, world: &World, node: &SourceNode) -> Option<Self> {
-        let map = subject.map;
-        let mut corners = super::changes::corners_of(map, node);
-        let kind = match node.kind {
-            NodeKind::Static => "static",
-            NodeKind::Obstacle => {
-                let found = map
-                    .obstacle_info(map.obstacle(node.name)?)
-                    .filter(|found| world.pose(found.id).is_some())?;
-                let is_open = world.door_state(found.id) == Some(DoorState::Open);
-                corners = if is_open { corners } else { found.bounds };
-                match (found.kind, is_open) {
-                    (ObstacleKind::Door, false) => "closed door",
-                    (ObstacleKind::Door, true) => "open door",
-                    (ObstacleKind::Window, false) => "closed window",
-                    (ObstacleKind::Window, true) => "open window",
-                    _ => "obstacle",
-                }
-            }
-            _ => return None,
-        };
-        let change = super::changes::of_node(subject.changes, node.key()).map(|change| change.verb);
-        Some(Self { name: node.name.to_owned(), kind, corners, span: node.span, change })
-    }
-}
-
 /// Pairs of components that become one.
 type Joins = Vec<[ComponentId; 2]>;
 
@@ -74,10 +30,14 @@ pub fn remedies(subject: &Subject, space: AgentSpace, ends: [ComponentId; 2]) ->
     let mut suspects: Vec<_> =
         suspects.filter_map(|node| Some((Blocker::of(subject, space.world, node)?, node))).collect();
     suspects.sort_by_key(|(blocker, _)| blocker.rank());
-    let (mut found, mut partial, mut blocks) = (Vec::new(), Vec::<(Blocker, Joins)>::new(), 0);
+    let mut found = Vec::new();
+    // The objects that join something when they are gone, but not the ends.
+    let mut partial = Vec::<(Blocker, Joins)>::new();
+    let mut blocks = 0;
     for (blocker, node) in suspects {
         let is_static = node.kind == NodeKind::Static;
         let is_spent = blocks > BLOCKS || found.len() >= REMEDIES;
+        // An obstacle is removed without a bake, so a few more of those are tried.
         if is_spent && (is_static || found.len() >= 2 * REMEDIES) {
             continue;
         }
@@ -129,14 +89,11 @@ fn is_between(space: AgentSpace, span: Span, ends: [ComponentId; 2]) -> bool {
 /// Those of several objects that are needed to connect the ends, if all of them do.
 fn together(partial: &[(Blocker, Joins)], ends: [ComponentId; 2]) -> Option<Vec<Blocker>> {
     let work = |set: &[&(Blocker, Joins)]| connects(set.iter().flat_map(|(_, joins)| joins), ends);
-    let mut needed = Some(Vec::from_iter(partial)).filter(|all| work(all))?;
-    for index in (0..needed.len()).rev() {
-        let tried = needed.remove(index);
-        if !work(&needed) {
-            needed.insert(index, tried);
-        }
+    let all = Vec::from_iter(partial);
+    if !work(&all) {
+        return None;
     }
-    Some(needed.into_iter().map(|(blocker, _)| blocker.clone()).collect())
+    Some(only_needed(all, work).into_iter().map(|(blocker, _)| blocker.clone()).collect())
 }
 
 fn connects<'a>(joins: impl Iterator<Item = &'a [ComponentId; 2]>, ends: [ComponentId; 2]) -> bool {
@@ -147,23 +104,28 @@ fn connects<'a>(joins: impl Iterator<Item = &'a [ComponentId; 2]>, ends: [Compon
     };
     let joins: Vec<_> = joins.map(|pair| pair.map(&mut number)).collect();
     let mut sets = DisjointSets::new(numbers.len().max(2));
-    joins.into_iter().for_each(|[a, b]| _ = sets.join(a, b));
-    sets.root(1) == 0
+    for [a, b] in joins {
+        sets.join(a, b);
+    }
+    sets.root(0) == sets.root(1)
 }
 
+/// Which components meet once these nodes are gone. `None` if that cannot be tried.
 fn joins_without(subject: &Subject, space: AgentSpace, nodes: &[&SourceNode]) -> Option<Joins> {
     let around = space.around(span_of(nodes));
     let (statics, obstacles): (Vec<_>, Vec<_>) =
         nodes.iter().copied().partition(|node| node.kind == NodeKind::Static);
-    let (mut world, agent) = match statics.is_empty() {
-        true => (space.world.clone(), space.agent),
-        false => (bake_without(subject, space, &statics, around)?, AgentId::default()),
+    let (mut world, agent) = if statics.is_empty() {
+        (space.world.clone(), space.agent)
+    } else {
+        (bake_without(subject, space, &statics, around)?, AgentId::default())
     };
     for node in obstacles {
         let id = world.map().obstacle(node.name)?;
         // A closed leaf is opened, as a player would, and so stands somewhere else.
         let is_closed = world.door_state(id) == Some(DoorState::Closed);
-        if is_closed { world.open(id) } else { world.remove(id) }.ok()?;
+        let change = if is_closed { Change::Open(id) } else { Change::Remove(id) };
+        world.apply([change]).ok()?;
     }
     let after = AgentSpace::new(&world, agent);
     // For each component of the changed world, the first old one that was found in it.

@@ -41,9 +41,12 @@ pub fn inside<'a>(subject: &'a Subject, world: &World, point: [f32; 3]) -> Optio
     };
     let mut nodes = around.into_iter().map(|(node, _)| node);
     let found = nodes.find(|node| {
-        triangles_of(node.kind, node.name).is_some_and(|mesh| match is_roomy {
-            true => winding(mesh, point.into()) > ENCLOSED && is_lone_object(subject, node),
-            false => buries(mesh, world, point.into()),
+        triangles_of(node.kind, node.name).is_some_and(|mesh| {
+            if is_roomy {
+                winding(mesh, point.into()) > ENCLOSED && is_lone_object(subject, node)
+            } else {
+                buries(mesh, world, point.into())
+            }
         })
     });
     found.map(|node| node.name)

@@ -49,6 +49,7 @@ pub fn nodes(old: &Map, new: &Map) -> Vec<NodeChange> {
             families.entry((node.kind, family_name(&node))).or_default()[side].push(node);
         }
     }
+    // A box is rounded outward to voxels, so a move alone can change its size by this much.
     let slack = 2.0 * old.voxel_size().max(new.voxel_size());
     let changes = families.into_values().flat_map(changed_pairs).filter_map(|[before, after]| {
         let SourceNode { name, kind, .. } = after.or(before)?;
@@ -94,7 +95,9 @@ fn changed_pairs(sides: [Vec<SourceNode<'_>>; 2]) -> Vec<[Option<SourceNode<'_>>
 /// Each of `others` accounts for one node of the same shape and place.
 fn without_twins<'a, 'b>(nodes: &'a [SourceNode<'b>], others: &[SourceNode]) -> Vec<&'a SourceNode<'b>> {
     let mut spare = BTreeMap::<u64, i32>::new();
-    others.iter().for_each(|other| *spare.entry(other.fingerprint).or_default() += 1);
+    for other in others {
+        *spare.entry(other.fingerprint).or_default() += 1;
+    }
     let is_alone = |node: &&SourceNode| {
         let count = spare.entry(node.fingerprint).or_default();
         *count -= 1;
@@ -112,8 +115,12 @@ pub fn of_node<'a>(changes: &'a [NodeChange], key: (NodeKind, &str)) -> Option<&
 }
 
 pub fn corners_of(map: &Map, node: &SourceNode) -> Corners {
-    let marker = (node.kind == NodeKind::Marker).then(|| map.marker(node.name)).flatten();
-    marker.map_or_else(|| layout_of(map).span_to_metres(node.span), |at| [at; 2])
+    if node.kind == NodeKind::Marker
+        && let Some(at) = map.marker(node.name)
+    {
+        return [at; 2];
+    }
+    layout_of(map).span_to_metres(node.span)
 }
 
 /// One line for each setting that differs, but for the agents and the bounds.
@@ -141,7 +148,9 @@ pub fn bounds(old: &Map, new: &Map) -> Option<String> {
 pub fn agents(old: &Map, new: &Map) -> Vec<(String, String)> {
     let mut pairs = BTreeMap::<_, [Option<String>; 2]>::new();
     for (side, map) in [old, new].into_iter().enumerate() {
-        map.agents().for_each(|agent| pairs.entry(agent.name).or_default()[side] = Some(agent_text(&agent)));
+        for agent in map.agents() {
+            pairs.entry(agent.name).or_default()[side] = Some(agent_text(&agent));
+        }
     }
     let described = pairs.into_iter().filter_map(|(name, pair)| match pair {
         [Some(old), Some(new)] => (old != new).then(|| (name, format!("changed from {old} to {new}"))),

@@ -59,14 +59,15 @@ fn text(out: &mut impl Write, report: &Report, colour: bool) -> io::Result<()> {
     for level in &report.levels {
         writeln!(out, "{}", printable(&level.scene.to_string_lossy()))?;
         for check in &level.checks {
-            match check.failures.is_empty() {
-                true => writeln!(out, "  {good}ok{good:#}    {}", printable(&check.name))?,
-                false => {
-                    let place = printable(&location(report, check));
-                    writeln!(out, "  {bad}FAIL{bad:#}  {} ({place})", printable(&check.name))?;
-                }
+            if check.failures.is_empty() {
+                writeln!(out, "  {good}ok{good:#}    {}", printable(&check.name))?;
+            } else {
+                let place = printable(&location(report, check));
+                writeln!(out, "  {bad}FAIL{bad:#}  {} ({place})", printable(&check.name))?;
             }
-            check.failures.iter().flat_map(lines).try_for_each(|line| writeln!(out, "        {line}"))?;
+            for line in check.failures.iter().flat_map(lines) {
+                writeln!(out, "        {line}")?;
+            }
         }
     }
     writeln!(out, "{}", summary(report))
@@ -76,7 +77,9 @@ fn json(report: &Report) -> Value {
     let failure = |failure: &Failure| {
         let mut value =
             json!({ "kind": failure.kind, "message": failure.message, "details": failure.details });
-        failure.facts.iter().for_each(|(key, fact)| value[key] = fact.clone());
+        for (key, fact) in &failure.facts {
+            value[key] = fact.clone();
+        }
         value
     };
     let check = |check: &Check| {
@@ -150,10 +153,8 @@ fn test_case<W: Write>(
     let Some(first) = check.failures.first() else { return case.write_empty().map(drop) };
     // Most readers show only one failure of a case, so that one holds them all.
     let all = check.failures.iter().flat_map(lines).collect::<Vec<_>>().join("\n");
-    let (tag, attributes) = (
-        if check.is_error() { "error" } else { "failure" },
-        [("type", first.kind.to_owned()), ("message", first.message.clone())],
-    );
+    let tag = if check.is_error() { "error" } else { "failure" };
+    let attributes = [("type", first.kind.to_owned()), ("message", first.message.clone())];
     let body =
         |xml: &mut _| element(xml, tag, &attributes).write_text_content(BytesText::new(&all)).map(drop);
     case.write_inner_content(body).map(drop)
@@ -169,12 +170,12 @@ fn github(out: &mut impl Write, report: &Report) -> io::Result<()> {
             let (line, title) = (level.line, property(&scene));
             writeln!(out, "::warning file={file},line={line},title={title}::{}", data(&printable(warning)))?;
         }
-        for (check, failure) in
-            level.checks.iter().flat_map(|check| check.failures.iter().map(move |one| (check, one)))
-        {
-            let (line, title) = (check.line, property(&format!("{scene}: {}", check.name)));
-            let message = data(&lines(failure).collect::<Vec<_>>().join("\n"));
-            writeln!(out, "::error file={file},line={line},title={title}::{message}")?;
+        for check in &level.checks {
+            let title = property(&format!("{scene}: {}", check.name));
+            for failure in &check.failures {
+                let message = data(&lines(failure).collect::<Vec<_>>().join("\n"));
+                writeln!(out, "::error file={file},line={},title={title}::{message}", check.line)?;
+            }
         }
     }
     writeln!(out, "{}", summary(report))
@@ -195,10 +196,14 @@ fn markdown(out: &mut impl Write, report: &Report) -> io::Result<()> {
             writeln!(out, "- **Failed:** {} ({})", literal(&check.name), literal(&location(report, check)))?;
             for failure in &check.failures {
                 writeln!(out, "  - {}", literal(&failure.message))?;
-                failure.details.iter().try_for_each(|detail| writeln!(out, "    - {}", literal(detail)))?;
+                for detail in &failure.details {
+                    writeln!(out, "    - {}", literal(detail))?;
+                }
             }
         }
-        level.warnings.iter().try_for_each(|warning| writeln!(out, "- **Warning:** {}", literal(warning)))?;
+        for warning in &level.warnings {
+            writeln!(out, "- **Warning:** {}", literal(warning))?;
+        }
     }
     Ok(())
 }
@@ -206,10 +211,14 @@ fn markdown(out: &mut impl Write, report: &Report) -> io::Result<()> {
 /// Text that Markdown shows as it is, even at the start of a list item.
 fn literal(text: &str) -> String {
     let text = printable(text.trim());
-    let first_word = text.find(|c: char| !c.is_ascii_digit());
-    let escaped = text.char_indices().flat_map(|(at, c)| {
-        let is_markup = "\\`*_[]<>&|~#$@!".contains(c) || Some(at) == first_word && "-+=.)".contains(c);
-        is_markup.then_some('\\').into_iter().chain([c])
-    });
-    escaped.collect()
+    // After nothing but digits, a few more marks would start a list.
+    let first_other = text.find(|c: char| !c.is_ascii_digit());
+    let mut escaped = String::new();
+    for (at, c) in text.char_indices() {
+        if "\\`*_[]<>&|~#$@!".contains(c) || Some(at) == first_other && "-+=.)".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
 }

@@ -75,7 +75,8 @@ fn unreadable(path: &Path, error: &LoadError) -> Failure {
 }
 
 fn stale(config: &LevelConfig, old: &Map, new: &Map, nodes: &[NodeChange]) -> Option<Failure> {
-    let (path, mut settings) = (&config.map, changes::settings(old, new));
+    let path = &config.map;
+    let mut settings = changes::settings(old, new);
     settings.extend(changes::agents(old, new).into_iter().map(|(name, how)| format!("agent {name} {how}")));
     if settings.is_empty() && !old.agents().eq(new.agents()) {
         settings.push("the order of the agents changed".into());

@@ -12,6 +12,13 @@ use crate::survey::{AgentSpace, samples};
 use crate::text::{number, point, position, some_of};
 use crate::view::MarkKind;
 
+/// The most changed nodes that a leak lists.
+const LISTED_CHANGES: usize = 5;
+/// The most sectors or corners of a path that are put in words. JSON has every corner.
+const LISTED_POINTS: usize = 20;
+/// A node within this many metres of a gap is beside it.
+const NEARBY: f32 = 0.5;
+
 /// Where a path passes from one sector into another.
 struct Crossing<'a> {
     sectors: [Sector<'a>; 2],
@@ -20,7 +27,8 @@ struct Crossing<'a> {
 }
 
 pub fn explain(subject: &Subject, space: AgentSpace, from: &End, to: &End) -> Failure {
-    let (world, (path, length)) = (space.world, space.path(&space.request(from.point, to.point)));
+    let world = space.world;
+    let (path, length) = space.path(&space.request(from.point, to.point));
     let crossings = crossings(world, &path);
     let exit = way_out(subject, &crossings);
     let at = exit.map(|exit| exit.at).or_else(|| tightest(world, &path)).unwrap_or(from.point);
@@ -40,7 +48,7 @@ pub fn explain(subject: &Subject, space: AgentSpace, from: &End, to: &End) -> Fa
         .changes
         .iter()
         .filter(|change| change.is_solid() && change.old.is_some_and(|old| is_by(old, at)));
-    failure.details.extend(changes.take(5).map(|change| format!("since the bake, {change}")));
+    failure.details.extend(changes.take(LISTED_CHANGES).map(|change| format!("since the bake, {change}")));
     with_way(failure.mark(MarkKind::Leak, "the leak", &[at]), world, &path, MarkKind::Leak)
 }
 
@@ -48,17 +56,17 @@ pub fn explain(subject: &Subject, space: AgentSpace, from: &End, to: &End) -> Fa
 pub fn with_way(mut failure: Failure, world: &World, path: &[[f32; 3]], kind: MarkKind) -> Failure {
     let crossings = crossings(world, path);
     if let Some(first) = crossings.first() {
-        let steps = crossings.iter().map(|Crossing { sectors: [_, next], door, .. }| match door {
+        let names = crossings.iter().map(|Crossing { sectors: [_, next], door, .. }| match door {
             Some(door) => format!("{} by {door}", next.name),
             None => next.name.to_owned(),
         });
-        let steps: Vec<_> = [first.sectors[0].name.to_owned()].into_iter().chain(steps).collect();
-        failure.details.push(format!("sectors: {}", some_of(&steps, 20)));
+        let names: Vec<_> = [first.sectors[0].name.to_owned()].into_iter().chain(names).collect();
+        failure.details.push(format!("sectors: {}", some_of(&names, LISTED_POINTS)));
     }
     let corners: Vec<_> = path.iter().copied().map(position).collect();
     let label = failure.message.clone();
     failure
-        .detail(format!("path: {}", some_of(&corners, 20)))
+        .detail(format!("path: {}", some_of(&corners, LISTED_POINTS)))
         .fact("path", path.iter().copied().map(point).collect::<Value>())
         .mark(kind, &label, path)
 }
@@ -69,7 +77,9 @@ fn crossings<'a>(world: &'a World, path: &[[f32; 3]]) -> Vec<Crossing<'a>> {
     let along: Vec<_> = along.filter_map(|at| Some((map.sector_info(world.sector_at(at)?)?, at))).collect();
     let changes = along.windows(2).filter(|pair| pair[0].0.id != pair[1].0.id);
     let crossings = changes.map(|pair| {
-        let (sectors, at) = ([pair[0].0, pair[1].0], Vec3::from(pair[0].1).midpoint(pair[1].1.into()));
+        let [(before, from), (after, to)] = [pair[0], pair[1]];
+        let sectors = [before, after];
+        let at = Vec3::from(from).midpoint(to.into());
         let openings =
             map.openings_of(sectors[0].id).filter(|opening| opening.sectors.contains(&sectors[1].id));
         let nearest = openings.min_by_key(|opening| {
@@ -98,17 +108,18 @@ fn way_out<'a>(subject: &Subject, crossings: &'a [Crossing<'a>]) -> Option<&'a C
 }
 
 fn is_by(corners: [[f32; 3]; 2], point: [f32; 3]) -> bool {
-    distance_to(corners, point) < 0.5
+    distance_to(corners, point) < NEARBY
 }
 
 /// For a path that stays in one sector: where the solids on all sides come closest.
 fn tightest(world: &World, path: &[[f32; 3]]) -> Option<[f32; 3]> {
+    // In metres. Anything wider is open space.
     const FAR: f32 = 8.0;
-    let reach = |at: [f32; 3], way: Vec3| {
+    let clearance = |at: [f32; 3], way: Vec3| {
         world.ray_cast(at, (Vec3::from(at) + way * FAR).into()).map_or(FAR, |hit| hit.distance)
     };
     let cross_section = |&at: &[f32; 3]| {
-        let mut widths = Vec3::AXES.map(|axis| reach(at, axis) + reach(at, -axis));
+        let mut widths = Vec3::AXES.map(|axis| clearance(at, axis) + clearance(at, -axis));
         widths.sort_unstable_by(f32::total_cmp);
         (widths[0] * widths[1]).to_bits()
     };

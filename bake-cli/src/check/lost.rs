@@ -1,20 +1,21 @@
 //! Explains a route that is lost.
 
-use navbake_runtime::{Change, DoorState, Doors, ObstacleId, Search, Status};
+use navbake_runtime::{Change, DoorState, Doors, ObstacleId, ObstacleKind, Search, Status};
 use serde_json::{Value, json};
 
-use super::blockers::{self, Blocker};
+use super::blocker::{Blocker, BlockerKind};
 use super::changes::{self, NodeChange, centre, corners_of, diagonal, distance_to};
+use super::needed::only_needed;
 use super::routes::End;
 use super::thinner::Thinner;
-use super::{Failure, Subject, piles};
+use super::{Failure, Subject, blockers, piles};
 use crate::bake::NodeKind;
-use crate::survey::{AgentSpace, of_kind, open_every_door, samples};
+use crate::survey::{AgentSpace, of_kind, open_every_door};
 use crate::text::{corners, number, point, position};
 use crate::view::{Mark, MarkKind};
 
-/// The kind of a closed door that opening would not take out of the way.
-const STUCK_DOOR: &str = "door";
+/// The most remedies that one failure lists.
+const LISTED: usize = 6;
 
 /// Objects whose removal, all at once, restores the route.
 struct Remedy {
@@ -31,10 +32,12 @@ pub fn bare([from, to]: [&End; 2]) -> Failure {
 }
 
 pub fn explain(subject: &Subject, space: AgentSpace, ends: [&End; 2], thinner: &mut Thinner) -> Failure {
-    let (mut failure, points) = (bare(ends), ends.map(|end| end.snapped));
+    let mut failure = bare(ends);
+    let points = ends.map(|end| end.snapped);
     let remedies = remedies(subject, space, points);
     let moved = moved_end(subject, space, ends);
-    let first = remedies.first().filter(|_| moved.is_none());
+    // A moved marker is the cause, and then every remedy is only a candidate.
+    let first = if moved.is_none() { remedies.first() } else { None };
     let others = &remedies[usize::from(first.is_some())..];
     if let Some(marker) = moved {
         failure.message += &format!(", as {marker}");
@@ -67,26 +70,20 @@ fn moved_end<'a>(subject: &Subject<'a>, space: AgentSpace, [from, to]: [&End; 2]
 
 /// The likeliest first.
 fn remedies(subject: &Subject, space: AgentSpace, points: [[f32; 3]; 2]) -> Vec<Remedy> {
-    let search = |space: AgentSpace, needs_doors| {
-        let ends = points.map(|point| space.component_at(space.snapped(point).ok()?));
-        let ends = ends[0].zip(ends[1]).filter(|(from, to)| from != to);
-        let found = ends.map_or_else(Vec::new, |(from, to)| {
-            let mut found = blockers::remedies(subject, space, [from, to]);
-            found.extend(piles::find(subject, space, [from, to], &found));
-            found
-        });
-        found.into_iter().map(move |blockers| Remedy { blockers, needs_doors })
-    };
-    let doors = closed_doors(subject, space, points).map(|blockers| Remedy { blockers, needs_doors: false });
-    let mut found: Vec<_> = doors.into_iter().collect();
-    let doors_do = !found.is_empty();
-    found.extend(search(space, false));
+    let mut found = Vec::new();
+    let doors = closed_doors(subject, space, points);
+    let doors_suffice = doors.is_some();
+    found.extend(doors.map(|blockers| Remedy { blockers, needs_doors: false }));
+    for blockers in objects_between(subject, space, points) {
+        found.push(Remedy { blockers, needs_doors: false });
+    }
     let is_closed = |id| space.world.door_state(id) == Some(DoorState::Closed);
-    if !doors_do && of_kind(subject.map, navbake_runtime::ObstacleKind::Door).any(is_closed) {
+    if !doors_suffice && of_kind(subject.map, ObstacleKind::Door).any(is_closed) {
         let mut open = space.world.clone();
         open_every_door(&mut open);
-        let behind_doors = search(AgentSpace::new(&open, space.agent), true);
-        found.extend(behind_doors.map(|remedy| with_stuck_doors(remedy, space, points)));
+        for blockers in objects_between(subject, AgentSpace::new(&open, space.agent), points) {
+            found.push(with_stuck_doors(Remedy { blockers, needs_doors: true }, space, points));
+        }
     }
     found.sort_by_key(|remedy| remedy.blockers.iter().map(Blocker::rank).max());
     let mut kept = Vec::<Remedy>::new();
@@ -99,17 +96,29 @@ fn remedies(subject: &Subject, space: AgentSpace, points: [[f32; 3]; 2]) -> Vec<
             kept.push(remedy);
         }
     }
-    kept.truncate(6);
+    kept.truncate(LISTED);
     kept
+}
+
+/// The sets of objects that each keep two points apart.
+fn objects_between(subject: &Subject, space: AgentSpace, points: [[f32; 3]; 2]) -> Vec<Vec<Blocker>> {
+    let components = points.map(|point| space.component_at(space.snapped(point).ok()?));
+    let [Some(from), Some(to)] = components else { return Vec::new() };
+    if from == to {
+        return Vec::new();
+    }
+    let mut found = blockers::remedies(subject, space, [from, to]);
+    found.extend(piles::find(subject, space, [from, to], &found));
+    found
 }
 
 /// Marks the doors of a remedy that the rule has closed, and that were found in the way once opened.
 fn with_stuck_doors(mut remedy: Remedy, space: AgentSpace, [from, to]: [[f32; 3]; 2]) -> Remedy {
     let mut removals = Vec::new();
-    for blocker in remedy.blockers.iter_mut().filter(|blocker| blocker.kind == "open door") {
+    for blocker in remedy.blockers.iter_mut().filter(|blocker| blocker.kind == BlockerKind::OpenDoor) {
         let door = space.world.map().obstacle(&blocker.name);
         if let Some(door) = door.filter(|&id| space.world.door_state(id) == Some(DoorState::Closed)) {
-            blocker.kind = STUCK_DOOR;
+            blocker.kind = BlockerKind::StuckDoor;
             removals.push(Change::Remove(door));
         }
     }
@@ -122,7 +131,8 @@ fn with_stuck_doors(mut remedy: Remedy, space: AgentSpace, [from, to]: [[f32; 3]
 
 /// The doors to open, if that is all it takes. None of them is needless.
 fn closed_doors(subject: &Subject, space: AgentSpace, [from, to]: [[f32; 3]; 2]) -> Option<Vec<Blocker>> {
-    let (mut search, request) = (Search::new(), space.request(from, to));
+    let mut search = Search::new();
+    let request = space.request(from, to);
     if search.run(space.world, &request.clone().doors(Doors::all())) != Status::Found {
         return None;
     }
@@ -131,19 +141,15 @@ fn closed_doors(subject: &Subject, space: AgentSpace, [from, to]: [[f32; 3]; 2])
         world.apply(doors.iter().copied().map(Change::Open)).is_ok() && world.is_reachable(&request)
     };
     let doors = search.path().waypoints().iter().filter_map(|corner| corner.door).collect::<Vec<_>>();
-    let mut doors = Some(doors).filter(|doors| !doors.is_empty() && suffice(doors))?;
-    for index in (0..doors.len()).rev() {
-        let tried = doors.remove(index);
-        if !suffice(&doors) {
-            doors.insert(index, tried);
-        }
+    if doors.is_empty() || !suffice(&doors) {
+        return None;
     }
     let blocker = |door| {
         let key = (NodeKind::Obstacle, subject.map.obstacle_info(door)?.name);
         let index = subject.nodes.binary_search_by_key(&key, |node| node.key()).ok()?;
         Blocker::of(subject, space.world, &subject.nodes[index])
     };
-    doors.into_iter().map(blocker).collect()
+    only_needed(doors, suffice).into_iter().map(blocker).collect()
 }
 
 /// Where the way ends, for when nothing stands in it: a floor or a stair may be gone.
@@ -186,9 +192,10 @@ fn with_radius(failure: Failure, space: AgentSpace, largest: Option<(f32, Vec<[f
         return failure.detail("no radius would pass, not even 0".into());
     };
     // The thinner agent's path leaves the start's component for the last time at the tight spot.
-    let (step, home) =
-        (space.world.map().voxel_size() / 2.0, path.first().and_then(|&start| space.component_at(start)));
-    let pinch = samples(&path, step).filter(|&at| home.is_some() && space.component_at(at) == home).last();
+    let pinch = path
+        .first()
+        .and_then(|&start| space.component_at(start))
+        .and_then(|home| space.last_point_in(home, &path, space.world.map().voxel_size() / 2.0));
     let place = pinch.map(|at| format!("; the way narrows at {}", position(at))).unwrap_or_default();
     failure.detail(format!("the largest radius that passes is {radius} m{place}"))
 }
@@ -197,13 +204,16 @@ impl Remedy {
     fn text(&self) -> String {
         let one = |blocker: &Blocker| {
             let Blocker { name, kind, .. } = blocker;
-            let stuck = if *kind == STUCK_DOOR { ", which blocks the way even when open" } else { "" };
-            let kind = if *kind == "static" { String::new() } else { format!("the {kind} ") };
+            let stuck =
+                if *kind == BlockerKind::StuckDoor { ", which blocks the way even when open" } else { "" };
+            let kind =
+                if *kind == BlockerKind::Static { String::new() } else { format!("the {} ", kind.noun()) };
             let change = blocker.change.map(|verb| format!(", {verb} since the bake")).unwrap_or_default();
             format!("{kind}{name} at {}{change}{stuck}", position(centre(blocker.corners)))
         };
         let doors = self.needs_doors.then(|| "closed doors".to_owned());
-        let has_clauses = self.blockers.iter().any(|one| one.change.is_some() || one.kind == STUCK_DOOR);
+        let has_clauses =
+            self.blockers.iter().any(|one| one.change.is_some() || one.kind == BlockerKind::StuckDoor);
         let parts: Vec<_> = self.blockers.iter().map(one).chain(doors).collect();
         parts.join(if has_clauses { ", and " } else { " and " })
     }
@@ -212,7 +222,7 @@ impl Remedy {
 fn json(blocker: &Blocker) -> Value {
     json!({
         "name": blocker.name,
-        "kind": blocker.kind.replace(' ', "_"),
+        "kind": blocker.kind.noun().replace(' ', "_"),
         "position": point(centre(blocker.corners)),
         "bounds": corners(blocker.corners),
         "change": blocker.change,

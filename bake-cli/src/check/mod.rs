@@ -1,5 +1,6 @@
 //! `navbake check`: whether each map is current and keeps its rules, and if not, what is to blame.
 
+mod blocker;
 mod blockers;
 mod buried;
 pub mod changes;
@@ -8,6 +9,7 @@ mod freshness;
 mod leak;
 mod lost;
 pub mod narrow_doors;
+mod needed;
 mod piles;
 mod report;
 mod routes;
@@ -69,14 +71,15 @@ fn check_level(
 ) -> anyhow::Result<()> {
     let (level, stored) = rayon::join(
         || read_level(&config.scene, &config.settings.import),
-        || (!in_memory).then(|| Map::open(&config.map)),
+        || if in_memory { None } else { Some(Map::open(&config.map)) },
     );
     let level = &level?;
     let current = Current::of(config, path, level, stored)?;
     report.warnings = [&current.warnings[..], &narrow_doors::in_map(level, &current.map)].concat();
     if !in_memory {
-        let (name, failures) = (format!("{} is up to date", config.map.display()), current.failure.clone());
-        report.checks.push(Check { name, line: config.line, failures: failures.into_iter().collect() });
+        let name = format!("{} is up to date", config.map.display());
+        let failures = Vec::from_iter(current.failure.clone());
+        report.checks.push(Check { name, line: config.line, failures });
     }
     let (map, changes) = (&current.map, &current.changes);
     let subject = Subject { config, level, map, nodes: crate::bake::stored_nodes(map), changes };
@@ -95,16 +98,16 @@ fn check_level(
 }
 
 fn over_budget(config: &LevelConfig, current: &Current, budget: u64) -> anyhow::Result<Option<Failure>> {
-    let bytes = match current.is_the_file {
-        true => config.map.metadata()?.len(),
-        false => map_length(&current.map, config.settings.compress)?,
+    let bytes = if current.is_the_file {
+        config.map.metadata()?.len()
+    } else {
+        map_length(&current.map, config.settings.compress)?
     };
-    let advice = if config.settings.compress { "" } else { "set compress = true, " };
-    Ok((bytes > budget).then(|| {
-        let message =
-            format!("the map takes {bytes} bytes, {} over its budget", DecimalBytes(bytes - budget));
-        Failure::new("too_large", message)
-            .detail(format!("to shrink it, {advice}raise voxel_size or narrow the bounds"))
-            .fact("bytes", bytes)
-    }))
+    if bytes <= budget {
+        return Ok(None);
+    }
+    let message = format!("the map takes {bytes} bytes, {} over its budget", DecimalBytes(bytes - budget));
+    let compress = if config.settings.compress { "" } else { "set compress = true, " };
+    let advice = format!("to shrink it, {compress}raise voxel_size or narrow the bounds");
+    Ok(Some(Failure::new("too_large", message).detail(advice).fact("bytes", bytes)))
 }

@@ -20,7 +20,7 @@ struct Doorway<'a> {
     centre: Vec3,
     width: f64,
     /// Whether it lies along an axis of the grid.
-    is_square: bool,
+    is_aligned: bool,
 }
 
 impl<'a> Doorway<'a> {
@@ -32,25 +32,26 @@ impl<'a> Doorway<'a> {
         // The least side is the leaf's thickness, and the greatest its height.
         let mut sides = (max - min).to_array();
         sides.sort_unstable_by(f32::total_cmp);
-        let is_square = [Vec3::X, Vec3::Z].iter().all(|&axis| (rotation * axis).abs().max_element() > 0.9999);
+        let is_aligned =
+            [Vec3::X, Vec3::Z].iter().all(|&axis| (rotation * axis).abs().max_element() > 0.9999);
         Self {
             name: &door.part.name,
             centre: rotation * min.midpoint(max),
             width: (f64::from(sides[1]) * 1e3).round() / 1e3,
-            is_square,
+            is_aligned,
         }
     }
 
     /// By how many voxels it must be wider than an agent for the agent to be sure to pass.
     fn margin(&self) -> f64 {
-        if self.is_square { 4.0 } else { 7.0 }
+        if self.is_aligned { 4.0 } else { 7.0 }
     }
 
-    /// The widest cells, in voxels, that are sure to have a line of centres through it.
-    fn widest_cell(&self, radius: f32, voxel_size: f64) -> u32 {
+    /// The widest squares, in voxels, that are sure to have a line of centres through it.
+    fn widest_square(&self, radius: f32, voxel_size: f64) -> u32 {
         let spare = (self.enough(radius) / voxel_size - 1.0) * self.margin();
-        // Cells cross a slanted doorway in a zigzag, which needs more room.
-        let spare = if self.is_square { spare } else { spare / std::f64::consts::SQRT_2 };
+        // Squares cross a slanted doorway in a zigzag, which needs more room.
+        let spare = if self.is_aligned { spare } else { spare / std::f64::consts::SQRT_2 };
         1 + (spare + 1e-3) as u32
     }
 
@@ -72,10 +73,9 @@ pub fn in_map(level: &Level, map: &Map) -> Vec<String> {
     let of_agent = |agent: Agent| {
         let mut passes = FxHashMap::<ObstacleId, bool>::default();
         for opening in map.openings() {
-            opening
-                .door
-                .into_iter()
-                .for_each(|door| *passes.entry(door).or_default() |= opening.fits(agent.id));
+            if let Some(door) = opening.door {
+                *passes.entry(door).or_default() |= opening.fits(agent.id);
+            }
         }
         let is_shut = |doorway: &Doorway| {
             let Some(door) = map.obstacle(doorway.name) else { return false };
@@ -83,24 +83,24 @@ pub fn in_map(level: &Level, map: &Map) -> Vec<String> {
         };
         let shut: Vec<_> = doubtful(scene, agent.radius, voxel_size).filter(is_shut).collect();
         let passable = doorways(scene).filter(|door| shut.iter().all(|other| other.name != door.name));
-        let of_cells = wide_cells(passable, &agent, voxel_size);
-        warnings(shut, agent.name, agent.radius, voxel_size, "is").into_iter().chain(of_cells)
+        let of_squares = wide_squares(passable, &agent, voxel_size);
+        warnings(shut, agent.name, agent.radius, voxel_size, "is").into_iter().chain(of_squares)
     };
     map.agents().flat_map(of_agent).collect()
 }
 
-/// Paths ignore cells, so every rule can pass while no field gets through a door.
-fn wide_cells<'a>(
+/// Paths ignore squares, so every rule can pass while no field gets through a door.
+fn wide_squares<'a>(
     doors: impl Iterator<Item = Doorway<'a>>,
     agent: &Agent,
     voxel_size: f64,
 ) -> Option<String> {
-    let cell = (f64::from(agent.walker?.cell_size) / voxel_size).round() as u32;
-    let widest = |door: &Doorway| door.widest_cell(agent.radius, voxel_size);
-    let tight: Vec<_> = doors.filter(|door| widest(door) < cell).collect();
+    let width = (f64::from(agent.walker?.cell_size) / voxel_size).round() as u32;
+    let widest = |door: &Doorway| door.widest_square(agent.radius, voxel_size);
+    let tight: Vec<_> = doors.filter(|door| widest(door) < width).collect();
     let enough = tight.iter().map(widest).min()?;
     Some(format!(
-        "{} may be too narrow for the fields of agent {:?} at cell width {cell}; a cell width of {enough} would do",
+        "{} may be too narrow for the fields of agent {:?} at cell width {width}; a cell width of {enough} would do",
         subject(&Vec::from_iter(&tight)),
         agent.name
     ))

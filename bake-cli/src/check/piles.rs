@@ -5,13 +5,15 @@
 use navbake_runtime::ComponentId;
 
 use super::Subject;
-use super::blockers::{BLOCKS, Blocker, is_remedy, span_of};
+use super::blocker::{Blocker, BlockerKind};
+use super::blockers::{BLOCKS, is_remedy, span_of};
 use super::changes::diagonal;
+use super::needed::only_needed;
 use crate::bake::SourceNode;
 use crate::survey::AgentSpace;
 
 /// A pile is sought within this many metres of a known remedy or of a changed object.
-const REACH: f32 = 1.0;
+const PILE_RADIUS: f32 = 1.0;
 /// Unchanged objects must be at most this share of the known remedy's size, or they are just more wall.
 const SMALLER: f32 = 0.85;
 
@@ -26,12 +28,12 @@ pub fn find(
 ) -> Option<Vec<Blocker>> {
     let suspects = likelier(subject, space, known);
     let changed = suspects.iter().map(|(blocker, _)| blocker).filter(|blocker| blocker.change.is_some());
-    let reach = (REACH / subject.map.voxel_size()).ceil() as i32;
+    let radius = (PILE_RADIUS / subject.map.voxel_size()).ceil() as i32;
     let works = |pile: &[&Suspect]| is_remedy(subject, space, &nodes_of(pile), ends);
     let mut spent = 0;
     for centre in known.iter().flatten().chain(changed) {
-        let near = space.around(centre.span).grown(reach);
-        let mut pile: Vec<_> = suspects.iter().filter(|(_, node)| node.span.overlaps(near)).collect();
+        let near = space.around(centre.span).grown(radius);
+        let pile: Vec<_> = suspects.iter().filter(|(_, node)| node.span.overlaps(near)).collect();
         if pile.len() < 2 {
             continue;
         }
@@ -40,13 +42,7 @@ pub fn find(
             continue;
         }
         if works(&pile) {
-            for index in (0..pile.len()).rev() {
-                let tried = pile.remove(index);
-                if !works(&pile) {
-                    pile.insert(index, tried);
-                }
-            }
-            return Some(pile.into_iter().map(|(blocker, _)| blocker.clone()).collect());
+            return Some(only_needed(pile, works).into_iter().map(|(blocker, _)| blocker.clone()).collect());
         }
         spent += blocks;
         if spent > BLOCKS {
@@ -62,7 +58,7 @@ fn likelier<'a>(subject: &'a Subject, space: AgentSpace, known: &[Vec<Blocker>])
     let best = weakest.min_by_key(|blocker| blocker.rank());
     let is_likelier = |blocker: &Blocker| {
         let is_smaller = |best: &Blocker| diagonal(blocker.corners) <= SMALLER * diagonal(best.corners);
-        matches!(blocker.kind, "static" | "obstacle")
+        matches!(blocker.kind, BlockerKind::Static | BlockerKind::Prop)
             && best.is_none_or(|best| blocker.rank() < best.rank())
             && (blocker.change.is_some() || best.is_some_and(is_smaller))
     };

@@ -15,6 +15,8 @@ use crate::view::MarkKind;
 
 /// How many separate causes are sought for one rule. Each can take several small bakes.
 const EXPLAINED: usize = 8;
+/// The most goals that one failure puts in words. JSON has them all.
+const LISTED_GOALS: usize = 20;
 
 /// One end of a route.
 #[derive(Clone)]
@@ -47,7 +49,8 @@ impl<'a> Judge<'a> {
     }
 
     pub fn failures(&mut self, route: &Route) -> Vec<Failure> {
-        let (subject, state) = (self.subject, [&route.open, &route.close, &route.remove].map(Vec::clone));
+        let subject = self.subject;
+        let state = [&route.open, &route.close, &route.remove].map(Vec::clone);
         let world = match self.worlds.entry(state).or_insert_with(|| states::world_for(subject.map, route)) {
             Ok(world) => &*world,
             Err(message) => return vec![Failure::new("unknown_name", message.clone())],
@@ -67,12 +70,19 @@ impl<'a> Judge<'a> {
     }
 }
 
+/// An end, or why the rule cannot use it.
 type Found = Result<End, Box<Failure>>;
 
 impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
     fn run(&self, thinner: &mut Thinner) -> Vec<Failure> {
         let mut failures = Vec::new();
-        let mut keep = |found: Found| found.map_err(|failure| failures.push(*failure)).ok();
+        let mut keep = |found: Found| match found {
+            Ok(end) => Some(end),
+            Err(failure) => {
+                failures.push(*failure);
+                None
+            }
+        };
         let from = keep(self.locate(&self.route.from));
         let goals: Vec<_> = self.goals().into_iter().filter_map(keep).collect();
         let Some(from) = from else { return failures };
@@ -88,15 +98,16 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
         }
         failures.extend(reached.iter().filter_map(|goal| self.too_long(&from, goal)));
         let mut groups = BTreeMap::<_, Vec<_>>::new();
-        cut_off
-            .into_iter()
-            .for_each(|goal| groups.entry(self.space.component_at(goal.snapped)).or_default().push(goal));
+        for goal in cut_off {
+            groups.entry(self.space.component_at(goal.snapped)).or_default().push(goal);
+        }
         let mut groups: Vec<_> = groups.into_values().collect();
         groups.sort_by_key(|group| &group[0].name);
         for (index, group) in groups.iter().enumerate() {
-            let failure = match index < EXPLAINED {
-                true => lost::explain(self.subject, self.space, [&from, group[0]], thinner),
-                false => lost::bare([&from, group[0]]),
+            let failure = if index < EXPLAINED {
+                lost::explain(self.subject, self.space, [&from, group[0]], thinner)
+            } else {
+                lost::bare([&from, group[0]])
             };
             failures.push(with_names(failure, "cut off with it", group));
         }
@@ -108,7 +119,8 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
             Goal::One(place) => return vec![self.locate(place)],
             Goal::Every { targets, except } => (*targets, except),
         };
-        let (map, noun) = (self.subject.map, targets.noun());
+        let map = self.subject.map;
+        let noun = targets.noun();
         let all: Vec<_> = match targets {
             Targets::Markers => map.markers().map(|marker| marker.name).collect(),
             Targets::Sectors => map.sectors().map(|sector| sector.name).collect(),
@@ -143,15 +155,16 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
 
     fn locate(&self, place: &Place) -> Found {
         let map = self.subject.map;
-        match place {
-            Place::At(point) => self.place(&place.to_string(), *point),
-            Place::Named(name) => match (map.marker(name), LazyCell::new(|| map.sector(name))) {
-                (Some(point), _) => self.place(name, point),
-                (None, sector) => match *sector {
-                    Some(sector) => self.in_sector(name, sector.index()),
-                    None => Err(unknown_name("marker or sector", name, place_names(map))),
-                },
-            },
+        let name = match place {
+            Place::At(point) => return self.place(&place.to_string(), *point),
+            Place::Named(name) => name,
+        };
+        if let Some(point) = map.marker(name) {
+            self.place(name, point)
+        } else if let Some(sector) = map.sector(name) {
+            self.in_sector(name, sector.index())
+        } else {
+            Err(unknown_name("marker or sector", name, place_names(map)))
         }
     }
 
@@ -212,7 +225,7 @@ fn unknown_name<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>
 fn with_names(mut failure: Failure, lead: &str, goals: &[&End]) -> Failure {
     let names: Vec<_> = goals.iter().map(|goal| goal.name.as_str()).collect();
     if names.len() > 1 {
-        failure.details.insert(0, format!("{lead}: {}", some_of(&names[1..], 20)));
+        failure.details.insert(0, format!("{lead}: {}", some_of(&names[1..], LISTED_GOALS)));
     }
     failure.fact("goals", names)
 }

@@ -22,12 +22,17 @@ impl<'a> Thinner<'a> {
     pub fn largest(&mut self, space: AgentSpace, ends: [[f32; 3]; 2]) -> Option<(f32, Vec<[f32; 3]>)> {
         let spec = self.subject.config.settings.bake.agents.get(space.agent.index())?;
         let radii = radii_below(spec.radius, space.layout.voxel_size);
-        let (mut best, mut untried) = (None, &radii[..]);
+        // A binary search: whatever lets one radius through lets every smaller one.
+        let mut best = None;
+        let mut untried = &radii[..];
         while !untried.is_empty() {
             // Radius 0 first: most often that fails too, and settles it.
             let middle = if best.is_none() { 0 } else { untried.len() / 2 };
             match self.path(space, spec.clone().radius(untried[middle]), ends) {
-                Some(path) => (best, untried) = (Some((untried[middle], path)), &untried[middle + 1..]),
+                Some(path) => {
+                    best = Some((untried[middle], path));
+                    untried = &untried[middle + 1..];
+                }
                 None => untried = &untried[..middle],
             }
         }
@@ -51,9 +56,9 @@ impl<'a> Thinner<'a> {
 
 /// Free space changes only where the radius passes a distance between voxels. Ascending, to the millimetre.
 fn radii_below(radius: f32, voxel_size: f64) -> Vec<f32> {
-    let steps = (0u32..).map(|squared| f64::from(squared).sqrt() * voxel_size);
-    let below = steps.take_while(|&step| step < f64::from(radius) - voxel_size * 1e-3);
-    let mut radii: Vec<_> = below.map(|step| ((step * 1e3 + 1e-6).floor() / 1e3) as f32).collect();
+    let distances = (0u32..).map(|squared| f64::from(squared).sqrt() * voxel_size);
+    let below = distances.take_while(|&distance| distance < f64::from(radius) - voxel_size * 1e-3);
+    let mut radii: Vec<_> = below.map(|distance| ((distance * 1e3 + 1e-6).floor() / 1e3) as f32).collect();
     radii.dedup();
     radii
 }

@@ -46,25 +46,30 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     }
     let report = check(&config, args.in_memory);
     let format = if args.json { Format::Json } else { args.format };
-    for level in report.levels.iter().filter(|_| format != Format::Github) {
-        level
-            .warnings
-            .iter()
-            .for_each(|warning| tell("warning", &format!("{}: {warning}", level.scene.display())));
+    // GitHub's format has the warnings as annotations.
+    if format != Format::Github {
+        for level in &report.levels {
+            for warning in &level.warnings {
+                tell("warning", &format!("{}: {warning}", level.scene.display()));
+            }
+        }
     }
     let colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
     formats::write(out, &report, format, colour)?;
     std::io::Write::flush(out)?;
     for check in report.checks().filter(|check| check.is_error()) {
         let place = format!("{}:{}", report.config.display(), check.line);
-        check.failures.iter().for_each(|failure| tell("error", &format!("{place}: {}", failure.message)));
+        for failure in &check.failures {
+            tell("error", &format!("{place}: {}", failure.message));
+        }
     }
-    args.html.iter().try_for_each(|path| draw(&report, path))?;
-    Ok(match (report.has_errors(), report.failed()) {
-        (true, _) => Verdict::BadInput,
-        (false, 0) => Verdict::Success,
-        (false, _) => Verdict::Negative,
-    })
+    if let Some(first) = &args.html {
+        draw(&report, first)?;
+    }
+    if report.has_errors() {
+        return Ok(Verdict::BadInput);
+    }
+    Ok(if report.failed() == 0 { Verdict::Success } else { Verdict::Negative })
 }
 
 /// Where the page of a failed level goes. They are numbered from 1.

@@ -32,9 +32,10 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     }
     let (old, new) = (open_map(&args.old_map)?, open_map(&args.new_map)?);
     let diff = diff([&old, &new]);
-    match args.json {
-        true => writeln!(out, "{}", diff.json())?,
-        false => write_text(out, &diff)?,
+    if args.json {
+        writeln!(out, "{}", diff.json())?;
+    } else {
+        write_text(out, &diff)?;
     }
     if let Some(path) = &args.html {
         crate::view::write_report(path, &args.new_map, &World::new(&new), &diff.marks())?;
@@ -46,9 +47,9 @@ fn write_text(out: &mut Output, diff: &Diff) -> io::Result<()> {
     if diff.differences.is_empty() {
         writeln!(out, "No difference in rooms, links, markers or agents")?;
     }
-    diff.differences
-        .iter()
-        .try_for_each(|difference| writeln!(out, "{}", printable(&difference.to_string())))?;
+    for difference in &diff.differences {
+        writeln!(out, "{}", printable(&difference.to_string()))?;
+    }
     if !diff.settings.is_empty() {
         write_list(out, "changed settings", diff.settings.iter().cloned())?;
     }

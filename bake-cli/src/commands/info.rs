@@ -149,7 +149,9 @@ pub(super) fn write_list(
 ) -> io::Result<()> {
     let total = rows.len();
     writeln!(out, "{title} ({total})")?;
-    rows.take(LISTED).try_for_each(|row| writeln!(out, "  {}", printable(&row)))?;
+    for row in rows.take(LISTED) {
+        writeln!(out, "  {}", printable(&row))?;
+    }
     if total > LISTED {
         writeln!(out, "  and {} more; --json lists them all", total - LISTED)?;
     }

@@ -12,6 +12,7 @@ mod path;
 mod run;
 mod scene_flags;
 mod view;
+mod view_requests;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

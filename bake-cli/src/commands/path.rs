@@ -66,7 +66,8 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     .back_off(args.back_off)
     .turn_radius(args.turn_radius);
     request.snap = args.snap;
-    let (mut world, mut search) = (World::new(map), Search::new());
+    let mut world = World::new(map);
+    let mut search = Search::new();
     args.doors.apply(&mut world)?;
     let status = search.run(&world, &request);
     if args.json {
@@ -79,7 +80,8 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
 }
 
 fn explain(world: &World, request: &PathRequest, search: &Search) -> String {
-    let (path, [min, max]) = (search.path(), world.map().bounds().map(point_text));
+    let path = search.path();
+    let [min, max] = world.map().bounds().map(point_text);
     let size = format!("{:.2} m, {}", path.length(), count(path.waypoints().len(), "point"));
     let reason = match search.status() {
         Status::Found => return format!("{size}, {} expanded", count(search.expanded() as usize, "node")),

@@ -1,24 +1,23 @@
 //! `navbake view`.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use navbake_runtime::{PathRequest, Search};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::door_flags::DoorFlags;
+use super::view_requests::{field, replay, route, trip_label};
 use super::{Output, Verdict, tell};
 use crate::output::ensure_replaceable;
 use crate::session::Session;
 use crate::session::answers;
 use crate::session::lookup::{self, Point};
 use crate::text::numbers;
-use crate::text::{number, point_text, printable};
-use crate::view::{self, Field, Format, Overlays, Route, ViewOptions};
+use crate::text::{number, printable};
+use crate::view::{self, Format, Overlays, Route, ViewOptions};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -76,7 +75,8 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     let format = Format::of(&args.output)
         .with_context(|| format!("{} must end in .html, .glb or .png", args.output.display()))?;
     ensure_replaceable(&args.output, format.file_kind())?;
-    let (mut session, mut overlays) = (Session::new(&lookup::open_map(&args.map)?), Overlays::default());
+    let mut session = Session::new(&lookup::open_map(&args.map)?);
+    let mut overlays = Overlays::default();
     let options = args.options(&session)?;
     args.doors.apply(&mut session.world)?;
     if let Some(script) = &args.script {
@@ -91,7 +91,9 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
         overlays.tracks = read(tracks, view::read_tracks)?;
     }
     let written = view::write(&args.output, format, &session.world, &overlays, &options)?;
-    written.notes.iter().for_each(|note| tell("warning", note));
+    for note in &written.notes {
+        tell("warning", note);
+    }
     if args.json {
         let view::Written { bytes, voxel_size, height, notes } = written;
         let (file, voxel_size, height) = (args.output.to_string_lossy(), number(voxel_size), number(height));
@@ -135,16 +137,18 @@ impl Args {
             self.from.len() == 1 || self.from.len() == self.to.len(),
             "give one --from, or one for each --to"
         );
-        let (mut search, doors) = (Search::new(), self.doors.may_open(map)?);
-        let routes = self.from.iter().cycle().zip(&self.to).map(|(from, to)| {
-            let (agent, ends) =
-                (lookup::agent(map, self.agent.as_deref())?, [from.locate(map)?, to.locate(map)?]);
+        let mut search = Search::new();
+        let doors = self.doors.may_open(map)?;
+        let mut routes = Vec::new();
+        for (from, to) in self.from.iter().cycle().zip(&self.to) {
+            let agent = lookup::agent(map, self.agent.as_deref())?;
+            let ends = [from.locate(map)?, to.locate(map)?];
             let request = PathRequest::new(agent, ends[0], ends[1]).doors(doors.clone());
             // A path to the closest place shows where the way is barred.
             let _ = search.run(world, &request.max_nodes(u32::MAX).closest(true));
-            route(trip_label(from, to), ends, &answers::path(map, &search))
-        });
-        routes.collect()
+            routes.push(route(trip_label(from, to), ends, &answers::path(map, &search))?);
+        }
+        Ok(routes)
     }
 }
 
@@ -155,110 +159,4 @@ fn read<T>(file: &Path, parse: impl FnOnce(Box<dyn BufRead>) -> anyhow::Result<T
         _ => Box::new(BufReader::new(File::open(file).with_context(unreadable)?)),
     };
     parse(lines).with_context(unreadable)
-}
-
-/// The parts of a script's requests that are drawn.
-#[derive(Deserialize)]
-#[serde(tag = "op", rename_all = "snake_case")]
-enum Drawn {
-    Path {
-        from: Point,
-        to: Point,
-        id: Option<String>,
-    },
-    Field {
-        sources: Vec<Point>,
-    },
-    #[serde(other)]
-    Nothing,
-}
-
-/// The requests that name a file. Drawing writes none but its own, so saves are kept in memory.
-#[derive(Deserialize)]
-#[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
-enum Storage {
-    Save { file: PathBuf },
-    Restore { file: PathBuf },
-}
-
-fn replay(lines: impl BufRead, session: &mut Session, overlays: &mut Overlays) -> anyhow::Result<()> {
-    let mut saves = BTreeMap::new();
-    for (number, line) in (1..).zip(lines.split(b'\n')) {
-        let line = line?;
-        // The session says what is wrong with a line that is not JSON.
-        let text = str::from_utf8(&line).unwrap_or_default().trim_start_matches('\u{feff}').trim();
-        let request: Value = serde_json::from_str(text).unwrap_or_default();
-        match Storage::deserialize(&request) {
-            Ok(Storage::Save { file }) => {
-                saves.insert(file, (session.world.clone(), session.ids.clone()));
-                continue;
-            }
-            Ok(Storage::Restore { file }) if saves.contains_key(&file) => {
-                (session.world, session.ids) = saves[&file].clone();
-                continue;
-            }
-            Err(error) if request["op"] == "save" => bail!("line {number}: {error}"),
-            _ => {}
-        }
-        let Some(answer) = session.answer(number, &line) else { continue };
-        if let Some(error) = answer["error"].as_str() {
-            bail!("{error}");
-        }
-        match Drawn::deserialize(&request)? {
-            Drawn::Path { from, to, id } => {
-                let label = id.unwrap_or_else(|| format!("line {number}, {}", trip_label(&from, &to)));
-                overlays.routes.push(route(
-                    label,
-                    [from.locate(&session.map)?, to.locate(&session.map)?],
-                    &answer,
-                )?);
-            }
-            Drawn::Field { sources } => overlays.fields.push(field(session, request, &sources)?),
-            Drawn::Nothing => {}
-        }
-    }
-    overlays.names = session.ids.iter().map(|(name, &id)| (id, name.clone())).collect();
-    Ok(())
-}
-
-/// Puts a `field` request to the session for points all over the free space, so every key of it counts.
-fn field(session: &mut Session, mut request: Value, sources: &[Point]) -> anyhow::Result<Field> {
-    let (agent, world) = (lookup::agent(&session.map, request["agent"].as_str())?, session.world.clone());
-    let mut field = Field::sample(&world, agent, |points| {
-        request["at"] = json!(points);
-        let answer = session.answer(1, request.to_string().as_bytes()).unwrap_or_default();
-        match answer["error"].as_str() {
-            Some(error) => bail!("{}", error.trim_start_matches("line 1: ")),
-            None => Ok(Vec::deserialize(&answer["distances"])?),
-        }
-    })?;
-    let more = if sources.len() > 1 { format!(" and {} more", sources.len() - 1) } else { String::new() };
-    field.label = format!("Distance from {}{more}", sources.first().map(point_label).unwrap_or_default());
-    field.unit = if request["metric"] == "steps" { "steps" } else { "m" }.into();
-    field.sources =
-        sources.iter().map(|source| source.locate(&session.map)).collect::<anyhow::Result<_>>()?;
-    Ok(field)
-}
-
-fn point_label(point: &Point) -> String {
-    match point {
-        Point::At(at) => point_text(*at),
-        Point::Marker(name) => name.clone(),
-    }
-}
-
-fn trip_label(from: &Point, to: &Point) -> String {
-    format!("{} → {}", point_label(from), point_label(to))
-}
-
-/// From the JSON answer to a path request.
-fn route(label: String, ends: [[f32; 3]; 2], answer: &Value) -> anyhow::Result<Route> {
-    ensure!(ends.as_flattened().iter().all(|at| at.is_finite()), "{label}: an end is out of range");
-    Ok(Route {
-        label,
-        ends,
-        status: String::deserialize(&answer["status"])?,
-        points: Vec::deserialize(&answer["points"])?,
-        length: f32::deserialize(&answer["length"])?,
-    })
 }

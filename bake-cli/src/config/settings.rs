@@ -112,7 +112,9 @@ fn read_agents(table: &Table) -> Result<Vec<AgentSpec>, Mistake> {
                 format!("each agent needs a name, and a map holds at most {}", MapTables::MAX_AGENTS);
             return Err(table.mistake_at(name, message));
         }
-        agents.extend(table.table(name, "[agents.NAME]")?.map(|agent| read_agent(name, &agent)).transpose()?);
+        if let Some(agent) = table.table(name, "[agents.NAME]")? {
+            agents.push(read_agent(name, &agent)?);
+        }
     }
     Ok(agents)
 }
@@ -137,7 +139,7 @@ fn read_agent(name: &str, table: &Table) -> Result<AgentSpec, Mistake> {
     let slope = table.checked("slope", "degrees, from 0 to 90", |slope| (0.0..=90.0).contains(slope))?;
     let cell_width = table
         .checked("cell_width", "a whole number of voxels, from 1 to 64", |width| (1..=64).contains(width))?;
-    (walker.slope, walker.cell_width) =
-        (slope.unwrap_or(walker.slope), cell_width.unwrap_or(walker.cell_width));
+    walker.slope = slope.unwrap_or(walker.slope);
+    walker.cell_width = cell_width.unwrap_or(walker.cell_width);
     Ok(walker)
 }

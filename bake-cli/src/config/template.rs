@@ -81,7 +81,9 @@ pub fn write(out: &mut String, settings: &Settings, levels: &[Sample]) -> fmt::R
     if settings.bake.agents.is_empty() {
         out.push_str(EXAMPLE_AGENTS);
     }
-    settings.bake.agents.iter().try_for_each(|agent| write_agent(out, agent))?;
+    for agent in &settings.bake.agents {
+        write_agent(out, agent)?;
+    }
     for level in levels {
         writeln!(
             out,
@@ -89,8 +91,12 @@ pub fn write(out: &mut String, settings: &Settings, levels: &[Sample]) -> fmt::R
             quoted(&level.scene_path),
             quoted(&level.map_path)
         )?;
-        write_voxel_size(out, level.voxel_size.filter(|_| shared.is_none()))?;
-        level.rules.iter().try_for_each(|rule| write_rule(out, rule, settings.bake.agents.len() > 1))?;
+        if shared.is_none() {
+            write_voxel_size(out, level.voxel_size)?;
+        }
+        for rule in &level.rules {
+            write_rule(out, rule, settings.bake.agents.len() > 1)?;
+        }
     }
     out.write_str(EXAMPLE_RULES)
 }

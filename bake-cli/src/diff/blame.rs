@@ -8,6 +8,7 @@ use crate::survey::{AgentSpace, samples};
 
 /// Nodes up to this many metres farther from the spot than the nearest one share the blame.
 const SHARED: f32 = 0.3;
+/// The most nodes that one difference blames.
 const MOST: usize = 3;
 
 /// `path` is a way in the map `side` that the `other` map does not have. It is lost at about `spot`.

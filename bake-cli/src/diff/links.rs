@@ -43,7 +43,8 @@ pub fn differences(
         for (&pair, opening) in
             own.usable.iter().flat_map(|(pair, list)| list.iter().map(move |one| (pair, one)))
         {
-            let (mut names, at) = (pair.map(|room| rooms.name(room)), Some(opening.position));
+            let at = Some(opening.position);
+            let mut names = pair.map(|room| rooms.name(room));
             names.sort_unstable();
             let [a, b] = pair.map(|room| rooms.in_other(side, room));
             match a.zip(b).and_then(|(a, b)| other.twin([a.min(b), a.max(b)], opening)) {
@@ -112,10 +113,11 @@ impl<'a> Links<'a> {
 
     /// From the middle of one room through the opening to the middle of the other.
     fn way(&self, pair: [usize; 2], opening: &Opening) -> Vec<[f32; 3]> {
-        let reach = Vec3::from(opening.size).length();
+        // The middle of an opening need not be free, but some of it is.
+        let snap = Vec3::from(opening.size).length();
         let leg = |room: usize| {
             let request =
-                self.points.get(&room).map(|&end| self.space.request(opening.position, end).snap(reach));
+                self.points.get(&room).map(|&end| self.space.request(opening.position, end).snap(snap));
             request.map(|request| self.space.path(&request).0).unwrap_or_default()
         };
         leg(pair[0]).into_iter().rev().chain(leg(pair[1])).collect()

@@ -53,7 +53,8 @@ pub struct Cause {
 }
 
 pub fn diff(maps: [&Map; 2]) -> Diff {
-    let (nodes, rooms) = (changes::nodes(maps[OLD], maps[NEW]), Rooms::matched(maps));
+    let nodes = changes::nodes(maps[OLD], maps[NEW]);
+    let rooms = Rooms::matched(maps);
     let agents = changes::agents(maps[OLD], maps[NEW]).into_iter();
     let agents = agents.map(|(name, what)| {
         let kind = match maps.map(|map| map.agent(&name)) {
@@ -148,9 +149,14 @@ impl fmt::Display for Difference {
                 (false, _) => write!(f, " and {name} at {place}")?,
             }
         }
-        self.position
-            .filter(|_| self.causes.is_empty())
-            .map_or(Ok(()), |at| write!(f, " at {}", position(at)))?;
-        self.other_side.as_ref().map_or(Ok(()), |name| write!(f, "; {name} is on the other side"))
+        if self.causes.is_empty()
+            && let Some(at) = self.position
+        {
+            write!(f, " at {}", position(at))?;
+        }
+        if let Some(name) = &self.other_side {
+            write!(f, "; {name} is on the other side")?;
+        }
+        Ok(())
     }
 }

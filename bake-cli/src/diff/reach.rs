@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::rooms::Rooms;
 use super::{Cause, Difference, NEW, OLD, blame};
 use crate::check::changes::NodeChange;
-use crate::survey::{AgentSpace, open_every_door, samples};
+use crate::survey::{AgentSpace, open_every_door};
 
 /// A marker or a room that both maps have.
 struct Member<'a> {
@@ -45,7 +45,9 @@ pub fn differences(
     nodes: &[NodeChange],
 ) -> Vec<Difference> {
     let mut worlds = rooms.maps.map(World::new);
-    worlds.iter_mut().for_each(open_every_door);
+    for world in &mut worlds {
+        open_every_door(world);
+    }
     let spaces = [OLD, NEW].map(|side| AgentSpace::new(&worlds[side], agents[side]));
     let censuses = spaces.map(Census::of);
     let members = members(rooms, spaces, &censuses);
@@ -73,7 +75,8 @@ pub fn differences(
 
 /// The marker itself, if the `other` map would not part it from the `rest` had it stayed in place.
 fn own_move(member: &Member, rest: &Member, side: usize, other: AgentSpace) -> Option<Cause> {
-    let (places, (_, component)) = (member.moved?, rest.spots[1 - side]?);
+    let places = member.moved?;
+    let (_, component) = rest.spots[1 - side]?;
     let cause = Cause { name: member.name.into(), verb: "moved", corners: [places[OLD]; 2], has_left: true };
     (other.component_at(other.snapped(places[side]).ok()?)? == component).then_some(cause)
 }
@@ -90,12 +93,10 @@ fn in_the_way(
     let anchor = rest.and_then(|rest| rest.spots[side]);
     let path = anchor.map_or(vec![at], |(anchor, _)| spaces[side].path(&spaces[side].request(at, anchor)).0);
     // The way is lost where it last leaves what the member still reaches.
-    let (other, own) = (spaces[1 - side], member.spots[1 - side].map(|(_, component)| component));
-    let step = spaces[side].world.map().voxel_size();
-    let spot = samples(&path, step)
-        .filter(|&at| own.is_some() && other.component_at(at) == own)
-        .last()
-        .unwrap_or(at);
+    let other = spaces[1 - side];
+    let spacing = spaces[side].world.map().voxel_size();
+    let spot =
+        member.spots[1 - side].and_then(|(_, own)| other.last_point_in(own, &path, spacing)).unwrap_or(at);
     blame::for_way(nodes, side, &path, spot, other)
 }
 
@@ -119,8 +120,8 @@ fn members<'a>(rooms: &Rooms<'a>, spaces: [AgentSpace; 2], censuses: &[Census; 2
 /// The members that share a component in the map `side` with others from which the other map parts them,
 /// each with one of those others. `voxels` are the other map's.
 ///
-/// The rest of a level is the part with the most space, but a marker that
-/// has moved does not take the level with it.
+/// The rest of a level is the part with the most space, but a marker that has moved does not take the
+/// level with it.
 fn parted<'a>(
     members: &'a [Member<'a>],
     side: usize,
@@ -131,9 +132,9 @@ fn parted<'a>(
     };
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for member in members {
-        member.spots[side]
-            .iter()
-            .for_each(|&(_, component)| groups.entry(component).or_default().push(member));
+        if let Some((_, component)) = member.spots[side] {
+            groups.entry(component).or_default().push(member);
+        }
     }
     let mut parted = Vec::new();
     for group in groups.into_values() {

@@ -34,20 +34,24 @@ impl<'a> Rooms<'a> {
                 list.iter().filter(|sector| sector.named).map(|sector| (sector.name, sector.id.index())),
             )
         });
-        let namesake =
-            |side: usize, sector: &Sector| names[1 - side].get(sector.name).copied().filter(|_| sector.named);
+        let namesake = |side: usize, sector: &Sector| {
+            if sector.named { names[1 - side].get(sector.name).copied() } else { None }
+        };
+        // Without a namesake, two sectors are one room if each has most of the other.
         let partner = |old: &Sector| {
             let is_mutual = |&new: &usize| most[NEW][new] == Some(old.id.index());
             let is_free =
                 |&new: &usize| !is_outside(&lists[NEW][new]) && namesake(NEW, &lists[NEW][new]).is_none();
             namesake(OLD, old).or(most[OLD][old.id.index()].filter(is_mutual).filter(is_free))
         };
-        let (mut sectors, mut of_sector) =
-            (vec![[None, None]], lists.each_ref().map(|list| vec![OUTSIDE; list.len()]));
+        let mut sectors = vec![[None, None]];
+        let mut of_sector = lists.each_ref().map(|list| vec![OUTSIDE; list.len()]);
         for old in lists[OLD].iter().filter(|sector| !is_outside(sector)) {
             let new = partner(old).map(|index| lists[NEW][index]);
             of_sector[OLD][old.id.index()] = sectors.len();
-            new.iter().for_each(|new| of_sector[NEW][new.id.index()] = sectors.len());
+            if let Some(new) = new {
+                of_sector[NEW][new.id.index()] = sectors.len();
+            }
             sectors.push([Some(*old), new]);
         }
         for new in lists[NEW].iter().filter(|sector| !is_outside(sector)) {

@@ -46,7 +46,9 @@ pub fn agent(agent: Agent) -> Value {
             ("slope", walker.slope),
             ("cell_size", walker.cell_size),
         ];
-        measures.into_iter().for_each(|(key, measure)| value[key] = number(measure));
+        for (key, measure) in measures {
+            value[key] = number(measure);
+        }
     }
     value
 }

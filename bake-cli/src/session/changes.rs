@@ -24,7 +24,8 @@ struct Renames {
 impl Session {
     /// Makes all of the changes, or none.
     pub fn change(&mut self, requests: Vec<Request>) -> Result<Value> {
-        let (mut changes, mut renames) = (Vec::new(), Renames::default());
+        let mut changes = Vec::new();
+        let mut renames = Renames::default();
         for request in requests {
             match request {
                 Request::Add(placing) => changes.push(Change::Add(self.place(placing, &mut renames)?)),
@@ -47,7 +48,9 @@ impl Session {
             }
         }
         let handles = self.clock.time(|| self.world.apply(changes))?;
-        renames.removed.iter().for_each(|id| _ = self.ids.remove(id));
+        for id in &renames.removed {
+            self.ids.remove(id);
+        }
         self.ids.extend(renames.added.into_iter().zip(handles));
         Ok(json!({}))
     }
@@ -143,7 +146,8 @@ impl Session {
         let ids = ids.into_iter().map(|(id, handle)| (id, ObstacleId::from_bits(handle)));
         let (dropped, kept): (BTreeMap<_, _>, _) =
             ids.partition(|(_, handle)| restored.world.pose(*handle).is_none());
-        (self.world, self.ids) = (restored.world, kept);
+        self.world = restored.world;
+        self.ids = kept;
         Ok(json!({ "missing": restored.missing, "dropped": dropped.into_keys().collect::<Value>() }))
     }
 }

@@ -15,11 +15,15 @@ impl Session {
             |points: &[Point]| points.iter().map(|at| at.locate(&self.map)).collect::<Result<Vec<_>>>();
         let (sources, at) = (locate(&query.sources)?, locate(&query.at)?);
         let route_to = query.route_to.as_ref().map(|to| to.locate(&self.map)).transpose()?;
-        let (request, mut route) = (self.field_request(query)?, Vec::new());
+        let request = self.field_request(query)?;
+        let mut route = Vec::new();
         let (field, world) = (&mut self.field, &self.world);
         let readings = self.clock.time(|| {
             field.run(world, &request, &sources)?;
-            route_to.inspect(|&to| _ = field.route(world, to, &mut route));
+            if let Some(to) = route_to {
+                // Without a route, the answer has an empty one.
+                _ = field.route(world, to, &mut route);
+            }
             Ok::<Vec<_>, FieldError>(at.iter().map(|&at| field.at(world, at)).collect())
         })?;
         let mut answer = json!({

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 use navbake_runtime::{AgentId, Doors, LoadError, Map, ObstacleId, ObstacleKind, SectorId};
 use serde::Deserialize;
 
@@ -33,16 +33,15 @@ impl Point {
     }
 
     pub fn locate(&self, map: &Map) -> anyhow::Result<[f32; 3]> {
-        match self {
-            Self::At(at) => Ok(*at),
-            Self::Marker(name) => map.marker(name).ok_or_else(|| match name.contains(',') {
-                true => anyhow!("{name:?} is neither three numbers, X,Y,Z, nor a marker's name"),
-                false => anyhow!(
-                    "the map has no marker {name:?}; {}",
-                    suggestion(name, map.markers().map(|m| m.name))
-                ),
-            }),
+        let name = match self {
+            Self::At(at) => return Ok(*at),
+            Self::Marker(name) => name,
+        };
+        if let Some(at) = map.marker(name) {
+            return Ok(at);
         }
+        ensure!(!name.contains(','), "{name:?} is neither three numbers, X,Y,Z, nor a marker's name");
+        bail!("the map has no marker {name:?}; {}", suggestion(name, map.markers().map(|marker| marker.name)))
     }
 }
 

@@ -45,14 +45,13 @@ impl Clock {
 
 impl Session {
     pub fn new(map: &Map) -> Self {
-        let (ids, paths) = Default::default();
         Self {
             map: map.clone(),
             world: World::new(map),
             search: Search::new(),
             field: Field::new(),
-            ids,
-            paths,
+            ids: BTreeMap::new(),
+            paths: BTreeMap::new(),
             clock: Clock::default(),
         }
     }

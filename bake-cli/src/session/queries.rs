@@ -27,18 +27,18 @@ impl Session {
             .closest(query.closest)
             .back_off(query.back_off.0)
             .turn_radius(query.turn_radius.0);
-        let mut steps = 1u64;
+        let mut slices = 1u64;
         self.clock.time(|| {
             self.search.start(&request);
             while self.search.advance(&self.world, query.slice.map_or(u32::MAX, u32::from))
                 == Status::Searching
             {
-                steps += 1;
+                slices += 1;
             }
         });
         self.paths.extend(query.id.map(|id| (id, self.search.path().clone())));
         let mut answer = answers::path(&self.map, &self.search);
-        answer["steps"] = steps.into();
+        answer["steps"] = slices.into();
         Ok(answer)
     }
 
@@ -48,8 +48,8 @@ impl Session {
     }
 
     pub fn sight(&mut self, from: &Point, to: &Point, agent: Option<&str>) -> Result<Value> {
-        let (agent, from, to) =
-            (lookup::agent(&self.map, agent)?, from.locate(&self.map)?, to.locate(&self.map)?);
+        let agent = lookup::agent(&self.map, agent)?;
+        let (from, to) = (from.locate(&self.map)?, to.locate(&self.map)?);
         Ok(json!({ "clear": self.clock.time(|| self.world.line_of_sight(agent, from, to)) }))
     }
 
@@ -69,12 +69,14 @@ impl Session {
     }
 
     pub fn free(&mut self, at: &Point, agent: Option<&str>) -> Result<Value> {
-        let (agent, at) = (lookup::agent(&self.map, agent)?, at.locate(&self.map)?);
+        let agent = lookup::agent(&self.map, agent)?;
+        let at = at.locate(&self.map)?;
         Ok(json!({ "free": self.clock.time(|| self.world.is_free(agent, at)) }))
     }
 
     pub fn nearest(&mut self, at: &Point, agent: Option<&str>, within: Option<Length>) -> Result<Value> {
-        let (agent, at) = (lookup::agent(&self.map, agent)?, at.locate(&self.map)?);
+        let agent = lookup::agent(&self.map, agent)?;
+        let at = at.locate(&self.map)?;
         let within = within.map_or(f32::INFINITY, |within| within.0);
         Ok(json!({ "point": self.clock.time(|| self.world.nearest_free(agent, at, within)).map(point) }))
     }
@@ -92,8 +94,9 @@ impl Session {
     }
 
     pub fn neighbours(&mut self, sector: &str, agent: Option<&str>) -> Result<Value> {
-        let (map, agent, sector) =
-            (&self.map, lookup::agent(&self.map, agent)?, lookup::sector(&self.map, sector)?);
+        let map = &self.map;
+        let agent = lookup::agent(map, agent)?;
+        let sector = lookup::sector(map, sector)?;
         let links = self.clock.time(|| self.world.neighbours(agent, sector));
         let mut others: Vec<_> = links.iter().map(|link| sector_name(map, link.other_side(sector))).collect();
         others.sort_unstable();
@@ -104,7 +107,8 @@ impl Session {
     }
 
     pub fn route(&mut self, trip: &Trip) -> Result<Value> {
-        let (map, request) = (&self.map, self.request(trip)?);
+        let map = &self.map;
+        let request = self.request(trip)?;
         let route = self.clock.time(|| self.world.sector_route(&request));
         let sectors = route
             .as_ref()
@@ -121,7 +125,8 @@ impl Session {
             (None, Some(name)) => Area::Sector(lookup::sector(map, name)?),
             _ => bail!("give either `within` or `sector`"),
         };
-        let (agent, from) = (lookup::agent(map, query.agent.as_deref())?, query.from.locate(map)?);
+        let agent = lookup::agent(map, query.agent.as_deref())?;
+        let from = query.from.locate(map)?;
         let doors = lookup::access(map, &query.may_open)?;
         let found =
             self.clock.time(|| self.world.random_point_through(agent, &doors, from, area, query.seed));
@@ -129,7 +134,8 @@ impl Session {
     }
 
     pub fn would_cut(&mut self, query: CutQuery) -> Result<Value> {
-        let (request, obstacle) = (self.request(&query.trip)?, self.obstacle(query.shape)?);
+        let request = self.request(&query.trip)?;
+        let obstacle = self.obstacle(query.shape)?;
         Ok(json!({ "cuts": self.clock.time(|| self.world.would_cut(&obstacle, &request))? }))
     }
 }

@@ -49,6 +49,11 @@ impl<'a> AgentSpace<'a> {
         self.world.free_space_in(self.agent, [point; 2]).next().map(|part| part.component)
     }
 
+    /// Where a path leaves a component for the last time, looking every `spacing` metres.
+    pub fn last_point_in(&self, component: ComponentId, path: &[[f32; 3]], spacing: f32) -> Option<[f32; 3]> {
+        samples(path, spacing).filter(|&at| self.component_at(at) == Some(component)).last()
+    }
+
     /// For a search that never gives up.
     pub fn request(&self, from: [f32; 3], to: [f32; 3]) -> PathRequest {
         PathRequest::new(self.agent, from, to).max_nodes(u32::MAX)

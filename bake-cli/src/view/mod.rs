@@ -72,8 +72,11 @@ pub fn write_report(path: &Path, level: &Path, world: &World, marks: &[Mark]) ->
 
 /// Outlines the blocks that a changed node touches too: those are what a rebake voxelizes again.
 fn with_changed_blocks(mut mark: Mark, world: &World) -> Mark {
+    if mark.kind != MarkKind::Changed {
+        return mark;
+    }
     let layout = layout_of(world.map());
-    let blocks = mark.boxes.iter().filter(|_| mark.kind == MarkKind::Changed).map(|&[min, max]| {
+    let blocks = mark.boxes.iter().map(|&[min, max]| {
         let voxels = Span::around(layout.to_voxels(min) + 0.5, layout.to_voxels(max) - 0.5);
         layout.span_to_metres(voxels.blocks().scaled(BLOCK_SHIFT))
     });
@@ -99,5 +102,5 @@ pub fn write(
     };
     replace(path, format.file_kind(), |file| Ok(file.write_all(&bytes)?))?;
     let Picture { frame, height, notes, .. } = picture;
-    Ok(Written { bytes: bytes.len(), voxel_size: frame.cell_size() as f32, height, notes })
+    Ok(Written { bytes: bytes.len(), voxel_size: frame.cube_size() as f32, height, notes })
 }

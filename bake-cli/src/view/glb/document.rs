@@ -64,7 +64,9 @@ impl Document {
     pub fn mesh(&mut self, name: &str, shapes: impl IntoIterator<Item = Shape>) -> Option<Node> {
         let shapes = shapes.into_iter().filter(|shape| !shape.indices.is_empty());
         let primitives: Vec<_> = shapes.map(|shape| self.primitive(&shape)).collect();
-        primitives.first()?;
+        if primitives.is_empty() {
+            return None;
+        }
         let mesh = push(&mut self.meshes, json!({ "name": name, "primitives": primitives }));
         Some(push(&mut self.nodes, json!({ "name": name, "mesh": mesh })))
     }
@@ -88,7 +90,9 @@ impl Document {
 
     fn view(&mut self, words: impl Iterator<Item = u32>, target: u32) -> usize {
         let start = self.binary.len();
-        words.for_each(|word| self.binary.extend(word.to_le_bytes()));
+        for word in words {
+            self.binary.extend(word.to_le_bytes());
+        }
         let length = self.binary.len() - start;
         push(
             &mut self.views,
@@ -98,7 +102,7 @@ impl Document {
 
     fn material(&mut self, colour: Colour, opacity: u8) -> usize {
         *self.material_of.entry((colour, opacity)).or_insert_with(|| {
-            let [r, g, b] = colour.map(|channel| libm::pow(f64::from(channel) / 255.0, 2.2));
+            let [r, g, b] = colour.map(|channel| libm::pow(f64::from(channel) / 255.0, SRGB_GAMMA));
             let material = json!({
                 "name": format!("navbake {:02x}{:02x}{:02x}{opacity:02x}", colour[0], colour[1], colour[2]),
                 "pbrMetallicRoughness": { "baseColorFactor": [r, g, b, f64::from(opacity) / 255.0], "metallicFactor": 0 },
@@ -110,12 +114,13 @@ impl Document {
     }
 
     /// The bytes of a file whose scene has these nodes under one root.
-    pub fn finish(mut self, layers: impl IntoIterator<Item = Option<Node>>) -> anyhow::Result<Vec<u8>> {
+    pub fn finish(mut self, groups: impl IntoIterator<Item = Option<Node>>) -> anyhow::Result<Vec<u8>> {
         let root =
-            self.group("navbake", layers).or_else(|| self.empty("navbake", [0.0; 3])).unwrap_or_default();
+            self.group("navbake", groups).or_else(|| self.empty("navbake", [0.0; 3])).unwrap_or_default();
         // An overlay that gets exported along with the level must not be baked into it.
         self.nodes[root]["extras"] = json!({ "nav": "ignore" });
         let buffers = Vec::from_iter(self.views.first().map(|_| json!({ "byteLength": self.binary.len() })));
+        // By this start, `output` knows an overlay from a scene.
         let mut document = json!({ "asset": { "version": "2.0", "generator": "navbake" }, "scene": 0, "scenes": [{ "nodes": [root] }] });
         let lists = [self.nodes, self.meshes, self.materials, self.accessors, self.views, buffers];
         for (key, list) in
@@ -131,6 +136,10 @@ impl Document {
     }
 }
 
+/// Near enough for the linear colours that glTF wants.
+const SRGB_GAMMA: f64 = 2.2;
+
+// The numbers that glTF takes from OpenGL.
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 const FLOAT: u32 = 5126;

@@ -1,4 +1,4 @@
-//! The glTF overlay: every layer as named nodes, in the units of the source scene.
+//! The glTF overlay: each kind of thing as named nodes, in the units of the source scene.
 
 mod document;
 
@@ -25,7 +25,7 @@ pub fn write(picture: &Picture) -> anyhow::Result<Vec<u8>> {
     let mut document = Document::new(if scale.is_normal() { scale } else { 1.0 });
     let out = &mut document;
     let solids = surfaces(&picture.rooms, &picture.frame, |label| (label == SOLID).then_some(()));
-    let layers = [
+    let groups = [
         out.mesh("Solids", solids.into_values().map(|shape| painted(shape, palette::SOLID, OPAQUE))),
         sectors(out, picture),
         sector_graph(out, picture),
@@ -54,7 +54,7 @@ pub fn write(picture: &Picture) -> anyhow::Result<Vec<u8>> {
             |out, (index, track)| out.mesh(&track.bot, [line(&track.points, palette::line(index))]),
         ),
     ];
-    document.finish(layers)
+    document.finish(groups)
 }
 
 /// A group with a node for each item.

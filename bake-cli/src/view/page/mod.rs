@@ -72,7 +72,7 @@ fn data(picture: &Picture) -> Result<Value> {
         "title": options.title,
         "notes": picture.notes,
         "origin": frame.origin().to_array(),
-        "cell": frame.cell_size(),
+        "cell": frame.cube_size(),
         "size": frame.size().to_array(),
         "content": [frame.to_metres(picture.content.min), frame.to_metres(picture.content.max)],
         "height": picture.height,

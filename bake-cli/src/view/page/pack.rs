@@ -13,7 +13,8 @@ use crate::view::voxels::Face;
 /// Eight columns of variable-length numbers. Positions are differences, since the faces are sorted.
 pub fn faces(faces: &[Face]) -> anyhow::Result<Value> {
     let columns = (0..8).into_par_iter().map(|column| {
-        let (mut bytes, mut last) = (Vec::with_capacity(faces.len()), 0);
+        let mut bytes = Vec::with_capacity(faces.len());
+        let mut last = 0;
         for &Face { axis, plane, u, v, labels } in faces {
             let fields = [
                 axis.into(),
@@ -38,7 +39,7 @@ pub fn triangles<'a>(triangles: impl Iterator<Item = &'a Triangle>) -> anyhow::R
     deflate(&triangles.flatten().flatten().flat_map(|at| at.to_le_bytes()).collect::<Vec<_>>())
 }
 
-/// Seven bits a byte, with the sign in the lowest bit.
+/// A zigzag varint: seven bits a byte, with the sign in the lowest bit.
 fn push_number(bytes: &mut Vec<u8>, number: i32) {
     let mut bits = (number << 1 ^ number >> 31) as u32;
     while bits >= 0x80 {

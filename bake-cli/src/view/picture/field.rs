@@ -12,6 +12,9 @@ use crate::view::voxels::{Face, Frame, Labelled, faces, footing};
 /// About this many points of a field are asked for.
 const SAMPLES: u64 = 150_000;
 
+/// At this shift a cube is a region, and no box is larger.
+const MAX_SHIFT: i32 = 8;
+
 /// Distances from some sources.
 pub struct Field {
     pub label: String,
@@ -21,7 +24,7 @@ pub struct Field {
     pub walks: bool,
     pub farthest: f32,
     /// Boxes of voxels, labelled with their band.
-    patches: Vec<Labelled>,
+    boxes: Vec<Labelled>,
 }
 
 impl Field {
@@ -45,29 +48,37 @@ impl Field {
         ensure!(distances.len() == spans.len(), "the field left points unanswered");
         let farthest = distances.iter().flatten().copied().fold(0.0, f32::max);
         let band = |distance: f32| ((distance / farthest * Self::BANDS as f32) as u32 + 1).min(Self::BANDS);
-        let patches = spans
+        let boxes = spans
             .into_iter()
             .zip(distances)
             .filter_map(|(span, far)| Some(Labelled { span, label: band(far?) }));
-        let (label, unit, sources) = Default::default();
-        Ok(Self { label, unit, sources, walks, farthest, patches: patches.collect() })
+
+        Ok(Self {
+            label: String::new(),
+            unit: String::new(),
+            sources: Vec::new(),
+            walks,
+            farthest,
+            boxes: boxes.collect(),
+        })
     }
 
     /// A walker's are on the floor. A flyer's lie between the bands.
     pub fn faces(&self, frame: &Frame) -> Vec<Face> {
-        let patches = self.patches.iter().copied();
+        let boxes = self.boxes.iter().copied();
         if self.walks {
-            frame.floors(patches)
+            frame.floors(boxes)
         } else {
-            faces(&Vec::from_iter(patches.filter_map(|it| frame.round(it))))
+            faces(&Vec::from_iter(boxes.filter_map(|it| frame.round(it))))
         }
     }
 }
 
-/// Cuts boxes along the finest grid that leaves few enough pieces.
+/// Cuts boxes along the finest grid that leaves few enough boxes.
 fn dice(boxes: &[Span]) -> Vec<Span> {
     let count = |shift| boxes.iter().map(|span| span.coarse(shift).volume()).sum::<u64>();
-    let shift = (0..8).find(|&shift| count(shift) <= SAMPLES + 2 * boxes.len() as u64).unwrap_or(8);
-    let piece = |span: Span, cell: IVec3| Span::unit(cell).scaled(shift).intersection(span);
-    boxes.iter().flat_map(|&span| span.coarse(shift).points().map(move |cell| piece(span, cell))).collect()
+    let shift =
+        (0..MAX_SHIFT).find(|&shift| count(shift) <= SAMPLES + 2 * boxes.len() as u64).unwrap_or(MAX_SHIFT);
+    let cut = |span: Span, cube: IVec3| Span::unit(cube).scaled(shift).intersection(span);
+    boxes.iter().flat_map(|&span| span.coarse(shift).points().map(move |cube| cut(span, cube))).collect()
 }

@@ -54,7 +54,7 @@ pub struct Picture<'a> {
     pub frame: Frame,
     /// Between solids, pockets and sectors.
     pub rooms: Vec<Face>,
-    /// The cells around the solids: the part worth looking at.
+    /// The cubes around the solids: the part worth looking at.
     pub content: Span,
     pub sectors: Vec<SectorInfo<'a>>,
     /// One for each agent that was asked for.
@@ -73,7 +73,8 @@ impl<'a> Picture<'a> {
         options: &'a ViewOptions,
         agents: Agents,
     ) -> anyhow::Result<Self> {
-        let (map, crop) = (world.map(), crop(world.map(), options.bounds)?);
+        let map = world.map();
+        let crop = crop(map, options.bounds)?;
         let (frame, rooms) = fit_rooms(world, crop, options.max_faces);
         let sectors = describe_sectors(map);
         let content = content(&rooms, &frame);
@@ -147,7 +148,7 @@ fn notes(frame: &Frame, wanted: Span) -> Vec<String> {
         notes.push(format!(
             "the map is too large to draw in full, so its voxels are drawn {} m wide instead of {} m and narrow \
              gaps look closed; pick a part with --bounds, or raise --max-faces",
-            frame.cell_size() as f32,
+            frame.cube_size() as f32,
             frame.voxel_size as f32,
         ));
     }

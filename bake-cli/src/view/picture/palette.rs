@@ -70,12 +70,14 @@ pub fn band(band: u32) -> Colour {
 
 /// One colour for each sector. Sectors that meet or share a wall differ, for as long as the colours last.
 pub fn sectors(map: &Map) -> Vec<Colour> {
-    let (mut colours, mut turns) = (Vec::<Colour>::new(), [0, 0]);
+    let mut colours = Vec::<Colour>::new();
+    // Each palette is gone through in turn, skipping the colours that are taken.
+    let mut turns = [0, 0];
     let mut rooms: Vec<([Point; 2], Colour)> = Vec::new();
     for sector in map.sectors() {
         let is_pale = sector.outdoors && !sector.named;
-        let (choices, turn) =
-            (if is_pale { &OUTDOORS[..] } else { &ROOMS }, &mut turns[usize::from(is_pale)]);
+        let choices = if is_pale { &OUTDOORS[..] } else { &ROOMS };
+        let turn = &mut turns[usize::from(is_pale)];
         let beside = map.openings_of(sector.id).map(|opening| opening.other_side(sector.id).index());
         let mut taken: Vec<Colour> = beside.filter_map(|other| colours.get(other).copied()).collect();
         let recent = rooms.iter().rev().take(RECENT_ROOMS);
@@ -87,7 +89,9 @@ pub fn sectors(map: &Map) -> Vec<Colour> {
         let choice = |turn: usize| hex(choices[turn % choices.len()]);
         *turn = (*turn..*turn + choices.len()).find(|&turn| !taken.contains(&choice(turn))).unwrap_or(*turn);
         colours.push(choice(*turn));
-        rooms.extend((!is_pale).then_some((sector.bounds, choice(*turn))));
+        if !is_pale {
+            rooms.push((sector.bounds, choice(*turn)));
+        }
         *turn += 1;
     }
     colours

@@ -27,9 +27,12 @@ fn paint([r, g, b]: Colour) -> Paint<'static> {
 fn path_through(points: &[Vec2]) -> Option<tiny_skia::Path> {
     // Far enough to be off any plan, and near enough for the rasterizer's fixed-point numbers.
     let mut points = points.iter().map(|point| point.clamp(Vec2::splat(-3e4), Vec2::splat(3e4)));
-    let (first, mut path) = (points.next()?, PathBuilder::new());
+    let first = points.next()?;
+    let mut path = PathBuilder::new();
     path.move_to(first.x, first.y);
-    points.for_each(|point| path.line_to(point.x, point.y));
+    for point in points {
+        path.line_to(point.x, point.y);
+    }
     path.finish()
 }
 
@@ -124,7 +127,9 @@ impl Canvas {
             return;
         };
         for y in min.y as i32..max.y as i32 {
-            (min.x as i32..max.x.min(page.x) as i32).for_each(|x| self.blend(x, y, PAPER, 0.72));
+            for x in min.x as i32..max.x.min(page.x) as i32 {
+                self.blend(x, y, PAPER, 0.72);
+            }
         }
         self.text(text, Vec2::new(min.x + 0.3 * size, min.y + half.y), size, colour);
         self.taken.push([min, max]);

@@ -23,13 +23,14 @@ impl Plan<'_> {
         for index in 0..self.columns.len() {
             let (x, y) = (index % width, index / width);
             let mut colour = self.ground_colour(index, [index - x.min(1), index - y.min(1) * width]);
-            if let Some(bands) =
-                bands.as_ref().filter(|bands| bands[index] > 0 && self.columns[index].label != SOLID)
+            if let Some(bands) = &bands
+                && bands[index] > 0
+                && self.columns[index].label != SOLID
             {
                 colour = mix(colour, palette::band(bands[index]), 0.85);
             }
-            if let Some((space, free)) =
-                free.as_ref().filter(|_| sector_of(self.columns[index].label).is_some())
+            if let Some((space, free)) = &free
+                && sector_of(self.columns[index].label).is_some()
             {
                 colour = hatched(colour, space.access(free[index]), x + y);
             }
@@ -61,37 +62,37 @@ impl Plan<'_> {
 
     /// How far under the cut the first solid is, in metres.
     fn depth(&self, column: &Column) -> f32 {
-        let cells = column.floor.map_or(f32::MAX, |floor| (self.sheet.layer - floor) as f32 + 0.5);
-        (cells * self.picture.frame.cell_size() as f32).min(4.0 * DEPTH)
+        let cubes = column.floor.map_or(f32::MAX, |floor| (self.sheet.slab - floor) as f32 + 0.5);
+        (cubes * self.picture.frame.cube_size() as f32).min(4.0 * DEPTH)
     }
 
-    /// Steps of one cell are outlined only where cells are large on the page. Elsewhere they are noise.
+    /// Steps of one cube are outlined only where cubes are large on the page. Elsewhere they are noise.
     fn least_step(&self) -> f32 {
-        let cell = self.picture.frame.cell_size() as f32;
-        cell * if cell * self.sheet.pixels_per_metre() >= 4.0 { 0.5 } else { 2.5 }
+        let cube = self.picture.frame.cube_size() as f32;
+        cube * if cube * self.sheet.pixels_per_metre() >= 4.0 { 0.5 } else { 2.5 }
     }
 
     /// Names each sector at the spot that is farthest from its edges, if it has the room.
     pub fn name_sectors(&mut self) {
         let mut spots: BTreeMap<usize, (u32, usize)> = BTreeMap::new();
-        for (index, &room) in clearances(&self.columns, self.sheet.width).iter().enumerate() {
+        for (index, &clearance) in clearances(&self.columns, self.sheet.width).iter().enumerate() {
             if let Some(sector) = sector_of(self.columns[index].label) {
                 let best = spots.entry(sector).or_default();
-                *best = (*best).max((room, index));
+                *best = (*best).max((clearance, index));
             }
         }
         let mut spots = Vec::from_iter(spots);
-        spots.sort_by_key(|&(sector, (room, _))| {
+        spots.sort_by_key(|&(sector, (clearance, _))| {
             let sector = &self.picture.sectors[sector];
-            (!sector.named, sector.outdoors, std::cmp::Reverse(room))
+            (!sector.named, sector.outdoors, std::cmp::Reverse(clearance))
         });
-        for (sector, (room, index)) in spots {
+        for (sector, (clearance, index)) in spots {
             let (sector, width) = (&self.picture.sectors[sector], self.sheet.width);
             let at = self.sheet.corner + Vec2::new((index % width) as f32, (index / width) as f32);
             let is_minor = sector.outdoors && !sector.named;
             let (size, colour) =
                 if is_minor { (0.8 * self.em, mix(INK, PAPER, 0.35)) } else { (self.em, INK) };
-            if sector.named || room as f32 >= if is_minor { 2.0 * size } else { 0.4 * size } {
+            if sector.named || clearance as f32 >= if is_minor { 2.0 * size } else { 0.4 * size } {
                 let places = [0.0, -1.3, 1.3].map(|lines| at + Vec2::Y * lines * size);
                 self.canvas.label(sector.name, &places, size, colour);
             }
@@ -110,14 +111,15 @@ fn hatched(colour: Colour, access: Option<Access>, diagonal: usize) -> Colour {
     }
 }
 
-/// For each pixel, the number of steps to a pixel with another label.
+/// For each pixel, the Manhattan distance to a pixel with another label: a distance transform in two passes.
 fn clearances(columns: &[Column], width: usize) -> Vec<u32> {
-    let mut steps = vec![u32::MAX; columns.len()];
+    let mut distances = vec![u32::MAX; columns.len()];
     let mut relax = |index: usize, others: [Option<usize>; 2]| {
         for other in others {
             let same =
                 other.filter(|&other| columns.get(other).is_some_and(|it| it.label == columns[index].label));
-            steps[index] = steps[index].min(same.map_or(0, |other| steps[other].saturating_add(1)));
+            distances[index] =
+                distances[index].min(same.map_or(0, |other| distances[other].saturating_add(1)));
         }
     };
     for index in 0..columns.len() {
@@ -126,5 +128,5 @@ fn clearances(columns: &[Column], width: usize) -> Vec<u32> {
     for index in (0..columns.len()).rev() {
         relax(index, [((index + 1) % width > 0).then_some(index + 1), Some(index + width)]);
     }
-    steps
+    distances
 }

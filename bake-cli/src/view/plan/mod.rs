@@ -99,32 +99,42 @@ fn lay_out(
 
 impl Plan<'_> {
     fn draw_margins(&mut self, legend: &[(Vec2, Colour, String)]) {
-        let (em, grey, picture) = (self.em, mix(INK, PAPER, 0.35), self.picture);
-        let (title, at) = (&picture.options.title, Vec2::new(self.sheet.corner.x, 1.2 * em));
+        let Self { em, picture, .. } = *self;
+        let grey = mix(INK, PAPER, 0.35);
+        let title = &picture.options.title;
+        let at = Vec2::new(self.sheet.corner.x, 1.2 * em);
         self.canvas.text(title, at, 1.1 * em, INK);
         let coarsened = if picture.frame.shift > 0 { " (coarsened)" } else { "" };
-        let (height, cell) = ((picture.height * 1e3).round() / 1e3, picture.frame.cell_size() as f32);
+        let height = (picture.height * 1e3).round() / 1e3;
+        let cube = picture.frame.cube_size() as f32;
         let after = at + Vec2::X * (self.canvas.text_width(title, 1.1 * em) + 0.8 * em);
         self.canvas.text(
-            &format!("cut at y = {height} m, voxels of {cell} m{coarsened}"),
+            &format!("cut at y = {height} m, voxels of {cube} m{coarsened}"),
             after,
             0.8 * em,
             grey,
         );
-        (0..2).for_each(|axis| self.draw_ruler(axis, grey));
+        for axis in 0..2 {
+            self.draw_ruler(axis, grey);
+        }
         for (at, colour, text) in legend {
             self.canvas.line(&[*at + Vec2::X * 0.2 * em, *at + Vec2::X * 0.7 * em], *colour, 0.4 * em);
             self.canvas.text(text, *at + Vec2::X * 1.2 * em, 0.8 * em, INK);
         }
     }
 
-    /// X along the top edge, or Z down the left one.
+    /// X along the top edge, or Z down the left one. By these, `output` knows a plan from other pictures.
     fn draw_ruler(&mut self, axis: usize, colour: Colour) {
-        let (scale, first, size) = (self.sheet.pixels_per_metre(), self.sheet.origin()[axis], 0.7 * self.em);
-        let ([corner, end], along, out) = (self.sheet.area(), Vec2::AXES[axis], -Vec2::AXES[1 - axis]);
-        let (step, length) = (round_step(f64::from(4.0 * self.em / scale)), (end - corner)[axis]);
+        let scale = self.sheet.pixels_per_metre();
+        let first = self.sheet.origin()[axis];
+        let size = 0.7 * self.em;
+        let [corner, end] = self.sheet.area();
+        let (along, out) = (Vec2::AXES[axis], -Vec2::AXES[1 - axis]);
+        let length = (end - corner)[axis];
+        let interval = round_interval(f64::from(4.0 * self.em / scale));
         self.canvas.line(&[corner, corner + along * length], colour, 1.0);
-        let ticks = ((f64::from(first) / step).ceil() as i64..).map(|count| (count as f64 * step) as f32);
+        let ticks =
+            ((f64::from(first) / interval).ceil() as i64..).map(|count| (count as f64 * interval) as f32);
         let ticks = ticks.map(|metres| ((metres - first) * scale, metres.to_string()));
         let ticks = ticks.take_while(|tick| tick.0 <= length - 1.5 * size).take(1000);
         for (offset, text) in ticks.chain([(length - 0.3 * size, ["x", "z"][axis].into())]) {
@@ -139,7 +149,10 @@ impl Plan<'_> {
 }
 
 /// The least of 1, 2, 5, 10, 20 and so on that is at least `least`.
-fn round_step(least: f64) -> f64 {
+fn round_interval(least: f64) -> f64 {
     let powers = std::iter::successors(Some(1e-9), |power| Some(power * 10.0)).take(30);
-    powers.flat_map(|power| [power, 2.0 * power, 5.0 * power]).find(|&step| step >= least).unwrap_or(least)
+    powers
+        .flat_map(|power| [power, 2.0 * power, 5.0 * power])
+        .find(|&interval| interval >= least)
+        .unwrap_or(least)
 }

@@ -6,50 +6,53 @@ use glam::{DVec2, IVec3, Vec2, Vec3Swizzles};
 
 use crate::view::picture::Picture;
 use crate::view::voxels::Point;
-use crate::view::voxels::{Face, Frame};
+use crate::view::voxels::{Face, Frame, NOTHING};
 
 /// Seen from above: +X is to the right and +Z is down.
 pub struct Sheet {
     frame: Frame,
-    /// The cell corner at the top left of the map's area.
+    /// The cube corner at the top left of the map's area.
     first: DVec2,
-    pixels_per_cell: f64,
+    pixels_per_cube: f64,
     /// The top left of the map's area, on the page.
     pub corner: Vec2,
     pub width: usize,
     pub height: usize,
-    /// The layer of cells that is cut.
-    pub layer: i32,
+    /// The slab of cubes that is cut.
+    pub slab: i32,
 }
 
 /// What lies at the cut in one pixel.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Column {
     pub label: u32,
-    /// The highest plane at or under the cut with label 0 below it.
+    /// The highest plane at or under the cut with `NOTHING` below it.
     pub floor: Option<i32>,
 }
 
 impl Sheet {
     /// The map's area has `longer_side` pixels.
     pub fn new(picture: &Picture, corner: Vec2, longer_side: f32) -> Self {
-        let (frame, mut shown) = (picture.frame, picture.content);
+        let frame = picture.frame;
+        let mut shown = picture.content;
         for &point in picture.overlays.routes.iter().flat_map(|route| route.points.iter().chain(&route.ends))
         {
-            let cell = frame.to_cells(point).clamp(glam::DVec3::ZERO, frame.size().as_dvec3()).as_ivec3();
-            (shown.min, shown.max) = (shown.min.min(cell), shown.max.max(cell));
+            let cube = frame.to_cubes(point).clamp(glam::DVec3::ZERO, frame.size().as_dvec3()).as_ivec3();
+            shown.min = shown.min.min(cube);
+            shown.max = shown.max.max(cube);
         }
+        // A narrow margin.
         let shown = shown.grown(shown.size().xz().max_element() / 60);
         let (first, last) =
             (shown.min.max(IVec3::ZERO).xz().as_dvec2(), shown.max.min(frame.size()).xz().as_dvec2());
-        let pixels_per_cell = f64::from(longer_side) / (last - first).max_element();
+        let pixels_per_cube = f64::from(longer_side) / (last - first).max_element();
         let [width, height] =
-            ((last - first) * pixels_per_cell).to_array().map(|side| (side.round() as usize).max(1));
-        Self { frame, first, pixels_per_cell, corner, width, height, layer: frame.layer_at(picture.height) }
+            ((last - first) * pixels_per_cube).to_array().map(|side| (side.round() as usize).max(1));
+        Self { frame, first, pixels_per_cube, corner, width, height, slab: frame.slab_at(picture.height) }
     }
 
     pub fn pixels_per_metre(&self) -> f32 {
-        (self.pixels_per_cell / self.frame.cell_size()) as f32
+        (self.pixels_per_cube / self.frame.cube_size()) as f32
     }
 
     /// The top left and the bottom right of the map's area.
@@ -63,35 +66,39 @@ impl Sheet {
 
     /// Where a point is on the page.
     pub fn place(&self, point: Point) -> Vec2 {
-        self.corner + ((self.frame.to_cells(point).xz() - self.first) * self.pixels_per_cell).as_vec2()
+        self.corner + ((self.frame.to_cubes(point).xz() - self.first) * self.pixels_per_cube).as_vec2()
     }
 
     /// The X and Z, in metres, of the top left of the map's area.
     pub fn origin(&self) -> Vec2 {
-        (self.frame.origin().xz() + self.first * self.frame.cell_size()).as_vec2()
+        (self.frame.origin().xz() + self.first * self.frame.cube_size()).as_vec2()
     }
 
-    /// Row by row. Where cells are smaller than pixels, label 0 wins, so that no wall is lost.
+    /// Row by row. Where cubes are smaller than pixels, `NOTHING` wins, so that no wall is lost.
     pub fn cut(&self, faces: &[Face]) -> Vec<Column> {
         let mut columns = vec![Column::default(); self.width * self.height];
-        let under = || faces.iter().filter(|face| face.axis == 1 && face.plane <= self.layer);
+        let under = || faces.iter().filter(|face| face.axis == 1 && face.plane <= self.slab);
         for face in under() {
             for index in self.pixels_of(face, false) {
                 columns[index].label = face.labels[1];
-                columns[index].floor = (face.labels[0] == 0).then_some(face.plane).or(columns[index].floor);
+                if face.labels[0] == NOTHING {
+                    columns[index].floor = Some(face.plane);
+                }
             }
         }
-        if self.pixels_per_cell < 1.0 {
-            let walls = faces.iter().filter(|face| face.axis != 1 && face.labels.contains(&0));
-            let walls = walls.filter(|face| (face.span().min.y..face.span().max.y).contains(&self.layer));
-            walls.flat_map(|face| self.pixels_of(face, true)).for_each(|index| columns[index].label = 0);
+        if self.pixels_per_cube < 1.0 {
+            let walls = faces.iter().filter(|face| face.axis != 1 && face.labels.contains(&NOTHING));
+            let walls = walls.filter(|face| (face.span().min.y..face.span().max.y).contains(&self.slab));
+            for index in walls.flat_map(|face| self.pixels_of(face, true)) {
+                columns[index].label = NOTHING;
+            }
         }
         columns
     }
 
     fn pixels_of(&self, face: &Face, at_least_one: bool) -> impl Iterator<Item = usize> + use<> {
         let [min, max] = [face.span().min, face.span().max]
-            .map(|corner| ((corner.xz().as_dvec2() - self.first) * self.pixels_per_cell).round());
+            .map(|corner| ((corner.xz().as_dvec2() - self.first) * self.pixels_per_cube).round());
         let max = if at_least_one { max.max(min + 1.0) } else { max };
         let run = |axis: usize, limit: usize| -> Range<usize> {
             min[axis] as usize..(max[axis] as usize).min(limit)

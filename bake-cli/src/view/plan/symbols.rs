@@ -7,13 +7,13 @@ use crate::view::picture::palette::{self, Colour, INK, PAPER, mix};
 use crate::view::picture::things::{Kind, bounds_of};
 use crate::view::voxels::Point;
 
-/// How far, in metres, a storey reaches under and over the cut.
+/// How far, in metres, a storey extends under and over the cut.
 const STOREY: [f32; 2] = [1.7, 1.1];
 
 impl Plan<'_> {
     /// Whether something between these heights is on the storey that is cut.
     fn is_on_storey(&self, low: f32, high: f32) -> bool {
-        let slack = self.picture.frame.cell_size() as f32 / 2.0;
+        let slack = self.picture.frame.cube_size() as f32 / 2.0;
         high >= self.picture.height - STOREY[0] - slack && low <= self.picture.height + STOREY[1] + slack
     }
 
@@ -105,14 +105,15 @@ impl Plan<'_> {
 
     /// Solid on this storey and dashed on others.
     fn draw_line(&mut self, points: &[Point], colour: Colour, width: f32) {
-        let steps = points.windows(2).flat_map(|ends| {
+        let segments = points.windows(2).flat_map(|ends| {
             let [from, to] = [ends[0], ends[1]].map(Vec3::from);
             let count = ((to.y - from.y).abs() * 8.0).clamp(1.0, 64.0) as u32;
-            (0..count).map(move |step| [step, step + 1].map(|at| from.lerp(to, at as f32 / count as f32)))
+            (0..count)
+                .map(move |segment| [segment, segment + 1].map(|at| from.lerp(to, at as f32 / count as f32)))
         });
-        let steps: Vec<_> = steps.map(|[from, to]| (self.is_on_storey(to.y, to.y), from, to)).collect();
-        for stretch in steps.chunk_by(|a, b| a.0 == b.0) {
-            let points = std::iter::once(stretch[0].1).chain(stretch.iter().map(|step| step.2));
+        let segments: Vec<_> = segments.map(|[from, to]| (self.is_on_storey(to.y, to.y), from, to)).collect();
+        for stretch in segments.chunk_by(|a, b| a.0 == b.0) {
+            let points = std::iter::once(stretch[0].1).chain(stretch.iter().map(|segment| segment.2));
             let points: Vec<_> = points.map(|point| self.sheet.place(point.into())).collect();
             if stretch[0].0 {
                 self.canvas.line(&points, PAPER, 1.8 * width);

@@ -69,14 +69,27 @@ struct Edge {
     labels: [u32; 2],
 }
 
-/// Sweeps the sides in one plane along v. A face grows for as long as each row has the same run.
+/// Merges the sides in one plane into faces, with a sweep line along v.
+///
+/// The line stops only where a side starts or ends. At each stop the sides under it make *runs* along u.
+/// A face grows for as long as each row has the very same run:
+///
+/// ```text
+/// v ^  B B C C      A ends where its run widens
+///   |  B B C C
+///   |  A
+///   +---------> u
+/// ```
 fn overlay(mut sides: &[Face]) -> Vec<Face> {
-    let (mut edges, mut done) = (Vec::<Edge>::new(), Vec::new());
-    let (mut growing, mut runs) = (Vec::new(), Vec::new());
-    let (first, mut next_row) = (sides[0], Some(sides[0].v[0]));
+    let first = sides[0];
+    let mut edges = Vec::<Edge>::new();
+    let mut runs = Vec::new();
+    let mut growing = Vec::new();
+    let mut done = Vec::new();
+    let mut next_row = Some(first.v[0]);
     while let Some(row) = next_row {
-        let starting;
-        (starting, sides) = sides.split_at(sides.partition_point(|side| side.v[0] == row));
+        let (starting, later) = sides.split_at(sides.partition_point(|side| side.v[0] == row));
+        sides = later;
         edges.retain(|edge| edge.last_row > row);
         edges.extend(
             starting
@@ -101,14 +114,16 @@ fn overlay(mut sides: &[Face]) -> Vec<Face> {
 
 /// The longest stretches of one row where the two labels differ.
 fn find_runs(edges: &[Edge], row: Face, runs: &mut Vec<Face>) {
-    let (mut start, mut labels) = (0, [NOTHING; 2]);
+    let mut start = 0;
+    let mut labels = [NOTHING; 2];
     for here in edges.chunk_by(|a, b| a.u == b.u) {
         let next = here.iter().fold(labels, |[a, b], edge| [a ^ edge.labels[0], b ^ edge.labels[1]]);
         if next != labels {
             if labels[0] != labels[1] {
                 runs.push(Face { u: [start, here[0].u], labels, ..row });
             }
-            (start, labels) = (here[0].u, next);
+            start = here[0].u;
+            labels = next;
         }
     }
 }
@@ -121,25 +136,25 @@ mod tests {
 
     #[test]
     fn boxes_of_one_label_merge_into_six_faces() {
-        let cells = Span::new(IVec3::splat(-2), IVec3::splat(3)).points();
-        let boxes: Vec<_> = cells.map(|cell| Labelled { span: Span::unit(cell), label: 7 }).collect();
+        let cubes = Span::new(IVec3::splat(-2), IVec3::splat(3)).points();
+        let boxes: Vec<_> = cubes.map(|cube| Labelled { span: Span::unit(cube), label: 7 }).collect();
         assert_eq!(faces(&boxes).iter().map(Face::area).collect::<Vec<_>>(), [25; 6]);
     }
 
     #[test]
     fn faces_cover_each_change_of_label_once() {
         let (mut random, grid) = (fastrand::Rng::with_seed(1), Span::new(IVec3::ZERO, IVec3::splat(9)));
-        let labels: BTreeMap<_, _> = grid.points().map(|cell| (cell.to_array(), random.u32(..3))).collect();
-        let label = |cell: IVec3| labels.get(&cell.to_array()).copied().unwrap_or(NOTHING);
-        let boxes = grid.points().map(|cell| Labelled { span: Span::unit(cell), label: label(cell) });
+        let labels: BTreeMap<_, _> = grid.points().map(|cube| (cube.to_array(), random.u32(..3))).collect();
+        let label = |cube: IVec3| labels.get(&cube.to_array()).copied().unwrap_or(NOTHING);
+        let boxes = grid.points().map(|cube| Labelled { span: Span::unit(cube), label: label(cube) });
         let mut found = Vec::new();
         for face in faces(&boxes.filter(|it| it.label != NOTHING).collect::<Vec<_>>()) {
             let behind = Span::new(face.span().min, face.span().max + IVec3::AXES[usize::from(face.axis)]);
-            found.extend(behind.points().map(|cell| (face.axis, cell.to_array(), face.labels)));
+            found.extend(behind.points().map(|cube| (face.axis, cube.to_array(), face.labels)));
         }
-        let sides = (0..3u8).flat_map(|axis| grid.grown(1).points().map(move |cell| (axis, cell)));
-        let sides = sides.map(|(axis, cell)| {
-            (axis, cell.to_array(), [label(cell - IVec3::AXES[usize::from(axis)]), label(cell)])
+        let sides = (0..3u8).flat_map(|axis| grid.grown(1).points().map(move |cube| (axis, cube)));
+        let sides = sides.map(|(axis, cube)| {
+            (axis, cube.to_array(), [label(cube - IVec3::AXES[usize::from(axis)]), label(cube)])
         });
         let mut expected: Vec<_> = sides.filter(|side| side.2[0] != side.2[1]).collect();
         found.sort_unstable();

@@ -5,7 +5,8 @@ use navbake_core::grid::{BLOCK_SHIFT, Span};
 
 use super::{Face, Labelled, NOTHING, Point};
 
-/// A grid of *cells*, each `1 << shift` voxels wide. Cell 0 holds the least voxel of the crop.
+/// The grid that is drawn: *cubes* that are `1 << shift` voxels wide. Cube 0 holds the least voxel of the
+/// crop. A *slab* is all the cubes at one height.
 #[derive(Debug, Clone, Copy)]
 pub struct Frame {
     pub voxel_size: f64,
@@ -15,67 +16,71 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// At this shift a cell is a block.
+    /// At this shift a cube is a block.
     pub const MAX_SHIFT: i32 = BLOCK_SHIFT;
 
     /// In metres.
-    pub fn cell_size(&self) -> f64 {
+    pub fn cube_size(&self) -> f64 {
         self.voxel_size * f64::from(1 << self.shift)
     }
 
-    /// In cells.
+    /// In cubes.
     pub fn size(&self) -> IVec3 {
         self.crop.coarse(self.shift).size()
     }
 
-    fn first_cell(&self) -> IVec3 {
+    fn first_cube(&self) -> IVec3 {
         self.crop.min >> self.shift
     }
 
-    /// The least corner of cell 0, in metres.
+    /// The least corner of cube 0, in metres.
     pub fn origin(&self) -> DVec3 {
-        self.first_cell().as_dvec3() * self.cell_size()
+        self.first_cube().as_dvec3() * self.cube_size()
     }
 
     pub fn to_metres(self, corner: IVec3) -> Point {
-        ((corner + self.first_cell()).as_dvec3() * self.cell_size()).as_vec3().into()
+        ((corner + self.first_cube()).as_dvec3() * self.cube_size()).as_vec3().into()
     }
 
-    pub fn to_cells(self, point: Point) -> DVec3 {
-        (DVec3::from(point.map(f64::from)) - self.origin()) / self.cell_size()
+    pub fn to_cubes(self, point: Point) -> DVec3 {
+        (DVec3::from(point.map(f64::from)) - self.origin()) / self.cube_size()
     }
 
-    /// The layer of cells at a height.
-    pub fn layer_at(&self, height: f32) -> i32 {
-        ((self.to_cells([0.0, height, 0.0]).y + 1e-3).floor() as i32).clamp(0, self.size().y - 1)
+    /// The slab of cubes at a height.
+    pub fn slab_at(&self, height: f32) -> i32 {
+        ((self.to_cubes([0.0, height, 0.0]).y + 1e-3).floor() as i32).clamp(0, self.size().y - 1)
     }
 
     /// Whether a box, in metres, is at least partly drawn.
     pub fn shows(&self, [min, max]: [Point; 2]) -> bool {
-        self.to_cells(max).cmpge(DVec3::ZERO).all() && self.to_cells(min).cmple(self.size().as_dvec3()).all()
+        self.to_cubes(max).cmpge(DVec3::ZERO).all() && self.to_cubes(min).cmple(self.size().as_dvec3()).all()
     }
 
-    /// From voxels to cells, for the boxes inside `within`: one block, or several that one box fills.
+    /// From voxels to cubes, for the boxes inside `within`: one block, or several that one box fills.
     ///
-    /// A cell keeps a label only if boxes cover all of it, so that no thin wall is lost.
+    /// A cube keeps a label only if boxes cover all of it, so that no thin wall is lost.
     pub fn fit(&self, within: Span, boxes: impl Iterator<Item = Labelled>) -> Vec<Labelled> {
         let boxes = boxes.map(|it| Labelled { span: it.span.intersection(self.crop), ..it });
         let mut boxes: Vec<_> = boxes.filter(|it| !it.span.is_empty()).collect();
         let within = within.intersection(self.crop);
         if self.shift > 0 && boxes.first().is_some_and(|first| first.span != within) {
-            boxes = self.covered_cells(within, &boxes);
+            boxes = self.covered_cubes(within, &boxes);
         } else {
-            boxes.iter_mut().for_each(|it| it.span = it.span.coarse(self.shift));
+            for it in &mut boxes {
+                it.span = it.span.coarse(self.shift);
+            }
         }
-        boxes.iter_mut().for_each(|it| it.span = it.span.moved(-self.first_cell()));
+        for it in &mut boxes {
+            it.span = it.span.moved(-self.first_cube());
+        }
         boxes
     }
 
-    /// The cells whose least voxels are in a box. Boxes that do not overlap still do not.
+    /// The cubes whose least voxels are in a box. Boxes that do not overlap still do not.
     pub fn round(&self, it: Labelled) -> Option<Labelled> {
         let Span { min, max } = it.span.intersection(self.crop);
         let [min, max] =
-            [min, max].map(|corner| ((corner + (1 << self.shift) - 1) >> self.shift) - self.first_cell());
+            [min, max].map(|corner| ((corner + (1 << self.shift) - 1) >> self.shift) - self.first_cube());
         Some(Labelled { span: Span::new(min, max), ..it }).filter(|it| !it.span.is_empty())
     }
 
@@ -97,43 +102,45 @@ impl Frame {
         floors
     }
 
-    fn covered_cells(&self, within: Span, boxes: &[Labelled]) -> Vec<Labelled> {
-        let cells = within.coarse(self.shift);
-        let index = |cell: IVec3| {
-            let (at, size) = (cell - cells.min, cells.size());
+    /// The cubes that the boxes cover wholly, merged along x, then y, then z. The first box gives the label.
+    fn covered_cubes(&self, within: Span, boxes: &[Labelled]) -> Vec<Labelled> {
+        let cubes = within.coarse(self.shift);
+        let index = |cube: IVec3| {
+            let (at, size) = (cube - cubes.min, cubes.size());
             (at.x + size.x * (at.y + size.y * at.z)) as usize
         };
-        let share = |cell, span| Span::unit(cell).scaled(self.shift).intersection(span).volume();
-        let mut covers = vec![(0, NOTHING); cells.volume() as usize];
+        let share = |cube, span| Span::unit(cube).scaled(self.shift).intersection(span).volume();
+        // For each cube, how many of its voxels are covered, and its label.
+        let mut covers = vec![(0, NOTHING); cubes.volume() as usize];
         for it in boxes.iter().rev() {
-            for cell in it.span.coarse(self.shift).points() {
-                let cover = &mut covers[index(cell)];
-                *cover = (cover.0 + share(cell, it.span), it.label);
+            for cube in it.span.coarse(self.shift).points() {
+                let cover = &mut covers[index(cube)];
+                *cover = (cover.0 + share(cube, it.span), it.label);
             }
         }
         let mut rows: Vec<Labelled> = Vec::new();
-        for (cell, (_, label)) in cells.points().zip(covers).filter(|it| it.1.0 == share(it.0, within)) {
+        for (cube, (_, label)) in cubes.points().zip(covers).filter(|it| it.1.0 == share(it.0, within)) {
             match rows.last_mut() {
-                Some(row) if row.label == label && row.span.min.with_x(row.span.max.x) == cell => {
+                Some(row) if row.label == label && row.span.min.with_x(row.span.max.x) == cube => {
                     row.span.max.x += 1;
                 }
-                _ => rows.push(Labelled { span: Span::unit(cell), label }),
+                _ => rows.push(Labelled { span: Span::unit(cube), label }),
             }
         }
-        rows.dedup_by(|next, slab| stack(slab, next, 1));
-        rows.dedup_by(|next, slab| stack(slab, next, 2));
+        rows.dedup_by(|next, first| stack(first, next, 1));
+        rows.dedup_by(|next, first| stack(first, next, 2));
         rows
     }
 }
 
-/// Lengthens `slab` by `next`, if together they make a box along this axis.
-fn stack(slab: &mut Labelled, next: &Labelled, axis: usize) -> bool {
-    let both = slab.span.union(next.span);
-    let fits = slab.label == next.label
-        && slab.span.max[axis] == next.span.min[axis]
-        && both.volume() == slab.span.volume() + next.span.volume();
+/// Lengthens `first` by `next`, if together they make a box along this axis.
+fn stack(first: &mut Labelled, next: &Labelled, axis: usize) -> bool {
+    let both = first.span.union(next.span);
+    let fits = first.label == next.label
+        && first.span.max[axis] == next.span.min[axis]
+        && both.volume() == first.span.volume() + next.span.volume();
     if fits {
-        slab.span = both;
+        first.span = both;
     }
     fits
 }

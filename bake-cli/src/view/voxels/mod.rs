@@ -20,7 +20,7 @@ pub struct Labelled {
     pub label: u32,
 }
 
-/// The lowest layer of each stack of boxes. A walker's free space is a band that lies on the floor.
+/// The lowest slab of each stack of boxes. A walker's free space is a band that lies on the floor.
 pub fn footing(boxes: &[Labelled]) -> impl Iterator<Item = Labelled> + use<> {
     let undersides = faces(boxes).into_iter().filter(|face| face.axis == 1 && face.labels[0] == NOTHING);
     undersides.map(|face| Labelled {

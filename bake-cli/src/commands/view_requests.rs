@@ -1,0 +1,122 @@
+//! Turns requests and their answers into the overlays of `navbake view`.
+
+use std::collections::BTreeMap;
+use std::io::BufRead;
+use std::path::PathBuf;
+
+use anyhow::{bail, ensure};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::session::Session;
+use crate::session::lookup::{self, Point};
+use crate::text::point_text;
+use crate::view::{Field, Overlays, Route};
+
+/// The parts of a script's requests that are drawn.
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case")]
+enum Drawn {
+    Path {
+        from: Point,
+        to: Point,
+        id: Option<String>,
+    },
+    Field {
+        sources: Vec<Point>,
+    },
+    #[serde(other)]
+    Nothing,
+}
+
+/// The requests that name a file. Drawing writes none but its own, so saves are kept in memory.
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
+enum Storage {
+    Save { file: PathBuf },
+    Restore { file: PathBuf },
+}
+
+/// Runs a script, and keeps its paths, its fields and the names of what it placed.
+pub fn replay(lines: impl BufRead, session: &mut Session, overlays: &mut Overlays) -> anyhow::Result<()> {
+    let mut saves = BTreeMap::new();
+    for (number, line) in (1..).zip(lines.split(b'\n')) {
+        let line = line?;
+        // The session says what is wrong with a line that is not JSON.
+        let text = str::from_utf8(&line).unwrap_or_default().trim_start_matches('\u{feff}').trim();
+        let request: Value = serde_json::from_str(text).unwrap_or_default();
+        match Storage::deserialize(&request) {
+            Ok(Storage::Save { file }) => {
+                saves.insert(file, (session.world.clone(), session.ids.clone()));
+                continue;
+            }
+            Ok(Storage::Restore { file }) if saves.contains_key(&file) => {
+                (session.world, session.ids) = saves[&file].clone();
+                continue;
+            }
+            Err(error) if request["op"] == "save" => bail!("line {number}: {error}"),
+            _ => {}
+        }
+        let Some(answer) = session.answer(number, &line) else { continue };
+        if let Some(error) = answer["error"].as_str() {
+            bail!("{error}");
+        }
+        match Drawn::deserialize(&request)? {
+            Drawn::Path { from, to, id } => {
+                let label = id.unwrap_or_else(|| format!("line {number}, {}", trip_label(&from, &to)));
+                overlays.routes.push(route(
+                    label,
+                    [from.locate(&session.map)?, to.locate(&session.map)?],
+                    &answer,
+                )?);
+            }
+            Drawn::Field { sources } => overlays.fields.push(field(session, request, &sources)?),
+            Drawn::Nothing => {}
+        }
+    }
+    overlays.names = session.ids.iter().map(|(name, &id)| (id, name.clone())).collect();
+    Ok(())
+}
+
+/// Puts a `field` request to the session for points all over the free space, so every key of it counts.
+pub fn field(session: &mut Session, mut request: Value, sources: &[Point]) -> anyhow::Result<Field> {
+    let agent = lookup::agent(&session.map, request["agent"].as_str())?;
+    let world = session.world.clone();
+    let mut field = Field::sample(&world, agent, |points| {
+        request["at"] = json!(points);
+        let answer = session.answer(1, request.to_string().as_bytes()).unwrap_or_default();
+        match answer["error"].as_str() {
+            Some(error) => bail!("{}", error.trim_start_matches("line 1: ")),
+            None => Ok(Vec::deserialize(&answer["distances"])?),
+        }
+    })?;
+    let more = if sources.len() > 1 { format!(" and {} more", sources.len() - 1) } else { String::new() };
+    field.label = format!("Distance from {}{more}", sources.first().map(point_label).unwrap_or_default());
+    field.unit = if request["metric"] == "steps" { "steps" } else { "m" }.into();
+    field.sources =
+        sources.iter().map(|source| source.locate(&session.map)).collect::<anyhow::Result<_>>()?;
+    Ok(field)
+}
+
+fn point_label(point: &Point) -> String {
+    match point {
+        Point::At(at) => point_text(*at),
+        Point::Marker(name) => name.clone(),
+    }
+}
+
+pub fn trip_label(from: &Point, to: &Point) -> String {
+    format!("{} → {}", point_label(from), point_label(to))
+}
+
+/// From the JSON answer to a path request.
+pub fn route(label: String, ends: [[f32; 3]; 2], answer: &Value) -> anyhow::Result<Route> {
+    ensure!(ends.as_flattened().iter().all(|at| at.is_finite()), "{label}: an end is out of range");
+    Ok(Route {
+        label,
+        ends,
+        status: String::deserialize(&answer["status"])?,
+        points: Vec::deserialize(&answer["points"])?,
+        length: f32::deserialize(&answer["length"])?,
+    })
+}

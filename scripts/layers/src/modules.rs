@@ -76,9 +76,12 @@ impl Modules {
 
     fn node_of(&self, file: &Path) -> String {
         let inside = file.strip_prefix(&self.source_folder).unwrap_or(file);
+        // Git leaves empty folders behind.
+        let has_folder =
+            fs::read_dir(file.with_extension("")).is_ok_and(|mut entries| entries.next().is_some());
         let node = match inside.parent() {
             // `a.rs` beside `a/` is that folder's `mod.rs` by another name.
-            _ if file.with_extension("").is_dir() => &inside.with_extension(""),
+            _ if has_folder => &inside.with_extension(""),
             Some(folder) if folder != "" => folder,
             _ => inside,
         };

@@ -2,7 +2,8 @@
 
 use std::array;
 
-use crate::{Mesh, Point};
+/// A position or an offset in metres.
+pub type Point = [f32; 3];
 
 pub const X: usize = 0;
 pub const Y: usize = 1;
@@ -62,20 +63,8 @@ impl Bounds {
         (0..3).all(|axis| self.min[axis] < other.max[axis] && other.min[axis] < self.max[axis])
     }
 
-    pub fn mesh(self) -> Mesh {
-        Mesh::cuboid(self.min, self.max)
-    }
-
-    /// What is left after cutting out the holes, as closed boxes.
-    pub fn pierced(self, holes: &[Self]) -> Mesh {
-        let mut pieces = vec![self];
-        for &hole in holes {
-            pieces = pieces.into_iter().flat_map(|piece| piece.without(hole)).collect();
-        }
-        pieces.into_iter().map(Self::mesh).collect()
-    }
-
-    fn without(mut self, hole: Self) -> Vec<Self> {
+    /// What is left after cutting out a hole.
+    pub fn without(mut self, hole: Self) -> Vec<Self> {
         if !self.overlaps(hole) {
             return vec![self];
         }

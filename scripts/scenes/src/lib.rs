@@ -31,10 +31,12 @@ mod random;
 mod terrain;
 mod trees;
 
+pub use bounds::Point;
 pub use building::{Building, Door, Room, building};
 pub use house::house;
-pub use mesh::{Colour, Mesh, Point, Triangle};
+pub use mesh::{Mesh, Triangle};
 pub use model::Model;
 pub use node::Node;
 pub use open_world::open_world;
+pub use palette::Colour;
 pub use terrain::ground_height;

@@ -3,17 +3,11 @@
 use glam::Vec3;
 
 use crate::angle::sin_cos;
-use crate::bounds::Bounds;
-use crate::palette;
-
-/// A position or an offset in metres.
-pub type Point = [f32; 3];
+use crate::bounds::{Bounds, Point};
+use crate::palette::{self, Colour};
 
 /// Three corners, anticlockwise seen from outside.
 pub type Triangle = [Point; 3];
-
-/// Linear red, green, blue and opacity, as in glTF.
-pub type Colour = [u8; 4];
 
 /// Triangles in a node's own space. Nodes given the same `Arc<Mesh>` share it in the file.
 ///
@@ -131,6 +125,21 @@ impl Mesh {
 
     pub(crate) fn bounds(&self) -> Bounds {
         Bounds::around(self.triangles().flatten())
+    }
+}
+
+impl Bounds {
+    pub fn mesh(self) -> Mesh {
+        Mesh::cuboid(self.min, self.max)
+    }
+
+    /// What is left after cutting out the holes, as closed boxes.
+    pub fn pierced(self, holes: &[Self]) -> Mesh {
+        let mut pieces = vec![self];
+        for &hole in holes {
+            pieces = pieces.into_iter().flat_map(|piece| piece.without(hole)).collect();
+        }
+        pieces.into_iter().map(Self::mesh).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The colours of the generated scenes.
 
-use crate::Colour;
+/// Linear red, green, blue and opacity, as in glTF.
+pub type Colour = [u8; 4];
 
 pub const BARK: Colour = [45, 22, 10, 255];
 pub const BRICK: Colour = [115, 30, 18, 255];

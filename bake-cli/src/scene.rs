@@ -1,3 +1,100 @@
-//! A level as it was imported.
+//! A level as it was imported: world-space triangles in metres, sorted by tag.
 
-pub use navbake_bake::scene::*;
+use glam::Vec3;
+pub use navbake_bake::internals::bounds_of;
+
+/// Three corners in world space.
+pub type Triangle = [[f32; 3]; 3];
+
+/// Everything that a scene file holds for navigation. Each list is sorted by name.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Scene {
+    /// Untagged geometry, one part for each node with a mesh.
+    pub statics: Vec<Part>,
+    /// Nodes tagged `obstacle`, `door` or `window`.
+    pub obstacles: Vec<Obstacle>,
+    /// Volumes that name rooms.
+    pub sectors: Vec<Part>,
+    /// Volumes that give the space to bake.
+    pub bounds: Vec<Part>,
+    /// Geometry that nothing collides with.
+    pub ignored: Vec<Part>,
+    /// Named points.
+    pub markers: Vec<Marker>,
+    /// The metres in one unit of the file, unless that is 1.
+    pub scale: Option<f64>,
+    /// Things the user should hear about that do not stop a bake.
+    pub warnings: Vec<String>,
+}
+
+/// The triangles of one node, or of a tagged node and its children.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Part {
+    /// Unique within its list.
+    pub name: String,
+    pub triangles: Vec<Triangle>,
+}
+
+/// Geometry that stays out of the static grid.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Obstacle {
+    /// The mesh in its exported pose.
+    pub part: Part,
+    pub kind: ObstacleKind,
+    /// The node's origin in world space.
+    pub position: [f32; 3],
+    /// The node's orientation in world space, as a unit quaternion `[x, y, z, w]`.
+    pub rotation: [f32; 4],
+    /// The mesh of a door or window when it is open. Empty if it is then gone.
+    pub open: Vec<Triangle>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ObstacleKind {
+    Prop,
+    Door,
+    Window,
+}
+
+/// A named point.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Marker {
+    pub name: String,
+    pub position: [f32; 3],
+}
+
+/// The size of a whole scene.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Measure {
+    pub triangles: u64,
+    /// The least and greatest corner, if there is any triangle.
+    pub bounds: Option<[[f32; 3]; 2]>,
+    /// In square metres.
+    pub surface_area: f64,
+}
+
+impl Scene {
+    /// Every part, whatever its tag, with doors and windows closed.
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        let obstacles = self.obstacles.iter().map(|obstacle| &obstacle.part);
+        self.statics.iter().chain(obstacles).chain(&self.sectors).chain(&self.bounds).chain(&self.ignored)
+    }
+
+    /// Measures all of [`Self::parts`].
+    pub fn measure(&self) -> Measure {
+        Measure {
+            triangles: self.parts().map(|part| part.triangles.len() as u64).sum(),
+            bounds: self.parts().filter_map(|part| bounds_of(&part.triangles)).reduce(enclose),
+            surface_area: self.parts().flat_map(|part| &part.triangles).fold(0.0, |sum, t| sum + area_of(t)),
+        }
+    }
+}
+
+fn enclose([a_min, a_max]: [[f32; 3]; 2], [b_min, b_max]: [[f32; 3]; 2]) -> [[f32; 3]; 2] {
+    [Vec3::from(a_min).min(b_min.into()).into(), Vec3::from(a_max).max(b_max.into()).into()]
+}
+
+fn area_of(triangle: &Triangle) -> f64 {
+    let [a, b, c] = triangle.map(|corner| Vec3::from(corner).as_dvec3());
+    (b - a).cross(c - a).length() / 2.0
+}

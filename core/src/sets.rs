@@ -30,7 +30,19 @@ impl DisjointSets {
         a.min(b)
     }
 
+    /// Joins the set of `member` to that of `other`, whose root stays the root even if it is not the least.
+    pub fn join_under(&mut self, member: u32, other: u32) {
+        let (child, root) = (self.root(member), self.root(other));
+        self.parents[child as usize] = root;
+    }
+
+    pub fn is_root(&self, member: u32) -> bool {
+        self.parents[member as usize] == member
+    }
+
     /// Each member's set, numbered from 0 in the order of their roots, and the number of sets.
+    ///
+    /// This relies on each root being the least of its set, so it cannot follow [`Self::join_under`].
     pub fn into_numbers(self) -> (Vec<u32>, usize) {
         let (mut numbers, mut count) = (self.parents, 0);
         // A parent is never greater than its child, so it has its number already.

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Failure;
 use super::changes::{self, NodeChange};
-use crate::bake::{Plan, Progress, rebake, same_settings, source_nodes, stored_nodes};
+use crate::bake::{Progress, preview, rebake};
 use crate::config::{LevelConfig, command_for, refusal};
 use crate::import::Level;
 use crate::text::{count, some_of};
@@ -36,10 +36,11 @@ impl Current {
     ) -> anyhow::Result<Self> {
         let (options, refuse) = (&config.settings.bake, |error| refusal(&config.scene, &error));
         let previous = stored.as_ref().and_then(|stored| stored.as_ref().ok());
-        if let (Level::Scene(scene), Some(map)) = (level, previous) {
-            let plan = Plan::for_scene(scene, options).map_err(refuse)?;
-            if same_settings(&plan, map) && source_nodes(scene, &plan.layout) == stored_nodes(map) {
-                let warnings = [&scene.warnings[..], &plan.warnings].concat();
+        if let (Level::Scene(_), Some(map)) = (level, previous) {
+            let (is_fresh, warnings) =
+                preview(level, options, |preview, warnings| (preview.matches(map), warnings))
+                    .map_err(refuse)?;
+            if is_fresh {
                 return Ok(Self {
                     map: map.clone(),
                     is_the_file: true,

@@ -80,10 +80,13 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     let map = &args.output.clone().unwrap_or_else(|| scene.with_extension("navmap"));
     let job = Job { scene, map, settings: &settings, in_config: false };
     let done = job.run(args)?;
-    done.baked.warnings.iter().for_each(|warning| tell("warning", warning));
-    match args.json {
-        true => writeln!(out, "{}", job.summary_json(&done))?,
-        false => job.write_summary(out, &done)?,
+    for warning in &done.baked.warnings {
+        tell("warning", warning);
+    }
+    if args.json {
+        writeln!(out, "{}", job.summary_json(&done))?;
+    } else {
+        job.write_summary(out, &done)?;
     }
     Ok(Verdict::Success)
 }
@@ -146,31 +149,36 @@ impl Job<'_> {
     }
 
     fn bake(&self, force: bool) -> anyhow::Result<Done> {
-        let (start, mut timings, progress) = (Instant::now(), Timings::new(), Progress::on_terminal());
+        let start = Instant::now();
+        let mut timings = Timings::new();
+        let progress = Progress::on_terminal();
         let level =
-            progress.stage(&mut timings, "import", 1, || read_level(self.scene, &self.settings.import))?;
-        let previous = progress.stage(&mut timings, "read", 1, || self.previous(force));
+            progress.stage(&mut timings, "import", || read_level(self.scene, &self.settings.import))?;
+        let previous = progress.stage(&mut timings, "read", || self.previous(force));
         let baked = rebake(&level, &self.settings.bake, previous.as_ref(), &progress);
         let mut baked = baked.or_else(|error| self.refuse(error))?;
         drop(previous);
         baked.warnings.extend(narrow_doors::in_map(&level, &baked.map));
         timings.extend(&baked.timings);
         let write = || update_map(&baked.map, self.map, self.settings.compress);
-        let (bytes, was_written) = progress.stage(&mut timings, "write", 1, write)?;
+        let (bytes, was_written) = progress.stage(&mut timings, "write", write)?;
         timings.push(("total", start.elapsed().as_secs_f64()));
         Ok(Done { baked, bytes, was_written, timings })
     }
 
     /// The old map, unless it is missing or damaged. It is not mapped, as Windows could not then replace it.
     fn previous(&self, force: bool) -> Option<Map> {
-        (!force && self.map.is_file()).then(|| Map::from_bytes(std::fs::read(self.map).ok()?).ok())?
+        if force || !self.map.is_file() {
+            return None;
+        }
+        Map::from_bytes(std::fs::read(self.map).ok()?).ok()
     }
 
     fn refuse(&self, error: BakeError) -> anyhow::Result<Baked> {
-        match self.in_config {
-            true => Err(refusal(self.scene, &error)),
-            false => Err(error).with_context(|| format!("cannot bake {}", self.scene.display())),
+        if self.in_config {
+            return Err(refusal(self.scene, &error));
         }
+        Err(error).with_context(|| format!("cannot bake {}", self.scene.display()))
     }
 
     fn summary_json(&self, Done { baked, bytes, was_written, timings }: &Done) -> Value {

@@ -3,13 +3,15 @@
 use std::io::{self, Write};
 
 use indicatif::{DecimalBytes, HumanCount};
-use navbake_core::grid::{BLOCK_SHIFT, REGION_SHIFT, Span};
+use navbake_bake::internals::Preview;
+use navbake_core::grid::{BLOCK_SHIFT, Layout, REGION_SHIFT, Span};
+use navbake_core::kernels::ShapeVoxels;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::info::{bounds_text, write_list};
 use super::{Output, tell};
-use crate::bake::{BakeOptions, Plan, voxelize};
+use crate::bake::{BakeOptions, preview};
 use crate::check::narrow_doors;
 use crate::import::Level;
 use crate::scene::{Measure, ObstacleKind, Part, Scene, bounds_of};
@@ -17,7 +19,8 @@ use crate::text::{corners, count, point_text, printable};
 
 /// What the settings would give, found without a bake.
 struct Forecast {
-    plan: Plan,
+    layout: Layout,
+    agents: Vec<String>,
     solid_voxels: u64,
     bytes: u64,
 }
@@ -36,8 +39,10 @@ pub fn write(out: &mut Output, level: &Level, options: &BakeOptions, json: bool)
         Level::Grid(grid) => (boxed([grid.width, 0, grid.height]), None),
     };
     let mut warnings = scene.map(|scene| scene.warnings.clone()).unwrap_or_default();
-    let forecast = scene.and_then(|scene| Forecast::of(scene, options, &mut warnings));
-    warnings.iter().for_each(|warning| tell("warning", warning));
+    let forecast = scene.and_then(|scene| Forecast::of(level, scene, options, &mut warnings));
+    for warning in &warnings {
+        tell("warning", warning);
+    }
     let tags = scene.map(tagged).unwrap_or_default();
     if json {
         let names = |rows: &[Row]| rows.iter().map(|&(name, _)| name).collect::<Value>();
@@ -54,7 +59,9 @@ pub fn write(out: &mut Output, level: &Level, options: &BakeOptions, json: bool)
     writeln!(out, "triangles     {}", HumanCount(measure.triangles))?;
     writeln!(out, "bounds        {}", measure.bounds.map_or("none".into(), bounds_text))?;
     writeln!(out, "surface area  {:.1} m2", measure.surface_area)?;
-    forecast.iter().try_for_each(|forecast| forecast.write(out, options))?;
+    if let Some(forecast) = &forecast {
+        forecast.write(out, options)?;
+    }
     for (tag, rows) in tags.iter().filter(|(_, rows)| !rows.is_empty()) {
         match *tag {
             "static" => writeln!(out, "static ({}); --json lists them", rows.len())?,
@@ -103,54 +110,77 @@ fn tagged(scene: &Scene) -> Vec<(&'static str, Vec<Row<'_>>)> {
 
 impl Forecast {
     /// A scene that cannot be baked can still be described, so that is only a warning.
-    fn of(scene: &Scene, options: &BakeOptions, warnings: &mut Vec<String>) -> Option<Self> {
-        let plan = Plan::for_scene(scene, options);
-        let plan =
-            plan.inspect_err(|error| warnings.push(format!("it cannot be baked like this: {error}"))).ok()?;
-        warnings.extend_from_slice(&plan.warnings);
-        for agent in &plan.agents {
-            warnings.extend(narrow_doors::in_scene(scene, &agent.name, agent.radius, plan.layout.voxel_size));
+    fn of(level: &Level, scene: &Scene, options: &BakeOptions, warnings: &mut Vec<String>) -> Option<Self> {
+        let forecast = preview(level, options, |preview, with_those_of_plan| {
+            *warnings = with_those_of_plan;
+            for agent in &preview.plan.agents {
+                warnings.extend(narrow_doors::in_scene(
+                    scene,
+                    &agent.name,
+                    agent.radius,
+                    preview.plan.layout.voxel_size,
+                ));
+            }
+            Self::of_preview(scene, preview)
+        });
+        if let Err(error) = &forecast {
+            warnings.push(format!("it cannot be baked like this: {error}"));
         }
-        let solids = voxelize(&scene.statics, &plan.layout);
-        let solid_voxels = solids.iter().map(|(_, bricks)| bricks.view().count()).sum();
-        let bricks: usize = solids.iter().map(|(_, bricks)| bricks.view().stored.len()).sum();
-        let near = solids.iter().flat_map(|&(block, _)| Span::unit(block).grown(1).points());
-        let blocks =
-            near.filter(|&block| plan.layout.bounds.blocks().contains(block)).collect::<FxHashSet<_>>().len();
-        let triangles: usize =
-            scene.obstacles.iter().map(|found| found.part.triangles.len() + found.open.len()).sum();
-        // Solids and obstacle meshes have known sizes. A layer of free space is fitted to the test levels.
-        let regions = plan.layout.bounds.coarse(BLOCK_SHIFT + REGION_SHIFT).volume() as usize;
-        let layer = 24 * bricks + 250 * blocks + 200 * regions;
-        let bytes =
-            4096 + 64 * bricks + 36 * triangles + 64 * scene.statics.len() + (1 + plan.agents.len()) * layer;
-        Some(Self { plan, solid_voxels, bytes: bytes as u64 })
+        forecast.ok()
+    }
+
+    fn of_preview(scene: &Scene, preview: &Preview) -> Self {
+        let (plan, solids) = (&preview.plan, preview.static_voxels());
+        Self {
+            layout: plan.layout,
+            agents: plan.agents.iter().map(|agent| agent.name.clone()).collect(),
+            solid_voxels: solids.iter().map(|(_, bricks)| bricks.view().count()).sum(),
+            bytes: estimated_bytes(scene, &plan.layout, &solids, plan.agents.len()) as u64,
+        }
     }
 
     fn bounds(&self) -> [[f32; 3]; 2] {
-        self.plan.layout.span_to_metres(self.plan.layout.bounds)
+        self.layout.span_to_metres(self.layout.bounds)
     }
 
     fn json(&self) -> Value {
         json!({
-            "voxel_size": self.plan.layout.voxel_size,
+            "voxel_size": self.layout.voxel_size,
             "bounds": corners(self.bounds()),
-            "grid": self.plan.layout.bounds.size().to_array(),
-            "agents": self.plan.agents.iter().map(|agent| agent.name.as_str()).collect::<Value>(),
+            "grid": self.layout.bounds.size().to_array(),
+            "agents": self.agents,
             "solid_voxels": self.solid_voxels,
             "estimated_bytes": self.bytes,
         })
     }
 
     fn write(&self, out: &mut Output, options: &BakeOptions) -> io::Result<()> {
-        let [x, y, z] = self.plan.layout.bounds.size().to_array();
+        let [x, y, z] = self.layout.bounds.size().to_array();
         let how = if options.voxel_size.is_none() { " (chosen automatically)" } else { "" };
-        let agents: Vec<_> = self.plan.agents.iter().map(|agent| agent.name.as_str()).collect();
         writeln!(out, "a bake would give")?;
-        writeln!(out, "  voxel size  {} m{how}", self.plan.layout.voxel_size)?;
+        writeln!(out, "  voxel size  {} m{how}", self.layout.voxel_size)?;
         writeln!(out, "  bounds      {}", bounds_text(self.bounds()))?;
         writeln!(out, "  grid        {x} x {y} x {z} voxels, {} solid", HumanCount(self.solid_voxels))?;
-        writeln!(out, "  agents      {}", printable(&agents.join(", ")))?;
+        writeln!(out, "  agents      {}", printable(&self.agents.join(", ")))?;
         writeln!(out, "  file        roughly {:.0}, uncompressed", DecimalBytes(self.bytes))
     }
+}
+
+/// Roughly the length of the uncompressed map.
+fn estimated_bytes(scene: &Scene, layout: &Layout, solids: &ShapeVoxels, agents: usize) -> usize {
+    const HEADER: usize = 4096;
+    const PER_BRICK: usize = 64;
+    const PER_TRIANGLE: usize = 36;
+    const PER_NODE: usize = 64;
+    let bricks: usize = solids.iter().map(|(_, bricks)| bricks.view().stored.len()).sum();
+    let triangles: usize =
+        scene.obstacles.iter().map(|found| found.part.triangles.len() + found.open.len()).sum();
+    let known = HEADER + PER_BRICK * bricks + PER_TRIANGLE * triangles + PER_NODE * scene.statics.len();
+
+    let near_solids = solids.iter().flat_map(|&(block, _)| Span::unit(block).grown(1).points());
+    let blocks: FxHashSet<_> = near_solids.filter(|&block| layout.bounds.blocks().contains(block)).collect();
+    let regions = layout.bounds.coarse(BLOCK_SHIFT + REGION_SHIFT).volume() as usize;
+    // The rooms and each agent have a layer of free space. These factors are fitted to the test levels.
+    let layer = 24 * bricks + 250 * blocks.len() + 200 * regions;
+    known + (1 + agents) * layer
 }

@@ -2,14 +2,14 @@
 
 use std::cmp::Ordering;
 
+use navbake_bake::internals::{orientation, sort_triangles};
 use rayon::prelude::*;
 
 use super::animation::Channels;
 use super::geometry::{Geometry, Pose, round_point};
 use super::names::{Named, sort_with_unique_names};
-use super::order::{compare_meshes, compare_numbers, sort_triangles};
 use super::tags::{Group, Tag};
-use super::{ImportError, doors};
+use super::{ImportError, Problem, doors};
 use crate::scene::{Marker, Obstacle, ObstacleKind, Part, Scene, Triangle};
 
 /// A group's geometry.
@@ -33,8 +33,7 @@ pub fn assemble(geometry: &Geometry, groups: &[Group], warnings: Vec<String>) ->
 }
 
 fn build_shapes(geometry: &Geometry, channels: &Channels, group: &Group) -> Result<Shapes, ImportError> {
-    let triangles =
-        |pose| Ok::<_, ImportError>(sort_triangles(geometry.triangles(&group.mesh_nodes, pose)?)?);
+    let triangles = |pose| sorted_triangles(geometry, group, pose);
     let open_pose = match group.tag {
         Some(Tag::Door | Tag::Window) => doors::open_pose(geometry, channels, group)?,
         _ => None,
@@ -44,6 +43,12 @@ fn build_shapes(geometry: &Geometry, channels: &Channels, group: &Group) -> Resu
         open: open_pose.as_ref().map(triangles).transpose()?.unwrap_or_default(),
         has_idle_animation: matches!(&open_pose, Some(Pose::Animated(end)) if end.changes_nothing()),
     })
+}
+
+/// In the bake's own order, so that it can borrow them, and so that namesakes can be told apart by content.
+fn sorted_triangles(geometry: &Geometry, group: &Group, pose: &Pose) -> Result<Vec<Triangle>, ImportError> {
+    let triangles = geometry.triangles(&group.mesh_nodes, pose)?;
+    sort_triangles(&triangles).map_err(|_| Problem::OutOfMemory(size_of_val(&triangles[..]) as u64).into())
 }
 
 fn warning(geometry: &Geometry, group: &Group, shapes: &Shapes) -> Option<String> {
@@ -77,7 +82,7 @@ fn add_group(
     let part = Part { name: group.name.clone(), triangles: shapes.exported };
     let obstacle = |part, kind| -> Result<Obstacle, ImportError> {
         // Adding zero turns -0.0 into 0.0.
-        let rotation = doors::orientation(world).to_array().map(|number| number as f32 + 0.0);
+        let rotation = orientation(world).to_array().map(|number| number as f32 + 0.0);
         Ok(Obstacle { part, kind, position: origin()?, rotation, open: shapes.open })
     };
     match group.tag {
@@ -101,6 +106,16 @@ fn sort_lists(scene: &mut Scene) {
     sort_with_unique_names(&mut scene.markers);
     scene.warnings.sort_unstable();
     scene.warnings.dedup();
+}
+
+/// Orders lists of numbers as a dictionary orders words.
+fn compare_numbers(a: &[f32], b: &[f32]) -> Ordering {
+    let first_difference = a.iter().zip(b).map(|(a, b)| a.total_cmp(b)).find(|order| order.is_ne());
+    first_difference.unwrap_or_else(|| a.len().cmp(&b.len()))
+}
+
+fn compare_meshes(a: &[Triangle], b: &[Triangle]) -> Ordering {
+    compare_numbers(a.as_flattened().as_flattened(), b.as_flattened().as_flattened())
 }
 
 impl Named for Part {

@@ -1,6 +1,7 @@
 //! The open pose of a door or window.
 
-use glam::{DAffine3, DMat3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
+use navbake_bake::internals::orientation;
 
 use super::ImportError;
 use super::animation::Channels;
@@ -18,17 +19,6 @@ pub fn open_pose(
         return Ok(Some(Pose::Moved(opening_motion(geometry.hierarchy.world(door.root), door.opening))));
     }
     Ok(channels.end_pose(geometry.buffers, &driving_nodes(geometry, door))?.map(Pose::Animated))
-}
-
-/// A node's orientation, without its scale or shear. A mirrored node counts as mirrored along X.
-pub fn orientation(world: DAffine3) -> DQuat {
-    let DMat3 { x_axis, y_axis, z_axis } = world.matrix3;
-    // A flat leaf may be scaled to nothing along one axis, which the other two then give.
-    let y = y_axis.try_normalize().unwrap_or_else(|| z_axis.cross(x_axis).normalize_or(DVec3::Y));
-    let z = z_axis.reject_from_normalized(y).try_normalize().or_else(|| x_axis.cross(y).try_normalize());
-    let z = z.unwrap_or_else(|| y.any_orthonormal_vector());
-    let rotation = DQuat::from_mat3(&DMat3::from_cols(y.cross(z), y, z)).normalize();
-    if rotation.w < 0.0 { -rotation } else { rotation }
 }
 
 /// Swings and slides in the world, not in the node's space, where an uneven scale would stretch the leaf.

@@ -21,7 +21,6 @@ mod limits;
 mod meshes;
 mod moving_ai;
 mod names;
-mod order;
 mod primitive;
 mod properties;
 mod skin;
@@ -31,8 +30,7 @@ mod tags;
 use std::path::Path;
 
 pub use error::{ImportError, Problem};
-pub use moving_ai::{read_grid_map, read_voxel_map};
-pub use navbake_bake::level::{GridMap, Level, VoxelMap};
+pub use moving_ai::{GridMap, VoxelMap, read_grid_map, read_voxel_map};
 
 use crate::scene::Scene;
 use buffers::Buffers;
@@ -55,6 +53,14 @@ impl Default for ImportOptions {
     fn default() -> Self {
         Self { scale: 1.0, ignore: Vec::new(), obstacle: Vec::new(), door: Vec::new(), window: Vec::new() }
     }
+}
+
+/// What a scene file holds.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Level {
+    Scene(Scene),
+    Voxels(VoxelMap),
+    Grid(GridMap),
 }
 
 /// Refuses a glob that is not valid, before any scene is read.

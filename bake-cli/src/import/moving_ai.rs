@@ -1,6 +1,23 @@
 //! The two text formats of the Moving AI pathfinding benchmarks.
 
-use super::{GridMap, ImportError, Problem, VoxelMap, files, limits};
+use super::{ImportError, Problem, files, limits};
+
+/// A `.3dmap` file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct VoxelMap {
+    pub size: [u32; 3],
+    /// In the file's order. Each lies within `size`.
+    pub blocked: Vec<[u32; 3]>,
+}
+
+/// A 2D `.map` file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct GridMap {
+    pub width: u32,
+    pub height: u32,
+    /// Row by row.
+    pub blocked: Vec<bool>,
+}
 
 /// Reads `voxel W H D`, then `x y z` for each blocked voxel.
 pub fn read_voxel_map(bytes: &[u8]) -> Result<VoxelMap, ImportError> {

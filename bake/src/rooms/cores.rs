@@ -1,18 +1,20 @@
-//! The cores of rooms: the space that is half a doorway from every wall, and in no `sector` volume.
+//! The cores of rooms: the space that is half a doorway from every wall, and in no sector volume.
 
-use navbake_core::cells::OwnedCell;
+use navbake_core::assemble::LayerDraft;
+use navbake_core::cells::{OwnedCell, Place};
 use navbake_core::grid::{BLOCK_SHIFT, Rows};
 use navbake_core::kernels::{Ball, Surroundings, Zone, block_cell, merged_cell};
 use navbake_core::sets::DisjointSets;
+use navbake_core::tables::Directory;
 
 use super::walls::Walls;
-use crate::layer::OpenLayer;
-use crate::previous::OldLayer;
-use crate::progress::Progress;
+use crate::layers::build_layer;
+use crate::rebake::OldLayer;
+use crate::work::{Cancelled, Tasks};
 
 pub struct Cores {
     /// A piece's `sector` is the number of its core.
-    pub layer: OpenLayer,
+    pub layer: LayerDraft,
     /// For each core.
     pub exposure: Vec<Exposure>,
 }
@@ -22,43 +24,69 @@ pub struct Cores {
 pub enum Exposure {
     #[default]
     Indoors,
-    /// It reaches their bottom but not their top.
+    /// It touches their bottom but not their top.
     Underground,
+    /// It touches their top.
     OpenSky,
 }
 
-pub fn find(walls: &Walls, half_doorway: &Ball, old: Option<&OldLayer>, progress: &Progress) -> Cores {
-    let directory = &walls.directory;
-    // Every piece gets its number below.
-    let relabel = |_, _: &mut _| true;
-    let mut layer =
-        OpenLayer::build(directory, progress, old, relabel, |surroundings: &mut Surroundings, _, place| {
-            if place.span.is_empty() {
-                return OwnedCell::default();
-            } else if place.merged {
-                return merged_cell(place, 0);
-            }
-            let mut taken = surroundings.grown(walls.around(place, half_doorway.half_width()), half_doorway);
-            walls.volumes_at(place.origin >> BLOCK_SHIFT).for_each(|(_, volume)| volume.add_to(&mut taken));
-            let mut core = Rows::of(place.span.moved(-place.origin));
-            core -= &taken;
-            block_cell(place, &mut [Zone::new(core, 0)])
+impl Cores {
+    pub fn find(
+        walls: &Walls,
+        half_doorway: &Ball,
+        old: Option<&OldLayer>,
+        tasks: &Tasks,
+    ) -> Result<Self, Cancelled> {
+        let directory = &walls.directory;
+        // Every piece gets its number below, so a kept one needs no new label.
+        let relabel = |_, _: &mut _| true;
+        let build = |scratch: &mut Surroundings, _, place| core_cell(scratch, walls, half_doorway, place);
+        let mut layer = build_layer(directory, old, tasks, relabel, build)?;
+
+        let mut sets = DisjointSets::new(layer.pieces.len());
+        layer.for_each_contact(directory, |[a, b], _, _| {
+            sets.join(a, b);
         });
-    let mut sets = DisjointSets::new(layer.pieces.len());
-    layer.for_each_contact(directory, |[a, b], _, _| _ = sets.join(a, b));
-    let (numbers, count) = sets.into_numbers();
-    let (bounds, mut exposure) = (directory.layout.bounds, vec![Exposure::Indoors; count]);
-    let at_bounds = layer
-        .cells(directory)
-        .filter(|(_, cell)| cell.place.span.max.y == bounds.max.y || cell.place.span.min.y == bounds.min.y);
-    for (first, free) in at_bounds.flat_map(|(first, cell)| cell.boxes().map(move |free| (first, free))) {
-        let known = &mut exposure[numbers[first as usize + usize::from(free.piece)] as usize];
-        if free.span.max.y == bounds.max.y {
-            *known = Exposure::OpenSky;
-        } else if free.span.min.y == bounds.min.y {
-            *known = Exposure::Underground.max(*known);
+        let (numbers, count) = sets.into_numbers();
+        for (piece, number) in layer.pieces.iter_mut().zip(numbers) {
+            piece.sector = number;
+        }
+        Ok(Self { exposure: exposures(&layer, directory, count), layer })
+    }
+}
+
+fn core_cell(surroundings: &mut Surroundings, walls: &Walls, half_doorway: &Ball, place: Place) -> OwnedCell {
+    if place.span.is_empty() {
+        return OwnedCell::default();
+    }
+    if place.merged {
+        return merged_cell(place, 0);
+    }
+    let mut taken = surroundings.grown(walls.around(place, half_doorway.half_width()), half_doorway);
+    for (_, volume) in walls.volumes_at(place.origin >> BLOCK_SHIFT) {
+        volume.add_to(&mut taken);
+    }
+    let mut core = Rows::of(place.span.moved(-place.origin));
+    core -= &taken;
+    block_cell(place, &mut [Zone::new(core, 0)])
+}
+
+/// The exposure of each of `count` cores.
+fn exposures(layer: &LayerDraft, directory: &Directory, count: usize) -> Vec<Exposure> {
+    let (bottom, top) = (directory.layout.bounds.min.y, directory.layout.bounds.max.y);
+    let mut exposures = vec![Exposure::Indoors; count];
+    for (_, cell) in layer.cells(directory) {
+        if cell.place.span.max.y != top && cell.place.span.min.y != bottom {
+            continue;
+        }
+        for free in cell.boxes() {
+            let exposure = &mut exposures[cell.contents.pieces[usize::from(free.piece)].sector as usize];
+            if free.span.max.y == top {
+                *exposure = Exposure::OpenSky;
+            } else if free.span.min.y == bottom {
+                *exposure = Exposure::Underground.max(*exposure);
+            }
         }
     }
-    layer.pieces.iter_mut().zip(numbers).for_each(|(piece, number)| piece.sector = number);
-    Cores { layer, exposure }
+    exposures
 }

@@ -2,18 +2,18 @@
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Label {
-    /// The core of this number reached it first.
+    /// The core of this number grew over it first.
     Room(u32),
-    /// It is in the `sector` volume of this index.
+    /// It is in the sector volume of this index.
     Named(u32),
     /// It is in the closed leaf of the obstacle of this index.
     Leaf(u32),
-    /// No core reached it.
+    /// No core grew over it.
     Leftover,
 }
 
 impl Label {
-    /// As a number, to travel in a piece's `sector`.
+    /// As a number, to travel in a piece's `sector`. The low two bits tell the variant.
     pub fn pack(self) -> u32 {
         match self {
             Self::Room(number) => number << 2,

@@ -1,160 +1,221 @@
-//! Decides which areas are sectors. Crumbs and door leaves join a neighbour, and pockets are dropped.
+//! Decides which fragments are sectors. Small ones and door leaves join a neighbour, and pockets are dropped.
 
 use glam::IVec3;
+use navbake_core::assemble::LayerDraft;
 use navbake_core::grid::{BLOCK, BLOCK_SHIFT, voxel_of};
 use navbake_core::sets::DisjointSets;
-use navbake_core::tables::CheckedTables;
+use navbake_core::tables::{CheckedTables, Directory};
 use rustc_hash::FxHashMap;
 
-use super::areas::{Area, Areas};
 use super::cores::Exposure;
+use super::fragments::{Fragment, Fragments, Neighbour};
 use super::label::Label;
-use crate::layer::OpenLayer;
 use crate::plan::Plan;
+use crate::work::{Cancelled, Tasks};
+
+/// Less sky than this, as under a bridge or in a corner of the bounds, is no sector.
+const LEAST_SKY_VOXELS: u64 = 32 * (BLOCK as u64).pow(3);
+/// An alcove is open on over 58% of one side. Cubed, that is this.
+const ALCOVE_OPENNESS: f64 = 0.2;
+/// When a leaf picks its room, the faces that it shares with one indoors count this many times.
+const INDOORS_WEIGHT: u64 = 4;
 
 /// The least that counts as a room, in voxels.
-struct Smallest {
+struct SmallestRoom {
     volume: u64,
     thickness: i32,
 }
 
-impl Smallest {
-    /// About a cube as wide as a doorway, and half as thick.
+impl SmallestRoom {
+    /// Three quarters of a cube as wide as a doorway or 6 voxels, and half a doorway thick.
     fn of(plan: &Plan) -> Self {
-        let half = plan.doorway.half_width();
-        Self { volume: (2 * half as u64).max(6).pow(3) * 3 / 4, thickness: half.max(2) }
+        let half_doorway = plan.doorway.half_width();
+        Self { volume: (2 * half_doorway as u64).max(6).pow(3) * 3 / 4, thickness: half_doorway.max(2) }
     }
 
-    fn admits(&self, area: &Area) -> bool {
-        // A scrap of sky under a bridge or in a corner of the bounds is no sector.
-        let volume = if area.is_sky { 32 * (BLOCK as u64).pow(3) } else { self.volume };
-        area.voxels >= volume && area.thickness() >= self.thickness
+    fn admits(&self, fragment: &Fragment) -> bool {
+        let volume = if fragment.is_sky { LEAST_SKY_VOXELS } else { self.volume };
+        fragment.voxels >= volume && fragment.shape.thickness() >= self.thickness
+    }
+
+    /// Behind a door, a quarter of the volume will do.
+    fn admits_as_closet(&self, fragment: &Fragment) -> bool {
+        fragment.voxels >= self.volume / 4 && fragment.shape.thickness() >= self.thickness
     }
 }
 
-fn is_leaf(area: &Area) -> bool {
-    matches!(area.label, Label::Leaf(_))
+/// Afterwards, each remaining fragment is a sector.
+pub fn merge_fragments(
+    fragments: &mut Fragments,
+    map: &CheckedTables,
+    layer: &LayerDraft,
+    plan: &Plan,
+    tasks: &Tasks,
+) -> Result<(), Cancelled> {
+    let smallest = SmallestRoom::of(plan);
+    let mut by_size = fragments.remaining();
+    by_size.sort_by_key(|&number| fragments.get(number).voxels);
+    // The largest fragment of each sector volume stays, whatever its size.
+    let mut largest_of_volume = FxHashMap::default();
+    for &number in &by_size {
+        if let Some(volume) = fragments.get(number).volume() {
+            largest_of_volume.insert(volume, number);
+        }
+    }
+    let largest_beside = |fragment: &Fragment| fragment.volume().map(|volume| largest_of_volume[&volume]);
+    for number in by_size {
+        tasks.check()?;
+        let fragment = fragments.get(number);
+        if !fragment.is_leaf() && largest_beside(fragment) != Some(number) {
+            merge_if_minor(fragments, number, &smallest);
+        }
+    }
+    drop_pockets(fragments, map, layer);
+    place_leaves(fragments);
+    // One volume is one sector, even where a wall divides it.
+    for number in fragments.remaining() {
+        if let Some(largest) = largest_beside(fragments.get(number))
+            && largest != number
+        {
+            fragments.merge(number, largest);
+        }
+    }
+    tasks.check()
 }
 
-pub fn settle(areas: &mut Areas, map: &CheckedTables, layer: &OpenLayer, plan: &Plan) {
-    let smallest = Smallest::of(plan);
-    let mut by_size = areas.standing();
-    by_size.sort_by_key(|&area| areas.get(area).voxels);
-    // The largest area of each name stands whatever its size.
-    let mut main_areas = FxHashMap::default();
-    for &area in &by_size {
-        if let Label::Named(index) = areas.get(area).label {
-            main_areas.insert(index, area);
-        }
-    }
-    for area in by_size {
-        let is_main = matches!(areas.get(area).label, Label::Named(index) if main_areas[&index] == area);
-        if !is_main && !is_leaf(areas.get(area)) {
-            settle_crumb(areas, area, &smallest);
-        }
-    }
-    drop_untouched(areas, map, layer);
-    place_leaves(areas);
-    for area in areas.standing() {
-        match areas.get(area).label {
-            Label::Named(index) if main_areas[&index] != area => areas.merge(area, main_areas[&index]),
-            _ => {}
-        }
-    }
-}
-
-fn settle_crumb(areas: &mut Areas, index: u32, smallest: &Smallest) {
+/// Gives a fragment that is no room of its own to a neighbour, or makes it a pocket.
+fn merge_if_minor(fragments: &mut Fragments, number: u32, smallest: &SmallestRoom) {
     let (leaves, rooms): (Vec<_>, Vec<_>) =
-        areas.neighbours(index).into_iter().partition(|&(other, _)| is_leaf(areas.get(other)));
-    let area = areas.get(index);
-    let widest =
-        |contacts: &[(u32, u64)]| contacts.iter().copied().max_by_key(|&(other, contact)| (contact, other));
-    if let Some((other, contact)) = widest(&rooms) {
-        // The contact's share of one side of a cube as large as the area, cubed.
-        let openness = (contact as f64).powi(3) / (area.voxels as f64).powi(2);
-        // An alcove, a short passage and what a `sector` volume missed are open on most of a side.
-        let is_alcove =
-            openness > 0.2 && area.exposure == Exposure::Indoors && !matches!(area.label, Label::Named(_));
-        // A hollow that only a crack leads into is no room of its own.
-        let is_behind_crack = area.label == Label::Leftover
+        fragments.neighbours(number).into_iter().partition(|other| fragments.get(other.fragment).is_leaf());
+    let fragment = fragments.get(number);
+    if let Some(room) = widest(&rooms) {
+        // A hollow that only a crack leads into is no room.
+        let is_behind_crack = fragment.label == Label::Leftover
             && leaves.is_empty()
-            && contact < 2 * (smallest.thickness as u64).pow(2);
-        if !smallest.admits(area) || is_alcove || is_behind_crack {
-            areas.merge(index, other);
+            && room.faces < 2 * (smallest.thickness as u64).pow(2);
+        if !smallest.admits(fragment) || is_alcove(fragment, room) || is_behind_crack {
+            fragments.merge(number, room.fragment);
         }
-    } else if !smallest.admits(area) && area.exposure != Exposure::OpenSky {
-        let is_closet = !leaves.is_empty()
-            && area.thickness() >= smallest.thickness
-            && area.voxels >= smallest.volume / 4;
-        let is_in_frame = area.voxels <= leaves.iter().map(|&(leaf, _)| areas.get(leaf).voxels).sum();
-        match widest(&leaves) {
-            _ if is_closet => {}
-            Some((leaf, _)) if is_in_frame => areas.merge(index, leaf),
-            _ => areas.all[index as usize].is_pocket = true,
+        return;
+    }
+    let is_closet = !leaves.is_empty() && smallest.admits_as_closet(fragment);
+    if smallest.admits(fragment) || is_closet || fragment.exposure == Exposure::OpenSky {
+        return;
+    }
+    // What is smaller than the leaves around it is a gap in their frame.
+    let is_in_frame = fragment.voxels <= leaves.iter().map(|leaf| fragments.get(leaf.fragment).voxels).sum();
+    match widest(&leaves) {
+        Some(leaf) if is_in_frame => fragments.merge(number, leaf.fragment),
+        _ => fragments.make_pocket(number),
+    }
+}
+
+/// The neighbour that shares the most faces.
+fn widest(neighbours: &[Neighbour]) -> Option<Neighbour> {
+    neighbours.iter().copied().max_by_key(|neighbour| (neighbour.faces, neighbour.fragment))
+}
+
+/// An alcove, a short passage and what a sector volume missed are all open to a room on most of a side.
+fn is_alcove(fragment: &Fragment, room: Neighbour) -> bool {
+    // The shared faces as a share of one side of a cube as large as the fragment. Cubing that avoids a root.
+    let openness = (room.faces as f64).powi(3) / (fragment.voxels as f64).powi(2);
+    openness > ALCOVE_OPENNESS && fragment.exposure == Exposure::Indoors && fragment.volume().is_none()
+}
+
+/// Makes a pocket of each fragment from which nothing [`in_play`] can be reached.
+fn drop_pockets(fragments: &mut Fragments, map: &CheckedTables, layer: &LayerDraft) {
+    let remaining = fragments.remaining();
+    let in_play = in_play(fragments, &remaining, map, layer);
+    let mut connected = DisjointSets::new(fragments.count());
+    for &number in &remaining {
+        for neighbour in fragments.neighbours(number) {
+            connected.join(number, neighbour.fragment);
+        }
+    }
+    let mut is_reached = vec![false; fragments.count()];
+    for number in in_play {
+        is_reached[connected.root(number) as usize] = true;
+    }
+    for number in remaining {
+        if !is_reached[connected.root(number) as usize] {
+            fragments.make_pocket(number);
         }
     }
 }
 
-/// In a level with markers, doors or `sector` volumes, sealed space that none of them touches is a pocket.
-/// In any other, it is one if it is nowhere as wide as a doorway.
-fn drop_untouched(areas: &mut Areas, map: &CheckedTables, layer: &OpenLayer) {
-    let standing = areas.standing();
-    let mut touched: Vec<u32> = map
-        .tables
-        .scene
-        .markers
-        .iter()
-        .filter_map(|marker| area_at(areas, map, layer, marker.position))
-        .collect();
-    touched.extend(
-        standing.iter().filter(|&&area| matches!(areas.get(area).label, Label::Named(_) | Label::Leaf(_))),
+/// The fragments that are surely played in: those under the open sky, and those with a marker, a leaf or a
+/// sector volume. In a level with no such nodes, every fragment that is somewhere as wide as a doorway counts.
+fn in_play(
+    fragments: &mut Fragments,
+    remaining: &[u32],
+    map: &CheckedTables,
+    layer: &LayerDraft,
+) -> Vec<u32> {
+    let markers = &map.tables.scene.markers;
+    let at_marker = |position| fragment_at(fragments, &map.directory(), layer, position);
+    let mut found: Vec<u32> = markers.iter().map(|marker| marker.position).filter_map(at_marker).collect();
+    let label_of = |number: u32| fragments.get(number).label;
+    found.extend(
+        remaining.iter().filter(|&&number| matches!(label_of(number), Label::Named(_) | Label::Leaf(_))),
     );
-    if touched.is_empty() && map.tables.scene.markers.is_empty() {
-        touched.extend(standing.iter().filter(|&&area| matches!(areas.get(area).label, Label::Room(_))));
+    if found.is_empty() && markers.is_empty() {
+        found.extend(remaining.iter().filter(|&&number| matches!(label_of(number), Label::Room(_))));
     }
-    touched.extend(standing.iter().filter(|&&area| areas.get(area).exposure == Exposure::OpenSky));
-    let mut sealed = DisjointSets::new(areas.all.len());
-    for &area in &standing {
-        areas.neighbours(area).into_iter().for_each(|(other, _)| _ = sealed.join(area, other));
-    }
-    let mut is_touched = vec![false; areas.all.len()];
-    touched.into_iter().for_each(|area| is_touched[sealed.root(area) as usize] = true);
-    for area in standing {
-        areas.all[area as usize].is_pocket = !is_touched[sealed.root(area) as usize];
-    }
+    found.extend(remaining.iter().filter(|&&number| fragments.get(number).exposure == Exposure::OpenSky));
+    found
 }
 
-/// The area at a point, or just above or beside it if it lies on a surface.
-fn area_at(areas: &mut Areas, map: &CheckedTables, layer: &OpenLayer, position: [f32; 3]) -> Option<u32> {
-    let directory = map.directory();
-    let voxel =
-        voxel_of(Some(directory.layout.to_voxels(position)).filter(|&point| directory.layout.holds(point))?);
-    let near = [IVec3::Y, IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z, IVec3::NEG_Y]
-        .into_iter()
-        .flat_map(|step| [step, 2 * step]);
-    [IVec3::ZERO].into_iter().chain(near).find_map(|offset| {
-        let index = directory.index_of((voxel + offset) >> BLOCK_SHIFT)?;
-        let free = directory.cell(&layer.view(), index)?.box_at(voxel + offset)?;
-        let area = areas.owner(areas.of_piece[layer.starts[index].piece as usize + usize::from(free.piece)]);
-        Some(area).filter(|&area| !areas.get(area).is_pocket)
+/// The fragment at a point, or up to two voxels above or beside it if it lies on a surface.
+fn fragment_at(
+    fragments: &mut Fragments,
+    directory: &Directory,
+    layer: &LayerDraft,
+    position: [f32; 3],
+) -> Option<u32> {
+    const DIRECTIONS: [IVec3; 6] = [IVec3::Y, IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z, IVec3::NEG_Y];
+    let point = directory.layout.to_voxels(position);
+    if !directory.layout.holds(point) {
+        return None;
+    }
+    let nearby = DIRECTIONS.into_iter().flat_map(|direction| [direction, 2 * direction]);
+    [IVec3::ZERO].into_iter().chain(nearby).find_map(|offset| {
+        let voxel = voxel_of(point) + offset;
+        let index = directory.index_of(voxel >> BLOCK_SHIFT)?;
+        let free = directory.cell(&layer.view(), index)?.box_at(voxel)?;
+        let number = fragments.root(fragments.of_piece[layer.first_piece(index) + usize::from(free.piece)]);
+        if fragments.get(number).is_pocket { None } else { Some(number) }
     })
 }
 
-/// Gives each leaf's own volume to the room that touches it most, indoors if there is one.
-fn place_leaves(areas: &mut Areas) {
-    let mut leaves: Vec<u32> =
-        areas.standing().into_iter().filter(|&area| is_leaf(areas.get(area))).collect();
+/// Gives the space of each leaf to a room. One that touches only other leaves waits until those are placed.
+fn place_leaves(fragments: &mut Fragments) {
+    let mut waiting = fragments.remaining();
+    waiting.retain(|&number| fragments.get(number).is_leaf());
     loop {
-        let waiting = leaves.len();
-        leaves.retain(|&leaf| {
-            let rooms = areas.neighbours(leaf).into_iter().filter(|&(other, _)| !is_leaf(areas.get(other)));
-            let best = rooms.max_by_key(|&(other, contact)| {
-                (contact * if areas.get(other).exposure == Exposure::Indoors { 4 } else { 1 }, other)
-            });
-            best.map(|(room, _)| areas.merge(leaf, room)).is_none()
-        });
-        if leaves.len() == waiting {
-            return leaves.into_iter().for_each(|leaf| areas.all[leaf as usize].is_pocket = true);
+        let mut unplaced = Vec::new();
+        for &leaf in &waiting {
+            match room_for_leaf(fragments, leaf) {
+                Some(room) => fragments.merge(leaf, room),
+                None => unplaced.push(leaf),
+            }
         }
+        if unplaced.len() == waiting.len() {
+            break;
+        }
+        waiting = unplaced;
     }
+    for leaf in waiting {
+        fragments.make_pocket(leaf);
+    }
+}
+
+/// The room that touches a leaf most. A front door belongs to the house, so rooms indoors are favoured.
+fn room_for_leaf(fragments: &mut Fragments, leaf: u32) -> Option<u32> {
+    let rooms =
+        fragments.neighbours(leaf).into_iter().filter(|other| !fragments.get(other.fragment).is_leaf());
+    let best = rooms.max_by_key(|room| {
+        let is_indoors = fragments.get(room.fragment).exposure == Exposure::Indoors;
+        (room.faces * if is_indoors { INDOORS_WEIGHT } else { 1 }, room.fragment)
+    });
+    best.map(|room| room.fragment)
 }

@@ -1,153 +1,128 @@
-//! Numbers and names the sectors, and gathers their borders into openings.
+//! Numbers and names the sectors.
 
-use navbake_core::grid::Span;
-use navbake_core::tables::CheckedTables;
-use navbake_formats::records::{NONE, Opening, Sector, sector_flags};
+use navbake_core::assemble::LayerDraft;
+use navbake_formats::records::{NONE, Sector, sector_flags};
 use navbake_formats::{SectorTables, append};
 use rustc_hash::FxHashSet;
 
-use super::areas::{Area, Areas};
 use super::cores::Exposure;
-use super::label::Label;
-use crate::layer::OpenLayer;
-use crate::tagged::Volumes;
+use super::fragments::{Fragment, Fragments};
+use super::openings::find_openings;
+use crate::report::Warning;
+use crate::solids::Volumes;
 
-/// Gives each piece of `layer` its sector. Returns the tables, the map's text with the names, and warnings.
-pub fn record(
-    areas: &mut Areas,
-    map: &CheckedTables,
-    layer: &mut OpenLayer,
-    volumes: &Volumes,
-) -> (SectorTables, Vec<u8>, Vec<String>) {
-    let standing = areas.standing();
-    let number = |owner| standing.binary_search(&owner).map_or(NONE, |index| index as u32);
-    let sector_of: Vec<u32> = (0..areas.all.len() as u32).map(|area| number(areas.owner(area))).collect();
-    layer
-        .pieces
-        .iter_mut()
-        .zip(&areas.of_piece)
-        .for_each(|(piece, &area)| piece.sector = sector_of[area as usize]);
-    let openings = find_openings(areas, &sector_of);
-    let mut ends: Vec<(u32, u32)> =
-        (0..).zip(&openings).flat_map(|(index, opening)| opening.sectors.map(|side| (side, index))).collect();
-    ends.sort_unstable();
-    let (mut text, mut names) = (map.tables.scene.text.to_vec(), Names::new(volumes));
-    let sectors = (0..).zip(&standing).map(|(sector, &area)| {
-        let area = areas.get(area);
-        Sector {
-            voxels: area.voxels,
-            name: append(&mut text, names.of(area).as_bytes()),
-            corners: area.span.corners(),
-            inside: ((area.thickest.min + area.thickest.max) >> 1i32).into(),
-            flags: flags_of(area),
-            openings: [sector, sector + 1].map(|sector| ends.partition_point(|end| end.0 < sector) as u32),
+pub struct Sectors {
+    /// The openings do not say yet which agents fit.
+    pub tables: SectorTables,
+    /// The map's text table, with the sectors' names added.
+    pub text: Vec<u8>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Sectors {
+    /// Makes a sector of each remaining fragment, and gives each piece of `layer` the number of its own.
+    pub fn record(fragments: &mut Fragments, text: &[u8], layer: &mut LayerDraft, volumes: &Volumes) -> Self {
+        let remaining = fragments.remaining();
+        let sector_of_root = |root| remaining.binary_search(&root).map_or(NONE, |index| index as u32);
+        let sector_of: Vec<u32> =
+            (0..fragments.count() as u32).map(|number| sector_of_root(fragments.root(number))).collect();
+        for (piece, &fragment) in layer.pieces.iter_mut().zip(&fragments.of_piece) {
+            piece.sector = sector_of[fragment as usize];
         }
-    });
-    let sectors = sectors.collect();
-    let unused = volumes.names.iter().filter(|name| !names.used.contains(name.as_str()));
-    let warnings =
-        unused.map(|name| format!("the sector volume {name:?} holds no free space of its own")).collect();
-    let openings_by_sector = ends.iter().map(|end| end.1).collect();
-    (SectorTables { sectors, openings: openings.into(), openings_by_sector }, text, warnings)
+
+        let openings = find_openings(fragments, &sector_of);
+        // Each opening is listed under both of its sectors.
+        let mut sides: Vec<(u32, u32)> = Vec::new();
+        for (index, opening) in (0..).zip(&openings) {
+            sides.extend(opening.sectors.map(|sector| (sector, index)));
+        }
+        sides.sort_unstable();
+        let first_side_of = |sector: u32| sides.partition_point(|&(other, _)| other < sector) as u32;
+
+        let mut text = text.to_vec();
+        let mut names = Names::new(volumes);
+        let sectors = (0..).zip(&remaining).map(|(sector, &number)| {
+            let fragment = fragments.get(number);
+            let thickest = fragment.shape.thickest;
+            Sector {
+                voxels: fragment.voxels,
+                name: append(&mut text, names.next(fragment).as_bytes()),
+                corners: fragment.shape.span.corners(),
+                inside: ((thickest.min + thickest.max) >> 1i32).into(),
+                flags: flags_of(fragment),
+                openings: [first_side_of(sector), first_side_of(sector + 1)],
+            }
+        });
+        let tables = SectorTables {
+            sectors: sectors.collect(),
+            openings: openings.into(),
+            openings_by_sector: sides.iter().map(|&(_, opening)| opening).collect(),
+        };
+        Self { tables, text, warnings: names.unused().map(|node| Warning::EmptySector { node }).collect() }
+    }
 }
 
-fn flags_of(area: &Area) -> u32 {
-    let flags = [
-        (matches!(area.label, Label::Named(_)), sector_flags::NAMED),
-        (area.exposure != Exposure::Indoors, sector_flags::OUTDOORS),
-        (area.is_sky, sector_flags::SKY),
-    ];
-    flags.into_iter().filter(|&(is_set, _)| is_set).map(|(_, flag)| flag).sum()
+fn flags_of(fragment: &Fragment) -> u32 {
+    let mut flags = 0;
+    if fragment.volume().is_some() {
+        flags |= sector_flags::NAMED;
+    }
+    if fragment.exposure != Exposure::Indoors {
+        flags |= sector_flags::OUTDOORS;
+    }
+    if fragment.is_sky {
+        flags |= sector_flags::SKY;
+    }
+    flags
 }
 
+/// Gives a sector the name of its volume, or else one such as `room-3` that no volume has.
 struct Names<'a> {
     volumes: &'a [String],
     reserved: FxHashSet<&'a str>,
     used: FxHashSet<&'a str>,
-    /// How many rooms, outdoor tiles and skies have a name so far.
-    counts: [u32; 3],
+    rooms: u32,
+    outdoors: u32,
+    skies: u32,
 }
 
 impl<'a> Names<'a> {
     fn new(volumes: &'a Volumes) -> Self {
         let reserved = volumes.names.iter().map(String::as_str).collect();
-        Self { volumes: &volumes.names, reserved, used: FxHashSet::default(), counts: [0; 3] }
+        Self {
+            volumes: &volumes.names,
+            reserved,
+            used: FxHashSet::default(),
+            rooms: 0,
+            outdoors: 0,
+            skies: 0,
+        }
     }
 
-    fn of(&mut self, area: &Area) -> String {
-        if let Label::Named(index) = area.label {
-            self.used.insert(&self.volumes[index as usize]);
-            return self.volumes[index as usize].clone();
+    fn next(&mut self, fragment: &Fragment) -> String {
+        if let Some(index) = fragment.volume() {
+            let name = &self.volumes[index as usize];
+            self.used.insert(name);
+            return name.clone();
         }
-        let kind = usize::from(area.exposure != Exposure::Indoors) + usize::from(area.is_sky);
+        let (stem, count) = if fragment.is_sky {
+            ("sky", &mut self.skies)
+        } else if fragment.exposure == Exposure::Indoors {
+            ("room", &mut self.rooms)
+        } else {
+            ("outdoors", &mut self.outdoors)
+        };
         loop {
-            self.counts[kind] += 1;
-            let name = format!("{}-{}", ["room", "outdoors", "sky"][kind], self.counts[kind]);
+            *count += 1;
+            let name = format!("{stem}-{count}");
             if !self.reserved.contains(name.as_str()) {
                 return name;
             }
         }
     }
-}
 
-/// Borders between two sectors that touch each other and have the same door.
-#[derive(Clone, Copy)]
-struct Gap {
-    sectors: [u32; 2],
-    door: u32,
-    span: Span,
-    area: u64,
-}
-
-impl Gap {
-    fn touches(&self, other: &Self) -> bool {
-        self.span.grown(1).overlaps(other.span.grown(1))
+    /// The names of the volumes that no sector has.
+    fn unused(&self) -> impl Iterator<Item = String> {
+        self.volumes.iter().filter(|name| !self.used.contains(name.as_str())).cloned()
     }
-
-    fn take_in(&mut self, other: &Self) {
-        (self.span, self.area) = (self.span.union(other.span), self.area + other.area);
-    }
-}
-
-fn find_openings(areas: &Areas, sector_of: &[u32]) -> Vec<Opening> {
-    let gaps = areas.borders.iter().filter_map(|border| {
-        let [a, b] = border.areas.map(|area| sector_of[area as usize]);
-        let [first, second] = border
-            .areas
-            .map(|area| if let Label::Leaf(index) = areas.get(area).label { index } else { NONE });
-        let gap = Gap {
-            sectors: [a.min(b), a.max(b)],
-            door: first.min(second),
-            span: border.span,
-            area: border.area,
-        };
-        (a != b && a.max(b) != NONE).then_some(gap)
-    });
-    let mut gaps: Vec<Gap> = gaps.collect();
-    gaps.sort_by_key(|gap| (gap.sectors, gap.door));
-    let gaps = gaps.chunk_by(|a, b| a.sectors == b.sectors).flat_map(join_gaps);
-    gaps.map(|gap| Opening { fits: 0, door: gap.door, sectors: gap.sectors, corners: gap.span.corners() })
-        .collect()
-}
-
-/// Joins the gaps between one pair of sectors. Those of doors come first.
-fn join_gaps(gaps: &[Gap]) -> Vec<Gap> {
-    let mut joined: Vec<Gap> = Vec::new();
-    for mut gap in gaps.iter().copied() {
-        while let Some(index) = joined
-            .iter()
-            .position(|other| other.door == gap.door && (gap.door != NONE || other.touches(&gap)))
-        {
-            gap.take_in(&joined.remove(index));
-        }
-        joined.push(gap);
-    }
-    let (mut doors, mut plain): (Vec<Gap>, Vec<Gap>) = joined.into_iter().partition(|gap| gap.door != NONE);
-    // The crack around a leaf is part of its door.
-    plain.retain(|gap| {
-        let door = doors.iter_mut().find(|door| door.touches(gap) && 2 * gap.area < door.area);
-        door.map(|door| door.take_in(gap)).is_none()
-    });
-    doors.append(&mut plain);
-    doors
 }

@@ -1,5 +1,11 @@
-//! Matches the cores of the last bake with the new ones, so that claims far from a change can be kept.
+//! Matches the cores of the previous map with the new ones, so that claims far from a change can be kept.
+//!
+//! Cores are numbered across the whole map, so one new wall can renumber them all. A kept claim then needs only
+//! its core's new number, unless the wall split that core in two.
 
+use std::cmp::Reverse;
+
+use navbake_core::assemble::LayerDraft;
 use navbake_core::cells::CellView;
 use navbake_core::grid::Span;
 use navbake_core::tables::Directory;
@@ -7,8 +13,10 @@ use navbake_formats::records::Piece;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::label::Label;
-use crate::layer::OpenLayer;
-use crate::previous::OldLayer;
+use crate::rebake::OldLayer;
+
+/// The numbers of an old core and of a new one that share some space.
+type CorePair = (u32, u32);
 
 #[derive(Default)]
 pub struct Renumbering {
@@ -19,23 +27,11 @@ pub struct Renumbering {
 }
 
 impl Renumbering {
-    pub fn between(old: &OldLayer, new: &OpenLayer, directory: &Directory) -> Self {
-        let mut shared: FxHashMap<(u32, u32), Vec<Span>> = FxHashMap::default();
-        for (index, (_, cell)) in new.cells(directory).enumerate() {
-            let mut pairs: Vec<_> = match old.kept(index) {
-                Some(kept) => {
-                    kept.pieces().zip(cell.pieces()).map(|(old, new)| (old.1.sector, new.1.sector)).collect()
-                }
-                None => {
-                    old.overlapping(cell.place.span).flat_map(|old| overlapping_cores(old, cell)).collect()
-                }
-            };
-            pairs.dedup();
-            pairs.into_iter().for_each(|pair| shared.entry(pair).or_default().push(cell.place.span));
-        }
-        let mut shared: Vec<_> = shared.into_iter().collect();
-        shared.sort_unstable_by_key(|(pair, cells)| (std::cmp::Reverse(cells.len()), *pair));
-        let (mut renumbering, mut taken) = (Self::default(), FxHashSet::default());
+    pub fn between(old: &OldLayer, new: &LayerDraft, directory: &Directory) -> Self {
+        let mut shared: Vec<_> = shared_cells(old, new, directory).into_iter().collect();
+        shared.sort_unstable_by_key(|(pair, cells)| (Reverse(cells.len()), *pair));
+        let mut renumbering = Self::default();
+        let mut taken = FxHashSet::default();
         for ((old, new), cells) in shared {
             if !renumbering.numbers.contains_key(&old) && taken.insert(new) {
                 renumbering.numbers.insert(old, new);
@@ -48,19 +44,45 @@ impl Renumbering {
 
     /// Gives kept pieces their labels back, with the new numbers. False if a core of theirs is gone.
     pub fn relabel(&self, pieces: &mut [Piece]) -> bool {
-        pieces.iter_mut().all(|piece| {
-            let label = match Label::unpack(piece.components[0]) {
-                Label::Room(core) => self.numbers.get(&core).copied().map(Label::Room),
-                other => Some(other),
-            };
-            label.map(|label| piece.sector = label.pack()).is_some()
-        })
+        for piece in pieces {
+            let mut label = Label::unpack(piece.components[0]);
+            if let Label::Room(core) = &mut label {
+                let Some(&new) = self.numbers.get(core) else { return false };
+                *core = new;
+            }
+            piece.sector = label.pack();
+        }
+        true
     }
 }
 
-fn overlapping_cores<'a>(old: CellView<'a>, new: CellView<'a>) -> impl Iterator<Item = (u32, u32)> {
-    let pairs = old
-        .boxes()
-        .flat_map(move |a| new.boxes().filter(move |b| a.span.overlaps(b.span)).map(move |b| (a, b)));
-    pairs.filter_map(move |(a, b)| Some((old.piece(a.piece)?.sector, new.piece(b.piece)?.sector)))
+/// For each pair of cores that share space, the cells in which they do.
+fn shared_cells(old: &OldLayer, new: &LayerDraft, directory: &Directory) -> FxHashMap<CorePair, Vec<Span>> {
+    let mut shared: FxHashMap<CorePair, Vec<Span>> = FxHashMap::default();
+    for (index, (_, cell)) in new.cells(directory).enumerate() {
+        let mut pairs: Vec<CorePair> = match old.kept(index) {
+            Some(kept) => {
+                let pieces = kept.contents.pieces.iter().zip(cell.contents.pieces);
+                pieces.map(|(old, new)| (old.sector, new.sector)).collect()
+            }
+            None => old.overlapping(cell.place.span).flat_map(|old| overlapping_cores(old, cell)).collect(),
+        };
+        pairs.dedup();
+        for pair in pairs {
+            shared.entry(pair).or_default().push(cell.place.span);
+        }
+    }
+    shared
+}
+
+fn overlapping_cores(old: CellView, new: CellView) -> Vec<CorePair> {
+    let mut pairs = Vec::new();
+    for old_box in old.boxes() {
+        for new_box in new.boxes().filter(|new_box| old_box.span.overlaps(new_box.span)) {
+            if let (Some(old_piece), Some(new_piece)) = (old.piece(old_box.piece), new.piece(new_box.piece)) {
+                pairs.push((old_piece.sector, new_piece.sector));
+            }
+        }
+    }
+    pairs
 }

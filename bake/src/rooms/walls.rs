@@ -5,7 +5,7 @@ use navbake_core::cells::Place;
 use navbake_core::grid::{BLOCK_SHIFT, Bricks};
 use navbake_core::tables::Directory;
 
-use crate::tagged::Volumes;
+use crate::solids::Volumes;
 
 pub struct Walls<'a> {
     pub directory: Directory<'a>,
@@ -19,15 +19,15 @@ impl<'a> Walls<'a> {
         walls.map(|(owner, bricks)| (owner.obstacle(), bricks))
     }
 
-    /// The walls in the blocks within `reach` of a place, each with its block's offset.
-    pub fn around(&self, place: Place, reach: i32) -> impl Iterator<Item = (IVec3, Bricks<'a>)> {
-        let blocks = place.span.grown(reach).blocks().points();
+    /// The walls in the blocks within `range` voxels of a place, each with its block's offset.
+    pub fn around(&self, place: Place, range: i32) -> impl Iterator<Item = (IVec3, Bricks<'a>)> {
+        let blocks = place.span.grown(range).blocks().points();
         blocks.flat_map(move |block| {
             self.at(block).map(move |(_, bricks)| (block - (place.origin >> BLOCK_SHIFT), bricks))
         })
     }
 
-    /// The `sector` volumes in a block, each with its index.
+    /// The sector volumes in a block, each with its index.
     pub fn volumes_at(&self, block: IVec3) -> impl Iterator<Item = (u32, Bricks<'a>)> + use<'a> {
         self.volumes.blocks.get(&block).into_iter().flatten().map(|(index, bricks)| (*index, bricks.view()))
     }

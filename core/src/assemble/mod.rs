@@ -1,5 +1,15 @@
-//! Puts the tables of a map together.
+//! Puts the tables of a map together: the steps that the bake and `Map::from_grid` share.
+//!
+//! 1. [`index_cells`] lays out the directory, and [`StampList`] records the solids of its cells.
+//! 2. [`LayerDraft::gather`] collects the cells of a layer, and [`LayerDraft::connect`] finds their contacts.
+//! 3. [`LayerDraft::components`] finds which pieces reach each other.
 
+mod directory;
 mod flat;
+mod layer;
+mod workers;
 
+pub use directory::{StampList, index_cells};
 pub use flat::{GRID_HEIGHT, grid_solids};
+pub use layer::LayerDraft;
+pub use workers::{OneThread, Workers};

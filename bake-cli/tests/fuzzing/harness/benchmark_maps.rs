@@ -1,7 +1,7 @@
 //! `.3dmap` and `.map` files, through the importer, the bake and a path.
 
 use fastrand::Rng;
-use navbake_cli::bake::{Progress, bake, plan_and_nodes};
+use navbake_cli::bake::{Progress, bake, preview};
 use navbake_cli::import::{Level, read_grid_map, read_voxel_map};
 use navbake_runtime::{AgentId, PathRequest, Search, Status, World};
 
@@ -51,7 +51,7 @@ impl Target for BenchmarkMaps {
         };
         // A grid without agents takes another way through the bake.
         let options = options(1.0, None, &[0.0, 1.0][..input.len() % 3]);
-        plan_and_nodes(&level, &options).expect("what the importer accepts is within the limits");
+        preview(&level, &options, |_, _| ()).expect("what the importer accepts is within the limits");
         if size.iter().all(|&side| side <= MOST_BAKED_SIDE) {
             let world = World::new(&bake(&level, &options, &Progress::hidden()).unwrap().map);
             let request = PathRequest::new(AgentId::default(), [0.5; 3], size.map(|side| side as f32 - 0.5));

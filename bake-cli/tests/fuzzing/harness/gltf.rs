@@ -1,7 +1,7 @@
 //! glTF files, through the importer and a small bake.
 
 use fastrand::Rng;
-use navbake_cli::bake::{AgentSpec, Plan, Progress, bake};
+use navbake_cli::bake::{AgentSpec, BakeError, Progress, bake, preview};
 use navbake_cli::import::Level;
 use navbake_cli::scene::Scene;
 use serde_json::{Value, json};
@@ -45,11 +45,16 @@ impl Target for Scenes {
     fn run(input: &[u8]) -> bool {
         let Some(Ok(scene)) = (!may_name_a_file(input)).then(|| read(input)) else { return false };
         assert_finite(&scene);
-        _ = Plan::for_scene(&scene, &Default::default());
-        if scene.measure().triangles < 100 {
+        let triangles = scene.measure().triangles;
+        let level = Level::Scene(scene);
+        if let Err(BakeError::Refused(error)) = preview(&level, &Default::default(), |_, _| ()) {
+            let is_invalid = matches!(error, navbake_bake::BakeError::InvalidNode { .. });
+            assert!(!is_invalid, "the importer gave a node that the bake refuses: {error}");
+        }
+        if triangles < 100 {
             let mut options = options(0.25, Some([[0.0; 3], [4.0; 3]]), &[0.2]);
             options.agents.push(AgentSpec::walker("walker", 0.2, 1.0, 0.3));
-            _ = bake(&Level::Scene(scene), &options, &Progress::hidden());
+            _ = bake(&level, &options, &Progress::hidden());
         }
         true
     }

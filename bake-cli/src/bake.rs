@@ -1,3 +1,0 @@
-//! The bake, as the command runs it.
-
-pub use navbake_bake::*;

@@ -1,0 +1,12 @@
+//! The command's use of `navbake-bake`: it hands over an imported level, and shows and times the stages.
+
+mod messages;
+mod nodes;
+mod progress;
+mod run;
+
+pub use messages::BakeError;
+pub use navbake_bake::internals::{NodeKind, SourceNode, stored_nodes};
+pub use navbake_bake::{AgentSpec, BakeOptions};
+pub use progress::{Progress, Timings};
+pub use run::{Baked, bake, preview, rebake};

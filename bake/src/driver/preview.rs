@@ -1,0 +1,41 @@
+//! What a bake would do, found without baking.
+
+use navbake_core::kernels::ShapeVoxels;
+use navbake_runtime::Map;
+
+use crate::input::{BakeOptions, Level, Scene};
+use crate::plan::Plan;
+use crate::rebake::{has_settings_of, source_nodes, stored_nodes};
+use crate::report::BakeError;
+use crate::solids::Statics;
+use crate::work::Tasks;
+
+/// A scene and options that a bake would accept.
+#[doc(hidden)]
+pub struct Preview<'a> {
+    pub plan: Plan,
+    level: Level<'a>,
+}
+
+#[doc(hidden)]
+impl<'a> Preview<'a> {
+    pub fn new(scene: &'a Scene, options: &BakeOptions) -> Result<Self, BakeError> {
+        let level = Level::of(scene, &Tasks::default())?;
+        Ok(Self { plan: Plan::new(&level, options, &Tasks::default())?, level })
+    }
+
+    /// Whether a map was baked from these nodes with these settings.
+    pub fn matches(&self, map: &Map) -> bool {
+        has_settings_of(&self.plan, map)
+            && source_nodes(&self.level, &self.plan.layout, &Tasks::default())
+                .is_ok_and(|nodes| nodes == stored_nodes(map))
+    }
+
+    /// The voxels that the static geometry touches.
+    pub fn static_voxels(&self) -> ShapeVoxels {
+        // Nothing can cancel the default tasks.
+        Statics::of(&self.level, &self.plan.layout, &Tasks::default())
+            .map(|found| found.voxels)
+            .unwrap_or_default()
+    }
+}

@@ -1,0 +1,119 @@
+//! The stages of a bake, in order.
+
+use navbake_core::tables::{CheckedTables, Directory};
+use navbake_formats::MapTables;
+use navbake_runtime::Map;
+use navbake_runtime::internals::{map_from_tables, tables_of};
+
+use crate::input::{BakeOptions, Level, Scene, Source};
+use crate::layers::{fit_openings, free_space};
+use crate::plan::Plan;
+use crate::rebake::{Changes, Previous, record_nodes, source_nodes};
+use crate::report::{BakeError, Warning};
+use crate::rooms::find_rooms;
+use crate::solids::{Statics, solid_tables};
+use crate::work::{Cancelled, Stage, Tasks};
+
+const SETTINGS_WERE_CHECKED: &str = "the plan checked the settings and the agents";
+
+/// A finished bake.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Baked {
+    /// Ready for a [`World`](navbake_runtime::World), and for [`to_bytes`](crate::to_bytes).
+    pub map: Map,
+    /// What looks wrong in the scene or the options.
+    pub warnings: Vec<Warning>,
+    /// How many blocks of 32³ voxels were built, and not reused from an earlier map.
+    pub blocks_rebuilt: usize,
+}
+
+pub fn bake(
+    scene: &Scene,
+    options: &BakeOptions,
+    previous: Option<&Map>,
+    tasks: &Tasks,
+) -> Result<Baked, BakeError> {
+    if let Source::Grid { size, blocked } = scene.source()
+        && options.agents.is_empty()
+    {
+        Plan::new(&Level::of(scene, &Tasks::default())?, options, tasks)?;
+        return tasks.stage(Stage::Voxelize, 1, || plain_grid(size, blocked));
+    }
+    let (level, plan, nodes) = tasks.stage(Stage::Plan, 1, || {
+        let level = Level::of(scene, tasks)?;
+        let plan = Plan::new(&level, options, tasks)?;
+        let nodes = source_nodes(&level, &plan.layout, tasks)?;
+        Ok::<_, BakeError>((level, plan, nodes))
+    })?;
+    let previous = previous.and_then(|map| Previous::of(map, &plan, &nodes));
+
+    let statics = tasks.stage(Stage::Voxelize, 2, || match &previous {
+        Some(previous) => Statics::again(&level, &nodes, &plan.layout, previous.changed_statics(), tasks),
+        None => Statics::of(&level, &plan.layout, tasks),
+    })?;
+
+    let (mut tables, volumes) = tasks
+        .stage(Stage::Obstacles, 2, || solid_tables(&level, &plan, statics, previous.as_ref(), tasks))?;
+    record_nodes(&nodes, &mut tables.scene);
+    let directory = Directory::new(&plan.layout, &tables.grid);
+    let changes =
+        previous.map(|previous| Changes::since(&previous, &directory, &nodes, tasks)).transpose()?;
+
+    let rooms = tasks.stage(Stage::Sectors, 2, || {
+        find_rooms(&checked(&tables), &plan, &volumes, changes.as_ref(), tasks)
+    })?;
+    tables.cores = rooms.cores;
+    tables.rooms = rooms.layer;
+    tables.sectors = rooms.sectors.tables;
+    tables.scene.text = rooms.sectors.text.into();
+
+    let mut built = rooms.built;
+    built.extend(
+        tasks.stage(Stage::Agents, plan.agents.len(), || add_agents(&mut tables, changes.as_ref(), tasks))?,
+    );
+
+    let mut warnings = [plan.warnings.clone(), rooms.sectors.warnings].concat();
+    if tables.scene.settings[0].solid_voxels == 0 && !level.statics.is_empty() {
+        warnings.push(Warning::NothingInBounds);
+    }
+    let blocks_rebuilt = count_blocks(&tables, built);
+    Ok(Baked { map: map_from_tables(tables).expect(SETTINGS_WERE_CHECKED), warnings, blocks_rebuilt })
+}
+
+/// Fills in the layer of each agent, and which openings it fits. Returns the indices of the cells built.
+fn add_agents(
+    tables: &mut MapTables,
+    changes: Option<&Changes>,
+    tasks: &Tasks,
+) -> Result<Vec<usize>, Cancelled> {
+    let with_rooms = checked(tables);
+    let mut built = Vec::new();
+    for (agent, slot) in tables.agents.iter_mut().enumerate() {
+        let layer = free_space(&with_rooms, agent, changes, tasks)?;
+        built.extend(&layer.built);
+        *slot = layer.into_tables();
+    }
+    tables.sectors.openings = fit_openings(&checked(tables), tasks)?.into();
+    Ok(built)
+}
+
+/// A view of the map so far. Clones of tables share their memory.
+fn checked(tables: &MapTables) -> CheckedTables {
+    CheckedTables::new(tables.clone()).expect(SETTINGS_WERE_CHECKED)
+}
+
+/// How many different cells of one block are among these indices.
+fn count_blocks(tables: &MapTables, mut cells: Vec<usize>) -> usize {
+    cells.sort();
+    cells.dedup();
+    cells.iter().filter(|&&index| tables.grid.cells[index].merged == 0).count()
+}
+
+/// Without agents of the user's own, a 2D grid gives the map that a game would build from it.
+fn plain_grid(size: [u32; 2], blocked: &[bool]) -> Result<Baked, BakeError> {
+    let is_blocked = |x: u32, z: u32| blocked[z as usize * size[0] as usize + x as usize];
+    let map = Map::from_grid(size, 1.0, is_blocked).map_err(|_| BakeError::MarginTooLarge)?;
+    let blocks_rebuilt = tables_of(&map).grid.cells.len();
+    Ok(Baked { map, warnings: Vec::new(), blocks_rebuilt })
+}

@@ -1,0 +1,202 @@
+//! A scene that was checked: finite triangles in world space, sorted by tag and name.
+
+use std::borrow::Cow;
+
+use glam::Quat;
+
+use super::geometry::{Corners, Triangle, bounds_of, enclose, orientation, without_negative_zero};
+use super::mesh::Mesh;
+use super::order::{TRIANGLES_PER_TASK, is_sorted, sort_triangles};
+use super::scene::{Content, Node, Scene, Source, Tag};
+use crate::report::{BakeError, NodeProblem};
+use crate::work::Tasks;
+
+/// Each list is sorted by name, and no name comes twice in it.
+#[derive(Default)]
+pub struct Level<'a> {
+    pub statics: Vec<Part<'a>>,
+    pub obstacles: Vec<Obstacle<'a>>,
+    pub sectors: Vec<Part<'a>>,
+    pub bounds: Vec<Part<'a>>,
+    pub markers: Vec<Marker<'a>>,
+    pub source: Source<'a>,
+}
+
+/// The triangles of one node in one pose, in the order of [`sort_triangles`].
+pub struct Part<'a> {
+    pub name: &'a str,
+    pub triangles: Cow<'a, [Triangle]>,
+    /// Of the box around the triangles, if there are any.
+    pub corners: Option<Corners>,
+}
+
+/// Geometry that stays out of the static grid.
+pub struct Obstacle<'a> {
+    pub kind: ObstacleKind,
+    /// As it was given. A door or a window is then closed.
+    pub closed: Part<'a>,
+    /// Empty for a prop, and for a leaf that is gone when open.
+    pub open: Part<'a>,
+    pub position: [f32; 3],
+    pub rotation: [f32; 4],
+}
+
+/// The numbers are those that a map stores.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ObstacleKind {
+    Prop = 0,
+    Door = 1,
+    Window = 2,
+}
+
+pub struct Marker<'a> {
+    pub name: &'a str,
+    pub position: [f32; 3],
+}
+
+/// One node, and the list that it belongs in.
+enum Checked<'a> {
+    Static(Part<'a>),
+    Obstacle(Box<Obstacle<'a>>),
+    Sector(Part<'a>),
+    Bounds(Part<'a>),
+    Marker(Marker<'a>),
+}
+
+impl<'a> Level<'a> {
+    pub fn of(scene: &'a Scene, tasks: &Tasks) -> Result<Self, BakeError> {
+        let mut nodes: Vec<&Node> = scene.nodes.iter().collect();
+        nodes.sort_by_key(|node| &*node.name);
+        let mut level = Self { source: scene.source, ..Self::default() };
+        for checked in tasks.long_pass().try_map(&nodes, |node| check_node(node, tasks))? {
+            match checked {
+                Checked::Static(part) => level.statics.push(part),
+                Checked::Obstacle(obstacle) => level.obstacles.push(*obstacle),
+                Checked::Sector(part) => level.sectors.push(part),
+                Checked::Bounds(part) => level.bounds.push(part),
+                Checked::Marker(marker) => level.markers.push(marker),
+            }
+        }
+        for parts in [&level.statics, &level.sectors, &level.bounds] {
+            refuse_namesakes(parts, |part| part.name)?;
+        }
+        refuse_namesakes(&level.obstacles, |obstacle| obstacle.closed.name)?;
+        refuse_namesakes(&level.markers, |marker| marker.name)?;
+        Ok(level)
+    }
+}
+
+fn blame(name: &str, problem: NodeProblem) -> BakeError {
+    BakeError::InvalidNode { node: name.to_owned(), problem }
+}
+
+fn refuse_namesakes<T>(sorted: &[T], name_of: impl Fn(&T) -> &str) -> Result<(), BakeError> {
+    match sorted.windows(2).find(|pair| name_of(&pair[0]) == name_of(&pair[1])) {
+        Some(pair) => Err(blame(name_of(&pair[0]), NodeProblem::DuplicateName)),
+        None => Ok(()),
+    }
+}
+
+fn check_node<'a>(node: &'a Node, tasks: &Tasks) -> Result<Checked<'a>, BakeError> {
+    let name = &*node.name;
+    let opens = matches!(node.content, Content::Mesh(Tag::Door | Tag::Window, _));
+    let moves = opens || matches!(node.content, Content::Mesh(Tag::Obstacle, _));
+    if name.is_empty() {
+        return Err(blame(name, NodeProblem::EmptyName));
+    }
+    if node.open.is_some() && !opens {
+        return Err(blame(name, NodeProblem::NeedlessOpenPose));
+    }
+    if node.origin.is_some() && !moves {
+        return Err(blame(name, NodeProblem::NeedlessOrigin));
+    }
+    let (tag, mesh) = match &node.content {
+        Content::Mesh(tag, mesh) => (tag, mesh),
+        Content::Marker(position) => {
+            return Ok(Checked::Marker(Marker { name, position: check_point(name, *position)? }));
+        }
+    };
+    let obstacle = |kind| check_obstacle(node, kind, mesh, tasks).map(Box::new).map(Checked::Obstacle);
+    match tag {
+        Tag::Static => check_mesh(name, mesh, tasks).map(Checked::Static),
+        Tag::Sector => check_mesh(name, mesh, tasks).map(Checked::Sector),
+        Tag::Bounds => check_mesh(name, mesh, tasks).map(Checked::Bounds),
+        Tag::Obstacle => obstacle(ObstacleKind::Prop),
+        Tag::Door => obstacle(ObstacleKind::Door),
+        Tag::Window => obstacle(ObstacleKind::Window),
+    }
+}
+
+fn check_point(name: &str, point: [f32; 3]) -> Result<[f32; 3], BakeError> {
+    if !point.iter().all(|along| along.is_finite()) {
+        return Err(blame(name, NodeProblem::NotFinite));
+    }
+    Ok(without_negative_zero(point))
+}
+
+fn check_obstacle<'a>(
+    node: &'a Node,
+    kind: ObstacleKind,
+    mesh: &'a Mesh,
+    tasks: &Tasks,
+) -> Result<Obstacle<'a>, BakeError> {
+    let name = &*node.name;
+    let to_world = mesh.to_world().map_err(|problem| blame(name, problem))?;
+    let (position, rotation) = node.origin.unwrap_or_else(|| {
+        (to_world.translation.as_vec3().into(), orientation(to_world).to_array().map(|number| number as f32))
+    });
+    if !Quat::from_array(rotation).is_normalized() {
+        return Err(blame(name, NodeProblem::InvalidRotation));
+    }
+    let open = match &node.open {
+        Some(open) => check_mesh(name, open, tasks)?,
+        None => Part { name, triangles: Cow::Borrowed(&[]), corners: None },
+    };
+    Ok(Obstacle {
+        kind,
+        closed: check_mesh(name, mesh, tasks)?,
+        open,
+        position: check_point(name, position)?,
+        rotation: without_negative_zero(rotation),
+    })
+}
+
+/// Triangles that are already as a bake wants them, like those of the command's importer, are not copied.
+fn check_mesh<'a>(name: &'a str, mesh: &'a Mesh, tasks: &Tasks) -> Result<Part<'a>, BakeError> {
+    let mut triangles = mesh.world_triangles().map_err(|problem| blame(name, problem))?;
+    let runs: Vec<_> = triangles.chunks(TRIANGLES_PER_TASK).collect();
+    let scans = tasks.map(&runs, |run| Scan::of(run))?;
+    if scans.iter().any(|scan| !scan.is_finite) {
+        return Err(blame(name, NodeProblem::NotFinite));
+    }
+    if scans.iter().any(|scan| scan.has_negative_zero) {
+        for corner in triangles.to_mut().as_flattened_mut() {
+            *corner = without_negative_zero(*corner);
+        }
+    }
+    let corners = scans.iter().filter_map(|scan| scan.corners).reduce(enclose);
+    if !is_sorted(&triangles, corners.unwrap_or_default(), tasks)? {
+        triangles =
+            sort_triangles(&triangles).map_err(|_| blame(name, NodeProblem::TooManyTriangles))?.into();
+    }
+    Ok(Part { name, triangles, corners })
+}
+
+/// What one look at some triangles finds.
+struct Scan {
+    is_finite: bool,
+    has_negative_zero: bool,
+    corners: Option<Corners>,
+}
+
+impl Scan {
+    fn of(triangles: &[Triangle]) -> Self {
+        let mut scan = Self { is_finite: true, has_negative_zero: false, corners: bounds_of(triangles) };
+        // With no early exit, this loop is vectorized.
+        for number in triangles.as_flattened().as_flattened() {
+            scan.is_finite &= number.is_finite();
+            scan.has_negative_zero |= number.to_bits() == (-0.0f32).to_bits();
+        }
+        scan
+    }
+}

@@ -1,0 +1,9 @@
+//! Builds layers of cells: any layer, and the free space of the agents.
+
+mod agents;
+mod build;
+mod openings;
+
+pub use agents::free_space;
+pub use build::build_layer;
+pub use openings::fit_openings;

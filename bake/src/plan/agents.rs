@@ -1,0 +1,53 @@
+//! Measures agents in voxels.
+
+use navbake_core::kernels::{Body, MAX_HEIGHT, MAX_RADIUS, MAX_STEP};
+
+use crate::input::{AgentSpec, BakeOptions};
+use crate::report::{BakeError, Setting, Warning};
+
+/// Keeps a length such as 3.0000001 voxels from being told as 4.
+const ROUNDING: f64 = 1e-3;
+
+/// The agents that the map gets.
+pub fn agents_of(options: &BakeOptions) -> Vec<AgentSpec> {
+    if options.agents.is_empty() { vec![AgentSpec::flyer("default", 0.0)] } else { options.agents.clone() }
+}
+
+/// The voxel sizes to choose and to suggest: 0.001, 0.0025, 0.005, 0.01 and so on.
+pub fn round_sizes() -> impl Iterator<Item = f64> {
+    (0..9).flat_map(|power| [10, 25, 50].map(|digits| (digits * 10u64.pow(power)) as f64 / 1e4))
+}
+
+pub fn body_of(agent: &AgentSpec, voxel_size: f64) -> Result<Body, BakeError> {
+    let body_at = |size| Body::new(&agent.record([0; 2]), size);
+    if let Some(body) = body_at(voxel_size) {
+        return Ok(body);
+    }
+    let (setting, metres, limit) = tightest_length(agent);
+    Err(BakeError::AgentTooLarge {
+        agent: agent.name.clone(),
+        setting,
+        voxels: (f64::from(metres) / voxel_size - ROUNDING).ceil(),
+        limit: limit as u32,
+        voxel_size: round_sizes().find(|&size| body_at(size).is_some()).unwrap_or(f64::MAX),
+    })
+}
+
+/// The length that takes the greatest share of its limit, in metres, and that limit in voxels.
+fn tightest_length(agent: &AgentSpec) -> (Setting, f32, i32) {
+    let share = |(_, metres, limit): (Setting, f32, i32)| f64::from(metres) / f64::from(limit);
+    let mut tightest = (Setting::Radius, agent.radius, MAX_RADIUS);
+    if let Some(height) = agent.height {
+        for length in [(Setting::Height, height, MAX_HEIGHT), (Setting::Step, agent.step, MAX_STEP)] {
+            if share(length) >= share(tightest) {
+                tightest = length;
+            }
+        }
+    }
+    tightest
+}
+
+pub fn step_warning(agent: &AgentSpec, body: &Body) -> Option<Warning> {
+    let is_lost = agent.step > 0.0 && body.gait.is_some_and(|gait| gait.step == 0);
+    is_lost.then(|| Warning::StepTooSmall { agent: agent.name.clone() })
+}

@@ -1,0 +1,134 @@
+//! Makes every choice that the options leave open.
+
+use glam::{DVec3, IVec3};
+use navbake_core::assemble::GRID_HEIGHT;
+use navbake_core::grid::{BLOCK_SHIFT, Layout, Span};
+use navbake_core::kernels::{Ball, Body, MAX_RADIUS};
+use navbake_formats::append;
+use navbake_formats::records::{self, Settings};
+
+use super::agents::{agents_of, body_of, round_sizes, step_warning};
+use super::ranges::check_ranges;
+use super::survey::{Corners, Survey, tagged_bounds};
+use crate::input::{AgentSpec, BakeOptions, Level, Source};
+use crate::report::{BakeError, Warning};
+use crate::work::Tasks;
+
+/// The largest half doorway, in voxels. Rooms grow back by two more, within the blocks next to their own.
+const MAX_HALF_DOORWAY: f64 = MAX_RADIUS as f64 - 2.0;
+/// The voxel size that suits most levels, in metres.
+const USUAL_SIZE: f64 = 0.1;
+/// A small scene gets finer voxels, so that it is up to this many across.
+const SMALL_SCENE_VOXELS: f64 = 64.0;
+/// A large scene gets coarser ones, so that at most about this many are solid.
+const AUTOMATIC_VOXELS: f64 = 8e6;
+
+/// Options that were checked, with every choice made.
+pub struct Plan {
+    pub settings: Settings,
+    pub layout: Layout,
+    pub agents: Vec<AgentSpec>,
+    /// One for each agent.
+    pub bodies: Vec<Body>,
+    /// Its radius is half a doorway.
+    pub doorway: Ball,
+    pub warnings: Vec<Warning>,
+}
+
+impl Plan {
+    pub fn new(level: &Level, options: &BakeOptions, tasks: &Tasks) -> Result<Self, BakeError> {
+        check_ranges(options)?;
+        let size = match level.source {
+            Source::Meshes { scale } => {
+                let mut plan = Self::for_meshes(level, options, tasks)?;
+                plan.settings.scale = scale;
+                return Ok(plan);
+            }
+            Source::Voxels { size, .. } => size,
+            Source::Grid { size: [width, depth], .. } => [width, GRID_HEIGHT as u32, depth],
+        };
+        Self::with_grid(1.0, Span::new(IVec3::ZERO, size.map(|side| side as i32).into()), options)
+    }
+
+    fn for_meshes(level: &Level, options: &BakeOptions, tasks: &Tasks) -> Result<Self, BakeError> {
+        let given = options.bounds.map(|corners| corners.map(DVec3::from)).or_else(|| tagged_bounds(level));
+        let survey = Survey::of(level, given, tasks)?;
+        let corners = given.or(survey.corners).ok_or(BakeError::EmptyScene)?;
+        let agents = agents_of(options);
+        let radius = agents.iter().map(|agent| f64::from(agent.radius)).fold(0.0, f64::max);
+        let bounds_at = |size: f64| match given {
+            Some(corners) => to_voxels(corners, size),
+            None => with_room_to_fly(corners, size, radius),
+        };
+        let fits = |size: f64| {
+            agents.iter().all(|agent| body_of(agent, size).is_ok())
+                && survey.excess(bounds_at(size), size).is_none()
+        };
+        let size = options.voxel_size.unwrap_or_else(|| automatic_size(&survey, corners, fits));
+        if let Some(excess) = survey.excess(bounds_at(size), size) {
+            let voxel_size = round_sizes().find(|&larger| larger > size && fits(larger));
+            return Err(BakeError::TooLarge { excess, cause: survey.cause_of_excess(), voxel_size });
+        }
+        let mut plan = Self::with_grid(size, bounds_at(size), options)?;
+        plan.warnings.extend(survey.warning(size));
+        Ok(plan)
+    }
+
+    fn with_grid(voxel_size: f64, bounds: Span, options: &BakeOptions) -> Result<Self, BakeError> {
+        let agents = agents_of(options);
+        let bodies = agents.iter().map(|agent| body_of(agent, voxel_size)).collect::<Result<Vec<_>, _>>()?;
+        // A solid just outside the bounds can still take space within them.
+        let extent = bounds.grown(bodies.iter().map(Body::influence_range).max().unwrap_or(0));
+        let settings = Settings {
+            voxel_size,
+            scale: 1.0,
+            bounds: bounds.corners(),
+            extent: extent.corners(),
+            doorway: options.doorway,
+            sector_size: options.sector_size,
+            ..Settings::default()
+        };
+        let layout = Layout::new(&settings).ok_or(BakeError::MarginTooLarge)?;
+        let mut warnings: Vec<_> =
+            agents.iter().zip(&bodies).filter_map(|(agent, body)| step_warning(agent, body)).collect();
+        let half_doorway = layout.length_in_voxels(options.doorway) / 2.0;
+        if half_doorway > MAX_HALF_DOORWAY && options.doorway != BakeOptions::DEFAULT_DOORWAY {
+            warnings.push(Warning::DoorwayTooWide { widest: 2.0 * MAX_HALF_DOORWAY * voxel_size });
+        }
+        let doorway = Ball::new(half_doorway.clamp(1.0, MAX_HALF_DOORWAY)).expect("the radius was clamped");
+        Ok(Self { settings, layout, agents, bodies, doorway, warnings })
+    }
+
+    /// How far from a solid voxel any layer can differ from empty space.
+    pub fn spread(&self) -> i32 {
+        self.bodies.iter().map(Body::spread).fold(self.doorway.half_width(), i32::max)
+    }
+
+    /// The agents as a map stores them. Their names come first in its `text`.
+    pub fn agent_records(&self, text: &mut Vec<u8>) -> Vec<records::Agent> {
+        self.agents.iter().map(|agent| agent.record(append(text, agent.name.as_bytes()))).collect()
+    }
+}
+
+fn automatic_size(survey: &Survey, [min, max]: Corners, fits: impl Fn(f64) -> bool) -> f64 {
+    let finest = ((max - min).max_element() / SMALL_SCENE_VOXELS).min(USUAL_SIZE);
+    let suits = |&size: &f64| size >= finest && survey.area / (size * size) <= AUTOMATIC_VOXELS && fits(size);
+    round_sizes().find(suits).unwrap_or(USUAL_SIZE)
+}
+
+/// Rounds outwards, except that 0.3 / 0.1 counts as 3.
+fn to_voxels([min, max]: Corners, size: f64) -> Span {
+    let (min, max) = (min / size, max / size);
+    let slack = |corner: DVec3| corner.abs() * f64::from(f32::EPSILON);
+    let min = (min + slack(min)).floor();
+    let max = (max - slack(max)).ceil().max(min + 1.0);
+    Span::from_corners([min, max].map(|corner| corner.as_ivec3().into()))
+}
+
+/// Adds the width of the largest agent and 2 m on each side, and rounds outwards to whole blocks.
+fn with_room_to_fly([min, max]: Corners, size: f64, radius: f64) -> Span {
+    // With unusual voxels, 2 m would be next to nothing or most of the grid.
+    let room = 2.0 * radius + 2.0f64.clamp(8.0 * size, 64.0 * size);
+    let voxels = to_voxels([min - room, max + room], size);
+    if voxels.is_empty() { voxels } else { voxels.blocks().scaled(BLOCK_SHIFT) }
+}

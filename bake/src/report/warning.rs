@@ -1,0 +1,51 @@
+//! What the maker of a level should hear about.
+
+/// Something that looks like a mistake, but does not stop a bake. Lengths are in metres.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// A walker's step is less than a voxel, so it climbs nothing.
+    #[non_exhaustive]
+    StepTooSmall {
+        /// The walker's name.
+        agent: String,
+    },
+    /// `doorway` is more than the voxel size allows.
+    #[non_exhaustive]
+    DoorwayTooWide {
+        /// The width that was used in its place.
+        widest: f64,
+    },
+    /// A few nodes lie far beyond all the rest, and so stretch the bounds.
+    #[non_exhaustive]
+    StrayNode {
+        /// The name of the farthest.
+        node: String,
+        /// How many more there are.
+        others: usize,
+        /// How far it extends from the middle of the level.
+        distance: f64,
+        /// How far the rest of the level does.
+        rest: f64,
+    },
+    /// The scene is so wide that it may not be in metres.
+    #[non_exhaustive]
+    SuspiciousUnits {
+        /// Its longest side.
+        width: f64,
+    },
+    /// One node has nearly all of the surface. This is told only as the cause of a level that is too large.
+    #[non_exhaustive]
+    DominantNode {
+        /// Its name.
+        node: String,
+    },
+    /// A sector volume holds no free space of its own, so no sector has its name.
+    #[non_exhaustive]
+    EmptySector {
+        /// Its name.
+        node: String,
+    },
+    /// None of the static geometry lies within the bounds.
+    NothingInBounds,
+}

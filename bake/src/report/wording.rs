@@ -1,0 +1,131 @@
+//! Puts errors and warnings into words.
+
+use std::fmt;
+
+use super::error::{BakeError, Setting};
+use super::warning::Warning;
+
+/// The words that depend on how the reader gives settings: as fields in Rust, or as flags of the command.
+#[doc(hidden)]
+pub struct Wording {
+    pub voxel_size: &'static str,
+    pub bounds: &'static str,
+    pub doorway: &'static str,
+    pub sector_size: &'static str,
+    /// How to bake a scene that is in centimetres.
+    pub rescale: &'static str,
+    /// How to bake without a node.
+    pub leave_out: &'static str,
+}
+
+const FIELDS: Wording = Wording {
+    voxel_size: "voxel_size",
+    bounds: "bounds",
+    doorway: "doorway",
+    sector_size: "sector_size",
+    rescale: "scale it by 0.01",
+    leave_out: "leave it out",
+};
+
+impl fmt::Display for BakeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&FIELDS.error(self))
+    }
+}
+
+impl std::error::Error for BakeError {}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&FIELDS.warning(self))
+    }
+}
+
+#[doc(hidden)]
+impl Wording {
+    pub fn error(&self, error: &BakeError) -> String {
+        let Self { voxel_size, bounds, .. } = self;
+        match error {
+            BakeError::Cancelled => "the bake was cancelled".into(),
+            BakeError::InvalidSetting { setting, found } => {
+                let (name, range) = self.name_and_range(*setting);
+                format!("{name} must be {range}, not {found}")
+            }
+            BakeError::DuplicateAgent { agent } => format!("two agents are named {agent:?}"),
+            BakeError::TooManyAgents { found, limit } => {
+                format!("a map holds at most {limit} agents, not {found}")
+            }
+            BakeError::AgentTooLarge { agent, setting, voxels, limit, voxel_size: enough } => {
+                let measure = match setting {
+                    Setting::Height => "height",
+                    Setting::Step => "step",
+                    _ => "radius",
+                };
+                format!(
+                    "agent {agent:?} has a {measure} of {voxels:.0} voxels and the limit is {limit}; \
+                     raise {voxel_size} to {enough}"
+                )
+            }
+            BakeError::InvalidNode { node, problem } => format!("node {node:?}: {problem}"),
+            BakeError::NodeTooLarge { node, blocks, limit } => format!(
+                "node {node:?} spans {blocks} blocks of 32 voxels, and the limit for its tag is {limit}; \
+                 split it, or raise {voxel_size}"
+            ),
+            BakeError::HandleClash { nodes: [first, second] } => {
+                format!("obstacles {first:?} and {second:?} would get the same handle; rename one")
+            }
+            BakeError::EmptyScene => format!("the scene has no geometry; give {bounds} to bake empty space"),
+            BakeError::TooLarge { excess, cause, voxel_size: enough } => {
+                let cause = cause.as_ref().map(|cause| self.warning(cause) + "; or ").unwrap_or_default();
+                let raise =
+                    enough.map(|size| format!("raise {voxel_size} to {size}, or ")).unwrap_or_default();
+                format!("{excess}; {cause}{raise}crop the level with {bounds}")
+            }
+            BakeError::MarginTooLarge => "the grid is past the limits; give a smaller level".into(),
+        }
+    }
+
+    pub fn warning(&self, warning: &Warning) -> String {
+        let Self { voxel_size, rescale, leave_out, .. } = self;
+        match warning {
+            Warning::StepTooSmall { agent } => {
+                format!(
+                    "the step of {agent:?} is less than a voxel, so it climbs nothing; lower {voxel_size}"
+                )
+            }
+            Warning::DoorwayTooWide { widest } => {
+                format!("at this voxel size the widest doorway is {widest:.2} m; using that")
+            }
+            Warning::StrayNode { node, others, distance, rest } => {
+                let others = if *others > 0 { format!(" (like {others} more)") } else { String::new() };
+                format!(
+                    "node {node:?}{others} reaches {distance:.0} m from the middle of the level, \
+                     and the rest only {rest:.0} m; move it, or {leave_out}"
+                )
+            }
+            Warning::SuspiciousUnits { width } => {
+                format!("the scene is {width:.0} m across; if it is in centimetres, {rescale}")
+            }
+            Warning::DominantNode { node } => format!("node {node:?} has nearly all of the surface"),
+            Warning::EmptySector { node } => {
+                format!("the sector volume {node:?} holds no free space of its own")
+            }
+            Warning::NothingInBounds => "none of the scene's static geometry lies within the bounds".into(),
+        }
+    }
+
+    fn name_and_range(&self, setting: Setting) -> (&'static str, &'static str) {
+        match setting {
+            Setting::VoxelSize => (self.voxel_size, "from 0.000001 to 1000000 metres"),
+            Setting::Bounds => (self.bounds, "a least corner and then a greater one"),
+            Setting::Doorway => (self.doorway, "a positive length"),
+            Setting::SectorSize => (self.sector_size, "a positive length"),
+            Setting::AgentName => ("an agent's name", "some text"),
+            Setting::Radius => ("an agent's radius", "0 or more"),
+            Setting::Height => ("a walker's height", "a positive length"),
+            Setting::Step => ("a walker's step", "from 0 to half its height"),
+            Setting::Slope => ("a walker's slope", "from 0 to 90 degrees"),
+            Setting::CellWidth => ("a walker's cell width", "from 1 to 64 voxels"),
+        }
+    }
+}

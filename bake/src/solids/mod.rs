@@ -1,0 +1,11 @@
+//! From triangles to the solid voxels of each block, and from those to the cells of the grid.
+
+mod cells;
+mod obstacles;
+mod tables;
+mod volumes;
+mod voxelize;
+
+pub use tables::solid_tables;
+pub use volumes::Volumes;
+pub use voxelize::Statics;

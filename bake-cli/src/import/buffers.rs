@@ -84,9 +84,12 @@ impl<'a> Buffers<'a> {
 
     /// Refuses a buffer file that is missing, short or a placeholder, whether geometry needs it or not.
     pub fn check_files(&self) -> Result<(), Problem> {
-        let mut external =
-            self.document.buffers.iter().enumerate().filter(|(_, buffer)| buffer.uri.is_some());
-        external.try_for_each(|(index, _)| self.buffer(index).map(drop))
+        for (index, buffer) in self.document.buffers.iter().enumerate() {
+            if buffer.uri.is_some() {
+                self.buffer(index)?;
+            }
+        }
+        Ok(())
     }
 
     /// Counts what a stream decodes to against the limit.
@@ -170,8 +173,8 @@ pub fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
     bytes.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
 }
 
-fn force(cell: &LazyBytes, load: impl FnOnce() -> Result<Vec<u8>, Problem>) -> Result<&[u8], Problem> {
-    cell.get_or_init(load).as_deref().map_err(Clone::clone)
+fn force(bytes: &LazyBytes, load: impl FnOnce() -> Result<Vec<u8>, Problem>) -> Result<&[u8], Problem> {
+    bytes.get_or_init(load).as_deref().map_err(Clone::clone)
 }
 
 fn decode_data_uri(buffer: usize, data: &str) -> Result<Vec<u8>, Problem> {
@@ -192,8 +195,10 @@ fn external_bytes(document: &Document, folder: &Path) -> u64 {
 }
 
 fn buffer_path(folder: &Path, uri: &str) -> Result<PathBuf, Problem> {
-    let name = percent_encoding::percent_decode_str(uri).decode_utf8().ok().filter(|_| !uri.contains("://"));
-    Ok(folder.join(&*name.ok_or_else(|| Problem::BufferUri(uri.to_owned()))?))
+    match percent_encoding::percent_decode_str(uri).decode_utf8() {
+        Ok(name) if !uri.contains("://") => Ok(folder.join(&*name)),
+        _ => Err(Problem::BufferUri(uri.to_owned())),
+    }
 }
 
 fn read_buffer_file(folder: &Path, uri: &str, declared_bytes: u64) -> Result<Vec<u8>, Problem> {

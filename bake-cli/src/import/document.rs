@@ -167,7 +167,10 @@ impl Document {
 
     pub fn unread_scenes_warning(&self) -> Option<String> {
         let (count, index) = (self.scenes.len(), self.scene.unwrap_or(0));
-        let name = self.scenes.get(index).filter(|_| count > 1)?.name.as_ref();
+        if count < 2 {
+            return None;
+        }
+        let name = self.scenes.get(index)?.name.as_ref();
         let label = name.map_or_else(|| index.to_string(), |name| format!("{name:?}"));
         Some(format!("the file has {count} scenes, and only scene {label} is read"))
     }

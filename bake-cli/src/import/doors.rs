@@ -36,7 +36,8 @@ fn opening_motion(world: DAffine3, opening: Opening) -> DAffine3 {
 fn turn_about_y(degrees: f64) -> DMat3 {
     let (mut sin, mut cos) = libm::sincos(degrees.to_radians());
     if degrees % 90.0 == 0.0 {
-        (sin, cos) = (sin.round(), cos.round());
+        sin = sin.round();
+        cos = cos.round();
     }
     DMat3::from_cols(DVec3::new(cos, 0.0, -sin), DVec3::Y, DVec3::new(sin, 0.0, cos))
 }

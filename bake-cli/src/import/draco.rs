@@ -33,8 +33,10 @@ fn extension_of(primitive: &json::mesh::Primitive) -> Option<&json::Value> {
 
 /// What the accessors of `primitive` say that its stream decodes to. 0 if it is not compressed.
 pub fn declared_bytes(document: &Document, primitive: &json::mesh::Primitive) -> u64 {
+    if extension_of(primitive).is_none() {
+        return 0;
+    }
     let accessors = primitive.attributes.values().chain(&primitive.indices);
-    let accessors = accessors.filter(|_| extension_of(primitive).is_some());
     let sizes = accessors.filter_map(|index| document.accessors.get(index.value())).map(|accessor| {
         let (Checked::Valid(component), Checked::Valid(shape)) = (accessor.component_type, accessor.type_)
         else {

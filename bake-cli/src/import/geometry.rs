@@ -73,7 +73,9 @@ impl Geometry<'_> {
             let fault = tasks.find_map_first(|(task, slots)| {
                 placement.fill(primitive, task * TRIANGLES_PER_TASK, slots).err()
             });
-            fault.map_or(Ok(()), Err)?;
+            if let Some(problem) = fault {
+                return Err(problem);
+            }
         }
         Ok(())
     }
@@ -117,7 +119,9 @@ impl Placement<'_> {
         while !slots.is_empty() {
             let (of_copy, rest) = slots.split_at_mut(slots.len().min(per_copy - first));
             self.fill_copy(primitive, copy, first, of_copy)?;
-            (slots, copy, first) = (rest, copy + 1, 0);
+            slots = rest;
+            copy += 1;
+            first = 0;
         }
         Ok(())
     }
@@ -131,7 +135,7 @@ impl Placement<'_> {
     ) -> Result<(), Problem> {
         let world =
             self.instances.as_ref().map_or(self.world, |instances| self.world * instances.transform(copy));
-        let skin = self.skin.as_ref().filter(|_| !primitive.influences.is_empty());
+        let skin = if primitive.influences.is_empty() { None } else { self.skin.as_ref() };
         let mirrored = skin.is_none() && world.matrix3.determinant() < 0.0;
         for (triangle, slot) in (first..).zip(slots) {
             let [a, b, c] = primitive.vertices_of(triangle);

@@ -105,7 +105,7 @@ fn find_parents(document: &Document) -> Result<Vec<Option<usize>>, ImportError> 
     Ok(parents)
 }
 
-/// Every node, level by level.
+/// Every node, breadth first.
 fn parents_first(document: &Document, parents: &[Option<usize>]) -> Result<Vec<usize>, ImportError> {
     let mut order: Vec<usize> = (0..parents.len()).filter(|&node| parents[node].is_none()).collect();
     let mut depths = vec![1; parents.len()];
@@ -127,7 +127,9 @@ fn parents_first(document: &Document, parents: &[Option<usize>]) -> Result<Vec<u
 /// A node that no root leads to hangs from a cycle, and climbing from it long enough ends on that cycle.
 fn node_on_cycle(parents: &[Option<usize>], reached: &[usize]) -> Option<usize> {
     let mut is_reached = vec![false; parents.len()];
-    reached.iter().for_each(|&node| is_reached[node] = true);
+    for &node in reached {
+        is_reached[node] = true;
+    }
     let stray = is_reached.iter().position(|reached| !reached)?;
     std::iter::successors(Some(stray), |&node| parents[node]).nth(parents.len())
 }

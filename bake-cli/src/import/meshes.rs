@@ -94,8 +94,10 @@ fn check_triangle_limit(
             // A level also seems small when its data is missing or cut short, which is then the fault.
             buffers.check_files()?;
             let mesh = document.nodes[largest.1].mesh.map(|mesh| &document.meshes[mesh]);
-            let mut primitives = mesh.iter().flat_map(|mesh| &mesh.primitives);
-            return primitives.try_for_each(|it| check_positions(buffers, it)).and(Err(excess));
+            for primitive in mesh.iter().flat_map(|mesh| &mesh.primitives) {
+                check_positions(buffers, primitive)?;
+            }
+            return Err(excess);
         }
         limits::check_memory(total * TRIANGLE_BYTES + largest.0 * SORTING_BYTES)
     };

@@ -58,11 +58,11 @@ pub fn read_grid_map(bytes: &[u8]) -> Result<GridMap, ImportError> {
 }
 
 fn append_row(line: &str, width: u32, blocked: &mut Vec<bool>) -> Result<(), String> {
-    for cell in line.chars() {
-        blocked.push(match cell {
+    for terrain in line.chars() {
+        blocked.push(match terrain {
             '.' | 'G' | 'S' => false,
             '@' | 'O' | 'T' | 'W' => true,
-            _ => return Err(format!("{cell:?} is no terrain; use `.` for free and `@` for blocked")),
+            _ => return Err(format!("{terrain:?} is no terrain; use `.` for free and `@` for blocked")),
         });
     }
     if line.len() != width as usize {
@@ -96,7 +96,13 @@ impl<'a> Lines<'a> {
     }
 
     fn next_line(&mut self) -> Option<&'a str> {
-        self.rest.by_ref().inspect(|_| self.number += 1).map(str::trim_ascii).find(|line| !line.is_empty())
+        for line in self.rest.by_ref().map(str::trim_ascii) {
+            self.number += 1;
+            if !line.is_empty() {
+                return Some(line);
+            }
+        }
+        None
     }
 
     /// What follows `keyword` on the next line.
@@ -108,7 +114,9 @@ impl<'a> Lines<'a> {
     fn header_sides<const N: usize>(&mut self, keyword: &str, form: &str) -> Result<[u32; N], Problem> {
         let sides = numbers(self.header(keyword, form)?).filter(|sides| !sides.contains(&0));
         let sides = sides.ok_or_else(|| self.fault(format!("expected {form} in whole numbers from 1 up")))?;
-        sides.iter().try_for_each(|&side| limits::MAP_SIDE.check(side.into()))?;
+        for side in sides {
+            limits::MAP_SIDE.check(u64::from(side))?;
+        }
         Ok(sides)
     }
 

@@ -29,12 +29,15 @@ pub fn split_tag(name: &str) -> (Option<Tag>, Cow<'_, str>) {
 
 /// Keeps the copy number after a tag suffix only where it tells two things of one list apart.
 pub fn drop_needless_copy_numbers(groups: &mut [Group], hierarchy: &Hierarchy) {
+    // A family is the copies of one node that go in the same list of the scene.
     let family_of = |group: &Group| {
         let list = group.tag.map(|tag| if tag.opens() { Tag::Obstacle } else { tag })?;
         Some((list, split_copy_number(&group.name).0.to_owned()))
     };
     let mut family_sizes = FxHashMap::<_, usize>::default();
-    groups.iter().filter_map(family_of).for_each(|family| *family_sizes.entry(family).or_default() += 1);
+    for family in groups.iter().filter_map(family_of) {
+        *family_sizes.entry(family).or_default() += 1;
+    }
     for group in groups {
         let written = hierarchy.name_of(group.root);
         let follows_suffix = written != group.name && !split_copy_number(written).1.is_empty();
@@ -64,7 +67,9 @@ pub fn sort_with_unique_names<T: Named>(items: &mut [T]) {
         let Some((first, others)) = namesakes.split_first_mut() else { continue };
         let free_names =
             (2..).map(|number| format!("{}#{number}", first.name())).filter(|name| !taken.contains(name));
-        others.iter_mut().zip(free_names).for_each(|(item, name)| item.rename(name));
+        for (item, name) in others.iter_mut().zip(free_names) {
+            item.rename(name);
+        }
     }
     items.sort_by(|a, b| a.name().cmp(b.name()));
 }

@@ -72,8 +72,10 @@ pub fn lacks_positions(primitive: &json::mesh::Primitive) -> bool {
 
 /// Refuses positions that run past their data, without reading them.
 pub fn check_positions(buffers: &Buffers, primitive: &json::mesh::Primitive) -> Result<(), Problem> {
-    let positions = accessor_of(primitive, Semantic::Positions);
-    positions.map_or(Ok(()), |index| Accessor::<3>::open(buffers, index, "POSITION").map(drop))
+    if let Some(index) = accessor_of(primitive, Semantic::Positions) {
+        Accessor::<3>::open(buffers, index, "POSITION")?;
+    }
+    Ok(())
 }
 
 fn accessor_of(primitive: &json::mesh::Primitive, semantic: Semantic) -> Option<usize> {
@@ -87,9 +89,10 @@ impl<'a> Primitive<'a> {
         primitive: &json::mesh::Primitive,
         skinned: bool,
     ) -> Result<Option<Self>, Problem> {
-        let Some(topology) = Topology::of(primitive)?.filter(|_| !lacks_positions(primitive)) else {
+        let Some(topology) = Topology::of(primitive)? else { return Ok(None) };
+        if lacks_positions(primitive) {
             return Ok(None);
-        };
+        }
         let draco = DracoMesh::decode(buffers, primitive, declared_triangles(buffers.document, primitive)?)?;
         let source = Source { buffers, primitive, draco };
         let Some(positions) = source.attribute(Semantic::Positions)? else { return Ok(None) };

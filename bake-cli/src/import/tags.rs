@@ -105,7 +105,7 @@ impl Grouper<'_> {
         let inherited = self.hierarchy.parent(node).and_then(|parent| self.owners[parent]);
         let inherited_tag = inherited.and_then(|group| self.groups[group].tag);
         let tag = self.starting_tag(node, own, of_mesh, inherited_tag);
-        self.warn_of_slips(node, [own, of_mesh], tag, inherited_tag);
+        self.warn_of_mistakes(node, [own, of_mesh], tag, inherited_tag);
 
         let is_marker = inherited_tag != Some(Tag::Ignore) && self.is_named_point(node);
         self.owners[node] = match tag.or(is_marker.then_some(Tag::Marker)) {
@@ -132,11 +132,12 @@ impl Grouper<'_> {
         let by_glob = name.and_then(|name| self.globs.tag_of(name));
         let written = own.tag.or_else(|| names::split_tag(name?).0);
         let flagged = own.is_obstacle.or(of_mesh.is_obstacle).unwrap_or(false).then_some(Tag::Obstacle);
-        let tag =
-            by_glob.filter(|&tag| tag == Tag::Ignore).or(written).or(of_mesh.tag).or(by_glob).or(flagged);
+        // A glob that ignores the node overrules the file. Any other glob only fills in what the file left open.
+        let ignored = by_glob.filter(|&tag| tag == Tag::Ignore);
+        let tag = ignored.or(written).or(of_mesh.tag).or(by_glob).or(flagged);
         // `Door*` matches a door and its handle alike, and together they are one door.
         let is_on_node = tag == written || (tag == flagged && own.is_obstacle.is_some());
-        tag.filter(|_| is_on_node || tag != inherited)
+        if is_on_node || tag != inherited { tag } else { None }
     }
 
     fn is_named_point(&self, index: usize) -> bool {
@@ -155,7 +156,7 @@ impl Grouper<'_> {
         self.groups.len() - 1
     }
 
-    fn warn_of_slips(
+    fn warn_of_mistakes(
         &mut self,
         node: usize,
         properties: [&Properties; 2],
@@ -164,7 +165,9 @@ impl Grouper<'_> {
     ) {
         let name = self.hierarchy.name_of(node);
         let mut warn = |doubt: &str| self.warnings.push(format!("node {name:?} {doubt}"));
-        properties.iter().flat_map(|properties| &properties.doubts).for_each(|doubt| warn(doubt));
+        for doubt in properties.iter().flat_map(|properties| &properties.doubts) {
+            warn(doubt);
+        }
         let is_ignored = tag.or(inherited) == Some(Tag::Ignore);
         if !tag.is_some_and(Tag::opens) && !is_ignored && properties.iter().any(|set| set.describes_opening())
         {

@@ -7,11 +7,14 @@ mod folder;
 #[allow(dead_code, reason = "the flight tests use all of it")]
 #[path = "../flight/frame.rs"]
 mod frame;
+#[path = "../../../bake/tests/api/level.rs"]
+mod game_level;
 #[cfg(unix)]
 mod shell;
 
 mod bake;
 mod info;
+mod library;
 #[cfg(target_os = "linux")]
 mod limits;
 mod others_files;

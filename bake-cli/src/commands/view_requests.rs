@@ -51,7 +51,9 @@ pub fn replay(lines: impl BufRead, session: &mut Session, overlays: &mut Overlay
                 continue;
             }
             Ok(Storage::Restore { file }) if saves.contains_key(&file) => {
-                (session.world, session.ids) = saves[&file].clone();
+                let (world, ids) = saves[&file].clone();
+                session.world = world;
+                session.ids = ids;
                 continue;
             }
             Err(error) if request["op"] == "save" => bail!("line {number}: {error}"),

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use navbake_core::cells::CellSource;
-use navbake_core::grid::{BLOCK_SHIFT, voxel_of};
+use navbake_core::cells::{CellSource, CellView};
+use navbake_core::grid::{BLOCK_SHIFT, Layout, voxel_of};
 use navbake_core::tables::BakedLayer;
 use navbake_formats::records::NONE;
 use navbake_runtime::{Map, Sector};
@@ -112,16 +112,30 @@ fn greatest_overlaps(from: &Map, to: &Map) -> Vec<Option<usize>> {
     let other_sectors = to.sectors().len();
     let mut shares = vec![BTreeMap::<Option<usize>, u64>::new(); from.sectors().len()];
     for cell in (0..directory.cells.len()).filter_map(|index| directory.cell(&layer, index)) {
+        let twin = twin_of(&cell, directory.layout, &other);
         for free in cell.boxes() {
             let sector = cell.piece(free.piece).map_or(NONE, |piece| piece.sector);
             if let Some(shares) = shares.get_mut(sector as usize) {
-                let middle = directory.layout.to_metres(free.span.centre());
-                let there = sector_at(&other, middle).filter(|&sector| sector < other_sectors);
+                let there = match &twin {
+                    Some(twin) => twin.piece(free.piece).map(|piece| piece.sector as usize),
+                    None => sector_at(&other, directory.layout.to_metres(free.span.centre())),
+                };
+                let there = there.filter(|&sector| sector < other_sectors);
                 *shares.entry(there).or_default() += free.span.volume();
             }
         }
     }
     shares.into_iter().map(|shares| shares.into_iter().max_by_key(|&(_, voxels)| voxels)?.0).collect()
+}
+
+/// The other map's cell, if it has the very same boxes. Most do, and then no box needs looking up.
+fn twin_of<'a>(cell: &CellView, layout: &Layout, other: &BakedLayer<'a>) -> Option<CellView<'a>> {
+    if layout.voxel_size != other.directory.layout.voxel_size {
+        return None;
+    }
+    other
+        .cell_at(cell.place.origin >> BLOCK_SHIFT)
+        .filter(|twin| twin.place.span == cell.place.span && twin.contents.groups == cell.contents.groups)
 }
 
 /// As baked, whatever prop stands there.

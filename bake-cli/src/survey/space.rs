@@ -7,7 +7,6 @@ use navbake_core::grid::{Layout, Span, voxel_of};
 use navbake_core::kernels::Body;
 use navbake_runtime::internals::tables_of;
 use navbake_runtime::{AgentId, ComponentId, FreePart, PathRequest, Search, Status, World};
-use rayon::prelude::*;
 
 use super::layout_of;
 
@@ -104,9 +103,12 @@ impl<'a> AgentSpace<'a> {
 
     /// Every part, with its number of voxels.
     pub fn measured_parts(&self) -> Vec<(FreePart<'a>, u64)> {
-        let mut parts: Vec<_> = self.parts().map(|part| (part, 0)).collect();
-        parts.par_iter_mut().for_each(|(part, voxels)| *voxels = self.voxels(part));
-        parts
+        self.parts()
+            .map(|part| {
+                let voxels = self.voxels(&part);
+                (part, voxels)
+            })
+            .collect()
     }
 
     /// For each sector that the agent fits in, a point in the component that has most of it. A doorway's own

@@ -180,6 +180,13 @@ impl<'a> Player<'a> {
         assert_finite(self.world.ray_cast(from, to).map(|hit| hit.position));
         assert_finite(self.world.nearest_free(agent, from, within));
         assert_finite(self.world.random_point(agent, from, Area::Within(within), 1));
+        let bounds = [from.map(|at| at - within), from.map(|at| at + within)];
+        let solids = self.world.solids_in(bounds).flat_map(|part| part.boxes());
+        let sectors = self.world.sectors_in(bounds).flat_map(|part| part.boxes());
+        let free_space = self.world.free_space_in(agent, bounds).flat_map(|part| part.boxes());
+        for corner in solids.chain(sectors).chain(free_space).flatten() {
+            assert_finite(Some(corner));
+        }
     }
 
     fn ask_about_sectors(&mut self) {

@@ -3,11 +3,11 @@
 //! Taking an object away changes free space only around it. So each suspect is left out of a bake of just
 //! that box, which tells which of the level's components it keeps apart.
 
-use navbake_core::grid::Span;
+use navbake_core::grid::{BLOCK_SHIFT, Span};
 use navbake_core::kernels::bounding_voxels;
 use navbake_core::sets::DisjointSets;
 use navbake_runtime::{AgentId, Change, ComponentId, DoorState, World};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocker::Blocker;
 use super::needed::only_needed;
@@ -131,10 +131,19 @@ fn joins_without(subject: &Subject, space: AgentSpace, nodes: &[&SourceNode]) ->
     // For each component of the changed world, the first old one that was found in it.
     let mut firsts = FxHashMap::default();
     let mut joins = Joins::new();
+    // The pairs of a new and an old component that were found to overlap.
+    let mut known = FxHashSet::default();
     for part in space.parts_in(around) {
+        // Most parts lie where nothing new can be learnt, and then their boxes need no look-up.
+        let blocks = space.spans(&part).fold(Span::EMPTY, Span::union).blocks();
+        let mut there = after.parts_in(blocks.scaled(BLOCK_SHIFT));
+        if there.all(|merged| known.contains(&(merged.component, part.component))) {
+            continue;
+        }
         for span in space.spans(&part) {
             let middle = Span::unit(span.centre().floor().as_ivec3());
             let Some(merged) = after.parts_in(middle).next() else { continue };
+            known.insert((merged.component, part.component));
             let first = *firsts.entry(merged.component).or_insert(part.component);
             if first != part.component {
                 joins.push([first, part.component]);

@@ -16,6 +16,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("bake", suites::bake::run),
     ("paths", suites::paths::run),
     ("routes", suites::routes::run),
+    ("walkers", suites::walkers::run),
     ("fields", suites::fields::run),
     ("changes", suites::changes::run),
     ("check", suites::check::run),

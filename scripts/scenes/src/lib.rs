@@ -28,6 +28,7 @@ mod node;
 mod open_world;
 mod palette;
 mod random;
+mod rocky_hills;
 mod terrain;
 mod trees;
 
@@ -39,4 +40,5 @@ pub use model::Model;
 pub use node::Node;
 pub use open_world::open_world;
 pub use palette::Colour;
+pub use rocky_hills::rocky_hills;
 pub use terrain::ground_height;

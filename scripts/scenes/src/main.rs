@@ -3,12 +3,13 @@
 use std::process::ExitCode;
 use std::{env, fs};
 
-use navbake_scenes::{Model, building, house, open_world};
+use navbake_scenes::{Model, building, house, open_world, rocky_hills};
 
 const USAGE: &str = "\
 usage: navbake-scenes house OUT.glb
        navbake-scenes building ROOMS OUT.glb
-       navbake-scenes open-world METRES OUT.glb";
+       navbake-scenes open-world METRES OUT.glb
+       navbake-scenes rocky-hills METRES OUT.glb";
 
 const SEED: u64 = 1;
 
@@ -32,6 +33,9 @@ fn run(arguments: &[String]) -> Result<(), String> {
         }
         ["open-world", metres, output] => {
             save(&open_world(number("METRES", metres, 32, 10_000)? as f32, SEED), output)
+        }
+        ["rocky-hills", metres, output] => {
+            save(&rocky_hills(number("METRES", metres, 32, 10_000)? as f32, SEED), output)
         }
         ["-h" | "--help"] => {
             println!("{USAGE}");

@@ -5,7 +5,9 @@ use std::process::Command;
 use std::sync::Arc;
 
 use glam::Vec3;
-use navbake_scenes::{Mesh, Model, Node, Point, Triangle, building, ground_height, house, open_world};
+use navbake_scenes::{
+    Mesh, Model, Node, Point, Triangle, building, ground_height, house, open_world, rocky_hills,
+};
 use serde_json::{Value, json};
 
 fn document(model: &Model) -> Value {
@@ -136,7 +138,8 @@ fn open_doors_leave_doorways_and_room_centres_clear() {
 
 #[test]
 fn the_seed_decides_the_bytes() {
-    let generators: [fn(u64) -> Model; 2] = [|seed| building(20, seed).model, |seed| open_world(100.0, seed)];
+    let generators: [fn(u64) -> Model; 3] =
+        [|seed| building(20, seed).model, |seed| open_world(100.0, seed), |seed| rocky_hills(100.0, seed)];
     for generate in generators {
         assert!(generate(1).to_glb() == generate(1).to_glb());
         assert!(generate(1).to_glb() != generate(2).to_glb());

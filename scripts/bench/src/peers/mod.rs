@@ -1,6 +1,7 @@
 //! The libraries that navbake is measured against, each driven as a careful user would drive it.
 
 pub mod grid_search;
+pub mod recast;
 pub mod rerecast;
 pub mod voxel_astar;
 

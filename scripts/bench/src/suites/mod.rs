@@ -11,3 +11,4 @@ pub mod routes;
 pub mod scale;
 pub mod turns;
 pub mod voxelize;
+pub mod walkers;

@@ -40,11 +40,15 @@ impl Oracle {
         let walker =
             world.map().agents().next().and_then(|agent| agent.walker).context("the map has no walker")?;
         let centres: Vec<_> = world.walkable_cells(AgentId::default()).into_iter().map(Vec3::from).collect();
+        Self::over(&centres, walker.cell_size)
+    }
+
+    fn over(centres: &[Vec3], square_size: f32) -> Result<Self> {
         let origin = *centres.first().context("the walker can stand nowhere")?;
-        let column_of = |centre: Vec3| ((centre - origin).xz() / walker.cell_size).round().as_ivec2();
+        let column_of = |centre: Vec3| ((centre - origin).xz() / square_size).round().as_ivec2();
 
         let mut storeys: HashMap<IVec2, Vec<u32>> = HashMap::new();
-        for (index, &centre) in (0..).zip(&centres) {
+        for (index, &centre) in (0..).zip(centres) {
             storeys.entry(column_of(centre)).or_default().push(index);
         }
         let square = |&centre: &Vec3| {
@@ -162,29 +166,28 @@ fn ordered(length: f32) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use navbake_scenes::Mesh;
-
-    use super::super::bakes::bake;
     use super::*;
 
-    /// Across a floor with a wall along x = 0, from its edge at z = -10 to `wall_end`.
-    fn round_a_wall(wall_end: f32) -> Option<f32> {
-        let floor = Mesh::cuboid([-10.0, -0.2, -10.0], [10.0, 0.0, 10.0]);
-        let wall = Mesh::cuboid([-0.05, 0.0, -10.0], [0.05, 3.0, wall_end]);
-        let world = World::new(&bake(&floor.and(wall).triangles().collect::<Vec<_>>()).unwrap());
-        Oracle::new(&world).unwrap().shortest(Trip { from: [-5.0, 0.0, 0.0], to: [5.0, 0.0, 0.0] })
+    /// Across squares of 0.1 m, with a wall of seven along x = 0 that stops short of the row `wall_end`.
+    fn round_a_wall(wall_end: i32) -> Option<f32> {
+        let columns = (-100..100).flat_map(|z| (-100..100).map(move |x| IVec2::new(x, z)));
+        let ground = columns.filter(|column| column.x.abs() > 3 || column.y >= wall_end);
+        let centres: Vec<_> =
+            ground.map(|column| 0.1 * Vec3::new(column.x as f32, 0.0, column.y as f32)).collect();
+        Oracle::over(&centres, 0.1).unwrap().shortest(Trip { from: [-5.0, 0.0, 0.0], to: [5.0, 0.0, 0.0] })
     }
 
     #[test]
     fn the_way_round_a_wall_is_as_long_as_geometry_says() {
-        // Two tangents of 6.36 m to circles of the radius at the wall's corners, and 0.53 m round its end.
-        let exact = 13.25;
-        let length = round_a_wall(4.0).unwrap();
-        assert!((0.995..1.025).contains(&(length / exact)), "{length}");
+        for wall_end in [10, 17, 40, 75] {
+            let exact = 2.0 * f32::hypot(4.65, 0.1 * wall_end as f32 - 0.05) + 0.7;
+            let length = round_a_wall(wall_end).unwrap();
+            assert!((exact..1.01 * exact).contains(&length), "{length} is not {exact}");
+        }
     }
 
     #[test]
     fn there_is_no_way_through_a_wall() {
-        assert_eq!(round_a_wall(10.0), None);
+        assert_eq!(round_a_wall(100), None);
     }
 }

@@ -10,6 +10,8 @@ pub mod assemble;
 pub mod cells;
 pub mod cpu;
 pub mod grid;
+pub mod ground;
 pub mod kernels;
+pub mod mesh;
 pub mod sets;
 pub mod tables;

@@ -16,6 +16,6 @@ mod table;
 pub use bytes::Bytes;
 pub use container::{Checksums, Compression};
 pub use error::{LoadError, WriteError};
-pub use map::{FORMAT_VERSION, GridTables, LayerTables, MapTables, SceneTables, SectorTables};
+pub use map::{FORMAT_VERSION, GridTables, LayerTables, MapTables, MeshTables, SceneTables, SectorTables};
 pub use save::{SAVE_VERSION, SaveTables};
 pub use table::{Table, append, run};

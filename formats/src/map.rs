@@ -6,13 +6,13 @@ use bytes::Bytes;
 
 use crate::container::{FileKind, Reader, Writer, tables};
 use crate::records::{
-    Agent, BoxGroup, Brick, Cell, CellStart, Gate, Marker, Node, Obstacle, Opening, PackedContact, Piece,
-    Sector, Settings, Stamp, Triangle,
+    Agent, Border, BoxGroup, Brick, Cell, CellStart, ChunkStart, Facet, Gate, Marker, Node, Obstacle,
+    Opening, PackedContact, Piece, Polygon, Portal, Sector, Settings, Stamp, Triangle,
 };
 use crate::{Checksums, Compression, LoadError, WriteError};
 
 /// The version of the maps that this release writes.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// The line ending and the high bit show up a transfer in text mode.
 const MAP: FileKind = FileKind { name: "map", magic: *b"\x89NAVMAP\n", version: FORMAT_VERSION };
@@ -53,6 +53,10 @@ tables! {
         19 stamps: Stamp,
         /// The mixed bricks of each stamp.
         20 bricks: Brick,
+        /// For each stamp, where its facets start, and one more. Empty in a map without facets.
+        21 facet_starts: u32,
+        /// What walkers' floors take their heights from.
+        22 facets: Facet,
     }
 }
 
@@ -84,6 +88,27 @@ tables! {
     }
 }
 
+tables! {
+    /// Derived data: a walker's ground as convex polygons, in chunks of 128 by 128 columns.
+    MeshTables {
+        /// For each chunk that the bounds overlap, x fastest: its index in `starts`, or `NONE` if it has no
+        /// ground. It ends early where the rest have none.
+        64 chunks: u32,
+        /// One record for each chunk with ground, and one more.
+        65 starts: ChunkStart,
+        /// The polygons, storey by storey from the lowest.
+        66 polygons: Polygon,
+        /// Their corners, with the polygon on the left.
+        67 corners: [u16; 2],
+        /// The ways out of them.
+        68 portals: Portal,
+        /// The leaves that block them.
+        69 gates: Gate,
+        /// Their borders, sorted by way, line and run.
+        70 borders: Border,
+    }
+}
+
 /// A whole map.
 #[derive(Debug, Clone, Default)]
 pub struct MapTables {
@@ -101,6 +126,8 @@ pub struct MapTables {
     pub cores: LayerTables,
     /// The free space of each agent. These are layers 1 and up.
     pub agents: Vec<LayerTables>,
+    /// The mesh of each agent, in the same layers. That of a flyer is empty.
+    pub meshes: Vec<MeshTables>,
 }
 
 impl MapTables {
@@ -122,6 +149,10 @@ impl MapTables {
             sectors: SectorTables::read_from(&file, 0)?,
             rooms: LayerTables::read_from(&file, 0)?,
             cores: LayerTables::read_from(&file, CORES)?,
+            meshes: layers
+                .clone()
+                .map(|layer| MeshTables::read_from(&file, layer))
+                .collect::<Result<_, _>>()?,
             agents: layers.map(|layer| LayerTables::read_from(&file, layer)).collect::<Result<_, _>>()?,
         })
     }
@@ -135,6 +166,9 @@ impl MapTables {
         self.rooms.add_to(&mut file, 0);
         for (agent, layer) in self.agents.iter().zip(1..) {
             agent.add_to(&mut file, layer);
+        }
+        for (mesh, layer) in self.meshes.iter().zip(1..) {
+            mesh.add_to(&mut file, layer);
         }
         self.cores.add_to(&mut file, CORES);
         file.finish(&MAP, compression, out)

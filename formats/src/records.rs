@@ -180,6 +180,79 @@ records! {
         corners: [[u16; 3]; 2],
     }
 
+    /// A triangle that could be a floor, as one block sees it. It is relative to that block.
+    Facet {
+        /// The height of its plane at x = 0, z = 0.
+        height: f32,
+        /// The gradient of its plane along x and along z.
+        slope: [f32; 2],
+        /// Each edge as seen from above: the x and z of its inward normal in 16,384ths, then how far the
+        /// block's middle lies inside it, in 256ths of a voxel.
+        edges: [[i16; 3]; 3],
+        /// The least and the greatest height of the triangle, in 256ths of a voxel.
+        heights: [i16; 2],
+        /// The x and z of the least column that it may touch, and one past those of the greatest.
+        columns: [[u8; 2]; 2],
+        /// The bits of [`facet_flags`].
+        flags: u16,
+    }
+
+    /// Where one chunk's share of a mesh starts. It ends where the next chunk's starts.
+    ChunkStart {
+        /// In the mesh's polygons.
+        polygon: u32,
+        /// In its corners.
+        corner: u32,
+        /// In its portals.
+        portal: u32,
+        /// In its gates.
+        gate: u32,
+        /// In its borders.
+        border: u32,
+    }
+
+    /// A convex part of a walker's ground, as seen from above.
+    Polygon {
+        /// Among the chunk's corners. Each is an x and a z in 256ths of a voxel, relative to the chunk.
+        corners: [u32; 2],
+        /// Among the chunk's portals.
+        portals: [u32; 2],
+        /// Among the chunk's gates: the leaves that block it while they stand.
+        gates: [u32; 2],
+        /// The least and the greatest height at which a band of its storey starts.
+        bases: [i32; 2],
+        /// The x and z of the least and of the greatest column of the chunk that it touches.
+        columns: [[u8; 2]; 2],
+    }
+
+    /// A stretch of a polygon's edge that leads into another.
+    Portal {
+        /// Its left end for a walker who leaves by it, taking x to the right and z upwards. Like a corner.
+        left: [u16; 2],
+        /// Its other end.
+        right: [u16; 2],
+        /// The index of the other polygon in its chunk.
+        to: u32,
+        /// The bits of [`portal_flags`].
+        flags: u32,
+    }
+
+    /// A stretch of a polygon's edge along an axis, beyond which there may be more ground.
+    Border {
+        /// The index of the polygon in its chunk.
+        polygon: u32,
+        /// The height at which the bands along it start.
+        base: i32,
+        /// Where it starts and ends, in the units of a corner.
+        run: [u16; 2],
+        /// Where it lies on the other axis.
+        line: u16,
+        /// The way out through it: 0 for +x, 1 for +z, 2 for -x and 3 for -z.
+        way: u8,
+        /// Bit 0 is set if it starts in the open and not at a wall, and bit 1 if it ends so.
+        open_ends: u8,
+    }
+
     /// A room, or a stretch of open space.
     Sector {
         /// Its volume.
@@ -249,4 +322,29 @@ pub mod sector_flags {
     pub const OUTDOORS: u32 = 2;
     /// It is open space far from any surface, and has no size limit.
     pub const SKY: u32 = 4;
+}
+
+/// The bits of [`Facet::flags`].
+pub mod facet_flags {
+    /// Its mesh is tagged `nofloor`.
+    pub const NO_FLOOR: u16 = 1;
+}
+
+/// The bits of [`Portal::flags`].
+pub mod portal_flags {
+    /// For a portal across a border, the bits that hold [`Border::way`](super::Border::way).
+    pub const WAY: u32 = 3;
+    /// It crosses a border. The other polygon then starts twice the inset farther on.
+    pub const BORDER: u32 = 4;
+    /// The other polygon is in the next chunk that way.
+    pub const LEAVES_CHUNK: u32 = 8;
+    /// Its left end is in the open, not at a wall.
+    pub const LEFT_OPEN: u32 = 16;
+    /// Its right end is.
+    pub const RIGHT_OPEN: u32 = 32;
+
+    /// The bits for its two ends.
+    pub fn open_ends(left: bool, right: bool) -> u32 {
+        u32::from(left) * LEFT_OPEN + u32::from(right) * RIGHT_OPEN
+    }
 }

@@ -25,7 +25,6 @@ pub fn span_of(layout: &Layout, corners: [[f32; 3]; 2]) -> Span {
 pub struct AgentSpace<'a> {
     pub world: &'a World,
     pub agent: AgentId,
-    /// The grid in which this agent's points are given.
     pub layout: Layout,
     pub walks: bool,
     /// The free space that a solid voxel at the origin can change.
@@ -39,7 +38,6 @@ impl<'a> AgentSpace<'a> {
         let record = &tables_of(world.map()).scene.agents[agent.index()];
         let body = Body::new(record, layout.voxel_size).expect("opening a map checks its agents");
         let walks = body.gait.is_some();
-        let layout = if walks { layout.lifted() } else { layout };
         Self { world, agent, layout, walks, influence: body.affected_by(Span::unit(IVec3::ZERO)) }
     }
 

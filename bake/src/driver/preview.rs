@@ -34,8 +34,6 @@ impl<'a> Preview<'a> {
     /// The voxels that the static geometry touches.
     pub fn static_voxels(&self) -> ShapeVoxels {
         // Nothing can cancel the default tasks.
-        Statics::of(&self.level, &self.plan.layout, &Tasks::default())
-            .map(|found| found.voxels)
-            .unwrap_or_default()
+        Statics::of(&self.level, &self.plan, &Tasks::default()).map(|found| found.voxels).unwrap_or_default()
     }
 }

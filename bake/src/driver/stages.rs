@@ -1,12 +1,13 @@
 //! The stages of a bake, in order.
 
-use navbake_core::tables::{CheckedTables, Directory};
+use navbake_core::assemble::{OldMesh, build_mesh, fit_openings};
+use navbake_core::tables::{BakedLayer, CheckedTables, Directory};
 use navbake_formats::MapTables;
 use navbake_runtime::Map;
 use navbake_runtime::internals::{map_from_tables, tables_of};
 
 use crate::input::{BakeOptions, Level, Scene, Source};
-use crate::layers::{fit_openings, free_space};
+use crate::layers::free_space;
 use crate::plan::Plan;
 use crate::rebake::{Changes, Previous, record_nodes, source_nodes};
 use crate::report::{BakeError, Warning};
@@ -49,8 +50,8 @@ pub fn bake(
     let previous = previous.and_then(|map| Previous::of(map, &plan, &nodes));
 
     let statics = tasks.stage(Stage::Voxelize, 2, || match &previous {
-        Some(previous) => Statics::again(&level, &nodes, &plan.layout, previous.changed_statics(), tasks),
-        None => Statics::of(&level, &plan.layout, tasks),
+        Some(previous) => Statics::again(&level, &nodes, &plan, previous.changed_statics(), tasks),
+        None => Statics::of(&level, &plan, tasks),
     })?;
 
     let (mut tables, volumes) = tasks
@@ -81,7 +82,7 @@ pub fn bake(
     Ok(Baked { map: map_from_tables(tables).expect(SETTINGS_WERE_CHECKED), warnings, blocks_rebuilt })
 }
 
-/// Fills in the layer of each agent, and which openings it fits. Returns the indices of the cells built.
+/// Fills in the layer and the mesh of each agent, and which openings it fits. Returns the indices of the cells built.
 fn add_agents(
     tables: &mut MapTables,
     changes: Option<&Changes>,
@@ -91,10 +92,16 @@ fn add_agents(
     let mut built = Vec::new();
     for (agent, slot) in tables.agents.iter_mut().enumerate() {
         let layer = free_space(&with_rooms, agent, changes, tasks)?;
+        if let Some(gait) = &with_rooms.bodies[agent].gait {
+            let cells = BakedLayer { directory: with_rooms.directory(), layer: layer.view() };
+            let old =
+                changes.map(|changes| OldMesh { mesh: changes.old_mesh(agent), changed_cells: &layer.built });
+            tables.meshes[agent] = build_mesh(tasks, &cells, gait, old)?;
+        }
         built.extend(&layer.built);
         *slot = layer.into_tables();
     }
-    tables.sectors.openings = fit_openings(&checked(tables), tasks)?.into();
+    tables.sectors.openings = fit_openings(tasks, &checked(tables))?.into();
     Ok(built)
 }
 

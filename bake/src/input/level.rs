@@ -28,6 +28,8 @@ pub struct Part<'a> {
     pub triangles: Cow<'a, [Triangle]>,
     /// Of the box around the triangles, if there are any.
     pub corners: Option<Corners>,
+    /// False if it is tagged [`Tag::NoFloor`].
+    pub bears_walkers: bool,
 }
 
 /// Geometry that stays out of the static grid.
@@ -118,6 +120,9 @@ fn check_node<'a>(node: &'a Node, tasks: &Tasks) -> Result<Checked<'a>, BakeErro
     };
     let obstacle = |kind| check_obstacle(node, kind, mesh, tasks).map(Box::new).map(Checked::Obstacle);
     match tag {
+        Tag::NoFloor => {
+            check_mesh(name, mesh, tasks).map(|part| Checked::Static(Part { bears_walkers: false, ..part }))
+        }
         Tag::Static => check_mesh(name, mesh, tasks).map(Checked::Static),
         Tag::Sector => check_mesh(name, mesh, tasks).map(Checked::Sector),
         Tag::Bounds => check_mesh(name, mesh, tasks).map(Checked::Bounds),
@@ -150,7 +155,7 @@ fn check_obstacle<'a>(
     }
     let open = match &node.open {
         Some(open) => check_mesh(name, open, tasks)?,
-        None => Part { name, triangles: Cow::Borrowed(&[]), corners: None },
+        None => Part { name, triangles: Cow::Borrowed(&[]), corners: None, bears_walkers: true },
     };
     Ok(Obstacle {
         kind,
@@ -179,7 +184,7 @@ fn check_mesh<'a>(name: &'a str, mesh: &'a Mesh, tasks: &Tasks) -> Result<Part<'
         triangles =
             sort_triangles(&triangles).map_err(|_| blame(name, NodeProblem::TooManyTriangles))?.into();
     }
-    Ok(Part { name, triangles, corners })
+    Ok(Part { name, triangles, corners, bears_walkers: true })
 }
 
 /// What one look at some triangles finds.

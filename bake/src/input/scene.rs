@@ -58,6 +58,8 @@ pub enum Tag {
     Sector,
     /// The box around all nodes with this tag is the space to bake, unless the options give one.
     Bounds,
+    /// Static geometry that no walker stands on: water, roofs, spikes.
+    NoFloor,
 }
 
 /// One named thing in a level: a tagged mesh or a marker.

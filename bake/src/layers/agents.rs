@@ -4,12 +4,11 @@ use navbake_core::assemble::LayerDraft;
 use navbake_core::cells::{Contents, Place};
 use navbake_core::kernels::CellBuilder;
 use navbake_core::tables::CheckedTables;
-use navbake_formats::records::{Gate, NONE, Piece};
+use navbake_formats::records::{NONE, Piece};
 
 use super::build::build_layer;
-use crate::input::ObstacleKind;
 use crate::rebake::Changes;
-use crate::work::{Cancelled, Tasks, threads};
+use crate::work::{Cancelled, Tasks};
 
 /// The layer of the agent with this index, given a map that has its solids and its rooms.
 pub fn free_space(
@@ -39,23 +38,8 @@ pub fn free_space(
         }
     };
     let mut layer = build_layer(&directory, old.as_ref(), tasks, relabel, build)?;
-    number_components(&mut layer, map);
+    layer.number_components(tasks, &directory, &map.tables.scene.obstacles);
     Ok(layer)
-}
-
-/// Each piece gets two components: one with every leaf closed, and one for an agent that opens the doors.
-fn number_components(layer: &mut LayerDraft, map: &CheckedTables) {
-    let directory = map.directory();
-    let is_closed = |gate: Gate| !gate.is_open_pose();
-    let is_door =
-        |gate: Gate| map.tables.scene.obstacles[gate.door() as usize].kind == ObstacleKind::Door as u32;
-    let (as_baked, with_doors_open) = threads::join(
-        || layer.components(&directory, is_closed),
-        || layer.components(&directory, |gate| is_closed(gate) && !is_door(gate)),
-    );
-    for (index, piece) in layer.pieces.iter_mut().enumerate() {
-        piece.components = [as_baked[index], with_doors_open[index]];
-    }
 }
 
 /// Gives kept pieces the new numbers of their sectors. False unless the cell is divided among sectors as it was.

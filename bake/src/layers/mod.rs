@@ -2,8 +2,6 @@
 
 mod agents;
 mod build;
-mod openings;
 
 pub use agents::free_space;
 pub use build::build_layer;
-pub use openings::fit_openings;

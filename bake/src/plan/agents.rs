@@ -1,6 +1,7 @@
 //! Measures agents in voxels.
 
-use navbake_core::kernels::{Body, MAX_HEIGHT, MAX_RADIUS, MAX_STEP};
+use navbake_core::ground::{MAX_HEIGHT, MAX_STEP};
+use navbake_core::kernels::{Body, MAX_RADIUS};
 
 use crate::input::{AgentSpec, BakeOptions};
 use crate::report::{BakeError, Setting, Warning};
@@ -48,6 +49,6 @@ fn tightest_length(agent: &AgentSpec) -> (Setting, f32, i32) {
 }
 
 pub fn step_warning(agent: &AgentSpec, body: &Body) -> Option<Warning> {
-    let is_lost = agent.step > 0.0 && body.gait.is_some_and(|gait| gait.step == 0);
+    let is_lost = agent.step > 0.0 && body.gait.is_some_and(|gait| gait.step < 1.0);
     is_lost.then(|| Warning::StepTooSmall { agent: agent.name.clone() })
 }

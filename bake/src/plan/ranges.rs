@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use glam::DVec3;
 use navbake_core::grid::VOXEL_SIZES;
-use navbake_core::kernels::MAX_CELL;
+use navbake_core::ground::MAX_SQUARE;
 use navbake_formats::MapTables;
 
 use crate::input::{AgentSpec, BakeOptions};
@@ -39,7 +39,7 @@ fn check_agent(agent: &AgentSpec) -> Result<(), BakeError> {
         require_length(height, Setting::Height)?;
         require((0.0..=height / 2.0).contains(step), Setting::Step, step)?;
         require((0.0..=90.0).contains(slope), Setting::Slope, slope)?;
-        require((1..=MAX_CELL).contains(cell_width), Setting::CellWidth, cell_width)?;
+        require((1..=MAX_SQUARE).contains(cell_width), Setting::CellWidth, cell_width)?;
     }
     require(!name.is_empty(), Setting::AgentName, name)
 }

@@ -99,6 +99,10 @@ impl Plan {
         Ok(Self { settings, layout, agents, bodies, doorway, warnings })
     }
 
+    pub fn has_walkers(&self) -> bool {
+        self.agents.iter().any(|agent| agent.height.is_some())
+    }
+
     /// How far from a solid voxel any layer can differ from empty space.
     pub fn spread(&self) -> i32 {
         self.bodies.iter().map(Body::spread).fold(self.doorway.half_width(), i32::max)

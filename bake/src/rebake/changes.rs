@@ -3,7 +3,8 @@
 use glam::IVec3;
 use navbake_core::assemble::Workers;
 use navbake_core::cells::CellView;
-use navbake_core::grid::{BLOCK_SHIFT, OwnedBricks, Rows, Span};
+use navbake_core::grid::{BLOCK_SHIFT, Bricks, OwnedBricks, Span};
+use navbake_core::mesh::MeshView;
 use navbake_core::tables::{Directory, Layer};
 use navbake_formats::records::{Cell, StampOwner};
 use navbake_formats::{LayerTables, MapTables};
@@ -67,6 +68,10 @@ impl<'a> Changes<'a> {
         self.old_layer(&self.old_tables.agents[agent])
     }
 
+    pub fn old_mesh(&self, agent: usize) -> MeshView<'a> {
+        MeshView::new(&self.old_tables.meshes[agent])
+    }
+
     fn old_layer(&self, tables: &'a LayerTables) -> OldLayer<'a> {
         OldLayer { directory: self.old_directory, layer: Layer::new(tables), kept: self.old_cells.clone() }
     }
@@ -85,7 +90,13 @@ fn differences(old: &Directory, new: &Directory, block: IVec3) -> Vec<(StampOwne
         return found;
     }
     for (owner, _) in old.stamps(block).chain(new.stamps(block)) {
-        let (before, after) = (rows_of(old, block, owner), rows_of(new, block, owner));
+        let [before, after] = [old, new].map(|directory| stamp_of(directory, block, owner));
+        if before.facets != after.facets {
+            // A floor can move, or lose its tag, within the same voxels.
+            found.push((owner, before.span().union(after.span()).moved(block << BLOCK_SHIFT)));
+            continue;
+        }
+        let (before, after) = (before.to_rows(), after.to_rows());
         let (mut lost, mut differing) = (before.clone(), after.clone());
         lost -= &after;
         differing -= &before;
@@ -97,9 +108,9 @@ fn differences(old: &Directory, new: &Directory, block: IVec3) -> Vec<(StampOwne
     found
 }
 
-fn rows_of(directory: &Directory, block: IVec3, owner: StampOwner) -> Rows {
+fn stamp_of<'a>(directory: &Directory<'a>, block: IVec3, owner: StampOwner) -> Bricks<'a> {
     let stamp = directory.stamps(block).find(|&(other, _)| other == owner);
-    stamp.map_or(Rows::EMPTY, |(_, bricks)| bricks.to_rows())
+    stamp.map(|(_, bricks)| bricks).unwrap_or_default()
 }
 
 /// One layer of the previous map. Each of its cells is kept until it is invalidated.

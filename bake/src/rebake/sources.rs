@@ -59,7 +59,12 @@ impl<'a> SourceNode<'a> {
 
     /// A marker counts as a triangle that is one point.
     fn of_marker(name: &'a str, position: [f32; 3], layout: &Layout) -> Self {
-        let point = Part { name, triangles: vec![[position; 3]].into(), corners: Some([position; 2]) };
+        let point = Part {
+            name,
+            triangles: vec![[position; 3]].into(),
+            corners: Some([position; 2]),
+            bears_walkers: true,
+        };
         Self::of_poses(NodeKind::Marker, &[&point], 0, layout)
     }
 
@@ -92,8 +97,9 @@ fn mesh_nodes<'a>(
     layout: &Layout,
     tasks: &Tasks,
 ) -> Result<Vec<SourceNode<'a>>, Cancelled> {
-    let of_parts =
-        |kind, parts: &[Part<'a>]| tasks.map(parts, |part| SourceNode::of_poses(kind, &[part], 0, layout));
+    let of_parts = |kind, parts: &[Part<'a>]| {
+        tasks.map(parts, |part| SourceNode::of_poses(kind, &[part], u64::from(!part.bears_walkers), layout))
+    };
     let mut nodes = of_parts(NodeKind::Static, &level.statics)?;
     nodes.extend(tasks.map(&level.obstacles, |obstacle| SourceNode::of_obstacle(obstacle, layout))?);
     nodes.extend(of_parts(NodeKind::Sector, &level.sectors)?);

@@ -7,6 +7,7 @@ use navbake_formats::append;
 use navbake_formats::records::{self, Gate, StampOwner};
 
 use crate::input::{Level, Obstacle, ObstacleKind, Part, Triangle};
+use crate::plan::Plan;
 use crate::rebake::Previous;
 use crate::report::BakeError;
 use crate::work::Tasks;
@@ -29,25 +30,44 @@ pub struct Solid {
 
 impl Solid {
     /// `limit` is the most blocks that the box around the mesh may overlap.
-    pub fn of(name: &str, mesh: &Mesh, layout: &Layout, limit: u64) -> Result<Self, BakeError> {
+    pub fn of(
+        name: &str,
+        mesh: &Mesh,
+        layout: &Layout,
+        limit: u64,
+        with_facets: bool,
+    ) -> Result<Self, BakeError> {
         let placed = mesh.place(layout, |corner| corner);
         let blocks = placed.span().intersection(layout.extent).blocks().volume();
         if blocks > limit {
             return Err(BakeError::NodeTooLarge { node: name.to_owned(), blocks, limit });
         }
-        Ok(Self { span: placed.span(), voxels: placed.voxels(layout.extent, Cover::Touched) })
+        let mut voxels = placed.voxels(layout.extent, Cover::Touched);
+        if with_facets {
+            placed.add_facets(layout.extent, &mut voxels);
+        }
+        Ok(Self { span: placed.span(), voxels })
     }
 }
 
 pub fn voxelize_obstacles<'a>(
     level: &'a Level,
-    layout: &Layout,
+    plan: &Plan,
     previous: Option<&Previous>,
     tasks: &Tasks,
 ) -> Result<Vec<Voxelized<'a>>, BakeError> {
     let numbered: Vec<_> = (0..).zip(sorted_by_key(&level.obstacles)?).collect();
-    let voxelize =
-        |pose: &Part| Solid::of(pose.name, &Mesh::new(pose.triangles.to_vec()), layout, MAX_OBSTACLE_BLOCKS);
+    let voxelize = |pose: &Part, kind| {
+        // A leaf is never a floor.
+        let with_facets = plan.has_walkers() && kind == ObstacleKind::Prop;
+        Solid::of(
+            pose.name,
+            &Mesh::new(pose.triangles.to_vec()),
+            &plan.layout,
+            MAX_OBSTACLE_BLOCKS,
+            with_facets,
+        )
+    };
     tasks.long_pass().try_map(&numbered, |&(index, obstacle): &(u32, &Obstacle)| {
         let kept =
             previous.and_then(|previous| previous.unchanged_obstacle(index as usize, obstacle.closed.name));
@@ -55,7 +75,7 @@ pub fn voxelize_obstacles<'a>(
             Some(old) => old
                 .corners
                 .map(|corners| Solid { span: Span::from_corners(corners), voxels: ShapeVoxels::new() }),
-            None => [voxelize(&obstacle.closed)?, voxelize(&obstacle.open)?],
+            None => [voxelize(&obstacle.closed, obstacle.kind)?, voxelize(&obstacle.open, obstacle.kind)?],
         };
         Ok(Voxelized { obstacle, index, poses, is_kept: kept.is_some() })
     })

@@ -22,7 +22,7 @@ pub fn solid_tables(
     previous: Option<&Previous>,
     tasks: &Tasks,
 ) -> Result<(MapTables, Volumes), BakeError> {
-    let obstacles = voxelize_obstacles(level, &plan.layout, previous, tasks)?;
+    let obstacles = voxelize_obstacles(level, plan, previous, tasks)?;
     let volumes = Volumes::of(&level.sectors, &plan.layout, tasks)?;
     let solids = all_solids(&statics, &obstacles, previous);
     let count =
@@ -33,6 +33,7 @@ pub fn solid_tables(
         grid: lay_out_grid(plan, &solids, &volumes, tasks)?,
         scene: scene_tables(level, plan, &obstacles, solid_voxels),
         agents: vec![LayerTables::default(); plan.agents.len()],
+        meshes: vec![Default::default(); plan.agents.len()],
         ..MapTables::default()
     };
     Ok((tables, volumes))

@@ -24,7 +24,7 @@ pub struct Volumes {
 impl Volumes {
     pub fn of(parts: &[Part], layout: &Layout, tasks: &Tasks) -> Result<Self, BakeError> {
         let mut sized = tasks.long_pass().try_map(parts, |part| {
-            let voxels = Solid::of(part.name, &watertight(part), layout, MAX_BLOCKS)?.voxels;
+            let voxels = Solid::of(part.name, &watertight(part), layout, MAX_BLOCKS, false)?.voxels;
             let size: u64 = voxels.iter().map(|(_, bricks)| bricks.view().count()).sum();
             Ok((size, part.name, voxels))
         })?;

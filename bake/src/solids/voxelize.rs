@@ -7,10 +7,13 @@ use glam::IVec3;
 use navbake_core::assemble::grid_solids;
 use navbake_core::cpu::vectorized;
 use navbake_core::grid::{BLOCK_SHIFT, Layout, OwnedBricks, Rows, Span};
+use navbake_core::ground::facet_of;
 use navbake_core::kernels::{ShapeVoxels, for_each_block, rasterize};
+use navbake_formats::records::Facet;
 use rustc_hash::FxHashMap;
 
 use crate::input::{Level, Part, Source, Triangle};
+use crate::plan::Plan;
 use crate::rebake::SourceNode;
 use crate::work::{Cancelled, Tasks, threads};
 
@@ -24,11 +27,10 @@ pub struct Statics {
 
 impl Statics {
     /// All of them.
-    pub fn of(level: &Level, layout: &Layout, tasks: &Tasks) -> Result<Self, Cancelled> {
+    pub fn of(level: &Level, plan: &Plan, tasks: &Tasks) -> Result<Self, Cancelled> {
+        let layout = &plan.layout;
         let voxels = match level.source {
-            Source::Meshes { .. } => {
-                voxelize(level.statics.iter(), layout, layout.extent, &tasks.long_pass())?
-            }
+            Source::Meshes { .. } => voxelize(level.statics.iter(), plan, layout.extent, &tasks.long_pass())?,
             Source::Voxels { blocked, .. } => pack_voxels(blocked, tasks)?,
             Source::Grid { size, blocked } => {
                 let mut solids =
@@ -45,16 +47,16 @@ impl Statics {
     pub fn again(
         level: &Level,
         nodes: &[SourceNode],
-        layout: &Layout,
+        plan: &Plan,
         within: Vec<Span>,
         tasks: &Tasks,
     ) -> Result<Self, Cancelled> {
         if !matches!(level.source, Source::Meshes { .. }) {
-            return Self::of(level, layout, tasks);
+            return Self::of(level, plan, tasks);
         }
         let in_each_box = tasks.map(&within, |&span| {
             let near = level.statics.iter().zip(nodes).filter(|(_, node)| node.span.overlaps(span));
-            voxelize(near.map(|(part, _)| part), layout, span.intersection(layout.extent), tasks)
+            voxelize(near.map(|(part, _)| part), plan, span.intersection(plan.layout.extent), tasks)
         })?;
         let mut voxels = ShapeVoxels::new();
         for blocks in in_each_box {
@@ -113,23 +115,39 @@ impl<'a> Bins<'a> {
 /// The voxels that triangles touch, in the blocks that `within` overlaps.
 fn voxelize<'a>(
     parts: impl Iterator<Item = &'a Part<'a>>,
-    layout: &Layout,
+    plan: &Plan,
     within: Span,
     tasks: &Tasks,
 ) -> Result<ShapeVoxels, Cancelled> {
-    let batches: Vec<_> = parts.flat_map(|part| part.triangles.chunks(TRIANGLES_PER_TASK)).collect();
-    let bins = tasks.fold(&batches, |bins: &mut Bins, batch| bins.add(layout, within, batch))?;
-    let mut lists: Vec<_> = bins.into_iter().flat_map(|bins| bins.lists).collect();
-    threads::sort_unstable_by_key(&mut lists, |&(block, _)| block);
+    let layout = &plan.layout;
+    let mut batches = Vec::new();
+    for part in parts {
+        batches.extend(part.triangles.chunks(TRIANGLES_PER_TASK).map(|batch| (part.bears_walkers, batch)));
+    }
+    // Triangles that bear walkers have bins of their own.
+    let bins = tasks.fold(&batches, |bins: &mut [Bins; 2], &(bears_walkers, batch)| {
+        bins[usize::from(bears_walkers)].add(layout, within, batch);
+    })?;
+    let mut lists = Vec::new();
+    for (bins, bears_walkers) in bins.into_iter().flat_map(|bins| bins.into_iter().zip([false, true])) {
+        lists.extend(bins.lists.into_iter().map(|(block, triangles)| (block, bears_walkers, triangles)));
+    }
+    threads::sort_unstable_by_key(&mut lists, |&(block, ..)| block);
     let lists_by_block: Vec<_> = lists.chunk_by(|a, b| a.0 == b.0).collect();
+    let with_facets = plan.has_walkers();
     let mut blocks = tasks.map(&lists_by_block, |lists| {
         let block = IVec3::from(lists[0].0);
-        let mut rows = Rows::EMPTY;
-        for (_, triangles) in *lists {
+        let (mut rows, mut facets) = (Rows::EMPTY, Vec::new());
+        for (_, bears_walkers, triangles) in *lists {
             let in_voxels = triangles.iter().map(|triangle| layout.triangle_to_voxels(triangle));
-            rasterize(in_voxels, block, layout.extent, &mut rows);
+            rasterize(in_voxels.clone(), block, layout.extent, &mut rows);
+            if with_facets {
+                facets.extend(in_voxels.filter_map(|triangle| facet_of(&triangle, block, *bears_walkers)));
+            }
         }
-        (block, OwnedBricks::pack(&rows))
+        let mut bricks = OwnedBricks::pack(&rows);
+        bricks.facets = in_fixed_order(facets);
+        (block, bricks)
     })?;
     // A triangle can be listed under a block that it just misses.
     blocks.retain(|(_, bricks)| !bricks.view().is_empty());
@@ -149,4 +167,11 @@ fn pack_voxels(voxels: &[[u32; 3]], tasks: &Tasks) -> Result<ShapeVoxels, Cancel
         }
         (voxels[0] >> BLOCK_SHIFT, OwnedBricks::pack(&rows))
     })
+}
+
+/// Threads find a block's triangles in any order. Those that bear walkers go first, and so win ties.
+fn in_fixed_order(mut facets: Vec<Facet>) -> Vec<Facet> {
+    facets.sort_unstable_by_key(|facet| (facet.flags, bytemuck::cast::<Facet, [u32; 10]>(*facet)));
+    facets.dedup();
+    facets
 }

@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 use navbake_formats::GridTables;
-use navbake_formats::records::{Brick, Cell, NONE, Stamp, StampOwner};
+use navbake_formats::records::{Brick, Cell, Facet, NONE, Stamp, StampOwner};
 
 use super::workers::{Workers, concatenate};
 use crate::grid::{Bricks, Layout, REGION_BLOCKS, Span};
@@ -51,15 +51,17 @@ pub struct StampList<'a> {
     /// The stored bricks of each stamp.
     bricks: Vec<&'a [Brick]>,
     brick_count: u32,
+    facets: Vec<&'a [Facet]>,
 }
 
 impl<'a> StampList<'a> {
     /// Adds the stamps of one cell, and returns their run for its `stamps`.
     pub fn add(&mut self, stamps: impl IntoIterator<Item = (StampOwner, Bricks<'a>)>) -> [u32; 2] {
         let first = self.stamps.len() as u32;
-        for (owner, Bricks { mixed, full, stored }) in stamps {
+        for (owner, Bricks { mixed, full, stored, facets }) in stamps {
             self.stamps.push(Stamp { mixed, full, first_brick: self.brick_count, owner: owner.to_bits() });
             self.bricks.push(stored);
+            self.facets.push(facets);
             self.brick_count += stored.len() as u32;
         }
         [first, self.stamps.len() as u32]
@@ -68,6 +70,21 @@ impl<'a> StampList<'a> {
     /// Completes what [`index_cells`] gave.
     pub fn finish(self, workers: &impl Workers, index: GridTables, cells: Vec<Cell>) -> GridTables {
         let bricks = concatenate(workers, self.bricks);
-        GridTables { cells: cells.into(), stamps: self.stamps.into(), bricks: bricks.into(), ..index }
+        let mut facet_starts = Vec::new();
+        if self.facets.iter().any(|facets| !facets.is_empty()) {
+            facet_starts.push(0);
+            for (index, facets) in self.facets.iter().enumerate() {
+                facet_starts.push(facet_starts[index] + facets.len() as u32);
+            }
+        }
+        let facets = if facet_starts.is_empty() { Vec::new() } else { concatenate(workers, self.facets) };
+        GridTables {
+            facet_starts: facet_starts.into(),
+            facets: facets.into(),
+            cells: cells.into(),
+            stamps: self.stamps.into(),
+            bricks: bricks.into(),
+            ..index
+        }
     }
 }

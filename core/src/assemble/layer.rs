@@ -1,7 +1,7 @@
 //! Gathers the cells of a layer into flat tables, connects them, and numbers their components.
 
 use navbake_formats::LayerTables;
-use navbake_formats::records::{BoxGroup, CellStart, Gate, NONE, PackedContact, Piece};
+use navbake_formats::records::{BoxGroup, CellStart, Gate, NONE, Obstacle, PackedContact, Piece};
 
 use super::workers::{Workers, concatenate};
 use crate::cells::{CellView, Contents, PieceId};
@@ -9,6 +9,8 @@ use crate::kernels::{find_contacts, pack_contacts};
 use crate::sets::DisjointSets;
 use crate::tables::{Directory, Layer};
 
+/// The [`Obstacle::kind`] of a door.
+const DOOR: u32 = 1;
 /// The cells of one task: few enough to share out evenly, enough to keep allocations rare.
 const BATCH: usize = 64;
 
@@ -78,8 +80,25 @@ impl LayerDraft {
         Ok(Self { pieces: connected.pieces, contacts: connected.contacts, ..self })
     }
 
+    /// Gives each piece its two components: with every leaf closed, and for an agent that opens the doors.
+    pub fn number_components(
+        &mut self,
+        workers: &impl Workers,
+        directory: &Directory,
+        obstacles: &[Obstacle],
+    ) {
+        let is_door = |gate: Gate| obstacles.get(gate.door() as usize).is_some_and(|leaf| leaf.kind == DOOR);
+        let mut sets = [Vec::new(), Vec::new()];
+        workers.consume(sets.iter_mut().zip([false, true]).collect(), |(set, opens_doors)| {
+            *set = self.components(directory, |gate| !(gate.is_open_pose() || opens_doors && is_door(gate)));
+        });
+        for (index, piece) in self.pieces.iter_mut().enumerate() {
+            piece.components = [sets[0][index], sets[1][index]];
+        }
+    }
+
     /// For each piece, the number of the first piece that it reaches, or `NONE` if a gate blocks it.
-    pub fn components(&self, directory: &Directory, blocks: impl Fn(Gate) -> bool) -> Vec<u32> {
+    fn components(&self, directory: &Directory, blocks: impl Fn(Gate) -> bool) -> Vec<u32> {
         let mut is_open = Vec::with_capacity(self.pieces.len());
         for (_, cell) in self.cells(directory) {
             for piece in cell.contents.pieces {

@@ -7,7 +7,7 @@
 //! Within a brick, word z is a slice, byte y of that word is a row, and bit x of that byte is a voxel.
 
 use glam::IVec3;
-use navbake_formats::records::Brick;
+use navbake_formats::records::{Brick, Facet};
 
 use super::rows::{Rows, WHOLE_BLOCK, set_bits};
 use super::span::Span;
@@ -31,6 +31,8 @@ pub struct Bricks<'a> {
     pub full: u64,
     /// The mixed bricks, in order.
     pub stored: &'a [Brick],
+    /// The same solid's facets in this block. Only a map with walkers has any.
+    pub facets: &'a [Facet],
 }
 
 /// Bricks that own their memory.
@@ -39,6 +41,7 @@ pub struct OwnedBricks {
     mixed: u64,
     full: u64,
     stored: Vec<Brick>,
+    pub facets: Vec<Facet>,
 }
 
 /// The least voxel of a brick, relative to its block.
@@ -154,7 +157,12 @@ impl<'a> Bricks<'a> {
     }
 
     pub fn to_owned(self) -> OwnedBricks {
-        OwnedBricks { mixed: self.mixed, full: self.full, stored: self.stored.to_vec() }
+        OwnedBricks {
+            mixed: self.mixed,
+            full: self.full,
+            stored: self.stored.to_vec(),
+            facets: self.facets.to_vec(),
+        }
     }
 }
 
@@ -181,7 +189,7 @@ impl OwnedBricks {
 
     #[inline]
     pub fn view(&self) -> Bricks<'_> {
-        Bricks { mixed: self.mixed, full: self.full, stored: &self.stored }
+        Bricks { mixed: self.mixed, full: self.full, stored: &self.stored, facets: &self.facets }
     }
 }
 
@@ -217,7 +225,7 @@ fn pack(rows: &Rows) -> OwnedBricks {
         }
         stored.push(brick);
     }
-    OwnedBricks { mixed, full, stored }
+    OwnedBricks { mixed, full, stored, facets: Vec::new() }
 }
 
 /// The eight rows in slice `z` of a bar. Bars are numbered y + 4 z, in bricks.

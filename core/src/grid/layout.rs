@@ -54,8 +54,6 @@ pub struct Layout {
     reciprocals: [u64; 2],
     /// How far waypoints stay inside their boxes, in voxels: more than rounding to `f32` moves them.
     pub inset: f64,
-    /// How many voxels higher than in metres a point is taken to be. See [`Self::lifted`].
-    pub lift: f64,
 }
 
 impl Layout {
@@ -80,23 +78,12 @@ impl Layout {
             regions,
             reciprocals: [0, 1].map(|axis| (1u64 << RECIPROCAL_BITS).div_ceil(regions.size()[axis] as u64)),
             inset: (f64::from(farthest) * f64::from(f32::EPSILON) * 2.0).max(LEAST_INSET),
-            lift: 0.0,
         })
-    }
-
-    /// The grid as a walker sees it: a point exactly on top of a solid voxel is free, margins and all.
-    pub fn lifted(self) -> Self {
-        let farthest = f64::from(self.extent.min.y.abs().max(self.extent.max.y.abs()));
-        // The lift must clear the floor's own margin, and the rounding of an `f32` at the farthest height.
-        // A power of two adds and subtracts exactly, so the floor at height 0 stays at 0.
-        let margins = (1.0 + farthest * f64::from(f32::EPSILON) / MARGIN) as u32 + 1;
-        Self { lift: MARGIN * f64::from(margins.next_power_of_two()), ..self }
     }
 
     #[inline(always)]
     pub fn to_voxels(&self, [x, y, z]: [f32; 3]) -> DVec3 {
-        let point = DVec3::new(x.into(), y.into(), z.into()) * self.voxels_per_metre;
-        point.with_y(point.y + self.lift)
+        DVec3::new(x.into(), y.into(), z.into()) * self.voxels_per_metre
     }
 
     #[inline(always)]
@@ -106,7 +93,7 @@ impl Layout {
 
     #[inline]
     pub fn to_metres(&self, point: DVec3) -> [f32; 3] {
-        (point.with_y(point.y - self.lift) * self.voxel_size).as_vec3().into()
+        (point * self.voxel_size).as_vec3().into()
     }
 
     pub fn length_in_voxels(&self, metres: f32) -> f64 {

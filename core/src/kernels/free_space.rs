@@ -1,19 +1,20 @@
 //! Builds one block of an agent's free space from the solids around it.
 //!
-//! The solids are dilated by the agent's body. What they leave free is split into zones, first by sector and
+//! For a flyer the solids are dilated by its ball, and for a walker their ground is found. What is free is
+//! split into zones, first by sector and
 //! then by the door leaves that would stand there, and each zone is cut into boxes and pieces.
 
 use glam::IVec3;
 use navbake_formats::records::{Gate, NONE};
 
-use super::ball::Ball;
-use super::body::{Body, Gait};
+use super::bands::{cut_bands, feet_of, keep_storable};
+use super::body::Body;
 use super::grow::Surroundings;
-use super::pieces::{Zone, block_cell, merged_cell};
-use super::stand::Footing;
+use super::pieces::{Zone, block_cell, cell_cut_by, merged_cell};
 use crate::cells::{CellView, OwnedCell, Place};
 use crate::cpu::vectorized;
-use crate::grid::{BLOCK_SHIFT, Bricks, Layout, Rows, Span, WHOLE_BLOCK};
+use crate::grid::{BLOCK_SHIFT, Bricks, Layout, Rows, Span};
+use crate::ground::{Gait, GroundFinder};
 
 /// Labels space that a hole has opened, until its sector is looked up.
 pub const CARVED: u32 = NONE - 1;
@@ -33,7 +34,7 @@ pub trait SolidSource<'a> {
 #[derive(Default)]
 pub struct CellBuilder {
     surroundings: Surroundings,
-    footing: Footing,
+    ground: GroundFinder,
     zones: Vec<Zone>,
 }
 
@@ -44,10 +45,10 @@ fn placed<'a>(solids: &[Near<'a>]) -> impl Iterator<Item = (IVec3, Bricks<'a>)> 
     solids.iter().map(|&(_, offset, bricks)| (offset, bricks))
 }
 
-/// The solids that can take space from the block at `place`: fixed ones, and leaves sorted by gate.
+/// The solids among `affecting`, as seen from the block at `place`: fixed ones, and leaves sorted by gate.
 fn solids_near<'a>(
     solids: &impl SolidSource<'a>,
-    body: &Body,
+    affecting: Span,
     place: Place,
 ) -> (Vec<Near<'a>>, Vec<Near<'a>>) {
     let mut fixed = Vec::with_capacity(32);
@@ -56,7 +57,6 @@ fn solids_near<'a>(
         return (fixed, leaves);
     }
     let block = place.origin >> BLOCK_SHIFT;
-    let affecting = body.affecting(place.span);
     for near in affecting.blocks().points() {
         solids.for_each_solid(near, |gate, bricks| {
             if gate.is_none() {
@@ -68,6 +68,19 @@ fn solids_near<'a>(
     }
     leaves.sort_unstable_by_key(|&(gate, ..)| gate);
     (fixed, leaves)
+}
+
+/// See [`GroundFinder::tops_within`].
+fn tops_within<'a>(solids: &impl SolidSource<'a>, gait: &Gait, place: Place) -> Option<[i32; 2]> {
+    let (own, _) = solids_near(solids, Span::new(place.origin - IVec3::Y, place.origin + 1), place);
+    if own.is_empty() { None } else { GroundFinder::tops_within(gait, placed(&own)) }
+}
+
+/// The voxels that the ground of a block with these tops depends on.
+fn read_around(body: &Body, gait: &Gait, place: Place, tops: [i32; 2]) -> Span {
+    let Span { min, max } = body.affecting(Span::of_block(place.origin >> BLOCK_SHIFT));
+    let [bottom, top] = gait.heights_read(tops).map(|y| y + place.origin.y);
+    Span::new(min.with_y(bottom), max.with_y(top))
 }
 
 impl CellBuilder {
@@ -90,22 +103,25 @@ impl CellBuilder {
         body: &Body,
         place: Place,
     ) -> OwnedCell {
-        let block = place.origin >> BLOCK_SHIFT;
-        let (fixed, leaves) = solids_near(solids, body, place);
-        let mut free = Rows::of(place.span.moved(-place.origin));
         match &body.gait {
-            None => free -= &self.grow(&fixed, &body.ball),
-            Some(gait) => {
-                let lowest = solids.layout().bounds.min.y - place.origin.y;
-                let Some(bands) = self.stand(&fixed, &body.ball, gait, lowest) else {
-                    return block_cell(place, &mut []);
-                };
-                free &= &bands;
-            }
+            None => self.build_air(solids, rooms, body, place),
+            Some(gait) => self.build_ground(solids, rooms, body, gait, place),
         }
-        self.split_by_sector(free, rooms, place, solids.holes(block).as_ref());
+    }
+
+    fn build_air<'a>(
+        &mut self,
+        solids: &impl SolidSource<'a>,
+        rooms: CellView,
+        body: &Body,
+        place: Place,
+    ) -> OwnedCell {
+        let (fixed, leaves) = solids_near(solids, body.affecting(place.span), place);
+        let mut free = Rows::of(place.span.moved(-place.origin));
+        free -= &self.surroundings.grown(placed(&fixed), &body.ball);
+        self.split_by_sector(free, rooms, place, solids.holes(place.origin >> BLOCK_SHIFT).as_ref());
         for leaf in leaves.chunk_by(|a, b| a.0 == b.0) {
-            let blocked = self.blocked_by(leaf, body);
+            let blocked = self.surroundings.grown(placed(leaf), &body.ball);
             if let Some(gate) = leaf[0].0 {
                 self.split_by_gate(gate, &blocked);
             }
@@ -113,27 +129,31 @@ impl CellBuilder {
         block_cell(place, &mut self.zones)
     }
 
-    fn grow(&mut self, solids: &[Near], ball: &Ball) -> Rows {
-        self.surroundings.grown(placed(solids), ball)
-    }
-
-    /// Where a walker's feet can be. `None` if nowhere.
-    fn stand(&mut self, solids: &[Near], disc: &Ball, gait: &Gait, lowest: i32) -> Option<Rows> {
-        if !self.footing.find_floors(placed(solids), gait, lowest) {
-            return None;
+    fn build_ground<'a>(
+        &mut self,
+        solids: &impl SolidSource<'a>,
+        rooms: CellView,
+        body: &Body,
+        gait: &Gait,
+        place: Place,
+    ) -> OwnedCell {
+        let Some(tops) = tops_within(solids, gait, place) else { return block_cell(place, &mut []) };
+        let (block, read) = (place.origin >> BLOCK_SHIFT, read_around(body, gait, place, tops));
+        let (fixed, leaves) = solids_near(solids, read, place);
+        self.ground.find(gait, tops, placed(&fixed));
+        let mut strata = self.ground.strata(gait);
+        keep_storable(gait, solids.layout().bounds.moved(-place.origin), &mut strata);
+        if strata.is_empty() {
+            return block_cell(place, &mut []);
         }
-        self.footing.avoid(placed(solids), &mut self.surroundings, disc, gait);
-        self.footing.keep_walkable(gait);
-        Some(self.footing.bands(gait)).filter(|bands| !bands.is_empty())
-    }
-
-    /// A leaf is in a walker's way, but is never its floor.
-    fn blocked_by(&mut self, leaf: &[Near], body: &Body) -> Rows {
-        let Some(gait) = &body.gait else { return self.grow(leaf, &body.ball) };
-        self.footing.avoid(placed(leaf), &mut self.surroundings, &body.ball, gait);
-        let mut blocked = Rows::of(WHOLE_BLOCK);
-        blocked -= &self.footing.bands(gait);
-        blocked
+        self.split_by_sector(feet_of(&strata), rooms, place, solids.holes(block).as_ref());
+        for leaf in leaves.chunk_by(|a, b| a.0 == b.0) {
+            let blocked = self.ground.strata_blocked_by(gait, placed(leaf));
+            if let Some(gate) = leaf[0].0 {
+                self.split_by_gate(gate, &feet_of(&blocked));
+            }
+        }
+        cell_cut_by(place, &mut self.zones, |zone, boxes| cut_bands(gait, &strata, zone, boxes))
     }
 
     /// Starts the zones: one for each sector, one for what holes have opened, and one for sealed pockets.

@@ -1,6 +1,7 @@
 //! The work on single blocks. The bake runs it on every block; a world, on the few that a change touches.
 
 mod ball;
+mod bands;
 mod body;
 mod contacts;
 mod cut;
@@ -11,11 +12,9 @@ mod merge;
 mod pieces;
 mod rasterize;
 mod shape;
-mod slope;
-mod stand;
 
 pub use ball::{Ball, MAX_RADIUS};
-pub use body::{Body, Gait, MAX_CELL, MAX_HEIGHT, MAX_STEP};
+pub use body::Body;
 pub use contacts::{Contact, find_contacts, for_each_neighbour, pack_contacts};
 pub use free_space::{CARVED, CellBuilder, SolidSource};
 pub use grow::Surroundings;

@@ -43,11 +43,20 @@ pub fn merged_cell(place: Place, label: u32) -> OwnedCell {
 
 /// The cell of one block, without contacts. The zones must not overlap, and are used up.
 pub fn block_cell(place: Place, zones: &mut [Zone]) -> OwnedCell {
+    cell_cut_by(place, zones, |zone, boxes| cut(&mut zone.rows, boxes))
+}
+
+/// The same, with the boxes that `add_boxes` gives each zone.
+pub fn cell_cut_by(
+    place: Place,
+    zones: &mut [Zone],
+    mut add_boxes: impl FnMut(&mut Zone, &mut Vec<Span>),
+) -> OwnedCell {
     let mut cell = OwnedCell { place, ..OwnedCell::default() };
     let mut boxes = Vec::with_capacity(128);
     let mut ends = Vec::with_capacity(zones.len());
     for zone in &mut *zones {
-        cut(&mut zone.rows, &mut boxes);
+        add_boxes(zone, &mut boxes);
         ends.push(boxes.len());
     }
     cell.groups = boxes.chunks(GROUP).map(pack).collect();

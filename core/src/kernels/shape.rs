@@ -8,6 +8,7 @@ use navbake_formats::records::Triangle;
 use super::interior::{add_interior, closed_shells};
 use super::rasterize::{Corners, bounding_voxels, for_each_block, rasterize_one};
 use crate::grid::{BLOCK_SHIFT, Layout, MARGIN, OwnedBricks, Rows, Span, WHOLE_BLOCK, bit_run};
+use crate::ground::facet_of;
 
 /// Which voxels stand for a shape.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -111,6 +112,21 @@ impl Solid<'_> {
             }
         }
         voxels
+    }
+
+    /// Gives the blocks that [`Self::voxels`] found their facets. A capsule has none.
+    pub fn add_facets(&self, extent: Span, voxels: &mut ShapeVoxels) {
+        let Self::Mesh { triangles, .. } = self else { return };
+        let order = |block: IVec3| [block.z, block.y, block.x];
+        for triangle in triangles {
+            for_each_block(triangle, extent, |block| {
+                if let Some(facet) = facet_of(triangle, block, true)
+                    && let Ok(index) = voxels.binary_search_by_key(&order(block), |&(block, _)| order(block))
+                {
+                    voxels[index].1.facets.push(facet);
+                }
+            });
+        }
     }
 }
 

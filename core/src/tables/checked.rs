@@ -24,7 +24,9 @@ impl CheckedTables {
         let bodies: Option<Vec<_>> =
             tables.scene.agents.iter().map(|agent| Body::new(agent, layout.voxel_size)).collect();
         match bodies {
-            Some(bodies) if !bodies.is_empty() && bodies.len() == tables.agents.len() => {
+            Some(bodies)
+                if !bodies.is_empty() && [tables.agents.len(), tables.meshes.len()] == [bodies.len(); 2] =>
+            {
                 Ok(Self { tables, layout, bodies })
             }
             _ => Err(LoadError::damaged("agents", "are missing or out of range")),
@@ -34,6 +36,10 @@ impl CheckedTables {
     #[inline]
     pub fn directory(&self) -> Directory<'_> {
         Directory::new(&self.layout, &self.tables.grid)
+    }
+
+    pub fn has_walkers(&self) -> bool {
+        self.bodies.iter().any(|body| body.gait.is_some())
     }
 
     /// The space outside the static geometry, labelled with sectors.

@@ -21,13 +21,15 @@ pub struct Directory<'a> {
     pub cells: &'a [Cell],
     stamps: &'a [Stamp],
     bricks: &'a [Brick],
+    /// Few lookups need the facets, so those tables are opened only then.
+    tables: &'a GridTables,
 }
 
 impl<'a> Directory<'a> {
     #[inline]
     pub fn new(layout: &'a Layout, tables: &'a GridTables) -> Self {
-        let GridTables { regions, pages, cells, stamps, bricks } = tables;
-        Self { layout, regions, pages, cells, stamps, bricks }
+        let GridTables { regions, pages, cells, stamps, bricks, .. } = tables;
+        Self { layout, regions, pages, cells, stamps, bricks, tables }
     }
 
     /// The index of the cell that holds a block.
@@ -73,11 +75,14 @@ impl<'a> Directory<'a> {
     /// The baked solids in a block, each with its owner.
     #[inline]
     pub fn stamps(&self, block: IVec3) -> impl Iterator<Item = (StampOwner, Bricks<'a>)> + use<'a> {
-        let bricks = self.bricks;
-        let stamps = self.index_of(block).map(|index| run(self.stamps, self.cells[index].stamps));
-        stamps.unwrap_or_default().iter().map(move |&Stamp { mixed, full, first_brick, owner }| {
+        let (bricks, starts, facets) = (self.bricks, &*self.tables.facet_starts, &*self.tables.facets);
+        let own = self.index_of(block).map_or([0; 2], |index| self.cells[index].stamps);
+        let stamps = run(self.stamps, own).iter().zip(own[0] as usize..);
+        stamps.map(move |(&Stamp { mixed, full, first_brick, owner }, index)| {
             let stored = run(bricks, [first_brick, first_brick.saturating_add(mixed.count_ones())]);
-            (StampOwner::from_bits(owner), Bricks { mixed, full, stored })
+            let ends = starts.get(index..).and_then(<[_]>::first_chunk);
+            let facets = ends.map_or(&[][..], |&ends| run(facets, ends));
+            (StampOwner::from_bits(owner), Bricks { mixed, full, stored, facets })
         })
     }
 }

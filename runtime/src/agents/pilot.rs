@@ -184,7 +184,8 @@ impl Pilot {
         position: [f32; 3],
     ) -> Result<DVec3, Steering> {
         let point = space.layout.to_voxels(position);
-        if self.line.holds(point) {
+        // Snapping would put a walker that is between two stairs down on the lower one.
+        if self.line.holds(point) || (space.gait().is_some() && space.fits(point)) {
             return Ok(point);
         }
         let snap =

@@ -6,6 +6,7 @@ use navbake_core::grid::MARGIN;
 use crate::map::ObstacleId;
 use crate::query::{Path, Recheck};
 use crate::space::{DoorState, Filter, OpenSpace, Opens, Waypoint};
+use crate::walk::keeps_to_line;
 use crate::world::{Revision, World};
 
 /// A bot is at a waypoint within this share of the inset, which keeps it inside the waypoint's box.
@@ -142,7 +143,7 @@ impl KnownLine {
         if self.ends.is_some_and(|[_, end]| end == to) && self.holds(from) {
             return true;
         }
-        let is_clear = space.sees(from, to);
+        let is_clear = keeps_to_line(space, from, to);
         if is_clear {
             self.ends = Some([from, to]);
         }

@@ -13,8 +13,8 @@ use crate::walk::DIRECTIONS;
 ///
 /// `None` unless squares are one voxel wide, and all that the walker can step to has one floor, in the tile.
 pub fn flat_moves(space: &OpenSpace, tile: Span) -> Option<[u64; 8]> {
-    let gait = space.gait().filter(|gait| gait.cell == 1)?;
-    let margin = IVec3::ONE.with_y(gait.step + 1);
+    let gait = space.gait().filter(|gait| gait.square == 1)?;
+    let margin = IVec3::ONE.with_y(gait.band);
     let rows = flat_rows(space, tile, Span::new(tile.min - margin, tile.max + margin))?;
     // The tile's squares whose neighbour at this offset is walkable.
     let shifted = |x: i32, z: i32| {

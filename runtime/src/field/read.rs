@@ -1,7 +1,5 @@
 //! Reads a field: distances, directions and routes.
 
-use navbake_core::grid::voxel_of;
-
 use super::{Field, Reading, Walking};
 use crate::query::{PathRequest, Recheck, locate, snap_to_free, spot_at};
 use crate::space::{Filter, OpenSpace, Opens};
@@ -139,8 +137,7 @@ impl Field {
             return self.sources.iter().any(|&source| world.is_reachable(&trip(source)));
         }
         let components = world.components(space.agent, matches!(space.filter.opens, Opens::All));
-        let component =
-            |at| space.box_at(voxel_of(space.layout.to_voxels(at))).map(|(piece, _)| components.of(&piece));
+        let component = |at| space.piece_at(space.layout.to_voxels(at)).map(|piece| components.of(&piece));
         let own = component(free);
         self.sources.iter().any(|&source| component(source) == own)
     }

@@ -17,7 +17,7 @@
 
 use glam::{IVec2, IVec3, Vec3Swizzles};
 use navbake_core::grid::Span;
-use navbake_core::kernels::Gait;
+use navbake_core::ground::Gait;
 use navbake_formats::records::NONE;
 use rustc_hash::FxHashMap;
 
@@ -141,7 +141,7 @@ pub struct Tiles {
 impl Tiles {
     /// Forgets every tile and keeps the memory.
     pub fn reset(&mut self, gait: &Gait) {
-        self.size = IVec3::splat(8 * gait.cell).with_y(gait.height.min(MAX_TILE_HEIGHT));
+        self.size = IVec3::splat(8 * gait.square).with_y(gait.pitch().min(MAX_TILE_HEIGHT));
         self.numbers.clear();
         self.keys.clear();
         self.is_built.clear();

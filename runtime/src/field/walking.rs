@@ -1,7 +1,7 @@
 //! A walker's field: one of the two searches, and the tiles that they share.
 
 use navbake_core::grid::Span;
-use navbake_core::kernels::Gait;
+use navbake_core::ground::Gait;
 
 use super::metres::{DIAGONAL, MAX_COST, Metres, STRAIGHT};
 use super::steps::Steps;
@@ -45,7 +45,7 @@ impl Walking {
         self.tiles_before = self.tiles.len();
         self.in_metres = request.metric == Metric::Metres;
         self.diagonals = request.diagonals;
-        let width = f64::from(gait.cell) * space.layout.voxel_size;
+        let width = f64::from(gait.square) * space.layout.voxel_size;
         self.unit = if self.in_metres { width / f64::from(STRAIGHT) } else { 1.0 };
         // A limit that is a square's distance, rounded to `f32`, includes that square.
         let costs = |limit: f32| f64::from(limit) * (1.0 + f64::from(f32::EPSILON)) / self.unit;

@@ -1,11 +1,13 @@
 //! Builds a map from a 2D grid of blocked cells, at run time.
 
 use glam::IVec3;
-use navbake_core::assemble::{GRID_HEIGHT, LayerDraft, OneThread, StampList, grid_solids, index_cells};
+use navbake_core::assemble::{
+    GRID_HEIGHT, LayerDraft, OneThread, StampList, build_mesh, grid_solids, index_cells,
+};
 use navbake_core::cells::OwnedCell;
 use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Layout, REGION_BLOCKS, Rows, Span, VOXEL_SIZES};
 use navbake_core::kernels::{Body, CellBuilder, ShapeVoxels, Zone, block_cell};
-use navbake_core::tables::Directory;
+use navbake_core::tables::{BakedLayer, Directory};
 use navbake_formats::records::{self, Cell, Settings, StampOwner};
 use navbake_formats::{FORMAT_VERSION, GridTables, MapTables, append};
 
@@ -63,17 +65,20 @@ fn assemble([width, depth]: [u32; 2], cell_size: f32, solids: ShapeVoxels) -> Op
 
     let grid = lay_out(&layout, &solids)?;
     let directory = Directory::new(&layout, &grid);
-    let rooms = build_layer(&directory, |(): &mut (), index| room_cell(&directory, index));
-    let walkable = build_layer(&directory, |builder: &mut CellBuilder, index| {
+    let rooms = build_layer(&directory, &[], |(): &mut (), index| room_cell(&directory, index));
+    let walkable = build_layer(&directory, &[], |builder: &mut CellBuilder, index| {
         let room = directory.cell(&rooms.view(), index).unwrap_or_default();
         builder.build(&directory, room, &body, room.place)
     });
+    let cells = BakedLayer { directory, layer: walkable.view() };
+    let Ok(mesh) = build_mesh(&OneThread, &cells, body.gait.as_ref()?, None);
     let sector = only_sector(&rooms, &directory, bounds, append(&mut text, b"grid"));
 
     let mut tables = MapTables {
         version: FORMAT_VERSION,
         grid,
         rooms: rooms.into_tables(),
+        meshes: vec![mesh],
         agents: vec![walkable.into_tables()],
         ..Default::default()
     };
@@ -105,19 +110,16 @@ fn lay_out(layout: &Layout, solids: &ShapeVoxels) -> Option<GridTables> {
 }
 
 /// The layer of the cells that `build` gives for each index, with contacts and components.
-fn build_layer<Scratch: Default>(
+pub(super) fn build_layer<Scratch: Default>(
     directory: &Directory,
+    obstacles: &[records::Obstacle],
     build: impl Fn(&mut Scratch, usize) -> OwnedCell + Sync,
 ) -> LayerDraft {
     let Ok(layer) = LayerDraft::gather(&OneThread, directory, |scratch, index, batch| {
         batch.push(build(scratch, index).view().contents);
     });
     let Ok(mut layer) = layer.connect(&OneThread, directory, |_| None);
-    // A grid has no doors, so opening them all changes no component.
-    let components = layer.components(directory, |_| false);
-    for (piece, component) in layer.pieces.iter_mut().zip(components) {
-        piece.components = [component; 2];
-    }
+    layer.number_components(&OneThread, directory, obstacles);
     layer
 }
 

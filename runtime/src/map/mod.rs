@@ -5,6 +5,7 @@ mod from_grid;
 mod open;
 mod pose;
 mod sectors;
+mod upgrade;
 
 use std::{fmt, sync::Arc};
 
@@ -23,18 +24,11 @@ pub use sectors::{Opening, Sector, SectorId};
 ///
 /// Clones share one mapping, and any number of threads can use it.
 #[derive(Clone)]
-pub struct Map(Arc<Baked>);
+pub struct Map(Arc<CheckedTables>);
 
-struct Baked {
-    checked: CheckedTables,
-    /// The grid as walkers see it.
-    lifted: Layout,
-}
-
-/// The map of some tables.
+/// The map of some tables, of any format version.
 pub fn map_from_tables(tables: MapTables) -> Result<Map, LoadError> {
-    let checked = CheckedTables::new(tables)?;
-    Ok(Map(Arc::new(Baked { lifted: checked.layout.lifted(), checked })))
+    Ok(Map(Arc::new(upgrade::upgraded(CheckedTables::new(tables)?)?)))
 }
 
 /// The tables behind a map.
@@ -60,36 +54,30 @@ impl Map {
 
     #[inline]
     pub(crate) fn tables(&self) -> &MapTables {
-        &self.0.checked.tables
+        &self.0.tables
     }
 
     #[inline]
     pub(crate) fn layout(&self) -> &Layout {
-        &self.0.checked.layout
+        &self.0.layout
     }
 
     #[inline]
     pub(crate) fn directory(&self) -> Directory<'_> {
-        self.0.checked.directory()
+        self.0.directory()
     }
 
     pub(crate) fn rooms(&self) -> Layer<'_> {
         Layer::new(&self.tables().rooms)
     }
 
-    /// The grid in which an agent's points are given. The agent must be one of the map's.
-    #[inline]
-    pub(crate) fn layout_for(&self, agent: AgentId) -> &Layout {
-        if self.0.checked.bodies[agent.index()].gait.is_some() {
-            &self.0.lifted
-        } else {
-            &self.0.checked.layout
-        }
+    pub(crate) fn has_walkers(&self) -> bool {
+        self.0.has_walkers()
     }
 
     #[inline]
     pub(crate) fn bodies(&self) -> &[Body] {
-        &self.0.checked.bodies
+        &self.0.bodies
     }
 
     /// A name from the text table. A damaged one reads as empty.

@@ -58,6 +58,12 @@ impl Reach {
             if let Some(start) = self.on_side_of(from, &start, &goal) {
                 return Ok(Ends { start, goal: Ok(goal), connected: true });
             }
+            let wanted = self.connectivity.of_spot(space, &start);
+            if let Some(goal) =
+                self.snapper.beside_furniture(to, |piece| Some(self.connectivity.of(piece)) == wanted)
+            {
+                return Ok(Ends { start, goal: Ok(goal), connected: true });
+            }
         }
         Ok(Ends { start, goal, connected })
     }

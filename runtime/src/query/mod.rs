@@ -2,6 +2,8 @@
 
 mod connectivity;
 mod ends;
+mod floor;
+mod nearest;
 mod path;
 mod random;
 mod ray;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use glam::DVec3;
-use navbake_core::grid::{Span, voxel_of};
+use navbake_core::grid::Span;
 use navbake_formats::records::sector_flags::OUTDOORS;
 
 use super::snap::Spot;
@@ -11,7 +11,6 @@ use super::{PathRequest, Reach, spot_at};
 use crate::map::{AgentId, SectorId};
 use crate::random::Random;
 use crate::space::{Doors, OpenSpace, Owner, Stretch};
-use crate::walk::Ground;
 use crate::world::World;
 
 /// Where a random point may lie.
@@ -31,12 +30,11 @@ const SMALLEST_BOX: f64 = 0.25;
 
 /// A walker's space is too thin to hit by chance, so its point falls up to `depth` voxels to a floor.
 fn spot_for(space: &OpenSpace, mut point: DVec3, depth: i32) -> Option<Spot> {
-    if let Some(mut ground) = Ground::of(space) {
+    if let Some(gait) = space.gait() {
         if !space.layout.holds(point) {
             return None;
         }
-        let band = ground.band_under(voxel_of(point), depth)?;
-        point.y = ground.height_of(band.floor);
+        (_, point.y) = space.stand_under(gait, point, depth.into(), gait.step.into())?;
     }
     spot_at(space, space.layout.to_metres(point))
 }
@@ -88,7 +86,7 @@ impl World {
         let start = reach.ends(self, &PathRequest::new(agent, from, from).doors(doors.clone())).ok()?.start;
         reach.connectivity.join_doors(space, doors.filter());
         let component = |spot: &Spot| reach.connectivity.of_spot(space, spot);
-        let may_be_under = self.is_under_level(&start);
+        let may_be_under = self.is_under_level(&start, space.gait().is_some());
         let centre = space.layout.to_voxels(from);
         let (span, focus, radius) = match area {
             Area::Within(metres) => {
@@ -114,21 +112,23 @@ impl World {
             in_sector
                 && spot.point.distance(centre) <= radius
                 && component(spot) == component(&start)
-                && (may_be_under || !self.is_under_level(spot))
+                && (may_be_under || !self.is_under_level(spot, space.gait().is_some()))
         };
         let found = sample(space, span, focus, seed, is_wanted);
         found.or(Some(start).filter(is_wanted)).map(|spot| spot.position)
     }
 
     /// Outdoors, with static geometry above and none below.
-    fn is_under_level(&self, spot: &Spot) -> bool {
+    fn is_under_level(&self, spot: &Spot, is_on_foot: bool) -> bool {
         let bounds = self.map().layout().bounds;
+        // A walker's feet are in the voxels of its floor, which is not above it.
+        let start = if is_on_foot { spot.point + 2.0 * DVec3::Y } else { spot.point };
         let meets_level = |y: i32| {
             let end = spot.point.with_y(y.into());
             let hit = |stretch: Stretch| {
                 if stretch.owner == Some(Owner::Static) { Break(()) } else { Continue(()) }
             };
-            self.solids().trace(spot.point, end, hit).is_some()
+            self.solids().trace(start, end, hit).is_some()
         };
         self.map().sector_has(spot.sector, OUTDOORS)
             && !meets_level(bounds.min.y - 1)

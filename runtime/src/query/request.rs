@@ -34,6 +34,9 @@ pub struct PathRequest {
     /// Rounds each corner to an arc of this radius in metres, or a tighter one where there is no room.
     /// By default 0.
     pub turn_radius: f32,
+    /// Whether a walker's path has only the points at which it turns as seen from above, each on the floor.
+    /// By default false: it also has one wherever the floor bends. A flyer's path is the same either way.
+    pub corners: bool,
     pub(crate) coarse: bool,
 }
 
@@ -52,6 +55,7 @@ impl PathRequest {
             snap: None,
             back_off: 0.0,
             turn_radius: 0.0,
+            corners: false,
             coarse: true,
         }
     }
@@ -84,6 +88,11 @@ impl PathRequest {
     /// Sets [`Self::back_off`](#structfield.back_off).
     pub fn back_off(self, back_off: f32) -> Self {
         Self { back_off, ..self }
+    }
+
+    /// Sets [`Self::corners`](#structfield.corners).
+    pub fn corners(self, corners: bool) -> Self {
+        Self { corners, ..self }
     }
 
     /// Sets [`Self::turn_radius`](#structfield.turn_radius).

@@ -5,7 +5,7 @@ use super::route::{Route, Router};
 use super::smoothing::Smoother;
 use crate::meter::Meter;
 use crate::query::{Path, PathRequest, Status, Trip};
-use crate::space::{Filter, Geometry};
+use crate::space::{Filter, Geometry, OpenSpace};
 use crate::world::World;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -76,7 +76,7 @@ impl Attempt {
                 }
                 Stage::Route => {
                     if let Some(route) = self.router.advance(space, request, meter) {
-                        self.take_route(geometry, route, meter);
+                        self.take_route(space, request, route, meter);
                     }
                 }
                 Stage::Smoothing => {
@@ -101,23 +101,35 @@ impl Attempt {
         self.avoids_swing =
             wary.filter.opens_any_door() && wary.fits(trip.start.point) && wary.fits(trip.goal.point);
         self.trip = trip;
-        self.router.begin(geometry, trip);
+        self.router
+            .begin(&geometry.filtered(Filter { avoids_swing: self.avoids_swing, ..request.filter() }), trip);
         self.stage = Stage::Route;
     }
 
-    fn take_route(&mut self, geometry: &Geometry, route: Route, meter: &mut Meter) {
+    fn take_route(&mut self, space: &OpenSpace, request: &PathRequest, route: Route, meter: &mut Meter) {
+        if let Route::Corridor { is_whole: false, .. } | Route::Ground { is_whole: false } = route
+            && self.outcome == Status::Found
+        {
+            self.outcome = Status::OutOfBudget;
+        }
         match route {
-            Route::Straight => self.smoother.begin_with_line(self.trip, &self.router.line),
-            Route::Corridor { end, is_whole } => {
-                if !is_whole && self.outcome == Status::Found {
-                    self.outcome = Status::OutOfBudget;
-                }
+            Route::Straight => self.smoother.begin_straight(self.trip),
+            Route::Corridor { end, .. } => {
                 let trip = Trip { goal: end, ..self.trip };
-                self.smoother.begin(geometry.layout, trip, self.router.corridor(geometry), meter);
+                self.smoother.begin(space.layout, trip, self.router.corridor(space), meter);
+            }
+            Route::Ground { is_whole } => {
+                self.smoother.begin_on_ground(
+                    space,
+                    request,
+                    &self.router.ground,
+                    (self.trip, is_whole),
+                    meter,
+                );
             }
             Route::NoWay if self.avoids_swing => {
                 self.avoids_swing = false;
-                return self.router.begin(geometry, self.trip);
+                return self.router.begin(&space.filtered(request.filter()), self.trip);
             }
             // The components said that there is a way, so the map is damaged.
             Route::NoWay => {

@@ -5,15 +5,17 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, IVec3};
+use glam::{DVec3, IVec2, IVec3};
 use navbake_core::cells::{CellSource, CellView};
 use navbake_core::grid::{BlockId, Layout, Span};
-use navbake_core::kernels::{Body, Gait};
+use navbake_core::ground::Gait;
+use navbake_core::kernels::Body;
+use navbake_core::mesh::{ChunkGrid, ChunkView, MeshView};
 use navbake_core::tables::{Directory, Layer};
 use navbake_formats::records::Gate;
 
 use super::states::{ObstacleState, Obstacles};
-use super::{Filter, OpenSpace, Patches};
+use super::{Filter, OpenSpace, Patches, PlacedSolids, Solids};
 use crate::map::{AgentId, Map};
 
 /// A frozen state of one agent's free space. Taking one copies nothing.
@@ -23,11 +25,16 @@ pub struct Snapshot {
     pub agent: AgentId,
     pub patches: Arc<Patches>,
     pub states: Arc<Vec<ObstacleState>>,
+    /// A walker's floors take their heights from these. A flyer has no use for them.
+    pub placed: Option<Arc<PlacedSolids>>,
 }
 
 impl Snapshot {
     pub fn geometry(&self) -> Geometry<'_> {
-        Geometry::new(&self.map, self.agent, &self.patches, &self.states)
+        Geometry {
+            placed: self.placed.as_deref(),
+            ..Geometry::new(&self.map, self.agent, &self.patches, &self.states)
+        }
     }
 }
 
@@ -41,6 +48,8 @@ pub struct Geometry<'a> {
     pub layer: Layer<'a>,
     pub patches: &'a Patches,
     pub obstacles: Obstacles<'a>,
+    /// What was added or carved in play.
+    pub placed: Option<&'a PlacedSolids>,
 }
 
 impl<'a> Geometry<'a> {
@@ -50,12 +59,25 @@ impl<'a> Geometry<'a> {
         Self {
             map,
             agent,
-            layout: map.layout_for(agent),
+            layout: map.layout(),
             directory: map.directory(),
             layer: Layer::new(&tables.agents[agent.index()]),
             patches,
+            placed: None,
             obstacles: Obstacles { records: &tables.scene.obstacles, states },
         }
+    }
+
+    #[inline]
+    pub fn solids(&self) -> Solids<'a> {
+        Solids { directory: self.directory, obstacles: self.obstacles, placed: self.placed }
+    }
+
+    /// A walker's polygons.
+    #[inline]
+    pub fn mesh(&self) -> Mesh<'a> {
+        let baked = MeshView::new(&self.map.tables().meshes[self.agent.index()]);
+        Mesh { grid: ChunkGrid::of(self.layout), baked, patches: self.patches }
     }
 
     /// The part of it that a filter leaves open.
@@ -131,6 +153,23 @@ impl<'a> Geometry<'a> {
                 }
             }
         }
+    }
+}
+
+/// A walker's baked mesh, with a world's patches laid over it.
+#[derive(Clone, Copy)]
+pub struct Mesh<'a> {
+    pub grid: ChunkGrid,
+    pub baked: MeshView<'a>,
+    patches: &'a Patches,
+}
+
+impl<'a> Mesh<'a> {
+    /// It is empty outside the bounds.
+    #[inline]
+    pub fn chunk(&self, chunk: IVec2) -> ChunkView<'a> {
+        let Some(number) = self.grid.number(chunk) else { return ChunkView::default() };
+        self.patches.chunks.get(&number).map_or_else(|| self.baked.chunk(number), |patch| patch.view())
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::ops::Deref;
 
-use glam::IVec3;
+use glam::{DVec3, IVec3};
 use navbake_core::cells::{CellSource, CellView, FreeBox, PieceId};
-use navbake_core::grid::BLOCK_SHIFT;
-use navbake_formats::records::{Gate, Opening, PackedContact, Piece};
+use navbake_core::grid::{BLOCK_SHIFT, voxel_of};
+use navbake_core::mesh::ChunkView;
+use navbake_formats::records::{Gate, Opening, PackedContact, Piece, Polygon};
+use navbake_formats::run;
 
 use super::{Filter, Geometry};
 
@@ -90,6 +92,21 @@ impl<'a> OpenSpace<'a> {
         let cell = self.cell_at(voxel >> BLOCK_SHIFT)?;
         let free = cell.box_at(voxel)?;
         Some((self.open_piece_in(cell, free.piece)?, free))
+    }
+
+    /// The open piece that a free point is in.
+    pub fn piece_at(&self, point: DVec3) -> Option<OpenPiece<'a>> {
+        match self.gait() {
+            None => self.box_at(voxel_of(point)).map(|(piece, _)| piece),
+            Some(gait) => self.stand_at(gait, point).map(|stand| stand.piece),
+        }
+    }
+
+    /// Whether a walker may be in a polygon of a chunk.
+    #[inline]
+    pub fn is_polygon_open(&self, chunk: &ChunkView, polygon: &Polygon) -> bool {
+        polygon.gates[0] == polygon.gates[1]
+            || !run(chunk.gates, polygon.gates).iter().any(|&gate| self.blocks(gate))
     }
 
     /// Whether the agent can cross between the two sectors of an opening, at that opening.

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use navbake_core::cells::OwnedCell;
 use navbake_core::grid::{BlockId, REGION_BLOCKS};
+use navbake_core::mesh::OwnedChunk;
 use rustc_hash::FxHashMap;
 
 use super::breaches::Breaches;
@@ -16,6 +17,8 @@ use super::breaches::Breaches;
 #[derive(Clone, Default)]
 pub struct Patches {
     pages: FxHashMap<u32, Arc<Page>>,
+    /// The chunks of a walker's mesh that differ from the baked ones, by number.
+    pub(crate) chunks: FxHashMap<u32, Arc<OwnedChunk>>,
     pub(crate) breaches: Arc<Breaches>,
 }
 

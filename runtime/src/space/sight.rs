@@ -163,17 +163,27 @@ fn mirrored_box<'a>(
 
 impl OpenSpace<'_> {
     /// Whether the agent can move straight from one point to the other. They are in voxels.
+    ///
+    /// A walker goes straight as seen from above, and follows the floor.
     pub fn sees(&self, from: DVec3, to: DVec3) -> bool {
         self.sees_counting(from, to, &mut 0)
     }
 
     /// Whether the agent can be at a point.
     pub fn fits(&self, point: DVec3) -> bool {
-        self.sees(point, point)
+        match self.gait() {
+            None => self.sees(point, point),
+            Some(gait) => self.stand_of_free_feet(gait, point).is_some(),
+        }
     }
 
     /// Like [`Self::sees`], and adds the boxes that it crossed to `boxes`.
     pub fn sees_counting(&self, from: DVec3, to: DVec3, boxes: &mut u32) -> bool {
+        if let Some(gait) = self.gait() {
+            return self.layout.holds(from)
+                && self.layout.holds(to)
+                && self.walks_straight(gait, from, to, boxes);
+        }
         let mut allowance = u32::MAX;
         let clear = self.layout.holds(from)
             && self.layout.holds(to)

@@ -58,9 +58,13 @@ impl BlockShapes {
     fn carve(&mut self, directory: &Directory, block: IVec3) {
         self.remains = self.all_holes().map(|holes| {
             let baked = directory.stamps(block).find(|&(owner, _)| owner == StampOwner::Static);
-            let mut rows = baked.map_or(Rows::EMPTY, |(_, bricks)| bricks.to_rows());
+            let baked = baked.map(|(_, bricks)| bricks).unwrap_or_default();
+            let mut rows = baked.to_rows();
             rows -= &holes;
-            OwnedBricks::pack(&rows)
+            let mut remains = OwnedBricks::pack(&rows);
+            // A facet counts only where its voxel is left.
+            remains.facets = baked.facets.to_vec();
+            remains
         });
     }
 }
@@ -95,7 +99,7 @@ impl PlacedSolids {
 pub struct Solids<'a> {
     pub directory: Directory<'a>,
     pub obstacles: Obstacles<'a>,
-    placed: Option<&'a PlacedSolids>,
+    pub(super) placed: Option<&'a PlacedSolids>,
 }
 
 impl<'a> Solids<'a> {
@@ -150,6 +154,14 @@ impl<'a> Solids<'a> {
             }
         });
         found
+    }
+
+    /// Whether a block may have surfaces that its facets do not tell of: those of a hole or a capsule.
+    #[inline]
+    pub fn has_bare_voxels(&self, block: IVec3) -> bool {
+        self.shapes(block).is_some_and(|shapes| {
+            !shapes.holes.is_empty() || shapes.added.iter().any(|(_, voxels)| voxels.facets.is_empty())
+        })
     }
 
     /// The voxels of a block that holes cover, if any do.

@@ -1,41 +1,23 @@
 //! A walker's free space, read column by column.
 //!
-//! A *column* is the voxels at one x and z. Above each floor that the walker can stand on, its free space is
-//! a *band* of voxels one more than a step high. So it can step from one column to the next exactly where
-//! their bands share a height. With a step of 1:
-//!
-//! ```text
-//!             o
-//!         o   o       o  a band
-//!     o   o   #       #  solid
-//!     o   #   #
-//!     #   #   #
-//! ```
+//! A *column* is the voxels at one x and z. Around each floor that the walker can stand on, its free space is
+//! a *band* of voxels. It can step from one column to the next exactly where their bands share a height.
 
 use glam::{DVec2, DVec3, IVec2, IVec3, Vec3Swizzles};
 use navbake_core::cells::CellView;
-use navbake_core::grid::{BLOCK, BLOCK_SHIFT, bit_run, set_bits, voxel_of};
-use navbake_core::kernels::Gait;
+use navbake_core::grid::{BLOCK, BLOCK_SHIFT, bit_run, set_bits};
+use navbake_core::ground::Gait;
 use wide::i8x16;
 
-use crate::space::OpenSpace;
+use crate::space::{OpenSpace, column_of};
 
-/// The free voxels above one floor of a column.
+/// The free voxels around one floor of a column.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Band {
+    /// The lowest.
     pub floor: i32,
     /// One past the highest.
     pub top: i32,
-}
-
-/// Where a line passes from one floor to another.
-#[derive(Debug, Clone, Copy)]
-pub struct Crossing {
-    /// How much of the line lies before it, from 0 to 1.
-    pub fraction: f64,
-    /// The fraction in which the line moves one voxel across the edge.
-    pub per_voxel: f64,
-    pub floors: [i32; 2],
 }
 
 /// A view of a walker's space. It remembers the last `MEMORY` columns, a power of two.
@@ -105,9 +87,9 @@ impl<'a, const MEMORY: usize> Ground<'a, MEMORY> {
     /// The band of `column` that shares a height with `band`. Bands lie too far apart for there to be two.
     #[inline]
     pub fn step(&mut self, band: Band, column: IVec2) -> Option<Band> {
-        let step = self.gait.step;
+        let step = self.gait.band - 1;
         let height = (band.top - band.floor).clamp(1, step + 1);
-        // A band that shares a height with this one ends within a step of it, so it is wholly in the window.
+        // A band that shares a height with this one ends near it, so it is wholly in the window.
         let low = band.floor - step;
         let bits = self.window(column, low, height + 2 * step);
         let own_heights = ((1 << height) - 1) << step;
@@ -129,72 +111,22 @@ impl<'a, const MEMORY: usize> Ground<'a, MEMORY> {
         self.step(Band { floor: voxel.y, top: voxel.y + 1 }, voxel.xz())
     }
 
-    /// The band of a column that is nearest under `voxel`, at most `depth` voxels down.
+    /// The band in which a straight walk from a point in `band` ends.
+    pub fn walk(&mut self, from: DVec2, band: Band, to: DVec2) -> Option<Band> {
+        let start = self.space.stand_between(self.gait, column_of(from), band.floor, band.top)?;
+        self.space.stride(self.gait, start, [from, to], |_, _| {}).ok().map(|end| self.band_from(end.base))
+    }
+
     #[inline]
-    pub fn band_under(&mut self, voxel: IVec3, depth: i32) -> Option<Band> {
-        let lowest = (voxel.y - depth).max(self.space.layout.bounds.min.y);
-        let mut high = voxel.y;
-        // A block at a time, downwards.
-        while high >= lowest {
-            let low = (high & !(BLOCK - 1)).max(lowest);
-            if let Some(highest) = self.window(voxel.xz(), low, high - low + 1).checked_ilog2() {
-                return self.band_at(voxel.with_y(low + highest as i32));
-            }
-            high = low - 1;
-        }
-        None
+    pub fn band_from(&self, base: i32) -> Band {
+        Band { floor: base, top: base + self.gait.band }
     }
 
-    /// The height of feet that stand on this floor.
+    /// A point, as seen from above, on the floor of a band. In metres.
     #[inline]
-    pub fn height_of(&self, floor: i32) -> f64 {
-        f64::from(floor) + self.space.layout.lift
-    }
-
-    /// A free point, moved down to its floor.
-    pub fn settle(&mut self, point: DVec3) -> Option<DVec3> {
-        self.band_at(voxel_of(point)).map(|band| point.with_y(self.height_of(band.floor)))
-    }
-
-    /// Whether walking straight from one free point towards another ends there, and not above or below it.
-    ///
-    /// `cross` hears each change of floor. `columns` counts those that were entered.
-    pub fn follow(&mut self, from: DVec3, to: DVec3, columns: &mut u32, cross: impl FnMut(Crossing)) -> bool {
-        self.walk(from, to.xz(), columns, cross)
-            .is_some_and(|end| (end.floor..end.top).contains(&voxel_of(to).y))
-    }
-
-    /// Like [`Self::follow`], but gives the band in which the walk ends.
-    ///
-    /// It visits the columns under the line in order (Amanatides and Woo, "A Fast Voxel Traversal Algorithm").
-    pub fn walk(
-        &mut self,
-        from: DVec3,
-        to: DVec2,
-        columns: &mut u32,
-        mut cross: impl FnMut(Crossing),
-    ) -> Option<Band> {
-        let start = voxel_of(from);
-        let end = voxel_of(DVec3::new(to.x, 0.0, to.y));
-        let signs = (end - start).xz().signum();
-        let per_voxel = (to - from.xz()).abs().recip();
-        let mut band = self.band_at(start)?;
-        let mut column = start.xz();
-        while column != end.xz() {
-            // The fractions at which the line leaves this column along x and along z. It takes the earlier,
-            // unless that axis is already at its end.
-            let exits = ((column + signs.max(IVec2::ZERO)).as_dvec2() - from.xz()).abs() * per_voxel;
-            let axis = usize::from(column.x == end.x || (column.y != end.z && exits.y < exits.x));
-            column[axis] += signs[axis];
-            *columns += 1;
-            let next = self.step(band, column)?;
-            if next.floor != band.floor {
-                let floors = [band.floor, next.floor];
-                cross(Crossing { fraction: exits[axis], per_voxel: per_voxel[axis], floors });
-            }
-            band = next;
-        }
-        Some(band)
+    pub fn on_floor(&self, point: DVec2, band: Band) -> [f32; 3] {
+        let height = self.space.floor_height(self.gait, point, band.floor);
+        self.space.layout.to_metres(DVec3::new(point.x, height, point.y))
     }
 }
 

@@ -5,7 +5,7 @@
 
 use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
 use navbake_core::grid::{Span, voxel_of};
-use navbake_core::kernels::Gait;
+use navbake_core::ground::Gait;
 
 use super::ground::{Band, Ground};
 
@@ -36,26 +36,24 @@ pub struct Square {
 ///
 /// A diagonal move is walked around both corners, which is two widths with a step at every column.
 pub fn move_margin(gait: &Gait) -> IVec3 {
-    let climb = 2 * gait.cell * gait.step;
-    let band = gait.step + 1;
-    IVec3::splat(gait.cell).with_y(climb + band)
+    IVec3::splat(gait.square).with_y((2 * gait.square + 1) * gait.band)
 }
 
 impl<const MEMORY: usize> Ground<'_, MEMORY> {
     /// The same for [`Self::is_move`], which first looks down from each point for a floor.
     pub fn move_test_margin(&self) -> IVec3 {
-        move_margin(self.gait) + IVec3::Y * self.gait.height
+        move_margin(self.gait) + IVec3::Y * (self.gait.height as i32 + 3)
     }
 
     /// The column that holds a square's centre. With an even width, the centre is its least corner.
     #[inline]
     pub fn column_of(&self, at: IVec2) -> IVec2 {
-        at * self.gait.cell + self.gait.cell / 2
+        at * self.gait.square + self.gait.square / 2
     }
 
     #[inline]
     fn square_around(&self, voxel: IVec3) -> IVec2 {
-        match self.gait.cell {
+        match self.gait.square {
             1 => voxel.xz(),
             width => voxel.xz().div_euclid(IVec2::splat(width)),
         }
@@ -63,14 +61,14 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
 
     /// The middle of a square's floor, in metres.
     pub fn centre(&self, square: Square) -> [f32; 3] {
-        let middle = (square.at.as_dvec2() + 0.5) * f64::from(self.gait.cell);
-        self.space.layout.to_metres(DVec3::new(middle.x, self.height_of(square.band.floor), middle.y))
+        let middle = (square.at.as_dvec2() + 0.5) * f64::from(self.gait.square);
+        self.on_floor(middle, square.band)
     }
 
     /// A point of a square's floor that is well inside the walker's space, as an even one's centre is not.
     pub fn free_point(&self, square: Square) -> [f32; 3] {
         let middle = self.column_of(square.at).as_dvec2() + 0.5;
-        self.space.layout.to_metres(DVec3::new(middle.x, self.height_of(square.band.floor), middle.y))
+        self.on_floor(middle, square.band)
     }
 
     /// The square at `at` whose floor is among `count` heights from `low` up, at most 63.
@@ -91,7 +89,7 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
         let mut bands = [None; 8];
         for (index, &direction) in DIRECTIONS.iter().enumerate() {
             bands[index] = if index < STRAIGHT_DIRECTIONS {
-                self.straight(square.band, column, direction, self.gait.cell)
+                self.straight(square.band, column, direction, self.gait.square)
             } else {
                 // The order of the directions puts a diagonal's parts along x and z at these indices.
                 self.diagonal(square, direction, [bands[index % 2], bands[index / 2]])
@@ -114,7 +112,7 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
     #[inline]
     fn diagonal(&mut self, square: Square, direction: IVec2, sides: [Option<Band>; 2]) -> Option<Band> {
         let column = self.column_of(square.at);
-        let width = self.gait.cell;
+        let width = self.gait.square;
         let corner = self.far_corner([sides[0]?, sides[1]?], column, direction, width)?;
         if width == 1 {
             return Some(corner);
@@ -150,13 +148,13 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
     #[inline]
     pub fn square_under(&mut self, position: [f32; 3]) -> Option<Square> {
         let point = self.point_of(position)?;
-        match self.floor_under(voxel_of(point)) {
+        match self.floor_under(point) {
             Some(band) => self.own_square(point, band),
             // The point is beside a wall, and the centre of a wide square need not be.
             None => {
                 let at = self.square_around(voxel_of(point));
                 let column = self.column_of(at);
-                self.floor_under(IVec3::new(column.x, voxel_of(point).y, column.y))
+                self.floor_under(DVec3::new(f64::from(column.x) + 0.5, point.y, f64::from(column.y) + 0.5))
                     .map(|band| Square { at, band })
             }
         }
@@ -166,7 +164,7 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
     #[inline]
     fn point_of(&self, position: [f32; 3]) -> Option<DVec3> {
         let layout = self.space.layout;
-        let nudge = if self.gait.cell % 2 == 0 { layout.inset } else { 0.0 };
+        let nudge = if self.gait.square % 2 == 0 { layout.inset } else { 0.0 };
         let point = layout.to_voxels(position);
         if !layout.holds(point) {
             return None;
@@ -174,50 +172,58 @@ impl<const MEMORY: usize> Ground<'_, MEMORY> {
         Some(point + DVec3::new(nudge, 0.0, nudge))
     }
 
-    /// A point on a floor can be within the floor's own voxels, so this starts a little above it.
+    /// The band of the floor that a point is on, over by up to the walker's height, or sunk into by a step.
     #[inline]
-    fn floor_under(&mut self, voxel: IVec3) -> Option<Band> {
-        let rise = self.gait.step.max(1);
-        self.band_at(voxel).or_else(|| self.band_under(voxel + IVec3::Y * rise, self.gait.height + rise))
+    fn floor_under(&mut self, point: DVec3) -> Option<Band> {
+        // Where bands are exact, as in a 2D grid, feet in one need no look at the floor itself.
+        if self.gait.grain == 1
+            && let Some(band) = self.band_at(voxel_of(point))
+        {
+            return Some(band);
+        }
+        let [sunk, _] = self.space.leeway(self.gait);
+        let (fall, rise) = (f64::from(self.gait.height) + 2.0, sunk.max(self.gait.step.into()));
+        self.space.stand_under(self.gait, point, fall, rise).map(|(stand, _)| self.band_from(stand.base))
     }
 
     /// The square around a point that stands in `band`, if the walker can get from there to its centre.
     #[inline]
     fn own_square(&mut self, point: DVec3, band: Band) -> Option<Square> {
         let at = self.square_around(voxel_of(point));
-        match self.gait.cell {
+        match self.gait.square {
             1 => Some(Square { at, band }),
-            _ => self.walk_to(point.with_y(self.height_of(band.floor)), at),
+            _ => self.walk_to(point, band, at),
         }
     }
 
-    /// The square at `at` whose centre a straight walk from a free point leads to.
-    fn walk_to(&mut self, from: DVec3, at: IVec2) -> Option<Square> {
+    /// The square at `at` whose centre a straight walk from a point in `band` leads to.
+    fn walk_to(&mut self, from: DVec3, band: Band, at: IVec2) -> Option<Square> {
         let middle = self.column_of(at).as_dvec2() + 0.5;
-        Some(Square { at, band: self.walk(from, middle, &mut 0, |_| {})? })
+        Some(Square { at, band: self.walk(from.xz(), band, middle)? })
     }
 
     /// The square that a walker at `position` stands in.
     #[inline]
     pub fn square_of_feet(&mut self, position: [f32; 3]) -> Option<Square> {
         let point = self.point_of(position)?;
-        let band = self.floor_under(voxel_of(point))?;
+        let band = self.floor_under(point)?;
         self.own_square(point, band)
     }
 
     /// The nearest square that a straight walk from a free point leads to.
     pub fn square_near(&mut self, point: DVec3) -> Option<Square> {
+        let band = self.band_from(self.space.stand_at(self.gait, point)?.base);
         let own = self.square_around(voxel_of(point));
-        let width = f64::from(self.gait.cell);
+        let width = f64::from(self.gait.square);
         let away = |at: &IVec2| ((at.as_dvec2() + 0.5) * width).distance_squared(point.xz());
         let mut around = DIRECTIONS.map(|direction| own + direction);
         around.sort_unstable_by(|a, b| away(a).total_cmp(&away(b)).then(a.to_array().cmp(&b.to_array())));
-        [own].into_iter().chain(around).find_map(|at| self.walk_to(point, at))
+        [own].into_iter().chain(around).find_map(|at| self.walk_to(point, band, at))
     }
 
     /// Visits the squares whose floor lies in a box of free voxels.
     pub fn for_each_square_in(&mut self, free: Span, mut visit: impl FnMut([f32; 3])) {
-        let width = IVec2::splat(self.gait.cell);
+        let width = IVec2::splat(self.gait.square);
         // The first square whose centre column is at or past each corner.
         let [min, max] = [free.min, free.max].map(|at| (at.xz() - width / 2 + width - 1).div_euclid(width));
         for at in (min.y..max.y).flat_map(|z| (min.x..max.x).map(move |x| IVec2::new(x, z))) {

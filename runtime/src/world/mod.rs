@@ -5,6 +5,7 @@ mod error;
 mod history;
 mod obstacle;
 mod rebuild;
+mod remesh;
 mod save;
 mod update;
 
@@ -41,7 +42,7 @@ pub struct World {
     /// The sum of the weights of all that is placed.
     weight: u64,
     next_handle: u64,
-    solids: PlacedSolids,
+    solids: Arc<PlacedSolids>,
     agents: Vec<AgentState>,
     pub(crate) history: History,
 }
@@ -76,7 +77,7 @@ impl World {
             placed: FxHashMap::default(),
             weight: 0,
             next_handle: 1,
-            solids: PlacedSolids::default(),
+            solids: Arc::default(),
             agents: vec![agent; map.agents().len()],
             history: History::new(),
         }
@@ -123,9 +124,10 @@ impl World {
 
     /// `None` if the map has no such agent.
     pub(crate) fn geometry(&self, agent: AgentId) -> Option<Geometry<'_>> {
-        self.agents
-            .get(agent.index())
-            .map(|state| Geometry::new(&self.map, agent, &state.patches, &self.states))
+        self.agents.get(agent.index()).map(|state| Geometry {
+            placed: Some(&self.solids),
+            ..Geometry::new(&self.map, agent, &state.patches, &self.states)
+        })
     }
 
     /// The agent's free space with the doors as they stand. `None` if the map has no such agent.
@@ -136,7 +138,8 @@ impl World {
 
     pub(crate) fn snapshot(&self, agent: AgentId) -> Option<Snapshot> {
         let patches = self.agents.get(agent.index())?.patches.clone();
-        Some(Snapshot { map: self.map.clone(), agent, patches, states: self.states.clone() })
+        let placed = self.map.bodies()[agent.index()].gait.is_some().then(|| self.solids.clone());
+        Some(Snapshot { placed, map: self.map.clone(), agent, patches, states: self.states.clone() })
     }
 
     /// The agent must be one of the map's.

@@ -107,6 +107,11 @@ impl Replacement {
         open
     }
 
+    /// The voxels of the new cells.
+    pub fn spans(&self) -> Vec<Span> {
+        self.new.iter().map(|cell| cell.place.span).collect()
+    }
+
     pub fn new_pieces(&self) -> Vec<PieceId> {
         let cells = self.new.iter().map(OwnedCell::view);
         cells.flat_map(|cell| cell.pieces().map(move |(index, _)| cell.piece_id(index))).collect()

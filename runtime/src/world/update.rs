@@ -9,6 +9,7 @@ use navbake_core::grid::{BLOCK_SHIFT, Span};
 use navbake_core::kernels::{CellBuilder, Cover};
 
 use super::rebuild::Replacement;
+use super::remesh::remesh;
 use super::{PathfindingObstacle, Placed, World};
 use crate::map::{AgentId, ObstacleId, ObstacleKind};
 use crate::space::{ComponentSet, Geometry, ObstacleState, OpenSpace, Removal};
@@ -66,7 +67,7 @@ impl World {
         if let Some(placed) = self.placed.remove(&id) {
             self.weight -= placed.weight;
             for &(block, span) in &placed.blocks {
-                self.solids.set(&self.map, block, id, placed.carved, None);
+                Arc::make_mut(&mut self.solids).set(&self.map, block, id, placed.carved, None);
                 dirty.push(span);
             }
         } else if let Some((index, kind)) = self.standing(id) {
@@ -90,11 +91,19 @@ impl World {
     ) {
         let extent = self.map.layout().extent;
         let cover = if carved { Cover::Enclosed } else { Cover::Touched };
-        let voxels = obstacle.with_solid(&self.map, |solid| solid.voxels(extent, cover)).unwrap_or_default();
+        let voxels = obstacle
+            .with_solid(&self.map, |solid| {
+                let mut voxels = solid.voxels(extent, cover);
+                if !carved && self.map.has_walkers() {
+                    solid.add_facets(extent, &mut voxels);
+                }
+                voxels
+            })
+            .unwrap_or_default();
         let mut blocks = Vec::with_capacity(voxels.len());
         for (block, bricks) in voxels {
             blocks.push((block, bricks.view().span().moved(block << BLOCK_SHIFT)));
-            self.solids.set(&self.map, block, id, carved, Some(bricks));
+            Arc::make_mut(&mut self.solids).set(&self.map, block, id, carved, Some(bricks));
         }
         dirty.extend(blocks.iter().map(|&(_, span)| span));
         self.weight += weight;
@@ -149,7 +158,10 @@ impl World {
             removals.push((set, Removal::of(&space, replacement.old_pieces(&space))));
         }
         let added = replacement.new_pieces();
-        replacement.apply(&self.map, agent, Arc::make_mut(&mut self.agents[agent.index()].patches));
+        let replaced = replacement.spans();
+        let patches = Arc::make_mut(&mut self.agents[agent.index()].patches);
+        replacement.apply(&self.map, agent, patches);
+        remesh(&self.map, agent, patches, &replaced);
         for (set, removal) in &removals {
             self.renumber(agent, *set, removal, &added);
         }

@@ -1,28 +1,33 @@
-//! The second stage of a search: a straight line if that is clear, or else a corridor of boxes.
+//! The second stage of a search: for a flyer a straight line if that is clear, or else a corridor of boxes.
+//! For a walker, a corridor of polygons.
 
 mod boxes;
 mod frontier;
 mod graphs;
 mod offers;
+mod polygons;
 mod tree;
 
-use glam::DVec3;
 use navbake_core::grid::Span;
 use navbake_formats::records::sector_flags::{OUTDOORS, SKY};
 
 use self::graphs::{Expansion, Graph, Graphs};
+use self::polygons::{Outcome, PolygonSearch};
 use crate::meter::{Meter, SIGHT_STRETCH, Work};
 use crate::query::{PathRequest, Spot, Trip};
-use crate::space::{Geometry, OpenSpace, Sight};
-use crate::walk::Draper;
+use crate::space::{Geometry, OpenSpace, Sight, base_of};
+use crate::walk::{Corridor, entry_of};
 
 /// The coarse graphs give no partial path, so one part in this many of the node limit is kept for the boxes.
 const SHARE_FOR_BOXES: u32 = 8;
 
 /// What was found.
 pub enum Route {
-    /// [`Router::line`] is the whole way.
     Straight,
+    /// [`Router::ground`] leads to the goal, unless the node limit came first.
+    Ground {
+        is_whole: bool,
+    },
     /// [`Router::corridor`] leads to `end`. That is the goal, unless the node limit came first.
     Corridor {
         end: Spot,
@@ -35,9 +40,10 @@ pub enum Route {
 #[derive(Debug, Clone, Copy, Default)]
 enum Method {
     StraightFlight(Sight),
-    /// Straight as seen from above, over whatever steps lie in the way.
+    /// A walker's only method.
+    Polygons,
     #[default]
-    StraightWalk,
+    Failed,
     Search(Graph),
 }
 
@@ -45,26 +51,32 @@ enum Method {
 pub struct Router {
     method: Method,
     graphs: Graphs,
-    draper: Draper,
-    pub line: Vec<DVec3>,
+    polygons: PolygonSearch,
+    pub ground: Corridor,
     /// The node of the box in which the corridor ends.
     last_node: u32,
 }
 
 impl Router {
-    pub fn begin(&mut self, geometry: &Geometry, trip: Trip) {
+    pub fn begin(&mut self, space: &OpenSpace, trip: Trip) {
         self.graphs.trip = trip;
-        self.line.clear();
-        self.line.push(trip.start.point);
-        self.method = match geometry.gait() {
-            None => Method::StraightFlight(Sight::new(trip.start.point, trip.goal.point)),
-            Some(_) => Method::StraightWalk,
+        let Some(gait) = space.gait() else {
+            self.method = Method::StraightFlight(Sight::new(trip.start.point, trip.goal.point));
+            return;
+        };
+        let mesh = &space.mesh();
+        let entry = |end: &Spot| entry_of(space, mesh, end.point, base_of(gait, end.span));
+        self.method = match (entry(&trip.start), entry(&trip.goal)) {
+            (Some(start), Some(goal)) => {
+                self.polygons.begin(mesh, start, goal);
+                Method::Polygons
+            }
+            _ => Method::Failed,
         };
     }
 
     /// `None` if the meter ran out first.
     pub fn advance(&mut self, space: &OpenSpace, request: &PathRequest, meter: &mut Meter) -> Option<Route> {
-        let goal = self.graphs.trip.goal.point;
         while meter.has_budget() {
             match &mut self.method {
                 Method::StraightFlight(sight) => {
@@ -72,23 +84,13 @@ impl Router {
                     let is_clear = sight.walk(space, &mut allowance);
                     meter.charge(Work::Sight(SIGHT_STRETCH - allowance));
                     match is_clear {
-                        Some(true) => {
-                            self.line.push(goal);
-                            return Some(Route::Straight);
-                        }
+                        Some(true) => return Some(Route::Straight),
                         Some(false) => self.begin_graphs(space, request),
                         None => {}
                     }
                 }
-                Method::StraightWalk => {
-                    let mut boxes = 1;
-                    let is_clear = self.draper.walk(space, goal, &mut self.line, &mut boxes);
-                    meter.charge(Work::Sight(boxes));
-                    if is_clear {
-                        return Some(Route::Straight);
-                    }
-                    self.begin_graphs(space, request);
-                }
+                Method::Polygons => return self.search_polygons(space, request, meter),
+                Method::Failed => return Some(Route::NoWay),
                 &mut Method::Search(graph) => {
                     if let Some(route) = self.expand(space, request, graph, meter) {
                         return Some(route);
@@ -103,6 +105,22 @@ impl Router {
     pub fn corridor(&self, geometry: &Geometry) -> impl Iterator<Item = Span> {
         let nodes = self.graphs.boxes.lineage(self.last_node);
         nodes.filter_map(|node| Some(geometry.cell(node.group)?.free_box(node.index as usize).span))
+    }
+
+    fn search_polygons(
+        &mut self,
+        space: &OpenSpace,
+        request: &PathRequest,
+        meter: &mut Meter,
+    ) -> Option<Route> {
+        let mesh = &space.mesh();
+        let is_whole = match self.polygons.advance(space, mesh, request.max_nodes, meter)? {
+            Outcome::Arrived => true,
+            Outcome::Limited => false,
+            Outcome::NoWay => return Some(Route::NoWay),
+        };
+        self.polygons.write_corridor(mesh, space.layout.inset, &mut self.ground);
+        Some(Route::Ground { is_whole })
     }
 
     /// Starts on the coarsest graph that can help.

@@ -53,17 +53,23 @@ impl Easer {
             return true;
         };
         let (length, scale) = (path.len(), SHRINK.powi(self.attempt as i32));
-        // Easing a corner that is not flat would lift a walker off the floor.
-        let may_ease = space.gait().is_none() || (path[length - 1].y == at.y && at.y == next.y);
-        let corner = Corner::new(path[length - 1], at, next).filter(|_| may_ease && self.attempt < ATTEMPTS);
+        // A walker's corner is eased as seen from above, and the new points are then set on the floor.
+        let in_plane = |point: DVec3| if space.gait().is_some() { point.with_y(at.y) } else { point };
+        let corner = if self.attempt < ATTEMPTS {
+            Corner::new(in_plane(path[length - 1]), at, in_plane(next))
+        } else {
+            None
+        };
         match (corner, easing) {
             (None, _) => path.push(at),
             (Some(corner), Easing::BackOff(distance)) => corner.back_off(distance, scale, path),
             (Some(corner), Easing::Round(radius)) => corner.round(radius, scale, path),
         }
         if corner.is_some() {
-            for point in &mut path[length..] {
-                *point = space.rounded(*point);
+            for index in length..path.len() {
+                let on_floor =
+                    space.gait().and_then(|gait| space.walk_towards(gait, path[index - 1], path[index]));
+                path[index] = space.rounded(on_floor.unwrap_or(path[index]));
             }
             let ends = path[length..].iter().chain([&next]);
             if !path[length - 1..].iter().zip(ends).all(|(&from, &to)| space.sees_counting(from, to, boxes)) {

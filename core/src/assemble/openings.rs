@@ -1,16 +1,17 @@
 //! Finds which agents fit through each opening between sectors.
 
-use navbake_core::cells::CellSource;
-use navbake_core::grid::Span;
-use navbake_core::tables::CheckedTables;
+use crate::cells::CellSource;
+use crate::grid::Span;
+use crate::tables::CheckedTables;
 use navbake_formats::records::{Gate, NONE, Opening};
 
-use crate::work::{Cancelled, Tasks};
+use super::Workers;
 
 /// The map's openings, each with a bit set for every agent that passes once the opening's own doors are open.
-pub fn fit_openings(map: &CheckedTables, tasks: &Tasks) -> Result<Vec<Opening>, Cancelled> {
+pub fn fit_openings<W: Workers>(workers: &W, map: &CheckedTables) -> Result<Vec<Opening>, W::Stop> {
     let openings = &map.tables.sectors.openings[..];
-    tasks.map(openings, |opening| {
+    workers.run(openings.len(), |(): &mut (), index| {
+        let opening = &openings[index];
         let doors = doors_of(opening, openings);
         let blocks = |gate: Gate| !gate.is_open_pose() && !doors.contains(&gate.door());
         let fitting = (0..map.bodies.len()).filter(|&agent| map.free_space(agent).crosses(opening, blocks));

@@ -1,0 +1,104 @@
+//! Facets: the source triangles that could be floors, as one block sees them.
+//!
+//! Voxels cannot tell a bank from stairs, nor a kerb that is just under a step from one just over it. So each
+//! block keeps the plane and the outline of every triangle in it that is not upright. Which way a triangle
+//! faces is ignored, since many levels get that wrong. The voxels say which facets lie on top.
+
+use glam::{DVec2, DVec3, IVec3, Vec2, Vec3Swizzles};
+use navbake_formats::records::{Facet, facet_flags};
+
+use crate::grid::{BLOCK, BLOCK_SHIFT, MARGIN};
+
+/// The units of a stored length and of a stored unit vector.
+const PER_VOXEL: f64 = 256.0;
+const PER_UNIT: f64 = 16384.0;
+/// A stored length is cut off at this many voxels, which is well outside the block.
+const FAR: f64 = 100.0;
+/// A facet counts as this much larger, in voxels, than its stored outline. That is more than rounding and
+/// the margin of surfaces together, so it covers every column that its triangle made solid.
+pub(super) const SLACK: f32 = 1.0 / 128.0;
+/// A triangle with a steeper gradient is a wall.
+const STEEPEST: f64 = 100.0;
+/// The edges are measured from the middle of the block.
+const MIDDLE: f32 = BLOCK as f32 / 2.0;
+
+/// The facet of a triangle, whose corners are in voxels. `None` if it can top no voxel of the block.
+#[inline]
+pub fn facet_of(triangle: &[DVec3; 3], block: IVec3, bears_walkers: bool) -> Option<Facet> {
+    let origin = (block << BLOCK_SHIFT).as_dvec3();
+    let [a, b, c] = triangle.map(|corner| corner - origin);
+    let normal = (b - a).cross(c - a);
+    if normal.y.abs() * STEEPEST <= normal.xz().length() || !normal.is_finite() {
+        return None;
+    }
+    let edge = f64::from(BLOCK);
+    let (min, max) = (a.min(b).min(c) - MARGIN, a.max(b).max(c) + MARGIN);
+    // A surface fills the voxel just above it first, so one that lies on the block's top is not its own.
+    if max.min_element() < 0.0 || min.xz().max_element() >= edge || min.y + 2.0 * MARGIN >= edge {
+        return None;
+    }
+    let slope = -normal.xz() / normal.y;
+    let stored = |length: f64| (length.clamp(-FAR, FAR) * PER_VOXEL) as i16;
+    let inwards = -normal.y.signum();
+    let edges = [(a, b), (b, c), (c, a)].map(|(from, to)| {
+        let across = (to - from).xz().perp().normalize() * inwards;
+        let distance = across.dot(DVec2::splat(MIDDLE.into()) - from.xz());
+        [(across.x * PER_UNIT) as i16, (across.y * PER_UNIT) as i16, stored(distance)]
+    });
+    let column = |at: f64| at.clamp(0.0, edge - 1.0) as u8;
+    Some(Facet {
+        height: (a.y - slope.dot(a.xz())) as f32,
+        slope: slope.as_vec2().into(),
+        edges,
+        heights: [stored(min.y) - 1, stored(max.y) + 1],
+        columns: [[column(min.x), column(min.z)], [column(max.x) + 1, column(max.z) + 1]],
+        flags: if bears_walkers { 0 } else { facet_flags::NO_FLOOR },
+    })
+}
+
+/// Reads a facet. Points are relative to its block, as seen from above.
+pub trait FacetExt {
+    /// The height of its plane.
+    fn height_at(&self, point: Vec2) -> f32;
+
+    /// Each edge as a unit normal and an offset. A point is `normal · point + offset` inside it.
+    fn half_planes(&self) -> [(Vec2, f32); 3];
+
+    /// The least and the greatest height of its triangle.
+    fn height_range(&self) -> [f32; 2];
+
+    fn bears_walkers(&self) -> bool;
+
+    /// About how far a point lies outside it. It is 0 or less for one that it covers.
+    #[inline]
+    fn distance_outside(&self, point: Vec2) -> f32 {
+        let [a, b, c] = self.half_planes().map(|(normal, offset)| normal.dot(point) + offset);
+        -a.min(b).min(c)
+    }
+}
+
+impl FacetExt for Facet {
+    #[inline(always)]
+    fn height_at(&self, point: Vec2) -> f32 {
+        self.height + Vec2::from(self.slope).dot(point)
+    }
+
+    #[inline(always)]
+    fn half_planes(&self) -> [(Vec2, f32); 3] {
+        let unpack = |[x, z, distance]: [i16; 3]| {
+            let normal = Vec2::new(x.into(), z.into()) / PER_UNIT as f32;
+            (normal, f32::from(distance) / PER_VOXEL as f32 + SLACK - normal.element_sum() * MIDDLE)
+        };
+        [unpack(self.edges[0]), unpack(self.edges[1]), unpack(self.edges[2])]
+    }
+
+    #[inline(always)]
+    fn height_range(&self) -> [f32; 2] {
+        [f32::from(self.heights[0]) / PER_VOXEL as f32, f32::from(self.heights[1]) / PER_VOXEL as f32]
+    }
+
+    #[inline(always)]
+    fn bears_walkers(&self) -> bool {
+        self.flags & facet_flags::NO_FLOOR == 0
+    }
+}

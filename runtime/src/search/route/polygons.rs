@@ -1,0 +1,292 @@
+//! A walker's search: weighted A* over the polygons of its mesh.
+//!
+//! Detour measures a way between the middles of its portals, which misleads among large polygons. Here each
+//! node carries the state of a funnel instead: its *root*, the last corner that the taut line has turned at,
+//! and the two points that bound what is in view from there. So its cost is the length of that line.
+//!
+//! ```text
+//!            left   .  '  |
+//!     root o  '           | portal
+//!              '  .       |
+//!            right    ' . |
+//! ```
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::{DVec2, IVec2, Vec2};
+use navbake_core::mesh::{CHUNK, CHUNK_SHIFT, ChunkView, UNITS};
+use navbake_formats::records::{Portal, portal_flags};
+use navbake_formats::run;
+use rustc_hash::FxHashMap;
+
+use crate::meter::{Meter, Work};
+use crate::space::{Mesh, OpenSpace};
+use crate::walk::{Corridor, Entry, Passage, unpacked};
+
+/// How much the rest of the way is overrated. More is faster, and gives longer paths.
+const WEIGHT: f32 = 1.1;
+/// The step to the next chunk, by a portal's way.
+const WAYS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+/// In place of a polygon's best length once it is expanded, so that nothing betters it.
+const CLOSED: f32 = -1.0;
+
+/// Points are in voxels from the corner of the start's chunk, so that `f32` is precise anywhere in a map.
+#[derive(Debug, Clone, Copy, Default)]
+struct Funnel {
+    root: Vec2,
+    /// The length of the way to the root.
+    cost: f32,
+    left: Vec2,
+    right: Vec2,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Node {
+    funnel: Funnel,
+    /// The length of the whole way through it, if nothing more is in that way.
+    length: f32,
+    /// The root node is its own parent.
+    parent: u32,
+    /// Where it is, and the slot of its chunk's first polygon.
+    chunk: IVec2,
+    slots: u32,
+    polygon: u32,
+    /// The one that it is entered by, among those of its parent's chunk.
+    portal: u32,
+}
+
+pub enum Outcome {
+    Arrived,
+    /// The node limit came first.
+    Limited,
+    NoWay,
+}
+
+#[derive(Default)]
+pub struct PolygonSearch {
+    start: Entry,
+    goal: Entry,
+    nodes: Vec<Node>,
+    /// An estimate's bits, which sort as it does, above a node's number, which settles ties.
+    frontier: BinaryHeap<Reverse<u64>>,
+    /// For each polygon of the chunks that were touched, the least length of its nodes.
+    lengths: Vec<f32>,
+    slots: FxHashMap<IVec2, u32>,
+    /// The node at which the corridor ends, and how far it was entered from the goal.
+    last: (u32, f32),
+}
+
+impl PolygonSearch {
+    pub fn begin(&mut self, mesh: &Mesh, start: Entry, goal: Entry) {
+        self.start = start;
+        self.goal = goal;
+        self.nodes.clear();
+        self.frontier.clear();
+        self.lengths.clear();
+        self.slots.clear();
+        let (slots, root) = (self.slots_of(mesh, start.chunk), self.relative(start.point));
+        // With both bounds at the root, everything is in view.
+        let funnel = Funnel { root, cost: 0.0, left: root, right: root };
+        self.nodes.push(Node {
+            funnel,
+            length: 0.0,
+            parent: 0,
+            chunk: start.chunk,
+            slots,
+            polygon: start.polygon,
+            portal: 0,
+        });
+        self.frontier.push(Reverse(0));
+        self.last = (0, f32::INFINITY);
+    }
+
+    /// `None` if the meter ran out first.
+    pub fn advance(
+        &mut self,
+        space: &OpenSpace,
+        mesh: &Mesh,
+        max_nodes: u32,
+        meter: &mut Meter,
+    ) -> Option<Outcome> {
+        let mut at = self.start.chunk;
+        let mut chunk = mesh.chunk(at);
+        while meter.has_budget() {
+            let Some(Reverse(key)) = self.frontier.pop() else { return Some(Outcome::NoWay) };
+            let (number, node) = (key as u32, self.nodes[key as u32 as usize]);
+            let known = &mut self.lengths[(node.slots + node.polygon) as usize];
+            if node.length > *known {
+                continue;
+            }
+            *known = CLOSED;
+            if (node.chunk, node.polygon) == (self.goal.chunk, self.goal.polygon) {
+                self.last.0 = number;
+                return Some(Outcome::Arrived);
+            }
+            if meter.expanded >= max_nodes {
+                return Some(Outcome::Limited);
+            }
+            // The estimate overrates the length by a share of what remains.
+            let remaining = f32::from_bits((key >> 32) as u32) - node.length;
+            if number != 0 && remaining < self.last.1 {
+                self.last = (number, remaining);
+            }
+            if node.chunk != at {
+                at = node.chunk;
+                chunk = mesh.chunk(at);
+            }
+            meter.expanded += 1;
+            meter.charge(Work::Nodes(1));
+            self.expand(space, mesh, &chunk, number, &node);
+        }
+        None
+    }
+
+    #[inline]
+    fn expand(&mut self, space: &OpenSpace, mesh: &Mesh, chunk: &ChunkView, number: u32, from: &Node) {
+        let Some(polygon) = chunk.polygons.get(from.polygon as usize) else { return };
+        let (origin, goal) =
+            (((from.chunk - self.start.chunk) * CHUNK).as_vec2(), self.relative(self.goal.point));
+        let point = |[x, z]: [u16; 2]| origin + Vec2::new(x.into(), z.into()) / UNITS as f32;
+        for (index, portal) in (polygon.portals[0]..).zip(run(chunk.portals, polygon.portals)) {
+            let (mut at, mut slots, mut beyond) = (from.chunk, from.slots, chunk);
+            let other;
+            if portal.flags & portal_flags::LEAVES_CHUNK != 0 {
+                at += WAYS[(portal.flags & portal_flags::WAY) as usize];
+                other = mesh.chunk(at);
+                beyond = &other;
+                slots = self.slots_for(at, other.polygons.len());
+            }
+            let Some(next) = beyond.polygons.get(portal.to as usize) else { continue };
+            let known = &mut self.lengths[(slots + portal.to) as usize];
+            let is_dead_end = next.portals[1].wrapping_sub(next.portals[0]) == 1
+                && (at, portal.to) != (self.goal.chunk, self.goal.polygon);
+            if *known == CLOSED || is_dead_end || !space.is_polygon_open(beyond, next) {
+                continue;
+            }
+            let ends = [point(portal.left), point(portal.right)];
+            let funnel = from.funnel.through(ends);
+            let (so_far, remaining) = funnel.measure(ends, goal);
+            let length = so_far + remaining;
+            if length < *known {
+                *known = length;
+                let estimate = so_far + WEIGHT * remaining;
+                self.frontier.push(Reverse(u64::from(estimate.to_bits()) << 32 | self.nodes.len() as u64));
+                self.nodes.push(Node {
+                    funnel,
+                    length,
+                    parent: number,
+                    chunk: at,
+                    slots,
+                    polygon: portal.to,
+                    portal: index,
+                });
+            }
+        }
+    }
+
+    /// The portals to the goal, or else to the polygon that seemed nearest to it.
+    pub fn write_corridor(&self, mesh: &Mesh, inset: f64, corridor: &mut Corridor) {
+        let bases = |chunk: &ChunkView, node: &Node| {
+            chunk.polygons.get(node.polygon as usize).map_or([0; 2], |polygon| polygon.bases)
+        };
+        // Borders lie a whole number of units inside their columns.
+        let gap = 2.0 * (inset * f64::from(UNITS)).ceil() / f64::from(UNITS);
+        corridor.passages.clear();
+        let (mut number, mut node) = (self.last.0, &self.nodes[self.last.0 as usize]);
+        let has_arrived = (node.chunk, node.polygon) == (self.goal.chunk, self.goal.polygon);
+        let mut chunk = mesh.chunk(node.chunk);
+        while number != 0 {
+            let (parent, bases_beyond) = (&self.nodes[node.parent as usize], bases(&chunk, node));
+            if parent.chunk != node.chunk {
+                chunk = mesh.chunk(parent.chunk);
+            }
+            let Portal { left, right, flags, .. } = chunk.portals[node.portal as usize];
+            let ends = [left, right].map(|end| unpacked(parent.chunk, end));
+            let is_open = [portal_flags::LEFT_OPEN, portal_flags::RIGHT_OPEN].map(|flag| flags & flag != 0);
+            if flags & portal_flags::BORDER != 0 {
+                let across = WAYS[(flags & portal_flags::WAY) as usize].as_dvec2() * gap;
+                corridor.passages.push(Passage {
+                    ends: ends.map(|end| end + across),
+                    is_open,
+                    bases: bases_beyond,
+                });
+            }
+            corridor.passages.push(Passage { ends, is_open, bases: bases(&chunk, parent) });
+            (number, node) = (node.parent, parent);
+        }
+        corridor.start = self.start;
+        corridor.end = match corridor.passages.first() {
+            _ if has_arrived => self.goal,
+            Some(&Passage { ends: [left, right], bases, .. }) => {
+                let share = (self.goal.point - left).dot(right - left) / left.distance_squared(right);
+                Entry { point: left.lerp(right, share.max(0.0).min(1.0)), bases, ..self.goal }
+            }
+            None => self.start,
+        };
+        corridor.passages.reverse();
+    }
+
+    #[inline]
+    fn relative(&self, point: DVec2) -> Vec2 {
+        (point - (self.start.chunk << CHUNK_SHIFT).as_dvec2()).as_vec2()
+    }
+
+    fn slots_of(&mut self, mesh: &Mesh, chunk: IVec2) -> u32 {
+        self.slots_for(chunk, mesh.chunk(chunk).polygons.len())
+    }
+
+    /// The slot of a chunk's first polygon. Only the chunks that are touched get slots.
+    #[inline]
+    fn slots_for(&mut self, chunk: IVec2, polygons: usize) -> u32 {
+        *self.slots.entry(chunk).or_insert_with(|| {
+            self.lengths.resize(self.lengths.len() + polygons, f32::INFINITY);
+            (self.lengths.len() - polygons) as u32
+        })
+    }
+}
+
+impl Funnel {
+    /// Narrowed to a portal. If that is wholly out of view, the line turns at the bound that hides it.
+    #[inline(always)]
+    fn through(self, [left, right]: [Vec2; 2]) -> Self {
+        let Self { root, cost, .. } = self;
+        let (to_left, to_right) = (self.left - root, self.right - root);
+        if to_left.perp_dot(right - root) > 0.0 && to_left.perp_dot(left - root) >= 0.0 {
+            return Self { root: self.left, cost: cost + to_left.length(), left, right };
+        }
+        if to_right.perp_dot(left - root) < 0.0 && to_right.perp_dot(right - root) <= 0.0 {
+            return Self { root: self.right, cost: cost + to_right.length(), left, right };
+        }
+        Self {
+            left: if to_left.perp_dot(left - root) <= 0.0 { left } else { self.left },
+            right: if to_right.perp_dot(right - root) >= 0.0 { right } else { self.right },
+            ..self
+        }
+    }
+
+    /// The shortest way through a portal to the goal: its length up to the portal, and after it.
+    #[inline(always)]
+    fn measure(&self, [left, right]: [Vec2; 2], mut goal: Vec2) -> (f32, f32) {
+        let along = right - left;
+        // A goal on the near side is as far as its mirror image beyond the portal.
+        let beyond = along.perp_dot(goal - left);
+        if beyond < 0.0 {
+            goal -= along.perp() * (2.0 * beyond / along.length_squared());
+        }
+        let (mut from, mut cost) = (self.root, self.cost);
+        let (to_left, to_right, to_goal) = (self.left - from, self.right - from, goal - from);
+        if to_left.perp_dot(to_goal) > 0.0 {
+            from = self.left;
+            cost += to_left.length();
+        } else if to_right.perp_dot(to_goal) < 0.0 {
+            from = self.right;
+            cost += to_right.length();
+        }
+        let heading = goal - from;
+        let share = (from - left).perp_dot(heading) / along.perp_dot(heading);
+        // A line along the portal gives no number, and then any point of it will do.
+        let crossing = left + along * if share > 0.0 { share.min(1.0) } else { 0.0 };
+        (cost + from.distance(crossing), crossing.distance(goal))
+    }
+}

@@ -1,0 +1,165 @@
+//! The true height of a walker's floor, from the facets.
+
+use glam::{DVec2, DVec3, IVec2, IVec3, Vec2, Vec3Swizzles};
+use navbake_core::grid::{BLOCK_SHIFT, voxel_of};
+use navbake_core::ground::{FacetExt, Gait};
+use navbake_formats::records::Facet;
+
+use super::stands::column_of;
+use super::{Geometry, Owner, Solids};
+
+/// Over a gap, the floor is that of a facet within this many voxels. No tread is this shallow at 0.1 m.
+const BESIDE_GAP: f32 = 1.9;
+/// A floor lies at most this many voxels under the top of its column, on a slope.
+const UNDER_TOP: f32 = 2.5;
+
+/// What a point lies over.
+#[derive(Clone, Copy)]
+pub struct Surface {
+    pub height: f64,
+    /// Whether a walker could stand on it, given room.
+    pub is_floor: bool,
+}
+
+/// The heights, relative to a block, between which the floor of a band lies.
+#[inline]
+pub fn heights_of_band(gait: &Gait, base: i32, block_y: i32) -> [f32; 2] {
+    let base = (base - (block_y << BLOCK_SHIFT)) as f32;
+    [base - gait.step - UNDER_TOP, base + gait.grain as f32]
+}
+
+/// The blocks along y in which the floor of a band can lie, highest first.
+#[inline]
+pub fn blocks_of_band(gait: &Gait, base: i32) -> impl Iterator<Item = i32> + use<> {
+    ((base - gait.step as i32 - 3) >> BLOCK_SHIFT..(base >> BLOCK_SHIFT) + 1).rev()
+}
+
+/// Whether a column of a facet's block is at most `margin` columns from the box around the facet.
+#[inline(always)]
+fn is_by(facet: &Facet, column: IVec2, margin: i32) -> bool {
+    let [min, max] = facet.columns.map(|[x, z]| IVec2::new(x.into(), z.into()));
+    ((column + margin).cmpge(min) & (column - margin).cmplt(max)).all()
+}
+
+/// Of its plane, but no higher or lower than its triangle gets.
+#[inline(always)]
+fn height_on(facet: &Facet, point: Vec2) -> f32 {
+    let [least, greatest] = facet.height_range();
+    facet.height_at(point).max(least).min(greatest)
+}
+
+impl Solids<'_> {
+    /// Whether a hole has taken away the voxel that a facet of the static geometry lies in.
+    pub fn is_carved(&self, owner: Owner, point: DVec3) -> bool {
+        owner == Owner::Static
+            && self.has_bare_voxels(voxel_of(point) >> BLOCK_SHIFT)
+            && self.owner(voxel_of(point)).is_none()
+    }
+
+    /// The highest empty voxel of a column, from `low` up to `high`, that lies on a solid other than a leaf.
+    fn top_between(&self, column: IVec2, low: i32, high: i32) -> Option<i32> {
+        let is_solid =
+            |y: i32| !matches!(self.owner(IVec3::new(column.x, y, column.y)), None | Some(Owner::Leaf(_)));
+        (low..high).rev().find(|&y| is_solid(y - 1) && !is_solid(y))
+    }
+
+    /// The highest surface at a point or at most `fall` under it, whether or not a walker has room there.
+    pub fn surface_under(&self, gait: &Gait, point: DVec3, fall: f64) -> Option<Surface> {
+        let voxel = voxel_of(point);
+        let lowest = (voxel.y - fall as i32 - 1).max(self.directory.layout.extent.min.y);
+        let mut has_facets = false;
+        for y in (lowest >> BLOCK_SHIFT..((voxel.y + 1) >> BLOCK_SHIFT) + 1).rev() {
+            let origin = (voxel >> BLOCK_SHIFT).with_y(y) << BLOCK_SHIFT;
+            let local = (point - origin.as_dvec3()).as_vec3();
+            let mut best: Option<Surface> = None;
+            self.for_each(origin >> BLOCK_SHIFT, |owner, bricks| {
+                has_facets |= !bricks.facets.is_empty();
+                for facet in bricks.facets.iter().filter(|facet| is_by(facet, (voxel - origin).xz(), 0)) {
+                    let height = f64::from(height_on(facet, local.xz())) + f64::from(origin.y);
+                    if facet.distance_outside(local.xz()) <= 0.0
+                        && (point.y - fall..=point.y).contains(&height)
+                        && height >= f64::from(origin.y - 1)
+                        && best.is_none_or(|best| height > best.height)
+                        && !self.is_carved(owner, point.with_y(height))
+                    {
+                        best = Some(Surface { height, is_floor: gait.can_stand_on(facet) });
+                    }
+                }
+            });
+            if best.is_some() {
+                return best;
+            }
+        }
+        let top = if has_facets { None } else { self.top_between(voxel.xz(), lowest + 1, voxel.y + 2) };
+        top.map(|top| Surface { height: top.into(), is_floor: true })
+    }
+}
+
+impl Geometry<'_> {
+    /// The height of the floor at a point, as seen from above, whose column has a band with this base.
+    pub fn floor_height(&self, gait: &Gait, point: DVec2, base: i32) -> f64 {
+        let (solids, column) = (self.solids(), column_of(point));
+        let mut block = IVec3::new(column.x, 0, column.y) >> BLOCK_SHIFT;
+        let origin = block.xz() << BLOCK_SHIFT;
+        let local = (point - origin.as_dvec2()).as_vec2();
+        let near_limit = BESIDE_GAP.min(gait.radius * 0.75).max(1.0);
+        // The highest facet that covers the point, and the highest that is near it.
+        let (mut under, mut near, mut may_lack_facets) = (f64::NEG_INFINITY, f64::NEG_INFINITY, false);
+        for y in blocks_of_band(gait, base) {
+            block.y = y;
+            let [low, high] = heights_of_band(gait, base, y);
+            may_lack_facets |= solids.has_bare_voxels(block);
+            solids.for_each(block, |owner, bricks| {
+                for facet in bricks.facets.iter().filter(|facet| is_by(facet, column - origin, 2)) {
+                    let (outside, height) = (facet.distance_outside(local), height_on(facet, local));
+                    if outside > near_limit || height < low || height > high {
+                        continue;
+                    }
+                    let height = f64::from(height) + f64::from(y << BLOCK_SHIFT);
+                    if may_lack_facets
+                        && outside <= 0.0
+                        && solids.is_carved(owner, DVec3::new(point.x, height, point.y))
+                    {
+                        continue;
+                    }
+                    if outside <= 0.0 && is_by(facet, column - origin, 0) {
+                        under = under.max(height);
+                    } else if gait.can_stand_on(facet) {
+                        near = near.max(height);
+                    }
+                }
+            });
+            if under.is_finite() {
+                break;
+            }
+        }
+        // A floor that is over a step higher is this near only where the walker strides over a gap.
+        let height = if near - under > f64::from(gait.step + UNDER_TOP) { near } else { under };
+        if height.is_finite() && !may_lack_facets {
+            return height;
+        }
+        // Capsules, the rims of holes and maps without facets have only their voxels.
+        match solids.top_between(column, base, base + gait.grain).map(f64::from) {
+            Some(top) if top - under.max(near) > f64::from(UNDER_TOP) => top,
+            _ if height.is_finite() => height,
+            _ => self.height_beside(gait, column, base),
+        }
+    }
+
+    /// The nearest top along x or z, for the middle of a wide gap.
+    #[cold]
+    fn height_beside(&self, gait: &Gait, column: IVec2, base: i32) -> f64 {
+        let solids = self.solids();
+        let offsets = (1..=gait.radius as i32 + 1)
+            .flat_map(|count| [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].map(|way| way * count));
+        for beside in offsets.map(|offset| column + offset) {
+            if let Some(top) = solids.top_between(beside, base - 1, base + gait.grain + 1) {
+                let over = DVec3::new(f64::from(beside.x) + 0.5, top.into(), f64::from(beside.y) + 0.5);
+                return solids
+                    .surface_under(gait, over, UNDER_TOP.into())
+                    .map_or(over.y, |surface| surface.height);
+            }
+        }
+        base.into()
+    }
+}

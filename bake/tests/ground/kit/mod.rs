@@ -1,0 +1,11 @@
+//! Seeded cases, the scenes that they build, and baked levels that answer to the oracle.
+
+pub mod api;
+mod case;
+mod level;
+pub mod scenes;
+pub mod shapes;
+pub mod yards;
+
+pub use case::{Case, VOXEL, for_seeds};
+pub use level::{Level, in_plan, oracle_of};

@@ -65,7 +65,7 @@ pub use map::{
 };
 pub use navbake_formats::LoadError;
 pub use npc::{Cooldown, Npc, NpcAction, NpcOptions, RouteFollower, RouteProgress, Temper, Wander};
-pub use query::{Area, Path, PathRequest, RayHit, SectorStep, Status};
+pub use query::{Area, Path, PathRequest, RayHit, SectorStep, Status, Wall};
 pub use search::Search;
 pub use space::{DoorState, Doors, Waypoint};
 pub use world::{Change, PathfindingObstacle, Restored, SaveError, World, WorldError};
@@ -75,6 +75,7 @@ pub use world::{Change, PathfindingObstacle, Restored, SaveError, World, WorldEr
 /// This is no part of the API, and changes in any release.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::inspect::{floors_of, middle_of_box, stored_space_in};
     pub use crate::map::{map_from_tables, tables_of};
     pub use crate::query::without_coarse_graphs;
 }

@@ -1,6 +1,7 @@
 //! Questions that a world answers at once, without a search, and the types in which paths are asked for.
 
 mod connectivity;
+mod edges;
 mod ends;
 mod floor;
 mod nearest;
@@ -16,6 +17,7 @@ mod squares;
 mod validity;
 
 pub use connectivity::Connectivity;
+pub use edges::Wall;
 pub use ends::{Reach, Trip};
 pub use path::{Path, Status};
 pub use random::Area;

@@ -17,6 +17,7 @@ const _: fn(AgentId, Point, Point) -> PathRequest = PathRequest::new;
 const _: fn(PathRequest, Doors) -> PathRequest = PathRequest::doors;
 const _: fn(PathRequest, u32) -> PathRequest = PathRequest::max_nodes;
 const _: fn(PathRequest, bool) -> PathRequest = PathRequest::closest;
+const _: fn(PathRequest, bool) -> PathRequest = PathRequest::corners;
 const _: fn(PathRequest, f32) -> PathRequest = PathRequest::snap;
 const _: fn(PathRequest, f32) -> PathRequest = PathRequest::back_off;
 const _: fn(PathRequest, f32) -> PathRequest = PathRequest::turn_radius;
@@ -51,4 +52,9 @@ fn the_defaults_hold() {
     assert_eq!((request.doors, request.max_nodes, request.closest), (Doors::none(), 10_000_u32, false));
     assert_eq!((request.snap, request.back_off, request.turn_radius), (None::<f32>, 0_f32, 0_f32));
     assert_eq!((Search::DEFAULT_STEP, Status::default()), (75_u32, Status::Idle));
+}
+
+#[test]
+fn a_path_follows_the_floor_by_default() {
+    assert!(!PathRequest::new(AgentId::default(), [1.0; 3], [2.0; 3]).corners);
 }

@@ -22,6 +22,7 @@ implement!([Clone + PartialEq] Change, FieldRequest, NpcOptions, PathRequest, Pa
 implement!([Clone + PartialEq + Default] Cooldown, Doors, Path, PilotOptions);
 implement!([Copy + PartialEq] Agent, BakedObstacle, Marker, Opening, Sector, Walker);
 implement!([Copy + PartialEq] Area, NpcAction, RayHit, Reading, RouteProgress, SectorStep, Steering, Waypoint);
+implement!([Copy + PartialEq] Wall);
 implement!([Copy + PartialEq + Default + From<[f32; 3]>] Pose);
 implement!([Copy + Eq + Hash] DoorState, Metric, ObstacleKind, PilotState);
 implement!([Copy + Eq + Hash + Default] Status, Temper);

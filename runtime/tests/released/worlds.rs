@@ -32,6 +32,9 @@ const _: fn(&World, Point) -> Option<SectorId> = World::sector_at;
 const _: fn(&World, AgentId, SectorId) -> Vec<Opening> = World::neighbours;
 const _: fn(&World, &PathRequest) -> Option<Vec<SectorStep>> = World::sector_route;
 const _: fn(&World, AgentId) -> Vec<Point> = World::walkable_cells;
+const _: fn(&World, AgentId, Point) -> Option<f32> = World::floor;
+const _: fn(&World, AgentId, Point, Point) -> Option<Point> = World::slide;
+const _: fn(&World, AgentId, Point, f32) -> Option<Wall> = World::wall;
 
 const _: fn(Point) -> PathfindingObstacle = PathfindingObstacle::cuboid;
 const _: fn(f32) -> PathfindingObstacle = PathfindingObstacle::sphere;
@@ -70,6 +73,10 @@ fn answers(pose: Pose, hit: RayHit, step: SectorStep, restored: Restored) {
     is::<(Point, f32, Point, Option<ObstacleId>)>((hit.position, hit.distance, hit.normal, hit.obstacle));
     is::<(SectorId, Option<ObstacleId>)>((step.sector, step.door));
     is::<(World, Vec<String>, Vec<ObstacleId>)>((restored.world, restored.missing, restored.dropped));
+}
+
+fn wall(wall: Wall) {
+    is::<(f32, Point)>((wall.distance, wall.normal));
 }
 
 fn world_error(error: WorldError) {

@@ -29,6 +29,9 @@ pub struct Args {
     /// If the goal is cut off, go to the closest reachable place
     #[arg(long)]
     closest: bool,
+    /// Give only the points where a walker turns, and none where the floor rises or falls
+    #[arg(long)]
+    corners: bool,
     /// Give up after expanding this many nodes [default: no limit]
     #[arg(long, value_name = "N")]
     max_nodes: Option<u32>,
@@ -63,6 +66,7 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     .doors(args.doors.may_open(map)?)
     .max_nodes(args.max_nodes.unwrap_or(u32::MAX))
     .closest(args.closest)
+    .corners(args.corners)
     .back_off(args.back_off)
     .turn_radius(args.turn_radius);
     request.snap = args.snap;

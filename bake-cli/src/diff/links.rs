@@ -83,7 +83,9 @@ impl<'a> Links<'a> {
                 usable.entry([a.min(b), a.max(b)]).or_default().push(opening);
             }
         }
-        Self { space, points: main.points(), usable }
+        let boxes = main.largest_boxes().into_iter();
+        let points = boxes.filter_map(|(room, span)| Some((room, space.middle_of(span)?)));
+        Self { space, points: points.collect(), usable }
     }
 
     fn door(&self, link: &Opening) -> &'a str {

@@ -51,8 +51,8 @@ impl<'a> MainParts<'a> {
         Self { layer, layout, pieces: main.map(|(piece, _)| (piece.id, piece)).collect() }
     }
 
-    /// For each room, the middle of the largest box of its largest main piece.
-    pub fn points(&self) -> BTreeMap<usize, [f32; 3]> {
+    /// For each room, the largest box of its largest main piece.
+    pub fn largest_boxes(&self) -> BTreeMap<usize, Span> {
         let mut largest = BTreeMap::new();
         for piece in self.pieces.values() {
             let best = largest.entry(piece.room).or_insert(piece);
@@ -60,11 +60,11 @@ impl<'a> MainParts<'a> {
                 *best = piece;
             }
         }
-        let points = largest.into_iter().filter_map(|(room, piece)| {
+        let spans = largest.into_iter().filter_map(|(room, piece)| {
             let boxes = piece.cell.boxes().filter(|free| free.piece == piece.id.index);
-            Some((room, self.layout.to_metres(boxes.max_by_key(|free| free.span.volume())?.span.centre())))
+            Some((room, boxes.max_by_key(|free| free.span.volume())?.span))
         });
-        points.collect()
+        spans.collect()
     }
 
     /// Whether main pieces of the opening's two sectors touch at it.

@@ -25,6 +25,7 @@ impl Session {
     pub fn path(&mut self, query: PathQuery) -> Result<Value> {
         let request = (self.request(&query.trip)?.max_nodes(query.max_nodes.unwrap_or(u32::MAX)))
             .closest(query.closest)
+            .corners(query.corners)
             .back_off(query.back_off.0)
             .turn_radius(query.turn_radius.0);
         let mut slices = 1u64;
@@ -79,6 +80,29 @@ impl Session {
         let at = at.locate(&self.map)?;
         let within = within.map_or(f32::INFINITY, |within| within.0);
         Ok(json!({ "point": self.clock.time(|| self.world.nearest_free(agent, at, within)).map(point) }))
+    }
+
+    pub fn floor(&mut self, at: &Point, agent: Option<&str>) -> Result<Value> {
+        let agent = lookup::agent(&self.map, agent)?;
+        let at = at.locate(&self.map)?;
+        Ok(json!({ "height": self.clock.time(|| self.world.floor(agent, at)).map(number) }))
+    }
+
+    pub fn slide(&mut self, from: &Point, to: &Point, agent: Option<&str>) -> Result<Value> {
+        let agent = lookup::agent(&self.map, agent)?;
+        let (from, to) = (from.locate(&self.map)?, to.locate(&self.map)?);
+        Ok(json!({ "point": self.clock.time(|| self.world.slide(agent, from, to)).map(point) }))
+    }
+
+    pub fn wall(&mut self, at: &Point, agent: Option<&str>, within: Option<Length>) -> Result<Value> {
+        let agent = lookup::agent(&self.map, agent)?;
+        let at = at.locate(&self.map)?;
+        let within = within.map_or(f32::INFINITY, |within| within.0);
+        let wall = self.clock.time(|| self.world.wall(agent, at, within));
+        Ok(json!({
+            "distance": wall.map(|wall| number(wall.distance)),
+            "normal": wall.map(|wall| point(wall.normal)),
+        }))
     }
 
     pub fn reachable(&mut self, trip: &Trip) -> Result<Value> {

@@ -16,6 +16,9 @@ pub enum Request {
     Ray { from: Point, to: Point },
     Free { at: Point, agent: Option<String> },
     Nearest { at: Point, agent: Option<String>, within: Option<Length> },
+    Floor { at: Point, agent: Option<String> },
+    Slide { from: Point, to: Point, agent: Option<String> },
+    Wall { at: Point, agent: Option<String>, within: Option<Length> },
     Reachable(Trip),
     Sector { at: Point },
     Neighbours { sector: String, agent: Option<String> },
@@ -72,6 +75,8 @@ pub struct PathQuery {
     pub max_nodes: Option<u32>,
     #[serde(default)]
     pub closest: bool,
+    #[serde(default)]
+    pub corners: bool,
     #[serde(default)]
     pub back_off: Length,
     #[serde(default)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{IVec3, Vec3};
 use navbake_core::grid::{Layout, Span, voxel_of};
 use navbake_core::kernels::Body;
-use navbake_runtime::internals::tables_of;
+use navbake_runtime::internals::{floors_of, middle_of_box, stored_space_in, tables_of};
 use navbake_runtime::{AgentId, ComponentId, FreePart, PathRequest, Search, Status, World};
 
 use super::layout_of;
@@ -80,8 +80,9 @@ impl<'a> AgentSpace<'a> {
         self.parts_in(self.layout.bounds)
     }
 
+    /// A walker's are its bands, which touch wherever it can step but lie only roughly on the floor.
     pub fn parts_in(&self, span: Span) -> impl Iterator<Item = FreePart<'a>> + use<'a> {
-        self.world.free_space_in(self.agent, window(&self.layout, span))
+        stored_space_in(self.world, self.agent, window(&self.layout, span))
     }
 
     /// The boxes of a part.
@@ -89,14 +90,23 @@ impl<'a> AgentSpace<'a> {
         part.boxes().map(|corners| span_of(&self.layout, corners))
     }
 
+    /// The boxes of a part as they are drawn. A walker's are one voxel high, and lie on the solid voxels.
+    pub fn drawn_spans(&self, part: &FreePart<'a>) -> Vec<Span> {
+        if self.walks { floors_of(part).collect() } else { self.spans(part).collect() }
+    }
+
     pub fn voxels(&self, part: &FreePart<'a>) -> u64 {
         self.spans(part).map(Span::volume).sum()
     }
 
-    /// The middle of a part's largest box.
+    /// The middle of a part's largest box, or for a walker the floor there.
     pub fn point_in(&self, part: &FreePart<'a>) -> Option<[f32; 3]> {
         let largest = self.spans(part).max_by_key(|span| span.volume())?;
-        Some(self.layout.to_metres(largest.centre()))
+        self.middle_of(largest)
+    }
+
+    pub fn middle_of(&self, stored: Span) -> Option<[f32; 3]> {
+        middle_of_box(self.world, self.agent, stored)
     }
 
     /// Every part, with its number of voxels.

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::folder::{Folder, names};
-use crate::page;
+use crate::{overlay, page};
 
 #[test]
 fn a_script_saves_and_restores_without_writing_files() {
@@ -51,5 +51,24 @@ fn a_bad_line_is_named() {
         folder.write("a.jsonl", format!("\n{line}\n"));
         folder.navbake("view house.navmap -o a.html --script a.jsonl").refuses("line 2");
         folder.navbake("view house.navmap -o a.html --tracks a.jsonl").refuses("line 2");
+    }
+}
+
+#[test]
+fn a_walkers_floors_and_fields_lie_on_the_solid_voxels() {
+    let folder = Folder::baked();
+    folder.navbake("bake house.glb -o guard.navmap --voxel-size 0.1 --walker guard:0.25:1.7:0.3").exits(0);
+    // Only the bedroom's floor is in these bounds. It is at 2.7 m, and its voxels end at 2.8 m.
+    let flags = "--agent guard --field MainBedroomSpot --bounds 1.3,2,6.4,1.7,4,6.8";
+    let overlay = overlay(&folder, &format!("guard.navmap {flags}"));
+    let item = |list: &str, index: &serde_json::Value| &overlay[list][index.as_u64().unwrap() as usize];
+    for name in ["Behind closed doors", "Distance from MainBedroomSpot"] {
+        let nodes = overlay["nodes"].as_array().unwrap();
+        let node = nodes.iter().find(|node| node["name"].as_str().unwrap().contains(name)).expect(name);
+        for primitive in item("meshes", &node["mesh"])["primitives"].as_array().unwrap() {
+            let positions = item("accessors", &primitive["attributes"]["POSITION"]);
+            let heights = ["min", "max"].map(|end| positions[end][1].as_f64().unwrap());
+            assert!(heights.iter().all(|height| (2.79..2.85).contains(height)), "{name}: {heights:?}");
+        }
     }
 }

@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3Swizzles};
 use navbake_cli::bake::AgentSpec;
 use navbake_runtime::{AgentId, Field, FieldRequest, Metric, Npc, NpcOptions, Reading, Temper};
 
-use crate::oracle::assert_walkable;
+use crate::oracle::{assert_walkable, oracle};
 use crate::scenes::*;
 
 fn field_in(metric: Metric) -> FieldRequest {
@@ -17,8 +17,9 @@ fn fields_over_bridges_and_ramps_are_symmetric_and_match_their_routes() {
     let (mut random, mut route, mut found) = (Rng::with_seed(3), Vec::new(), 0);
     let (mut there, mut back) = (Field::new(), Field::new());
     for cell_width in [1, 2, 3, 8] {
-        let triangles = clutter(&mut random);
-        let world = world(&triangles, walker().cell_width(cell_width), 0.1);
+        let parts = clutter_parts(&mut random);
+        let oracle = oracle(&parts, &walker(), 0.1);
+        let world = world(&parts.concat(), walker().cell_width(cell_width), 0.1);
         let cells = cells(&world);
         for metric in [Metric::Steps, Metric::Metres].repeat(15) {
             let [from, to] = [(); 2].map(|()| *random.choice(&cells).unwrap());
@@ -32,7 +33,7 @@ fn fields_over_bridges_and_ramps_are_symmetric_and_match_their_routes() {
                 _ => (Vec3::from(pair[0]) - Vec3::from(pair[1])).xz().length(),
             };
             assert!((route.windows(2).map(cost).sum::<f32>() - distance).abs() < 1e-3);
-            route.iter().for_each(|&centre| assert_walkable(&[centre; 2], &triangles, &walker(), 0.1));
+            route.iter().for_each(|&centre| assert_walkable(&[centre], &oracle));
             found += 1;
         }
     }
@@ -48,14 +49,13 @@ fn steps_over_uneven_ground_match_a_plain_breadth_first_search() {
             [(x * 10.0).floor(), (y * 10.0).round(), (z * 10.0).floor()].map(|at| at as i32)
         };
         let cells: BTreeMap<_, _> = cells(&world).into_iter().map(|cell| (key(cell), cell)).collect();
-        // One floor is a step from the next, and there is headroom to rise to it on the lower side.
+        // A step leads to the next column's floor on this storey, if a body that is pushed there arrives.
         let step = |[x, y, z]: [i32; 3], dx: i32, dz: i32| {
-            let next = (y - 3..=y + 3).map(|y| [x + dx, y, z + dz]).find(|next| cells.contains_key(next))?;
-            let [here, there] = [cells[&[x, y, z]], cells[&next]];
-            let level = |[x, _, z]: [f32; 3]| [x, here[1].max(there[1]), z];
-            world.line_of_sight(AgentId::default(), level(here), level(there)).then_some(next)
+            let next = (y - 8..=y + 8).map(|y| [x + dx, y, z + dz]).find(|next| cells.contains_key(next))?;
+            let end = world.slide(AgentId::default(), cells[&[x, y, z]], cells[&next])?;
+            (Vec3::from(end).distance(cells[&next].into()) < 0.01).then_some(next)
         };
-        let source = key([-5.55, 0.1, -5.55]);
+        let source = key([-5.55, 0.0, -5.55]);
         let (mut distances, mut queue) = (BTreeMap::from([(source, 0.0)]), VecDeque::from([source]));
         while let Some(at) = queue.pop_front() {
             for (dx, dz) in (0..9).map(|way| (way % 3 - 1, way / 3 - 1)) {
@@ -104,5 +104,5 @@ fn wide_cells_are_counted_and_walked_by_their_centres() {
     assert_eq!(field.at(&world, [-3.9, 0.0, 0.5]), Reading::Distance(4.0));
     let mut npc = Npc::new(NpcOptions::new(Temper::Hostile), [-3.9, 0.0, 0.5], 1);
     npc.update(&world, &field, [0.1, 0.0, 0.9], 10.0);
-    assert_eq!(npc.position(), [-1.5, 0.125, 0.5]);
+    assert_eq!(npc.position(), [-1.5, 0.0, 0.5]);
 }

@@ -49,7 +49,16 @@ fn crates_added_in_play_equal_baked_ones_and_leave_no_trace() {
         }
         let baked = world_of(with(&triangles, ObstacleKind::Prop, &meshes), walker(), voxel);
         let after = cells(&baked);
-        assert!(after != before && cells(&world) == after);
+        // A crate's corners are rounded otherwise when it is baked, and heights are finer than voxels.
+        let is_same =
+            |(&ours, &theirs): (&[f32; 3], &[f32; 3])| Vec3::from(ours).distance(theirs.into()) < 1e-3;
+        let by_column = |mut cells: Vec<[f32; 3]>| {
+            cells.sort_by(|a, b| [a[0], a[2], a[1]].partial_cmp(&[b[0], b[2], b[1]]).unwrap());
+            cells
+        };
+        let [ours, theirs] = [cells(&world), after.clone()].map(by_column);
+        assert!(after != before && ours.len() == theirs.len());
+        assert_eq!(ours.iter().zip(&theirs).find(|&pair| !is_same(pair)), None);
         assert!(
             readings(&mut field, &world, source, &after)
                 == readings(&mut Field::new(), &baked, source, &after)
@@ -66,7 +75,7 @@ fn a_crate_is_a_step_up_to_a_ledge() {
     assert!(!world.is_reachable(&climb));
     let step = world.add(PathfindingObstacle::cuboid([1.0, 0.28, 1.0]).at([-0.5, 0.14, 2.0])).unwrap();
     assert_eq!(search.run(&world, &climb), Status::Found);
-    assert_eq!(world.nearest_free(AgentId::default(), [-0.5, 1.0, 2.0], 1.0), Some([-0.5, 0.3, 2.0]));
+    assert_eq!(world.nearest_free(AgentId::default(), [-0.5, 1.0, 2.0], 1.0), Some([-0.5, 0.28, 2.0]));
     world.remove(step).unwrap();
     assert!(!world.is_reachable(&climb) && !world.is_path_clear(search.path()));
 }

@@ -16,6 +16,42 @@ pub fn navbake(folder: &Path, command: &str, file: &str, words: &str) -> (i32, V
     (output.status.code().unwrap(), lines, String::from_utf8(output.stderr).unwrap())
 }
 
+#[track_caller]
+fn assert_near(found: &Value, wanted: [f64; 3]) {
+    let is_near = (0..3).all(|axis| (found[axis].as_f64().unwrap() - wanted[axis]).abs() < 0.005);
+    assert!(is_near, "{found} is not {wanted:?}");
+}
+
+#[test]
+fn a_script_asks_for_floors_slides_walls_and_corners() {
+    let folder = TempDir::new().unwrap();
+    let script = [
+        json!({ "op": "floor", "at": "Spawn" }),
+        json!({ "op": "floor", "at": [500, 0, 0] }),
+        json!({ "op": "slide", "from": "Spawn", "to": [5.5, 9, 12] }),
+        json!({ "op": "add", "id": "a", "box": { "center": [5, 1, 11], "size": [4, 3, 0.3] } }),
+        json!({ "op": "slide", "from": "Spawn", "to": [5.5, 0, 10] }),
+        json!({ "op": "wall", "at": [5, 0, 11.7], "within": 1 }),
+        json!({ "op": "wall", "at": [5, 0, 11.7], "within": 0.1 }),
+        json!({ "op": "path", "from": "Spawn", "to": "LandingSpot", "may_open": ["*"] }),
+        json!({ "op": "path", "from": "Spawn", "to": "LandingSpot", "may_open": ["*"], "corners": true }),
+        json!({ "op": "wall", "at": "Spawn", "within": -1 }),
+    ];
+    std::fs::write(folder.path().join("script"), script.map(|line| format!("{line}\n")).concat()).unwrap();
+    let flags = "-o map --json --voxel-size 0.1 --walker guard:0.3:1.7:0.3";
+    assert_eq!(navbake(folder.path(), "bake", HOUSE, flags).0, 0);
+    let (code, answers, _) = navbake(folder.path(), "run", "map", "script");
+    assert!((answers[0]["height"].as_f64().unwrap() + 0.13).abs() < 0.005 && answers[1]["height"].is_null());
+    assert_near(&answers[2]["point"], [5.5, -0.13, 12.0]);
+    assert_near(&answers[4]["point"], [5.5, -0.13, 11.5]);
+    assert_near(&answers[5]["normal"], [0.0, 0.0, 1.0]);
+    assert!((answers[5]["distance"].as_f64().unwrap() - 0.2).abs() < 0.005);
+    assert!(answers[6]["distance"].is_null() && answers[6]["normal"].is_null());
+    let [draped, corners] = [7, 8].map(|line| answers[line]["points"].as_array().unwrap().len());
+    assert!((3..draped).contains(&corners));
+    assert!(code == 2 && answers[9]["error"].as_str().unwrap().contains("0 or more"));
+}
+
 #[test]
 fn a_walker_climbs_to_the_bedroom_once_the_doors_are_open() {
     let folder = TempDir::new().unwrap();
@@ -34,10 +70,11 @@ fn a_walker_climbs_to_the_bedroom_once_the_doors_are_open() {
     let walk = |to, more| run("path", "map", &format!("--json --agent guard --from Spawn --to {to}{more}"));
     let (code, answers, _) = walk("MainBedroomSpot", " --open *");
     let points = answers[0]["points"].as_array().unwrap();
-    assert_eq!(
-        (code, &points[0], &points[points.len() - 1]),
-        (0, &json!([5.0, -0.1, 12.5]), &json!([1.5, 2.8, 6.6]))
-    );
+    assert_eq!(code, 0);
+    assert_near(&points[0], [5.0, -0.13, 12.5]);
+    assert_near(&points[points.len() - 1], [1.5, 2.7, 6.6]);
+    let corners = walk("MainBedroomSpot", " --open * --corners").1;
+    assert!((3..points.len()).contains(&corners[0]["points"].as_array().unwrap().len()));
     assert_eq!(walk("MainBedroomSpot", " --may-open *").1[0]["doors"].as_array().unwrap().len(), 2);
     for (code, answers, _) in [walk("MainBedroomSpot", ""), walk("VaultSpot", " --open *")] {
         assert_eq!(

@@ -7,7 +7,7 @@ use navbake_cli::import::{ImportOptions, Level, read_level};
 use navbake_runtime::{AgentId, Field, FieldRequest, Metric, Search, Status, World};
 use rayon::prelude::*;
 
-use crate::oracle::assert_walkable;
+use crate::oracle::assert_clear;
 use crate::paths::points;
 use crate::scenes::trip;
 
@@ -66,5 +66,5 @@ fn a_walker_gets_upstairs_in_the_duplex_only_with_the_doors_open() {
     assert_eq!(search.run(&world, &walk), Status::Found);
     let Level::Scene(scene) = level else { panic!("the duplex is a scene") };
     let triangles: Vec<_> = scene.statics.into_iter().flat_map(|part| part.triangles).collect();
-    assert_walkable(&points(&search), &triangles, &agent, 0.05);
+    assert_clear(&points(&search), &triangles, &agent);
 }

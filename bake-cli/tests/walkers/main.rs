@@ -4,6 +4,9 @@ mod cells;
 mod changes;
 mod commands;
 mod corpus;
+#[allow(dead_code, unused_imports, reason = "the bake's tests use the rest")]
+#[path = "../../../bake/tests/ground/oracle/mod.rs"]
+mod ground;
 mod oracle;
 mod paths;
 mod scenes;

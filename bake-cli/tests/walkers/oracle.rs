@@ -1,10 +1,34 @@
-//! A walker's cylinder against triangles, with no voxels involved.
+//! Judges walks by the source triangles, with no voxels involved.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use navbake_cli::bake::AgentSpec;
 use navbake_cli::scene::Triangle;
 
-const TOLERANCE: f32 = 1e-4;
+use crate::ground::{Body, Columns, Line, ON_FLOOR, Oracle, Part, Role};
+
+/// Each part is convex.
+pub fn oracle(parts: &[Vec<Triangle>], agent: &AgentSpec, voxel: f64) -> Oracle {
+    let widen = |triangle: &Triangle| triangle.map(|corner| Vec3::from(corner).as_dvec3());
+    let part =
+        |part: &Vec<Triangle>| Part { role: Role::Static, triangles: part.iter().map(widen).collect() };
+    let body = Body {
+        radius: agent.radius.into(),
+        height: agent.height.unwrap().into(),
+        step: agent.step.into(),
+        slope: agent.slope.into(),
+    };
+    Oracle::new(Columns::new(&Vec::from_iter(parts.iter().map(part)), &[]), body, voxel)
+}
+
+#[track_caller]
+pub fn assert_walkable(points: &[[f32; 3]], oracle: &Oracle) {
+    let line: Vec<_> = points.iter().map(|&point| Vec3::from(point).as_dvec3()).collect();
+    if !line.is_empty()
+        && let Err(breach) = oracle.judge(&line, Line::Draped)
+    {
+        panic!("{breach:?} in {points:?}");
+    }
+}
 
 /// The part of a polygon in which `inside` is positive.
 fn clipped(polygon: &[Vec3], inside: impl Fn(Vec3) -> f32) -> Vec<Vec3> {
@@ -37,30 +61,18 @@ fn touches(triangle: &Triangle, feet: Vec3, radius: f32, [low, high]: [f32; 2]) 
     turns(1.0) || turns(-1.0) || edges().any(|edge| nearest(edge).length() < radius)
 }
 
-fn has_floor(triangles: &[Triangle], feet: Vec3, depth: f32, voxel: f32) -> bool {
-    triangles.iter().any(|triangle| touches(triangle, feet, 1.5 * voxel, [-depth, TOLERANCE]))
-}
-
-/// As [`assert_clear`], and each point is on a floor.
-pub fn assert_walkable(points: &[[f32; 3]], triangles: &[Triangle], agent: &AgentSpec, voxel: f32) {
-    for pair in points.windows(2) {
-        let is_on_floor = |&feet: &[f32; 3]| has_floor(triangles, feet.into(), 1.1 * voxel, voxel);
-        assert!(pair.iter().all(is_on_floor), "{pair:?} is off the floor in {points:?}");
-    }
-    assert_clear(points, triangles, agent, voxel);
-}
-
-/// The body is clear all along the line, and never more than a step over a floor.
-fn assert_clear(points: &[[f32; 3]], triangles: &[Triangle], agent: &AgentSpec, voxel: f32) {
-    let body = [agent.step + TOLERANCE, agent.height.unwrap() - TOLERANCE];
+/// For a real level, whose meshes are not convex: each point is on a floor, and the body is clear above the
+/// stairs that can lie within its radius.
+pub fn assert_clear(points: &[[f32; 3]], triangles: &[Triangle], agent: &AgentSpec) {
+    let is_touched = |feet, radius, heights| triangles.iter().any(|it| touches(it, feet, radius, heights));
+    let (play, body) = (ON_FLOOR as f32, [agent.step + agent.radius, agent.height.unwrap() - agent.step]);
     for pair in points.windows(2) {
         let (from, to) = (Vec3::from(pair[0]), Vec3::from(pair[1]));
+        assert!(is_touched(to, 0.1, [-play, play]), "{to} is off the floor");
         let samples = (from.distance(to) / 0.02) as u32 + 1;
         for feet in (0..=samples).map(|sample| from.lerp(to, sample as f32 / samples as f32)) {
-            let is_touched = |triangle| touches(triangle, feet, agent.radius - TOLERANCE, body);
-            assert!(!triangles.iter().any(is_touched), "the body touches at {feet} in {pair:?}");
-            let is_borne = has_floor(triangles, feet, agent.step + 2.1 * voxel, voxel);
-            assert!(is_borne, "there is no floor under {feet} in {pair:?}");
+            assert!(!is_touched(feet, agent.radius - 1e-3, body), "the body touches at {feet}");
+            assert!(is_touched(feet, 0.1, [-agent.step - 0.1, 0.07]), "there is no floor under {feet}");
         }
     }
 }

@@ -3,7 +3,7 @@ use glam::{Quat, Vec3};
 use navbake_cli::bake::AgentSpec;
 use navbake_runtime::{AgentId, Area, Field, FieldRequest, Metric, Search, Status};
 
-use crate::oracle::assert_walkable;
+use crate::oracle::{assert_walkable, oracle};
 use crate::scenes::*;
 
 pub fn points(search: &Search) -> Vec<[f32; 3]> {
@@ -15,21 +15,21 @@ fn paths_through_clutter_are_clear_on_the_floor_and_agree_with_fields() {
     let (mut random, mut found) = (Rng::with_seed(1), 0);
     let (mut search, mut sliced, mut field) = (Search::new(), Search::new(), Field::new());
     for voxel in [0.1, 0.05, 0.1, 0.07, 0.15, 0.1] {
-        let triangles = clutter(&mut random);
-        let world = world(&triangles, walker(), voxel);
+        let parts = clutter_parts(&mut random);
+        let (world, oracle) = (world(&parts.concat(), walker(), voxel), oracle(&parts, &walker(), voxel));
         let cells = cells(&world);
         for _ in 0..40 {
             let [from, to] = [(); 2].map(|()| *random.choice(&cells).unwrap());
             let status = search.run(&world, &trip(from, to));
             field.run(&world, &FieldRequest::new(AgentId::default(), Metric::Steps), &[from]).unwrap();
             assert_eq!(status == Status::Found, field.at(&world, to).distance().is_some(), "{from:?} {to:?}");
-            assert_walkable(&points(&search), &triangles, &walker(), voxel as f32);
+            assert_walkable(&points(&search), &oracle);
             assert!(status != Status::Found || world.is_path_clear(search.path()));
             sliced.start(&trip(from, to));
             while sliced.advance(&world, 1) == Status::Searching {}
             assert_eq!(sliced.path(), search.path());
             let _ = search.run(&world, &trip(from, to).closest(true).turn_radius(0.5));
-            assert_walkable(&points(&search), &triangles, &walker(), voxel as f32);
+            assert_walkable(&points(&search), &oracle);
             found += u32::from(status == Status::Found);
         }
     }
@@ -42,15 +42,17 @@ fn paths_are_clear_ten_kilometres_from_the_origin() {
     for (voxel, far) in [0.1, 0.25].into_iter().flat_map(|voxel| [(voxel, 10_000.0), (voxel, -10_000.0)]) {
         // Moving a rounded point back is exact, so the oracle sees what the bake saw, at full precision.
         let [out, back] = [far, -far].map(|by: f32| move |point: [f32; 3]| point.map(|at| at + by));
-        let triangles: Vec<_> = clutter(&mut random).iter().map(|triangle| triangle.map(out)).collect();
-        let near: Vec<_> = triangles.iter().map(|triangle| triangle.map(back)).collect();
+        let parts = clutter_parts(&mut random);
+        let triangles: Vec<_> = parts.concat().iter().map(|triangle| triangle.map(out)).collect();
+        let near = parts.iter().map(|part| part.iter().map(|triangle| triangle.map(out).map(back)).collect());
+        let oracle = oracle(&near.collect::<Vec<_>>(), &walker(), voxel);
         let world = world_at(scene(&triangles), walker(), voxel, far.into());
         let (cells, mut bent) = (cells(&world), 0);
         for _ in 0..40 {
             let [from, to] = [(); 2].map(|()| *random.choice(&cells).unwrap());
             let status = search.run(&world, &trip(from, to).closest(true));
             let points: Vec<_> = points(&search).into_iter().map(back).collect();
-            assert_walkable(&points, &near, &walker(), voxel as f32);
+            assert_walkable(&points, &oracle);
             bent += u32::from(status == Status::Found && points.len() > 2);
         }
         assert!(bent > 10, "only {bent} paths bend at {voxel} m");
@@ -61,7 +63,7 @@ fn paths_are_clear_ten_kilometres_from_the_origin() {
 fn sight_starts_from_feet_on_the_real_floor() {
     let world = world(&[floor(), cuboid([-1.0, 0.0, 2.0], [1.0, 2.0, 3.0])].concat(), walker(), 0.1);
     let sees = |from, to| world.line_of_sight(AgentId::default(), from, to);
-    assert!(!world.is_free(AgentId::default(), [-3.0, 0.0, 0.0]));
+    assert!(world.is_free(AgentId::default(), [-3.0, 0.0, 0.0]));
     assert!(sees([-3.0, 0.0, 0.0], [3.0, 0.0, 0.0]));
     assert!(!sees([-3.0, 0.0, 2.5], [3.0, 0.0, 2.5]) && !sees([-3.0, -0.5, 0.0], [3.0, 0.0, 0.0]));
 }
@@ -87,9 +89,9 @@ fn an_opening_four_voxels_larger_always_passes_and_a_smaller_one_never() {
 
 #[test]
 fn a_walker_takes_a_step_and_no_more() {
-    for (height, climbs) in [(0.28, true), (0.42, false), (0.58, false)] {
+    for (height, climbs) in [(0.28, true), (0.35, false), (0.42, false), (0.58, false)] {
         let world = world(&[floor(), cuboid([0.0, 0.0, -6.0], [6.0, height, 6.0])].concat(), walker(), 0.1);
-        assert_eq!(world.is_reachable(&trip([-3.0, 0.0, 0.0], [0.15, height, 0.0])), climbs, "{height}");
+        assert_eq!(world.is_reachable(&trip([-3.0, 0.0, 0.0], [3.0, height, 0.0])), climbs, "{height}");
     }
 }
 
@@ -113,10 +115,10 @@ fn the_slope_limit_stops_ramps_in_any_direction() {
 fn stairs_are_climbed_whatever_the_slope_limit() {
     let treads =
         (0..15).map(|n| cuboid([n as f32 * 0.28 - 3.0, 0.0, -1.0], [4.0, (n + 1) as f32 * 0.19, 1.0]));
-    let (triangles, agent) = (treads.chain([floor()]).collect::<Vec<_>>().concat(), walker().slope(10.0));
-    let (world, mut search) = (world(&triangles, agent.clone(), 0.05), Search::new());
+    let (parts, agent) = (treads.chain([floor()]).collect::<Vec<_>>(), walker().slope(10.0));
+    let (world, mut search) = (world(&parts.concat(), agent.clone(), 0.05), Search::new());
     assert_eq!(search.run(&world, &trip([-5.0, 0.0, 0.0], [3.0, 2.85, 0.0])), Status::Found);
-    assert_walkable(&points(&search), &triangles, &agent, 0.05);
+    assert_walkable(&points(&search), &oracle(&parts, &agent, 0.05));
     assert!(points(&search).len() < 10 && points(&search).iter().all(|point| point[2].abs() < 0.01));
 }
 
@@ -125,13 +127,13 @@ fn a_point_drops_to_the_floor_under_it_and_not_through_it() {
     let world = world(&[floor(), cuboid([-2.0, 2.4, -2.0], [2.0, 2.42, 2.0])].concat(), walker(), 0.1);
     let mut search = Search::new();
     assert_eq!(search.run(&world, &trip([4.0, 1.2, 4.0], [0.0, 1.9, 0.0])), Status::Found);
-    assert_eq!(points(&search), [[4.0, 0.1, 4.0], [0.0, 0.1, 0.0]]);
-    assert!((search.path().start_snapped() - 1.1).abs() < 1e-3);
+    assert_eq!(points(&search), [[4.0, 0.0, 4.0], [0.0, 0.0, 0.0]]);
+    assert!((search.path().start_snapped() - 1.2).abs() < 1e-3);
     assert_eq!(search.run(&world, &trip([4.0, 0.0, 4.0], [0.0, 2.42, 0.0])), Status::Unreachable);
     for seed in 0..50 {
         assert_eq!(
             world.random_point(AgentId::default(), [0.0; 3], Area::Within(5.0), seed).unwrap()[1],
-            0.1
+            0.0
         );
     }
 }

@@ -44,8 +44,12 @@ pub fn between(random: &mut Rng, low: f32, high: f32) -> f32 {
 
 /// A floor with kerbs, walls, beams and ramps at random, and a bridge that a ramp leads up to.
 pub fn clutter(random: &mut Rng) -> Vec<Triangle> {
-    let mut triangles = [floor(), cuboid([1.0, 2.2, -5.0], [5.0, 2.3, -3.0])].concat();
-    triangles.extend(quad([[-4.0, 0.0, -5.0], [-4.0, 0.0, -3.5], [1.0, 2.3, -3.5], [1.0, 2.3, -5.0]]));
+    clutter_parts(random).concat()
+}
+
+pub fn clutter_parts(random: &mut Rng) -> Vec<Vec<Triangle>> {
+    let mut parts = vec![floor(), cuboid([1.0, 2.2, -5.0], [5.0, 2.3, -3.0])];
+    parts.push(quad([[-4.0, 0.0, -5.0], [-4.0, 0.0, -3.5], [1.0, 2.3, -3.5], [1.0, 2.3, -5.0]]));
     for index in 0..16 {
         let mut any = |low, high| between(random, low, high);
         let (y, size, tilt) = match index % 4 {
@@ -55,9 +59,9 @@ pub fn clutter(random: &mut Rng) -> Vec<Triangle> {
             _ => (0.2, Vec3::new(any(1.5, 3.0), 0.1, any(1.0, 2.0)), any(0.1, 0.6)),
         };
         let rotation = Quat::from_rotation_y(any(0.0, 3.0)) * Quat::from_rotation_z(tilt);
-        triangles.extend(turned_box(Vec3::new(any(-5.0, 5.0), y, any(-2.5, 5.0)), size, rotation));
+        parts.push(turned_box(Vec3::new(any(-5.0, 5.0), y, any(-2.5, 5.0)), size, rotation));
     }
-    triangles
+    parts
 }
 
 pub fn scene(triangles: &[Triangle]) -> Scene {

@@ -7,7 +7,7 @@ use navbake_runtime::{AgentId, World};
 
 use crate::survey::AgentSpace;
 use crate::view::voxels::Point;
-use crate::view::voxels::{Face, Frame, Labelled, faces, footing};
+use crate::view::voxels::{Face, Frame, Labelled, faces};
 
 /// About this many points of a field are asked for.
 const SAMPLES: u64 = 150_000;
@@ -39,10 +39,8 @@ impl Field {
     ) -> anyhow::Result<Self> {
         let space = AgentSpace::new(world, agent);
         let walks = space.walks;
-        let boxes = space.parts().flat_map(|part| space.spans(&part));
-        let boxes: Vec<_> = boxes.map(|span| Labelled { span, label: 1 }).collect();
-        let boxes = if walks { footing(&boxes).collect() } else { boxes };
-        let spans = dice(&boxes.iter().map(|it| it.span).collect::<Vec<_>>());
+        let boxes: Vec<_> = space.parts().flat_map(|part| space.drawn_spans(&part)).collect();
+        let spans = dice(&boxes);
         let points: Vec<_> = spans.iter().map(|span| space.layout.to_metres(span.centre())).collect();
         let distances = distances(&points)?;
         ensure!(distances.len() == spans.len(), "the field left points unanswered");

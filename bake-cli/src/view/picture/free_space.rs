@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::survey::AgentSpace;
-use crate::view::voxels::{Face, Frame, Labelled, Point, faces, footing};
+use crate::view::voxels::{Face, Frame, Labelled, Point, faces};
 
 /// A marker counts for the component that comes within this many metres of it.
 const MARKER_RANGE: f32 = 2.0;
@@ -48,7 +48,7 @@ impl FreeSpace {
         let space = AgentSpace::new(world, agent.id);
         let (components, labels) = ranked_components(&space);
         let boxes = drawn_boxes(&space, &labels, frame);
-        let faces = if space.walks { frame.floors(footing(&boxes)) } else { faces(&boxes) };
+        let faces = if space.walks { frame.floors(boxes.into_iter()) } else { faces(&boxes) };
         Self { name: agent.name.into(), radius: agent.radius, walks: space.walks, components, faces }
     }
 
@@ -67,7 +67,7 @@ impl FreeSpace {
 
 /// A walker's are in voxels, and a flyer's in the frame's cubes.
 fn drawn_boxes(space: &AgentSpace, labels: &Labels, frame: &Frame) -> Vec<Labelled> {
-    // Whole blocks, since cutting a walker's boxes at the crop would give them false undersides.
+    // Whole blocks, since the frame coarsens a block at a time.
     let parts = space.parts_in(frame.crop.blocks().scaled(BLOCK_SHIFT));
     let parts = parts.filter_map(|part| {
         let blocks = space.spans(&part).next()?.blocks();
@@ -76,9 +76,9 @@ fn drawn_boxes(space: &AgentSpace, labels: &Labels, frame: &Frame) -> Vec<Labell
     let parts: Vec<_> = parts.collect();
     // The parts of one block come one after another, and the frame coarsens them together.
     let by_block = parts.par_chunk_by(|a, b| a.0 == b.0).flat_map_iter(|parts| {
-        let boxes = parts
-            .iter()
-            .flat_map(|(_, label, part)| space.spans(part).map(|span| Labelled { span, label: *label }));
+        let boxes = parts.iter().flat_map(|(_, label, part)| {
+            space.drawn_spans(part).into_iter().map(|span| Labelled { span, label: *label })
+        });
         let within: Span = parts[0].0.scaled(BLOCK_SHIFT);
         if space.walks { boxes.collect() } else { frame.fit(within, boxes) }
     });

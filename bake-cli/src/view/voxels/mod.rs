@@ -19,12 +19,3 @@ pub struct Labelled {
     pub span: Span,
     pub label: u32,
 }
-
-/// The lowest slab of each stack of boxes. A walker's free space is a band that lies on the floor.
-pub fn footing(boxes: &[Labelled]) -> impl Iterator<Item = Labelled> + use<> {
-    let undersides = faces(boxes).into_iter().filter(|face| face.axis == 1 && face.labels[0] == NOTHING);
-    undersides.map(|face| Labelled {
-        span: Span::new(face.span().min, face.span().max + glam::IVec3::Y),
-        label: face.labels[1],
-    })
-}

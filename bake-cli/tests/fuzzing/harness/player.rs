@@ -179,6 +179,11 @@ impl<'a> Player<'a> {
         _ = (self.world.is_free(agent, from), self.world.line_of_sight(agent, from, to));
         assert_finite(self.world.ray_cast(from, to).map(|hit| hit.position));
         assert_finite(self.world.nearest_free(agent, from, within));
+        assert_finite(self.world.floor(agent, from).map(|height| [height; 3]));
+        assert_finite(self.world.slide(agent, from, to));
+        assert_finite(
+            self.world.wall(agent, from, within).map(|wall| wall.normal.map(|at| at * wall.distance)),
+        );
         assert_finite(self.world.random_point(agent, from, Area::Within(within), 1));
         let bounds = [from.map(|at| at - within), from.map(|at| at + within)];
         let solids = self.world.solids_in(bounds).flat_map(|part| part.boxes());

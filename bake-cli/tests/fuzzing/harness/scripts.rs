@@ -12,7 +12,7 @@ use super::specimens::{SPECIMENS, TETRAHEDRON};
 use crate::seeds::Draw;
 
 const WORDS: &str = "Spawn HallSpot KitchenSpot LandingSpot Front KitchenWindow Crate Barrel * a b é flyer0 walker \
-    steps metres add carve remove move path route reachable snap within slice max_nodes limit 1,2 ";
+    steps metres add carve remove move path route reachable snap within slice max_nodes limit floor slide wall corners 1,2 ";
 const MOST_LINES: usize = 16;
 
 pub struct Scripts;
@@ -96,6 +96,10 @@ fn request(rng: &mut Rng) -> Value {
         {"op": "path", "from": from, "to": to, "agent": agent, "may_open": doors, "id": id, "slice": 9},
         {"op": "path", "from": from, "to": to, "agent": agent, "closest": true, "max_nodes": 500,
             "snap": 1.0, "back_off": 0.2, "turn_radius": 0.4},
+        {"op": "path", "from": from, "to": to, "agent": agent, "may_open": doors, "corners": true},
+        {"op": "floor", "at": to, "agent": agent},
+        {"op": "slide", "from": from, "to": to, "agent": agent},
+        {"op": "wall", "at": to, "agent": agent, "within": 2.0},
         {"op": "clear", "id": id},
         {"op": "sight", "from": from, "to": to, "agent": agent},
         {"op": "ray", "from": from, "to": to},

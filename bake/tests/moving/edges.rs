@@ -108,7 +108,7 @@ fn a_walker_that_is_pushed_about_stays_legal() {
 
 #[test]
 fn the_nearest_wall_has_its_true_distance_and_normal() {
-    for_seeds(12, |case| {
+    for_seeds(32, |case| {
         for (level, y) in both(case) {
             for _ in 0..30 {
                 let at = DVec3::new(case.between(1.8, 2.1), y, case.between(-3.0, 3.0));

@@ -18,8 +18,9 @@ use crate::query::snap::snap_to_free;
 use crate::space::OpenSpace;
 use crate::world::World;
 
-/// A flat wall is at most this many voxels nearer, along its normal, than its nearest voxel is.
-const ROUGHNESS: f64 = 0.75;
+/// The nearest voxel of a flat wall is at most this much farther than it is along the normal: the height of a
+/// tooth, and a little for the normal's error.
+const ROUGHNESS: f64 = 1.25;
 
 /// The nearest edge of an agent's free space. See [`World::wall`].
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 use harness::borrowed::*;
-use harness::{Arguments, BenchmarkMaps, Maps, Saves, Scenes, Scripts, Target};
+use harness::{Arguments, BenchmarkMaps, Maps, OldMaps, Saves, Scenes, Scripts, Target};
 use seeds::{Outcomes, for_seeds};
 use serde_json::Value;
 
@@ -28,6 +28,11 @@ fn survives<T: Target>(tries: u32, seed: impl Fn(&mut Rng) -> Vec<u8>) {
 #[test]
 fn damaged_maps() {
     survives::<Maps>(1500, Maps::seed);
+}
+
+#[test]
+fn damaged_maps_of_format_1() {
+    survives::<OldMaps>(600, OldMaps::seed);
 }
 
 #[test]

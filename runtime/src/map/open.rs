@@ -28,7 +28,8 @@ impl OpenOptions {
     /// Whether to read the whole file and verify its checksums.
     ///
     /// Without that, an uncompressed map of any size opens in constant time. A damaged one may then give
-    /// wrong answers, though never a panic.
+    /// wrong answers, though never a panic. The exception to the constant time is a map of format 1 with
+    /// walkers, whose ground is built as it opens.
     pub fn verify(mut self, verify: bool) -> Self {
         self.checksums = if verify { Checksums::Verify } else { Checksums::Skip };
         self

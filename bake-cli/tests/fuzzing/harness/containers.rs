@@ -3,12 +3,14 @@
 //! An input is a recipe and not a file, so it stays short and outlives a change of layout. Each of its
 //! steps is an edit of the file or an action of a [`Player`], and the first also picks the specimen.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
-use navbake_runtime::{Map, World};
+use navbake_runtime::{Map, OpenOptions, World};
 
 use super::Target;
 use super::player::Player;
-use super::specimens::{SPECIMENS, Specimen};
+use super::specimens::{OLD_SPECIMENS, SPECIMENS, Specimen};
 use crate::frame;
 use crate::seeds::Draw;
 
@@ -20,12 +22,18 @@ const EDGES: [u32; 12] =
     [0, 1, 32, 127, 1 << 20, !0, !1, 1 << 31, !(1 << 31), 0x7f80_0000, 0x7f7f_ffff, 0x8080_8080];
 
 pub struct Maps;
+/// Maps of format 1, whose walkers' ground is built from the damaged tables.
+pub struct OldMaps;
 pub struct Saves;
 /// Sound maps, so that only the arguments are hostile.
 pub struct Arguments;
 
 /// How a recipe becomes a world.
 pub trait Opening {
+    fn specimens() -> &'static [LazyLock<Specimen>] {
+        &SPECIMENS
+    }
+
     fn open(specimen: &Specimen, is_compressed: bool, steps: &[Step]) -> Option<World>;
 }
 
@@ -33,6 +41,17 @@ impl Opening for Maps {
     fn open(specimen: &Specimen, is_compressed: bool, steps: &[Step]) -> Option<World> {
         let map = Map::from_bytes(damaged(&specimen.files[usize::from(is_compressed)], steps)).ok()?;
         Some(World::new(&map))
+    }
+}
+
+impl Opening for OldMaps {
+    fn specimens() -> &'static [LazyLock<Specimen>] {
+        &OLD_SPECIMENS
+    }
+
+    fn open(specimen: &Specimen, is_compressed: bool, steps: &[Step]) -> Option<World> {
+        let bytes = damaged(&specimen.files[usize::from(is_compressed)], steps);
+        Some(World::new(&OpenOptions::new().verify(false).from_bytes(bytes).ok()?))
     }
 }
 
@@ -69,8 +88,10 @@ impl<T: Opening> Target for T {
 
     fn run(input: &[u8]) -> bool {
         let Some((first, steps)) = input.as_chunks::<STEP>().0.split_first() else { return false };
-        let (specimen, steps) =
-            (&SPECIMENS[usize::from(first[0]) % SPECIMENS.len()], &steps[..steps.len().min(MOST_STEPS)]);
+        let (specimen, steps) = (
+            &T::specimens()[usize::from(first[0]) % T::specimens().len()],
+            &steps[..steps.len().min(MOST_STEPS)],
+        );
         let Some(world) = T::open(specimen, first[1] % 8 == 7, steps) else { return false };
         let mut player = Player::new(world, specimen);
         for step in steps.iter().filter(|step| !is_edit(step)) {

@@ -28,7 +28,7 @@ pub mod borrowed {
 use fastrand::Rng;
 
 pub use benchmark_maps::BenchmarkMaps;
-pub use containers::{Arguments, Maps, Saves};
+pub use containers::{Arguments, Maps, OldMaps, Saves};
 pub use gltf::Scenes;
 pub use scripts::Scripts;
 

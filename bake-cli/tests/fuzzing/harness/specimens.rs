@@ -1,15 +1,20 @@
 //! Sound maps and saves to damage.
 
+use std::io::Cursor;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
 use navbake_cli::bake::AgentSpec;
 use navbake_formats::Compression;
+use navbake_runtime::internals::tables_of;
 use navbake_runtime::{Map, PathfindingObstacle, World};
 
 use crate::build::{Point, bake, bytes_of, cuboid, narrow, options, wide};
 use crate::levels::RandomLevel;
 use crate::seeds::Draw;
+
+/// Where a file has its format version.
+const VERSION_OFFSET: usize = 8;
 
 pub struct Specimen {
     pub map: Map,
@@ -33,6 +38,19 @@ pub static SPECIMENS: [LazyLock<Specimen>; 8] = [
     LazyLock::new(|| Specimen::of(random(RandomLevel::open, 5, 8))),
 ];
 
+/// Of format 1: the frozen house, and small levels with only the tables that the format had.
+pub static OLD_SPECIMENS: [LazyLock<Specimen>; 4] = [
+    LazyLock::new(|| {
+        Specimen::of_files([
+            include_bytes!("../../../../runtime/tests/released/format_1/house.navmap").to_vec(),
+            include_bytes!("../../../../runtime/tests/released/format_1/house-zstd.navmap").to_vec(),
+        ])
+    }),
+    LazyLock::new(|| Specimen::in_format_1(&SPECIMENS[1].map)),
+    LazyLock::new(|| Specimen::in_format_1(&SPECIMENS[3].map)),
+    LazyLock::new(|| Specimen::in_format_1(&SPECIMENS[5].map)),
+];
+
 fn house() -> Map {
     let mut options = options(0.2, None, &[0.1]);
     options.agents.push(AgentSpec::walker("walker", 0.1, 1.4, 0.4));
@@ -50,6 +68,27 @@ fn random(level: fn(&mut Rng) -> RandomLevel, seed: u64, cell_width: u32) -> Map
 }
 
 impl Specimen {
+    fn in_format_1(map: &Map) -> Self {
+        let mut tables = tables_of(map).clone();
+        tables.grid.facet_starts = Default::default();
+        tables.grid.facets = Default::default();
+        tables.meshes.fill(Default::default());
+        Self::of_files([Compression::None, Compression::Zstd { threads: 1 }].map(|compression| {
+            let mut file = Cursor::new(Vec::new());
+            tables.write(compression, &mut file).unwrap();
+            let mut bytes = file.into_inner();
+            bytes[VERSION_OFFSET] = 1;
+            crate::frame::reseal(&mut bytes);
+            bytes
+        }))
+    }
+
+    fn of_files(files: [Vec<u8>; 2]) -> Self {
+        let map = Map::from_bytes(files[0].clone()).unwrap();
+        assert!(map.format_version() == 1 && map.agents().any(|agent| agent.walker.is_some()));
+        Self { files, ..Self::of(map) }
+    }
+
     fn of(map: Map) -> Self {
         let (rng, world) = (&mut Rng::with_seed(0), World::new(&map));
         let [min, max] = map.bounds().map(wide);

@@ -1,0 +1,3 @@
+#![no_main]
+
+navbake_fuzz::fuzz!(OldMaps);

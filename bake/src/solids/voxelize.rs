@@ -6,9 +6,9 @@
 use glam::IVec3;
 use navbake_core::assemble::grid_solids;
 use navbake_core::cpu::vectorized;
-use navbake_core::grid::{BLOCK_SHIFT, Layout, OwnedBricks, Rows, Span};
+use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Layout, OwnedBricks, Rows, Span};
 use navbake_core::ground::facet_of;
-use navbake_core::kernels::{ShapeVoxels, for_each_block, rasterize};
+use navbake_core::kernels::{FEW_BLOCKS, ShapeVoxels, for_each_block, rasterize};
 use navbake_formats::records::Facet;
 use rustc_hash::FxHashMap;
 
@@ -120,21 +120,26 @@ fn voxelize<'a>(
     tasks: &Tasks,
 ) -> Result<ShapeVoxels, Cancelled> {
     let layout = &plan.layout;
+    let with_facets = plan.has_walkers();
+    // A small triangle is listed under blocks that it just misses, and leaves facets there. A large one must not
+    // become small by being cut to `within`, or a rebake would have other facets than a full bake.
+    let listed =
+        if with_facets { within.grown(FEW_BLOCKS * BLOCK).intersection(layout.extent) } else { within };
     let mut batches = Vec::new();
     for part in parts {
         batches.extend(part.triangles.chunks(TRIANGLES_PER_TASK).map(|batch| (part.bears_walkers, batch)));
     }
     // Triangles that bear walkers have bins of their own.
     let bins = tasks.fold(&batches, |bins: &mut [Bins; 2], &(bears_walkers, batch)| {
-        bins[usize::from(bears_walkers)].add(layout, within, batch);
+        bins[usize::from(bears_walkers)].add(layout, listed, batch);
     })?;
     let mut lists = Vec::new();
     for (bins, bears_walkers) in bins.into_iter().flat_map(|bins| bins.into_iter().zip([false, true])) {
         lists.extend(bins.lists.into_iter().map(|(block, triangles)| (block, bears_walkers, triangles)));
     }
+    lists.retain(|&(block, ..)| within.overlaps(Span::of_block(block.into())));
     threads::sort_unstable_by_key(&mut lists, |&(block, ..)| block);
     let lists_by_block: Vec<_> = lists.chunk_by(|a, b| a.0 == b.0).collect();
-    let with_facets = plan.has_walkers();
     let mut blocks = tasks.map(&lists_by_block, |lists| {
         let block = IVec3::from(lists[0].0);
         let (mut rows, mut facets) = (Rows::EMPTY, Vec::new());

@@ -20,5 +20,5 @@ pub use free_space::{CARVED, CellBuilder, SolidSource};
 pub use grow::Surroundings;
 pub use merge::{merge_blocks, place_of};
 pub use pieces::{Zone, block_cell, merged_cell};
-pub use rasterize::{Corners, bounding_voxels, for_each_block, rasterize};
+pub use rasterize::{Corners, FEW_BLOCKS, bounding_voxels, for_each_block, rasterize};
 pub use shape::{Cover, MAX_OBSTACLE_BLOCKS, Mesh, ShapeVoxels, Solid};

@@ -31,7 +31,7 @@ const LEAST_RUN: f64 = 1e-8;
 /// Keeps a slope defined where both its rise and its run are zero.
 const TINY: f64 = 1e-200;
 /// Up to this sum of the sides of its box, in blocks, a triangle is given every block of that box: at most 12.
-const FEW_BLOCKS: i32 = 7;
+pub const FEW_BLOCKS: i32 = 7;
 /// 2²³. An `f32` this large has no fraction bits, so adding it leaves a rounded integer in the low bits.
 const ROUNDER: f32 = 8_388_608.0;
 

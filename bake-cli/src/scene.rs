@@ -1,5 +1,7 @@
 //! A level as it was imported: world-space triangles in metres, sorted by tag.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 pub use navbake_bake::internals::bounds_of;
 
@@ -9,8 +11,10 @@ pub type Triangle = [[f32; 3]; 3];
 /// Everything that a scene file holds for navigation. Each list is sorted by name.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Scene {
-    /// Untagged geometry, one part for each node with a mesh.
+    /// Geometry that never moves, one part for each node with a mesh.
     pub statics: Vec<Part>,
+    /// The names of those of `statics` that are tagged `nofloor`.
+    pub nofloor: BTreeSet<String>,
     /// Nodes tagged `obstacle`, `door` or `window`.
     pub obstacles: Vec<Obstacle>,
     /// Volumes that name rooms.

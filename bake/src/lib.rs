@@ -46,10 +46,12 @@
 // solids   triangles to voxels, and the grid's cells
 // layers   the free space of the agents
 // rooms    sectors and their openings
+// misses   the openings that an agent just misses
 // driver   the stages in order, and writing the map
 mod driver;
 mod input;
 mod layers;
+mod misses;
 mod plan;
 mod rebake;
 mod report;

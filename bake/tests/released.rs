@@ -53,6 +53,7 @@ const _: fn(&Map, Compression) -> Result<Vec<u8>, WriteError> = to_bytes;
 const _: fn(&Map, Compression, File) -> Result<u64, WriteError> = write;
 
 const _: &[Tag] = &[Tag::Static, Tag::Obstacle, Tag::Door, Tag::Window, Tag::Sector, Tag::Bounds];
+const _: Tag = Tag::NoFloor;
 const _: &[Stage] = &[Stage::Plan, Stage::Voxelize, Stage::Obstacles, Stage::Sectors, Stage::Agents];
 const _: &[Setting] = &[Setting::VoxelSize, Setting::Bounds, Setting::Doorway, Setting::SectorSize];
 const _: &[Setting] = &[Setting::AgentName, Setting::Radius, Setting::Height, Setting::Step];
@@ -131,6 +132,12 @@ fn warnings(warning: Warning) {
         Warning::SuspiciousUnits { width, .. } => is::<f64>(width),
         Warning::DominantNode { node, .. } | Warning::EmptySector { node, .. } => is::<String>(node),
         Warning::NothingInBounds => {}
+        Warning::CoarseVoxels { agent, chosen, width, height, stairs, voxel_size, .. } => {
+            is::<(String, f64, f64, f64, bool, f64)>((agent, chosen, width, height, stairs, voxel_size));
+        }
+        Warning::MissedOpening { agent, position, voxel_size, .. } => {
+            is::<(String, [f32; 3], f64)>((agent, position, voxel_size));
+        }
         _ => {}
     }
 }

@@ -24,7 +24,10 @@ pub fn scene_of<'a>(level: &'a Level, options: &BakeOptions) -> Result<navbake_b
 
 fn nodes_of(scene: &Scene) -> navbake_bake::Scene<'_> {
     let mut nodes = Source::Meshes { scale: scene.scale.unwrap_or(1.0) }.into_scene();
-    nodes.extend(scene.statics.iter().map(|part| tagged(part, Tag::Static)));
+    for part in &scene.statics {
+        let tag = if scene.nofloor.contains(&part.name) { Tag::NoFloor } else { Tag::Static };
+        nodes.add(tagged(part, tag));
+    }
     nodes.extend(scene.obstacles.iter().map(obstacle_node));
     nodes.extend(scene.sectors.iter().map(|part| tagged(part, Tag::Sector)));
     nodes.extend(scene.bounds.iter().map(|part| tagged(part, Tag::Bounds)));

@@ -173,7 +173,12 @@ fn bake_without(subject: &Subject, space: AgentSpace, nodes: &[&SourceNode], aro
     let obstacles = scene.obstacles.iter().zip(subject.nodes.iter().skip(scene.statics.len()));
     let obstacles =
         obstacles.filter(|(_, other)| other.span.overlaps(near)).map(|(obstacle, _)| obstacle.clone());
-    let scene = Scene { statics: statics.collect(), obstacles: obstacles.collect(), ..Scene::default() };
+    let scene = Scene {
+        statics: statics.collect(),
+        nofloor: scene.nofloor.clone(),
+        obstacles: obstacles.collect(),
+        ..Scene::default()
+    };
     let bounds = [crop.min, crop.max].map(|corner| (corner.as_dvec3() * layout.voxel_size).into());
     let mut options = BakeOptions::new().voxel_size(layout.voxel_size).bounds(bounds);
     options.agents.extend(subject.config.settings.bake.agents.get(space.agent.index()).cloned());

@@ -36,7 +36,9 @@ impl Current {
     ) -> anyhow::Result<Self> {
         let (options, refuse) = (&config.settings.bake, |error| refusal(&config.scene, &error));
         let previous = stored.as_ref().and_then(|stored| stored.as_ref().ok());
-        if let (Level::Scene(_), Some(map)) = (level, previous) {
+        if let (Level::Scene(_), Some(map)) = (level, previous)
+            && !has_old_ground(map)
+        {
             let (is_fresh, warnings) =
                 preview(level, options, |preview, warnings| (preview.matches(map), warnings))
                     .map_err(refuse)?;
@@ -60,6 +62,11 @@ impl Current {
             failure.map(|failure| failure.detail(format!("run `{}`", command_for("bake", config_path))));
         Ok(Self { map: baked.map, is_the_file: false, failure, changes, warnings: baked.warnings })
     }
+}
+
+/// Format 1 has no true heights, and its walkers' ground is built again each time that it is opened.
+fn has_old_ground(map: &Map) -> bool {
+    map.format_version() == 1 && map.agents().any(|agent| agent.walker.is_some())
 }
 
 fn unreadable(path: &Path, error: &LoadError) -> Failure {
@@ -88,6 +95,9 @@ fn stale(config: &LevelConfig, old: &Map, new: &Map, nodes: &[NodeChange]) -> Op
     let mut causes: Vec<_> = nodes.iter().map(|node| format!("{} {}", node.name, node.verb)).collect();
     if !settings.is_empty() {
         causes.insert(0, "the settings changed".into());
+    }
+    if has_old_ground(old) {
+        causes.insert(0, "its walkers are of format 1".into());
     }
     let mut failure = Failure::new("stale", format!("{} is stale: {}", path.display(), some_of(&causes, 3)))
         .fact("nodes", nodes.iter().map(NodeChange::json).collect::<Value>())

@@ -93,8 +93,11 @@ fn tagged(scene: &Scene) -> Vec<(&'static str, Vec<Row<'_>>)> {
         });
         rows.collect()
     };
+    let (nofloor, untagged) =
+        rows(&scene.statics, size).into_iter().partition(|(name, _)| scene.nofloor.contains(*name));
     vec![
-        ("static", rows(&scene.statics, size)),
+        ("static", untagged),
+        ("nofloor", nofloor),
         ("door", obstacles(ObstacleKind::Door)),
         ("window", obstacles(ObstacleKind::Window)),
         ("obstacle", obstacles(ObstacleKind::Prop)),
@@ -172,6 +175,8 @@ fn estimated_bytes(scene: &Scene, layout: &Layout, solids: &ShapeVoxels, agents:
     const PER_BRICK: usize = 64;
     const PER_TRIANGLE: usize = 36;
     const PER_NODE: usize = 64;
+    const PER_FACET: usize = 40;
+    let facets: usize = solids.iter().map(|(_, bricks)| bricks.facets.len()).sum();
     let bricks: usize = solids.iter().map(|(_, bricks)| bricks.view().stored.len()).sum();
     let triangles: usize =
         scene.obstacles.iter().map(|found| found.part.triangles.len() + found.open.len()).sum();
@@ -182,5 +187,5 @@ fn estimated_bytes(scene: &Scene, layout: &Layout, solids: &ShapeVoxels, agents:
     let regions = layout.bounds.coarse(BLOCK_SHIFT + REGION_SHIFT).volume() as usize;
     // The rooms and each agent have a layer of free space. These factors are fitted to the test levels.
     let layer = 24 * bricks + 250 * blocks.len() + 200 * regions;
-    known + (1 + agents) * layer
+    known + PER_FACET * facets + (1 + agents) * layer
 }

@@ -6,7 +6,7 @@ use crate::text::numbers;
 
 #[derive(clap::Args, Debug, Clone, Default)]
 pub struct SceneFlags {
-    /// The edge of a voxel in metres [default: chosen to suit the scene]
+    /// The edge of a voxel in metres [default: chosen to suit the scene and its walkers]
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     voxel_size: Option<f64>,
     /// Metres per scene unit, such as 0.01 for centimetres [default: 1]
@@ -39,6 +39,9 @@ pub struct SceneFlags {
     /// Make these nodes windows
     #[arg(long, value_name = "GLOB")]
     window: Vec<String>,
+    /// Keep walkers from standing on these nodes, which stay solid
+    #[arg(long, value_name = "GLOB")]
+    nofloor: Vec<String>,
     /// Openings up to this wide separate rooms [default: 1.2]
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     doorway: Option<f32>,
@@ -49,8 +52,8 @@ pub struct SceneFlags {
 
 impl SceneFlags {
     pub fn import_options(&self) -> ImportOptions {
-        let Self { ignore, obstacle, door, window, .. } = self.clone();
-        ImportOptions { scale: self.scale.unwrap_or(1.0), ignore, obstacle, door, window }
+        let Self { ignore, obstacle, door, window, nofloor, .. } = self.clone();
+        ImportOptions { scale: self.scale.unwrap_or(1.0), ignore, obstacle, door, window, nofloor }
     }
 
     pub fn bake_options(&self) -> BakeOptions {

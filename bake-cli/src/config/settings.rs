@@ -19,6 +19,7 @@ pub const KEYS: &[&str] = &[
     "obstacle",
     "door",
     "window",
+    "nofloor",
     "doorway",
     "sector_size",
     "compress",
@@ -52,11 +53,12 @@ fn read_import(table: &Table, options: &mut ImportOptions) -> Result<(), Mistake
     options.scale =
         table.checked("scale", "metres per scene unit, above 0", is_scale)?.unwrap_or(options.scale);
     type List = fn(&mut ImportOptions) -> &mut Vec<String>;
-    let lists: [(&str, List); 4] = [
+    let lists: [(&str, List); 5] = [
         ("ignore", |options| &mut options.ignore),
         ("obstacle", |options| &mut options.obstacle),
         ("door", |options| &mut options.door),
         ("window", |options| &mut options.window),
+        ("nofloor", |options| &mut options.nofloor),
     ];
     for (key, list) in lists {
         if let Some(globs) = table.names(key)? {

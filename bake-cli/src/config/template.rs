@@ -127,6 +127,7 @@ fn write_settings(out: &mut String, Settings { import, bake, compress, .. }: &Se
     key("obstacle", globs(&import.obstacle), "[\"Crate*\"]", "props that move in play")?;
     key("door", globs(&import.door), "[\"Door*\"]", "nodes that open and close")?;
     key("window", globs(&import.window), "[\"Window*\"]", "like doors, but \"*\" leaves them shut")?;
+    key("nofloor", globs(&import.nofloor), "[\"Water*\"]", "solid, but no walker stands on them")?;
     key(
         "doorway",
         unless(BakeOptions::DEFAULT_DOORWAY, bake.doorway),

@@ -19,14 +19,28 @@ struct Shapes {
     has_idle_animation: bool,
 }
 
+/// Static geometry, until it has its final name.
+struct Static {
+    part: Part,
+    is_nofloor: bool,
+}
+
 pub fn assemble(geometry: &Geometry, groups: &[Group], warnings: Vec<String>) -> Result<Scene, ImportError> {
     let channels = Channels::new(geometry.document);
     let built: Vec<_> = groups.par_iter().map(|group| build_shapes(geometry, &channels, group)).collect();
     let mut scene = Scene { warnings, ..Scene::default() };
+    let mut statics = Vec::new();
     for (group, shapes) in groups.iter().zip(built) {
         let shapes = shapes?;
         scene.warnings.extend(warning(geometry, group, &shapes));
-        add_group(&mut scene, geometry, group, shapes)?;
+        add_group(&mut scene, &mut statics, geometry, group, shapes)?;
+    }
+    sort_with_unique_names(&mut statics);
+    for Static { part, is_nofloor } in statics {
+        if is_nofloor {
+            scene.nofloor.insert(part.name.clone());
+        }
+        scene.statics.push(part);
     }
     sort_lists(&mut scene);
     Ok(scene)
@@ -54,7 +68,9 @@ fn sorted_triangles(geometry: &Geometry, group: &Group, pose: &Pose) -> Result<V
 fn warning(geometry: &Geometry, group: &Group, shapes: &Shapes) -> Option<String> {
     let tag = group.tag.filter(|tag| !matches!(tag, Tag::Ignore | Tag::Marker))?.word();
     let name = geometry.hierarchy.name_of(group.root);
-    if shapes.exported.is_empty() {
+    let hands_tag_down =
+        group.tag == Some(Tag::NoFloor) && !geometry.document.nodes[group.root].children.is_empty();
+    if shapes.exported.is_empty() && !hands_tag_down {
         return Some(format!(
             "node {name:?} is tagged {tag} but has no triangles, so it is left out; give it a mesh"
         ));
@@ -66,6 +82,7 @@ fn warning(geometry: &Geometry, group: &Group, shapes: &Shapes) -> Option<String
 
 fn add_group(
     scene: &mut Scene,
+    statics: &mut Vec<Static>,
     geometry: &Geometry,
     group: &Group,
     shapes: Shapes,
@@ -86,7 +103,8 @@ fn add_group(
         Ok(Obstacle { part, kind, position: origin()?, rotation, open: shapes.open })
     };
     match group.tag {
-        None => scene.statics.push(part),
+        None => statics.push(Static { part, is_nofloor: false }),
+        Some(Tag::NoFloor) => statics.push(Static { part, is_nofloor: true }),
         Some(Tag::Sector) => scene.sectors.push(part),
         Some(Tag::Bounds) => scene.bounds.push(part),
         // A marker's mesh only shows the designer where it is.
@@ -99,7 +117,7 @@ fn add_group(
 }
 
 fn sort_lists(scene: &mut Scene) {
-    for parts in [&mut scene.statics, &mut scene.sectors, &mut scene.bounds, &mut scene.ignored] {
+    for parts in [&mut scene.sectors, &mut scene.bounds, &mut scene.ignored] {
         sort_with_unique_names(parts);
     }
     sort_with_unique_names(&mut scene.obstacles);
@@ -129,6 +147,20 @@ impl Named for Part {
 
     fn compare_content(&self, other: &Self) -> Ordering {
         compare_meshes(&self.triangles, &other.triangles)
+    }
+}
+
+impl Named for Static {
+    fn name(&self) -> &str {
+        &self.part.name
+    }
+
+    fn rename(&mut self, name: String) {
+        self.part.name = name;
+    }
+
+    fn compare_content(&self, other: &Self) -> Ordering {
+        self.part.compare_content(&other.part).then(self.is_nofloor.cmp(&other.is_nofloor))
     }
 }
 

@@ -22,6 +22,7 @@ impl<'a> Globs<'a> {
             (Tag::Door, &options.door),
             (Tag::Window, &options.window),
             (Tag::Obstacle, &options.obstacle),
+            (Tag::NoFloor, &options.nofloor),
         ];
         let globs =
             lists.into_iter().flat_map(|(tag, texts)| texts.iter().map(move |text| Glob::new(tag, text)));

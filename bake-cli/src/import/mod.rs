@@ -47,11 +47,19 @@ pub struct ImportOptions {
     pub obstacle: Vec<String>,
     pub door: Vec<String>,
     pub window: Vec<String>,
+    pub nofloor: Vec<String>,
 }
 
 impl Default for ImportOptions {
     fn default() -> Self {
-        Self { scale: 1.0, ignore: Vec::new(), obstacle: Vec::new(), door: Vec::new(), window: Vec::new() }
+        Self {
+            scale: 1.0,
+            ignore: Vec::new(),
+            obstacle: Vec::new(),
+            door: Vec::new(),
+            window: Vec::new(),
+            nofloor: Vec::new(),
+        }
     }
 }
 

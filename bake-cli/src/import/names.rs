@@ -31,7 +31,11 @@ pub fn split_tag(name: &str) -> (Option<Tag>, Cow<'_, str>) {
 pub fn drop_needless_copy_numbers(groups: &mut [Group], hierarchy: &Hierarchy) {
     // A family is the copies of one node that go in the same list of the scene.
     let family_of = |group: &Group| {
-        let list = group.tag.map(|tag| if tag.opens() { Tag::Obstacle } else { tag })?;
+        // Static geometry keeps its numbers, with `nofloor` as without.
+        let list = group
+            .tag
+            .filter(|&tag| tag != Tag::NoFloor)
+            .map(|tag| if tag.opens() { Tag::Obstacle } else { tag })?;
         Some((list, split_copy_number(&group.name).0.to_owned()))
     };
     let mut family_sizes = FxHashMap::<_, usize>::default();

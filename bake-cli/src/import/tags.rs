@@ -15,11 +15,20 @@ pub enum Tag {
     Bounds,
     Ignore,
     Marker,
+    NoFloor,
 }
 
 impl Tag {
-    pub const ALL: [Self; 7] =
-        [Self::Obstacle, Self::Door, Self::Window, Self::Sector, Self::Bounds, Self::Ignore, Self::Marker];
+    pub const ALL: [Self; 8] = [
+        Self::Obstacle,
+        Self::Door,
+        Self::Window,
+        Self::Sector,
+        Self::Bounds,
+        Self::Ignore,
+        Self::Marker,
+        Self::NoFloor,
+    ];
 
     pub fn word(self) -> &'static str {
         match self {
@@ -30,6 +39,7 @@ impl Tag {
             Self::Bounds => "bounds",
             Self::Ignore => "ignore",
             Self::Marker => "marker",
+            Self::NoFloor => "nofloor",
         }
     }
 
@@ -40,9 +50,15 @@ impl Tag {
     pub fn opens(self) -> bool {
         matches!(self, Self::Door | Self::Window)
     }
+
+    fn moves(self) -> bool {
+        self == Self::Obstacle || self.opens()
+    }
 }
 
-/// A tagged node with the descendants that belong to it, or one untagged node with a mesh.
+/// A tagged node with the descendants that belong to it, or one node of static geometry.
+///
+/// `nofloor` is handed down but gathers nothing, so tagging a parent renames none of its children.
 pub struct Group {
     pub root: usize,
     pub tag: Option<Tag>,
@@ -104,8 +120,12 @@ impl Grouper<'_> {
     fn visit(&mut self, node: usize, own: &Properties, of_mesh: &Properties) -> Result<(), Problem> {
         let inherited = self.hierarchy.parent(node).and_then(|parent| self.owners[parent]);
         let inherited_tag = inherited.and_then(|group| self.groups[group].tag);
-        let tag = self.starting_tag(node, own, of_mesh, inherited_tag);
+        let mut tag = self.starting_tag(node, own, of_mesh, inherited_tag);
         self.warn_of_mistakes(node, [own, of_mesh], tag, inherited_tag);
+        // As static geometry it would stay behind when its ancestor moves.
+        if tag == Some(Tag::NoFloor) && inherited_tag.is_some_and(Tag::moves) {
+            tag = None;
+        }
 
         let is_marker = inherited_tag != Some(Tag::Ignore) && self.is_named_point(node);
         self.owners[node] = match tag.or(is_marker.then_some(Tag::Marker)) {
@@ -114,7 +134,15 @@ impl Grouper<'_> {
             None => inherited,
         };
         if self.document.nodes[node].mesh.is_some() {
-            let group = self.owners[node].unwrap_or_else(|| self.start_group(node, None, Opening::default()));
+            let group = match self.owners[node] {
+                Some(owner)
+                    if self.groups[owner].tag == Some(Tag::NoFloor) && self.groups[owner].root != node =>
+                {
+                    self.start_group(node, Some(Tag::NoFloor), Opening::default())
+                }
+                Some(owner) => owner,
+                None => self.start_group(node, None, Opening::default()),
+            };
             self.groups[group].mesh_nodes.push(node);
         }
         Ok(())
@@ -134,7 +162,11 @@ impl Grouper<'_> {
         let flagged = own.is_obstacle.or(of_mesh.is_obstacle).unwrap_or(false).then_some(Tag::Obstacle);
         // A glob that ignores the node overrules the file. Any other glob only fills in what the file left open.
         let ignored = by_glob.filter(|&tag| tag == Tag::Ignore);
-        let tag = ignored.or(written).or(of_mesh.tag).or(by_glob).or(flagged);
+        let moving = by_glob.filter(|tag| tag.moves());
+        // A `nofloor` glob applies only to what would be static geometry without it.
+        let is_static = inherited.is_none() && !self.is_named_point(node);
+        let no_floor = by_glob.filter(|&tag| tag == Tag::NoFloor && is_static);
+        let tag = ignored.or(written).or(of_mesh.tag).or(moving).or(flagged).or(no_floor);
         // `Door*` matches a door and its handle alike, and together they are one door.
         let is_on_node = tag == written || (tag == flagged && own.is_obstacle.is_some());
         if is_on_node || tag != inherited { tag } else { None }
@@ -172,6 +204,10 @@ impl Grouper<'_> {
         if !tag.is_some_and(Tag::opens) && !is_ignored && properties.iter().any(|set| set.describes_opening())
         {
             warn("has open_angle or open_offset, which count only on the node that is tagged door or window");
+        }
+        // A leaf is never a floor, so under a door or a window the tag already holds.
+        if tag == Some(Tag::NoFloor) && inherited == Some(Tag::Obstacle) {
+            warn("is tagged nofloor, which counts only for static geometry; it stays part of its obstacle");
         }
         if tag.is_none()
             && !is_ignored

@@ -36,7 +36,7 @@ fn a_scene_gives_its_triangles_bounds_and_area() {
 fn a_map_gives_its_agents_doors_markers_sectors_and_links() {
     let folder = Folder::baked();
     let info = folder.navbake("info house.navmap --json").json(0);
-    assert_eq!((&info["format_version"], &info["voxel_size"]), (&json!(1), &json!(0.1)));
+    assert_eq!((&info["format_version"], &info["voxel_size"]), (&json!(2), &json!(0.1)));
     assert_eq!(names(&info["agents"]), ["drone"]);
     assert!(names(&info["doors"]).contains(&"Front") && names(&info["markers"]).contains(&"Spawn"));
     let (sectors, links) = (names(&info["sectors"]), info["links"].as_array().unwrap());

@@ -17,7 +17,8 @@ fn named(name: &str) -> Scene {
 fn with_globs(gltf: &Gltf, globs: &[(&str, &str)]) -> Scene {
     let list = |tag| globs.iter().filter(|glob| glob.0 == tag).map(|glob| glob.1.to_owned()).collect();
     let (ignore, obstacle, door, window) = (list("ignore"), list("obstacle"), list("door"), list("window"));
-    gltf.read_with(&ImportOptions { scale: 1.0, ignore, obstacle, door, window }).unwrap()
+    gltf.read_with(&ImportOptions { scale: 1.0, ignore, obstacle, door, window, nofloor: list("nofloor") })
+        .unwrap()
 }
 
 #[test]
@@ -187,4 +188,48 @@ fn a_tag_without_triangles_is_reported_and_left_out() {
     let scene = scene_of(json!([{"name": "Hall-sector"}, {"name": "Helper-ignore"}]));
     assert_one_warning(&scene, &["Hall-sector", "no triangles"]);
     assert!(scene.sectors.is_empty() && scene.markers.is_empty());
+}
+
+#[test]
+fn nofloor_is_static_geometry_however_it_is_given() {
+    let expected = named("Thing-nofloor");
+    assert_eq!(expected, Scene { nofloor: ["Thing".into()].into(), ..named("Thing") });
+    assert_eq!(with_extras(json!({"nav": "nofloor"})), expected);
+    let plain = Gltf::with_nodes(json!([{"name": "Thing", "mesh": 0}]));
+    assert_eq!(with_globs(&plain, &[("nofloor", "Th*")]), expected);
+    assert_one_warning(&named("Thing-no_floor"), &["-nofloor"]);
+}
+
+#[test]
+fn nofloor_is_handed_down_and_renames_nothing() {
+    let lake = |name: &str| {
+        scene_of(json!([
+            {"name": name, "children": [1, 2, 3, 4]},
+            {"name": "Water", "mesh": 0},
+            {"name": "Water", "mesh": 0, "translation": [9, 0, 0]},
+            {"name": "Boat-obstacle", "mesh": 0},
+            {"name": "Buoy"},
+            {"name": "Water", "mesh": 0, "translation": [5, 0, 0]},
+        ]))
+    };
+    let nofloor = ["Water".into(), "Water#3".into()].into();
+    assert_eq!(lake("Lake-nofloor"), Scene { nofloor, ..lake("Lake") });
+}
+
+#[test]
+fn nofloor_takes_nothing_out_of_another_tag() {
+    let gltf = Gltf::with_nodes(json!([
+        {"name": "Cart-obstacle", "children": [1]},
+        {"name": "Roof", "mesh": 0},
+        {"name": "Far-ignore", "children": [3]},
+        {"name": "Roof", "mesh": 0},
+        {"name": "RoofSpot"},
+        {"name": "RoofTile", "mesh": 0, "extras": {"PathfindingObstacle": true}},
+    ]));
+    assert_eq!(with_globs(&gltf, &[("nofloor", "Roof*")]), gltf.scene());
+
+    let trap =
+        scene_of(json!([{"name": "Trap-obstacle", "children": [1]}, {"name": "Spikes-nofloor", "mesh": 0}]));
+    assert_eq!(obstacle_names(&trap), ["Trap"]);
+    assert_one_warning(&trap, &["Spikes", "only for static geometry"]);
 }

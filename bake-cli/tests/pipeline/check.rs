@@ -1,5 +1,8 @@
 //! What `check` finds, and whom it blames.
 
+use navbake_formats::Compression;
+use navbake_runtime::Map;
+use navbake_runtime::internals::tables_of;
 use navbake_scenes::{Model, Node, house};
 
 use crate::project::{DRONE, GUARD, Project, TO_KITCHEN, assert_has, blocked_kitchen};
@@ -23,6 +26,45 @@ fn a_map_is_missing_then_current_then_stale() {
         project.failures(&[])[0]["message"],
         "house.navmap is stale: Bath removed, Box added, Sofa moved"
     );
+}
+
+#[test]
+fn a_map_of_format_1_is_stale_only_if_it_has_walkers() {
+    for (agent, exit_code) in [(DRONE, 0), (GUARD, 1)] {
+        let project = Project::new(agent, &[]);
+        project.run(&["bake"], 0);
+        // The same nodes and settings, under the old version.
+        let mut tables = tables_of(&Map::open(project.path("house.navmap")).unwrap()).clone();
+        tables.grid.facets = Default::default();
+        let mut file = std::io::Cursor::new(Vec::new());
+        tables.write(Compression::None, &mut file).unwrap();
+        drop(tables);
+        let mut bytes = file.into_inner();
+        bytes[8] = 1;
+        crate::frame::reseal(&mut bytes);
+        project.write("house.navmap", bytes);
+        let [report, _] = project.run(&["check"], exit_code);
+        assert_eq!(report.contains("is stale: its walkers are of format 1"), exit_code == 1, "{report}");
+        project.run(&["bake"], 0);
+        project.run(&["check"], 0);
+    }
+}
+
+#[test]
+fn nofloor_is_a_flag_and_a_key_and_makes_a_map_stale() {
+    let project = Project::new(GUARD, &[]);
+    let info = project.json(&["info", "house.glb", "--nofloor", "Sofa"], 0);
+    assert_eq!(info["tags"]["nofloor"], serde_json::json!(["Sofa"]));
+    project.run(&["bake"], 0);
+    let config = std::fs::read_to_string(project.path("navbake.toml")).unwrap();
+    project.write("navbake.toml", format!("nofloor = 'Sofa'\n{config}"));
+    assert_has(&project.failures(&[])[0]["message"].to_string(), "stale: Sofa");
+    project.run(&["bake"], 0);
+    let flags = "bake house.glb -o full.navmap --voxel-size 0.1 --walker bot:0.25:1.8:0.3 --nofloor Sofa";
+    project.run(&Vec::from_iter(flags.split(' ')), 0);
+    let [rebaked, full] =
+        ["house.navmap", "full.navmap"].map(|name| std::fs::read(project.path(name)).unwrap());
+    assert!(rebaked == full);
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn init_writes_a_config_that_passes_and_never_overwrites() {
     ];
     assert_has(&project.run(&init, 0)[0], "navbake bake --config 'sub dir/nav.toml'");
     let text = fs::read_to_string(project.path(config)).unwrap();
-    assert_has(&text, "\nvoxel_size = 0.1\n");
+    assert_has(&text, "\nvoxel_size = 0.04\n");
     project.run(&["bake", "--config", config], 0);
     assert_has(&project.run(&["check", "--config", config], 0)[0], "3 checks passed");
     project.run(&init[..4], 2);

@@ -8,8 +8,9 @@ use navbake_runtime::internals::{map_from_tables, tables_of};
 
 use crate::input::{BakeOptions, Level, Scene, Source};
 use crate::layers::free_space;
+use crate::misses::missed_openings;
 use crate::plan::Plan;
-use crate::rebake::{Changes, Previous, record_nodes, source_nodes};
+use crate::rebake::{Changes, Previous, SourceNode, record_nodes, source_nodes};
 use crate::report::{BakeError, Warning};
 use crate::rooms::find_rooms;
 use crate::solids::{Statics, solid_tables};
@@ -47,22 +48,42 @@ pub fn bake(
         let nodes = source_nodes(&level, &plan.layout, tasks)?;
         Ok::<_, BakeError>((level, plan, nodes))
     })?;
-    let previous = previous.and_then(|map| Previous::of(map, &plan, &nodes));
+    let mut baked = build(&level, &plan, &nodes, previous, tasks)?;
+    let tables = checked(tables_of(&baked.map));
+    baked.warnings.extend(missed_openings(&level, &plan, &tables, tasks, trial_bake)?);
+    Ok(baked)
+}
+
+/// The map of a small part of a level. It is soon done, so nobody watches it.
+fn trial_bake(level: &Level, options: &BakeOptions) -> Option<Map> {
+    let tasks = Tasks::default();
+    let plan = Plan::new(level, options, &tasks).ok()?;
+    Some(build(level, &plan, &[], None, &tasks).ok()?.map)
+}
+
+/// The stages after the plan.
+fn build(
+    level: &Level,
+    plan: &Plan,
+    nodes: &[SourceNode],
+    previous: Option<&Map>,
+    tasks: &Tasks,
+) -> Result<Baked, BakeError> {
+    let previous = previous.and_then(|map| Previous::of(map, plan, nodes));
 
     let statics = tasks.stage(Stage::Voxelize, 2, || match &previous {
-        Some(previous) => Statics::again(&level, &nodes, &plan, previous.changed_statics(), tasks),
-        None => Statics::of(&level, &plan, tasks),
+        Some(previous) => Statics::again(level, nodes, plan, previous.changed_statics(), tasks),
+        None => Statics::of(level, plan, tasks),
     })?;
 
-    let (mut tables, volumes) = tasks
-        .stage(Stage::Obstacles, 2, || solid_tables(&level, &plan, statics, previous.as_ref(), tasks))?;
-    record_nodes(&nodes, &mut tables.scene);
+    let (mut tables, volumes) =
+        tasks.stage(Stage::Obstacles, 2, || solid_tables(level, plan, statics, previous.as_ref(), tasks))?;
+    record_nodes(nodes, &mut tables.scene);
     let directory = Directory::new(&plan.layout, &tables.grid);
-    let changes =
-        previous.map(|previous| Changes::since(&previous, &directory, &nodes, tasks)).transpose()?;
+    let changes = previous.map(|previous| Changes::since(&previous, &directory, nodes, tasks)).transpose()?;
 
     let rooms = tasks.stage(Stage::Sectors, 2, || {
-        find_rooms(&checked(&tables), &plan, &volumes, changes.as_ref(), tasks)
+        find_rooms(&checked(&tables), plan, &volumes, changes.as_ref(), tasks)
     })?;
     tables.cores = rooms.cores;
     tables.rooms = rooms.layer;

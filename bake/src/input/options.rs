@@ -9,7 +9,7 @@ use navbake_formats::records;
 #[non_exhaustive]
 #[must_use]
 pub struct BakeOptions {
-    /// The edge of a voxel, from 0.000001 to 1,000,000. `None` picks one to suit the scene.
+    /// The edge of a voxel, from 0.000001 to 1,000,000. `None` picks one to suit the scene and its walkers.
     pub voxel_size: Option<f64>,
     /// The least and the greatest corner of the space to bake.
     ///

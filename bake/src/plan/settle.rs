@@ -8,6 +8,7 @@ use navbake_formats::append;
 use navbake_formats::records::{self, Settings};
 
 use super::agents::{agents_of, body_of, round_sizes, step_warning};
+use super::automatic::{automatic_size, coarseness_warning};
 use super::ranges::check_ranges;
 use super::survey::{Corners, Survey, tagged_bounds};
 use crate::input::{AgentSpec, BakeOptions, Level, Source};
@@ -16,12 +17,6 @@ use crate::work::Tasks;
 
 /// The largest half doorway, in voxels. Rooms grow back by two more, within the blocks next to their own.
 const MAX_HALF_DOORWAY: f64 = MAX_RADIUS as f64 - 2.0;
-/// The voxel size that suits most levels, in metres.
-const USUAL_SIZE: f64 = 0.1;
-/// A small scene gets finer voxels, so that it is up to this many across.
-const SMALL_SCENE_VOXELS: f64 = 64.0;
-/// A large scene gets coarser ones, so that at most about this many are solid.
-const AUTOMATIC_VOXELS: f64 = 8e6;
 
 /// Options that were checked, with every choice made.
 pub struct Plan {
@@ -64,13 +59,16 @@ impl Plan {
             agents.iter().all(|agent| body_of(agent, size).is_ok())
                 && survey.excess(bounds_at(size), size).is_none()
         };
-        let size = options.voxel_size.unwrap_or_else(|| automatic_size(&survey, corners, fits));
+        let size = options.voxel_size.unwrap_or_else(|| automatic_size(survey.area, corners, &agents, fits));
         if let Some(excess) = survey.excess(bounds_at(size), size) {
             let voxel_size = round_sizes().find(|&larger| larger > size && fits(larger));
             return Err(BakeError::TooLarge { excess, cause: survey.cause_of_excess(), voxel_size });
         }
         let mut plan = Self::with_grid(size, bounds_at(size), options)?;
         plan.warnings.extend(survey.warning(size));
+        if options.voxel_size.is_none() {
+            plan.warnings.extend(agents.iter().filter_map(|agent| coarseness_warning(agent, &agents, size)));
+        }
         Ok(plan)
     }
 
@@ -112,12 +110,6 @@ impl Plan {
     pub fn agent_records(&self, text: &mut Vec<u8>) -> Vec<records::Agent> {
         self.agents.iter().map(|agent| agent.record(append(text, agent.name.as_bytes()))).collect()
     }
-}
-
-fn automatic_size(survey: &Survey, [min, max]: Corners, fits: impl Fn(f64) -> bool) -> f64 {
-    let finest = ((max - min).max_element() / SMALL_SCENE_VOXELS).min(USUAL_SIZE);
-    let suits = |&size: &f64| size >= finest && survey.area / (size * size) <= AUTOMATIC_VOXELS && fits(size);
-    round_sizes().find(suits).unwrap_or(USUAL_SIZE)
 }
 
 /// Rounds outwards, except that 0.3 / 0.1 counts as 3.

@@ -4,7 +4,7 @@
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Warning {
-    /// A walker's step is less than a voxel, so it climbs nothing.
+    /// A walker's step is less than a voxel, so it may lose stairs and kerbs.
     #[non_exhaustive]
     StepTooSmall {
         /// The walker's name.
@@ -48,4 +48,32 @@ pub enum Warning {
     },
     /// None of the static geometry lies within the bounds.
     NothingInBounds,
+    /// The level is so large that the automatic voxel size is coarser than suits a walker.
+    #[non_exhaustive]
+    CoarseVoxels {
+        /// The walker's name.
+        agent: String,
+        /// The voxel size that was chosen.
+        chosen: f64,
+        /// It may miss openings that are narrower than this.
+        width: f64,
+        /// Or lower than this.
+        height: f64,
+        /// Whether it may lose stairs too.
+        stairs: bool,
+        /// The voxel size that would suit it.
+        voxel_size: f64,
+    },
+    /// An agent fits through an untagged opening, but not at this voxel size, and has no other way round.
+    ///
+    /// Only the few that cut off the most are told.
+    #[non_exhaustive]
+    MissedOpening {
+        /// The agent's name.
+        agent: String,
+        /// A point in the opening. A walker's is at about the height of its feet.
+        position: [f32; 3],
+        /// A voxel size at which it gets through.
+        voxel_size: f64,
+    },
 }

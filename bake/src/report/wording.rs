@@ -90,7 +90,7 @@ impl Wording {
         match warning {
             Warning::StepTooSmall { agent } => {
                 format!(
-                    "the step of {agent:?} is less than a voxel, so it climbs nothing; lower {voxel_size}"
+                    "the step of {agent:?} is less than a voxel, so it may lose stairs and kerbs; lower {voxel_size}"
                 )
             }
             Warning::DoorwayTooWide { widest } => {
@@ -111,6 +111,16 @@ impl Wording {
                 format!("the sector volume {node:?} holds no free space of its own")
             }
             Warning::NothingInBounds => "none of the scene's static geometry lies within the bounds".into(),
+            Warning::CoarseVoxels { agent, chosen, width, height, stairs, voxel_size: enough } => {
+                let stairs = if *stairs { "stairs, and " } else { "" };
+                format!(
+                    "the level is large, so its voxels are {chosen} m, and agent {agent:?} may lose {stairs}openings \
+                     under {width:.2} m wide or {height:.2} m high; if that matters, set {voxel_size} to {enough}"
+                )
+            }
+            Warning::MissedOpening { agent, position: [x, y, z], voxel_size: enough } => format!(
+                "agent {agent:?} just misses the opening at {x:.2},{y:.2},{z:.2}; widen it, or set {voxel_size} to {enough}"
+            ),
         }
     }
 

@@ -47,10 +47,6 @@ mod backend {
         items.par_chunk_by_mut(&belong_together).for_each(&task);
     }
 
-    pub fn join<R: Send>(first: impl FnOnce() -> R + Send, second: impl FnOnce() -> R + Send) -> (R, R) {
-        rayon::join(first, second)
-    }
-
     pub fn sort_unstable_by_key<T: Send, Key: Ord>(items: &mut [T], key: impl Fn(&T) -> Key + Sync) {
         items.par_sort_unstable_by_key(key);
     }
@@ -94,10 +90,6 @@ mod backend {
         for chunk in items.chunk_by_mut(belong_together) {
             task(chunk);
         }
-    }
-
-    pub fn join<R>(first: impl FnOnce() -> R, second: impl FnOnce() -> R) -> (R, R) {
-        (first(), second())
     }
 
     pub fn sort_unstable_by_key<T, Key: Ord>(items: &mut [T], key: impl Fn(&T) -> Key) {

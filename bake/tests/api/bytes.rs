@@ -34,7 +34,7 @@ fn every_tag_has_its_effect() {
 /// One hash holds with and without rayon, so the two builds agree. It changes only with `BAKE_REVISION`.
 #[test]
 fn the_bytes_are_the_same_in_every_build() {
-    assert_eq!(xxh3_64(&bytes_of(&scene())), 13_458_953_718_386_414_896);
+    assert_eq!(xxh3_64(&bytes_of(&scene())), 15_130_750_365_935_261_560);
 }
 
 #[cfg(feature = "rayon")]
@@ -77,6 +77,24 @@ fn a_rebake_builds_few_blocks_and_equals_a_full_bake() {
             last.blocks_rebuilt
         );
         assert!(to_bytes(&last.map, Compression::None).unwrap() == bytes_of(&edited), "after adding {name}");
+    }
+}
+
+#[test]
+fn a_rebake_sees_a_floor_lose_its_tag_or_move_within_its_voxels() {
+    let with_deck = |tag, height| {
+        let mut nodes = rooms();
+        nodes.push(Node::new("Deck", tag, cube(place([2.0, 0.0, 1.5], [3.0, height, 3.0]))));
+        Scene::from_iter(nodes)
+    };
+    let mut last = Bake::new(&with_deck(Tag::Static, 0.22), &options()).run().unwrap().map;
+    for (tag, height) in
+        [(Tag::NoFloor, 0.22), (Tag::Static, 0.22), (Tag::Static, 0.27), (Tag::NoFloor, 0.21)]
+    {
+        let before = to_bytes(&last, Compression::None).unwrap();
+        last = Bake::new(&with_deck(tag, height), &options()).reuse(&last).run().unwrap().map;
+        let after = to_bytes(&last, Compression::None).unwrap();
+        assert!(after != before && after == bytes_of(&with_deck(tag, height)), "{tag:?} at {height}");
     }
 }
 

@@ -3,4 +3,5 @@
 mod bytes;
 mod level;
 mod refusals;
+mod sizes;
 mod watching;

@@ -7,7 +7,7 @@ use navbake_core::tables::Directory;
 
 /// Voxels take less than this many from the width or the height of an opening that lies along the grid.
 const MOST_LOST: i32 = 2;
-/// An opening that is this many voxels larger than the agent is not what stops it.
+/// An opening that is this many voxels larger than the agent is measured no further.
 const AMPLE: i32 = 6;
 
 /// A straight way between two free voxels, which the agent cannot take.
@@ -50,7 +50,7 @@ impl Probe<'_> {
             Some(gait) => self.walk(gait, start.with_y(bases[0]), (start + across).with_y(bases[1])),
             None => self.fly(start, start + across),
         });
-        gaps.filter(|gap| gap.spare < AMPLE).max_by_key(|gap| gap.spare)
+        gaps.max_by_key(|gap| gap.spare)
     }
 
     fn fly(&self, from: IVec3, to: IVec3) -> Option<Gap> {
@@ -59,9 +59,10 @@ impl Probe<'_> {
             return None;
         }
         let sideways = [IVec3::new(way.y, way.z, way.x), IVec3::new(way.z, way.x, way.y)];
-        let mut gap = Gap { ends: [from, to], tightest: from, spare: i32::MAX };
+        let mut gap = Gap { ends: [from, to], tightest: (from + to) / 2, spare: AMPLE };
         for voxel in line(from, to) {
-            let spare = self.spare_width(voxel, sideways[0]).min(self.spare_width(voxel, sideways[1]));
+            let spare =
+                self.spare_across(voxel, way, sideways[0]).min(self.spare_across(voxel, way, sideways[1]));
             if !gap.narrow_to(voxel, spare) {
                 return None;
             }
@@ -79,17 +80,22 @@ impl Probe<'_> {
         if columns.clone().any(|column| self.is_solid(column + waist)) {
             return None;
         }
-        let mut gap = Gap { ends: [feet; 2], tightest: feet, spare: i32::MAX };
+        let mut gap = Gap { ends: [feet; 2], tightest: ((from + to) / 2).with_y(feet.y), spare: AMPLE };
+        let mut is_flat = true;
         for column in columns {
             feet = self.floor_in(column.with_y(feet.y), -gait.climb, gait.climb)?;
+            is_flat &= feet.y == column.y;
             let headroom = self.empty_run(feet, IVec3::Y, height + AMPLE);
-            let spare = self.spare_width(feet + waist, IVec3::new(way.z, 0, way.x)).min(headroom - height);
+            let spare =
+                self.spare_across(feet + waist, way, IVec3::new(way.z, 0, way.x)).min(headroom - height);
             if !gap.narrow_to(feet, spare) {
                 return None;
             }
         }
         gap.ends[1] = feet;
-        (gait.base_of(feet.y) == gait.base_of(to.y)).then_some(gap)
+        // With ample room on uneven ground, a slope or a ledge is what stops the walker.
+        let is_opening = gap.spare < AMPLE || is_flat;
+        (is_opening && gait.base_of(feet.y) == gait.base_of(to.y)).then_some(gap)
     }
 
     /// The highest empty voxel that lies on a solid one, from `lowest` to `highest` above a voxel.
@@ -98,11 +104,19 @@ impl Probe<'_> {
         column.find(|&feet| self.is_solid(feet - IVec3::Y) && !self.is_solid(feet))
     }
 
+    /// The jambs of an oblique opening face each other along a diagonal, so those are measured too.
+    fn spare_across(&self, voxel: IVec3, way: IVec3, sideways: IVec3) -> i32 {
+        let spares = [sideways, sideways + way, sideways - way].map(|along| self.spare_width(voxel, along));
+        // A diagonal can be short only because it cuts a corner, so it never rules a gap out.
+        spares[0].min(spares[1].min(spares[2]).max(0))
+    }
+
     /// By how many voxels the empty run through a voxel is longer than the agent is wide.
     fn spare_width(&self, voxel: IVec3, sideways: IVec3) -> i32 {
         let width = (2.0 * self.radius).round() as i32;
         let one_side = self.empty_run(voxel, sideways, width + AMPLE);
-        one_side + self.empty_run(voxel - sideways, -sideways, width + AMPLE - one_side) - width
+        let run = one_side + self.empty_run(voxel - sideways, -sideways, width + AMPLE - one_side);
+        (f64::from(run) * sideways.as_dvec3().length()).ceil() as i32 - width
     }
 
     fn empty_run(&self, from: IVec3, way: IVec3, most: i32) -> i32 {

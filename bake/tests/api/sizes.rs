@@ -120,7 +120,7 @@ fn a_high_step_keeps_the_voxels_within_its_limit() {
 #[test]
 fn a_missed_opening_is_told_with_its_place_and_a_size_that_does() {
     let flyer = BakeOptions::new().agent(AgentSpec::flyer("drone", 0.3));
-    for (options, width, height) in [(walker(), 0.8, 2.3), (walker(), 1.4, 1.88), (flyer, 0.8, 2.0)] {
+    for (options, width, height) in [(walker(), 0.8, 2.55), (walker(), 1.4, 1.88), (flyer, 0.8, 2.0)] {
         let mut missed = 0;
         for seed in 0..12 {
             let site = Site::door(width, height).anywhere(seed);

@@ -1,8 +1,10 @@
 //! The radius and the height, against walls, ceilings, banks, drops and what bears nobody.
 
+use navbake_runtime::AgentId;
+
 use crate::kit::scenes::{Course, doorway, kerb, landings, room_floor, walkway};
 use crate::kit::shapes::{cuboid, prism, quad, slab, tagged};
-use crate::kit::{Level, api, for_seeds, in_plan};
+use crate::kit::{Level, for_seeds, in_plan};
 use crate::oracle::{Part, Role};
 
 #[test]
@@ -101,7 +103,7 @@ fn a_nofloor_mesh_bears_nobody() {
         let level = Level::bake(case, &course.parts);
         level.assert_cut_off(course.from, course.to);
         assert!(!level.world.is_free(Default::default(), level.point([1.5, y, 0.0])));
-        assert_eq!(api::floor(&level.world, level.point([1.5, y + 0.5, 0.0])), None);
+        assert_eq!(level.world.floor(AgentId::default(), level.point([1.5, y + 0.5, 0.0])), None);
     });
 }
 

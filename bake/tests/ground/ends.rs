@@ -5,7 +5,7 @@ use navbake_runtime::{AgentId, Reading};
 
 use crate::kit::scenes::{ramp, room_floor};
 use crate::kit::shapes::{cuboid, quad, slab};
-use crate::kit::{Case, Level, api, for_seeds, yards};
+use crate::kit::{Case, Level, for_seeds, yards};
 use crate::oracle::{Line, ON_FLOOR, Part};
 
 /// `feet` are on the real floor, with room around them.
@@ -14,7 +14,7 @@ fn assert_stands(level: &Level, feet: DVec3) {
     let (agent, point) = (AgentId::default(), level.point(feet));
     assert!(level.world.is_free(agent, point), "{feet:.3} is not free");
     for lift in [0.0, 0.3, 1.2] {
-        let floor = api::floor(&level.world, level.point(feet + DVec3::Y * lift));
+        let floor = level.world.floor(AgentId::default(), level.point(feet + DVec3::Y * lift));
         let is_right = floor.is_some_and(|floor| f64::from(floor - point[1]).abs() <= ON_FLOOR);
         assert!(is_right, "the floor from {lift} m over {feet:.3} is {floor:?}, not {}", point[1]);
     }
@@ -71,7 +71,7 @@ fn the_floor_is_that_of_the_storey_and_there_is_none_over_a_void() {
         let level = Level::bake(case, &parts);
         assert_stands(&level, DVec3::new(2.0, 0.0, 2.0));
         assert_stands(&level, DVec3::new(2.0, storey, 2.0));
-        assert_eq!(api::floor(&level.world, level.point([6.0, 1.0, 2.0])), None);
+        assert_eq!(level.world.floor(AgentId::default(), level.point([6.0, 1.0, 2.0])), None);
         assert!(!level.world.is_free(AgentId::default(), level.point([6.0, 0.0, 2.0])));
     });
 }

@@ -36,7 +36,7 @@ fn a_cable_bears_nobody() {
 fn a_gap_narrower_than_the_radius_is_crossed_at_any_voxel_size() {
     for (voxel, seeds) in [(0.1, 12), (0.05, 6), (0.025, 3)] {
         for_seeds(seeds, |case| {
-            case.voxel = voxel;
+            case.use_voxels_of(voxel);
             let gap = case.draw("gap", 0.5 * case.body.radius, case.body.radius - 0.01);
             landings(gap, 0.0).assert_walked(case);
         });
@@ -47,7 +47,7 @@ fn a_gap_narrower_than_the_radius_is_crossed_at_any_voxel_size() {
 fn boards_narrower_than_the_radius_make_a_bridge_at_any_voxel_size() {
     for (voxel, seeds) in [(0.1, 6), (0.05, 3), (0.025, 2)] {
         for_seeds(seeds, |case| {
-            case.voxel = voxel;
+            case.use_voxels_of(voxel);
             let (board, gap) =
                 (case.draw("board", 0.1, 0.19), case.draw("gap", 0.03, case.body.radius - 0.01));
             boards(4, board, gap).assert_walked(case);
@@ -59,7 +59,7 @@ fn boards_narrower_than_the_radius_make_a_bridge_at_any_voxel_size() {
 fn a_gap_over_twice_the_radius_is_not_crossed() {
     for (voxel, seeds) in [(0.1, 18), (0.05, 3)] {
         for_seeds(seeds, |case| {
-            case.voxel = voxel;
+            case.use_voxels_of(voxel);
             let gap = case.note("gap", 2.0 * case.body.radius + 0.01);
             landings(gap, 0.0).assert_cut_off(case);
         });

@@ -8,7 +8,7 @@ use navbake_runtime::{
 use crate::kit::scenes::{doorway, kerb};
 use crate::kit::shapes::{cuboid, tagged, turned_box};
 use crate::kit::yards::{any_turn, anywhere, clutter, terrain};
-use crate::kit::{Case, Level, VOXEL, api, for_seeds, in_plan, oracle_of};
+use crate::kit::{Case, Level, VOXEL, for_seeds, in_plan, oracle_of};
 use crate::oracle::{Hole, Part, Role};
 
 /// An upright box, in the scene's space.
@@ -113,7 +113,7 @@ fn disturb(case: &mut Case, level: &mut Level, parts: &[Part]) -> Vec<ObstacleId
 
 fn assert_slices_agree(case: &mut Case, level: &Level, request: &PathRequest) {
     let (mut whole, mut sliced) = (Search::new(), Search::new());
-    for request in [request.clone(), api::corners(request.clone())] {
+    for request in [request.clone(), request.clone().corners(true)] {
         let (status, budget) = (whole.run(&level.world, &request), case.random.u32(1..20));
         sliced.start(&request);
         while sliced.advance(&level.world, budget) == Status::Searching {}
@@ -294,7 +294,7 @@ fn a_door_passes_only_when_it_is_open_or_may_be_opened() {
         let (door, mut search) = (doors_of(&level)[0], Search::new());
         let request = level.trip(course.from, course.to).doors(Doors::all());
         level.assert_found(&request);
-        for request in [api::corners(request.clone()), request] {
+        for request in [request.clone().corners(true), request] {
             assert_eq!(search.run(&level.world, &request), Status::Found);
             let named: Vec<_> = search.path().waypoints().iter().filter(|at| at.door == Some(door)).collect();
             assert!(named.len() == 1 && level.local(named[0].position).x < 0.07, "{named:?}");

@@ -11,8 +11,15 @@ use super::joins::{Joins, edge_of, is_well_inside};
 use super::sheets::Sheets;
 use super::window::{Way, Window};
 
-/// The floors of `ground` that the walker can stand on.
-pub fn keep_clear(gait: &Gait, window: &Window, sheets: &Sheets, joins: &Joins, ground: &Floors) -> Floors {
+/// The floors of `ground` that the walker can stand on. `bridges` are those that span a gap.
+pub fn keep_clear(
+    gait: &Gait,
+    window: &Window,
+    sheets: &Sheets,
+    joins: &Joins,
+    ground: &Floors,
+    bridges: &Floors,
+) -> Floors {
     if gait.radius == 0.0 {
         return without_false_steps(gait, window, sheets, joins, ground);
     }
@@ -41,7 +48,7 @@ pub fn keep_clear(gait: &Gait, window: &Window, sheets: &Sheets, joins: &Joins, 
     if drops.iter().all(Floors::is_empty) {
         return free;
     }
-    keep_from_drops(gait, window, sheets, joins, free, &drops)
+    keep_from_drops(gait, window, sheets, joins, free, &drops, bridges)
 }
 
 /// The floors from which a door's leaf, which is all that `window` holds, would keep the walker.
@@ -77,10 +84,16 @@ fn keep_from_drops(
     joins: &Joins,
     free: Floors,
     drops: &[Floors; 4],
+    bridges: &Floors,
 ) -> Floors {
     let [across_x, across_z] = [0, 1].map(|axis| drops[axis].clone() | &drops[axis + 2]);
     // The true edge lies somewhere in the last column, so the radius is kept from all of that.
-    let near = around_columns(gait, joins, &(across_x.clone() | &across_z));
+    let edges = across_x.clone() | &across_z;
+    let near = around_columns(gait, joins, &(behind_bridges(gait, joins, &edges, bridges) | &edges));
+    // A plank that leaves the window must not look like a dead end, which would be peeled away.
+    let near = sheets.select(window, &near, |floor| is_well_inside(gait, window, &floor)).within(|word| {
+        Way::ALL.iter().fold(u64::MAX, |inner, &way| inner & window.with_neighbour(word, way))
+    });
     // The middle of a plank as wide as the radius is over half of it from the middle of each empty column.
     let is_too_near =
         |along: f32, across: f32| (along + 1.0) * (along + 1.0) + across * across <= half_squared(gait);
@@ -102,6 +115,19 @@ fn keep_from_drops(
     (beside_x & &beside_z & &free) | &thin
 }
 
+/// The corner of a pit is narrow enough to be bridged, and then its true edge lies half a gap farther in.
+fn behind_bridges(gait: &Gait, joins: &Joins, edges: &Floors, bridges: &Floors) -> Floors {
+    let mut found = edges.clone() & bridges;
+    if found.is_empty() {
+        return found;
+    }
+    let with_neighbours = |floors: &Floors| joins.widened(&joins.widened(floors, 0), 1);
+    for _ in 0..gait.gap / 2 {
+        found = with_neighbours(&found) & bridges;
+    }
+    with_neighbours(&found)
+}
+
 /// The radius is a hair short, and a cable must not pass for that.
 fn half_squared(gait: &Gait) -> f32 {
     let half = gait.radius / 2.0 + 0.01;
@@ -112,7 +138,7 @@ fn half_squared(gait: &Gait) -> f32 {
 /// Characterization of Parallel Thinning Algorithms"). Peeling each side in turn leaves the middle.
 fn thinned(gait: &Gait, joins: &Joins, mut floors: Floors, near: &Floors) -> Floors {
     // Half of the radius is gone already.
-    for _ in 0..(gait.radius / 2.0) as i32 + 3 {
+    for _ in 0..(gait.radius / 2.0) as i32 + gait.gap / 2 + 4 {
         let mut has_peeled = false;
         for way in Way::ALL {
             let exposed = floors.clone() & near;

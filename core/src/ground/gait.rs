@@ -132,13 +132,13 @@ impl Gait {
     }
 
     /// The lowest feet, relative to a block, whose band is partly in it.
-    pub(super) fn lowest_feet(&self) -> i32 {
+    pub fn lowest_feet(&self) -> i32 {
         self.base_of(self.grain - self.band)
     }
 
     /// How many voxels above its highest floor a window holds.
     pub(super) fn headroom(&self) -> i32 {
-        self.height.ceil() as i32 + self.climb
+        (self.height.ceil() as i32).max(1) + self.climb
     }
 
     /// The heights of the solids that the ground around these tops depends on.

@@ -9,10 +9,16 @@ use super::joins::{Joins, edge_of};
 use super::sheets::{Sheets, Surface};
 use super::window::{Way, Window};
 
-/// True if it added any floor.
-pub fn bridge(gait: &Gait, window: &Window, sheets: &mut Sheets, joins: &Joins, ground: &mut Floors) -> bool {
+/// Returns the floors that it added.
+pub fn bridge(
+    gait: &Gait,
+    window: &Window,
+    sheets: &mut Sheets,
+    joins: &Joins,
+    ground: &mut Floors,
+) -> Floors {
     if gait.bank == 0 {
-        return false;
+        return ground.none();
     }
     // All are found before any is laid, so that no bridge starts from another.
     let mut bridges = Vec::new();
@@ -23,10 +29,16 @@ pub fn bridge(gait: &Gait, window: &Window, sheets: &mut Sheets, joins: &Joins, 
             }
         }
     }
+    let mut laid = Vec::new();
     for bridge in &bridges {
-        bridge.lay(gait, window, sheets, ground);
+        bridge.lay(gait, window, sheets, ground, &mut laid);
     }
-    !bridges.is_empty()
+    // Laying can add sheets, so the set is made only now.
+    let mut added = ground.none();
+    for floor in laid {
+        added.insert(floor);
+    }
+    added & ground
 }
 
 struct Bridge {
@@ -76,7 +88,14 @@ impl Bridge {
         None
     }
 
-    fn lay(&self, gait: &Gait, window: &Window, sheets: &mut Sheets, ground: &mut Floors) {
+    fn lay(
+        &self,
+        gait: &Gait,
+        window: &Window,
+        sheets: &mut Sheets,
+        ground: &mut Floors,
+        laid: &mut Vec<Floor>,
+    ) {
         let [near, far] = self.ends;
         let mut slope = near.slope;
         slope[self.way.axis()] = (far.height - near.height) / (self.length + 1) as f32;
@@ -97,7 +116,7 @@ impl Bridge {
             }
             let surface =
                 Surface { top, ceiling: near.ceiling.max(far.ceiling), height, slope, peak: height };
-            sheets.insert(window, column, surface, ground);
+            laid.push(sheets.insert(window, column, surface, ground));
         }
     }
 }

@@ -104,10 +104,11 @@ impl GroundFinder {
         if footing::give_up_slopes(gait, window, sheets, joins, &mut ground) {
             joins.keep_within(&ground);
         }
-        if gaps::bridge(gait, window, sheets, joins, &mut ground) {
+        let bridges = gaps::bridge(gait, window, sheets, joins, &mut ground);
+        if !bridges.is_empty() {
             joins.find(gait, window, sheets, &ground);
         }
-        *free = clearance::keep_clear(gait, window, sheets, joins, &ground);
+        *free = clearance::keep_clear(gait, window, sheets, joins, &ground, &bridges);
     }
 
     /// The floors that were found in the block's own columns.

@@ -192,7 +192,7 @@ impl Sheets {
     }
 
     /// Gives a column another floor, and adds that to `ground`.
-    pub fn insert(&mut self, window: &Window, column: usize, surface: Surface, ground: &mut Floors) {
+    pub fn insert(&mut self, window: &Window, column: usize, surface: Surface, ground: &mut Floors) -> Floor {
         let free = (0..self.count).find(|&sheet| !self.present.contains(Floor { sheet, column }));
         let sheet = free.unwrap_or_else(|| {
             ground.add_sheet();
@@ -206,6 +206,7 @@ impl Sheets {
         }
         self.present.insert(Floor { sheet, column });
         ground.insert(Floor { sheet, column });
+        Floor { sheet, column }
     }
 
     #[cold]

@@ -92,6 +92,17 @@ impl CellBuilder {
         }
     }
 
+    /// Whether solids that have changed within `dirty` can have changed an agent's cell of a block.
+    pub fn depends_on<'a>(solids: &impl SolidSource<'a>, body: &Body, place: Place, dirty: &[Span]) -> bool {
+        let Some(gait) = &body.gait else { return true };
+        let is_dirty = |span: Span| dirty.iter().any(|dirty| dirty.overlaps(span));
+        // With its own tops unchanged, a block reads only the heights around those.
+        let own = Span::of_block(place.origin >> BLOCK_SHIFT);
+        is_dirty(Span::new(own.min + IVec3::Y * (gait.lowest_feet() - 1), own.max))
+            || tops_within(solids, gait, place)
+                .is_some_and(|tops| is_dirty(read_around(body, gait, place, tops)))
+    }
+
     /// The free space of the block at `place`, without contacts. `rooms` is its cell of the room layer.
     ///
     /// Door leaves take no space here. The space that each would take becomes pieces of its own, so that

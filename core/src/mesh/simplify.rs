@@ -136,13 +136,26 @@ impl Rings {
             && self.is_near_traced([a, d], |point| {
                 distance_squared(point, from, tip).min(distance_squared(point, tip, to))
             })
-            && self.is_empty([first, second, tip], [[from, tip], [tip, to]], [a, b, c, d]);
+            && self.is_empty([first, second, tip], [[from, tip], [tip, to]], [a, b, c, d])
+            && !self.meets_far_side(first, tip, [a, b, c]);
         if may_cut {
             self.remove(c);
             self.nodes[b].vertex.at = tip;
             self.moved.push(b);
         }
         may_cut
+    }
+
+    /// Whether a new tip pokes through an edge across a narrow passage, or comes near one. `own` are left out.
+    fn meets_far_side(&self, base: IVec2, tip: IVec2, own: [usize; 3]) -> bool {
+        let mut edges =
+            self.nodes.iter().enumerate().filter(|(node, edge)| edge.is_kept && !own.contains(node));
+        edges.any(|(_, edge)| {
+            let [from, to] = [edge.vertex.at, self.at(edge.next)];
+            let is_pierced = turn(from, to, base).signum() * turn(from, to, tip).signum() < 0
+                && turn(base, tip, from).signum() * turn(base, tip, to).signum() <= 0;
+            is_pierced || distance_squared(tip.as_dvec2(), from, to) < f64::from(LEAST_WIDTH.pow(2))
+        })
     }
 
     fn remove(&mut self, node: usize) {

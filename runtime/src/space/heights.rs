@@ -1,7 +1,7 @@
 //! The true height of a walker's floor, from the facets.
 
 use glam::{DVec2, DVec3, IVec2, IVec3, Vec2, Vec3Swizzles};
-use navbake_core::grid::{BLOCK_SHIFT, voxel_of};
+use navbake_core::grid::{BLOCK_SHIFT, MARGIN, voxel_of};
 use navbake_core::ground::{FacetExt, Gait};
 use navbake_formats::records::Facet;
 
@@ -105,6 +105,8 @@ impl Geometry<'_> {
         let near_limit = BESIDE_GAP.min(gait.radius * 0.75).max(1.0);
         // The highest facet that covers the point, and the highest that is near it.
         let (mut under, mut near, mut may_lack_facets) = (f64::NEG_INFINITY, f64::NEG_INFINITY, false);
+        // How high any of those could rise within the point's column.
+        let mut peak = f64::NEG_INFINITY;
         for y in blocks_of_band(gait, base) {
             block.y = y;
             let [low, high] = heights_of_band(gait, base, y);
@@ -122,6 +124,7 @@ impl Geometry<'_> {
                     {
                         continue;
                     }
+                    peak = peak.max(height + f64::from(facet.slope[0].abs() + facet.slope[1].abs()));
                     if outside <= 0.0 && is_by(facet, column - origin, 0) {
                         under = under.max(height);
                     } else if gait.can_stand_on(facet) {
@@ -140,7 +143,8 @@ impl Geometry<'_> {
         }
         // Capsules, the rims of holes and maps without facets have only their voxels.
         match solids.top_between(column, base, base + gait.grain).map(f64::from) {
-            Some(top) if top - under.max(near) > f64::from(UNDER_TOP) => top,
+            // No facet reaches its highest voxel, give or take the margin of surfaces.
+            Some(top) if top - peak > 1.0 + 4.0 * MARGIN => top,
             _ if height.is_finite() => height,
             _ => self.height_beside(gait, column, base),
         }

@@ -11,6 +11,8 @@ use crate::space::{OpenSpace, blocks_of_band, heights_of_band};
 const SHORTEST: f64 = 0.05;
 /// Two stretches are one if that moves the floor by less than this many voxels.
 const STRAIGHT: f64 = 0.03;
+/// A break in the floor of fewer voxels than this is no step.
+const LEAST_STEP: f64 = 0.25;
 
 /// A straight part of the section. At each of its ends, x is the distance walked and y the height.
 #[derive(Debug, Clone, Copy)]
@@ -134,15 +136,34 @@ impl Profile {
     /// Where voxels may be all that is known, the floor is looked up about once a column. Returns the cost.
     fn add_samples(&mut self, space: &OpenSpace, gait: &Gait, from: DVec2, heading: DVec2, leg: Leg) -> u32 {
         let [start, end] = leg.distances;
-        let count = (end - start) as u32 + 1;
-        let spacing = (end - start) / f64::from(count);
-        for index in 0..count {
-            let middle = start + (f64::from(index) + 0.5) * spacing;
-            let height = space.floor_height(gait, from + heading * middle, leg.base);
-            // It is known only at the sample, so the stretch is as short as can be.
-            self.push(Stretch([-SHORTEST, SHORTEST].map(|offset| DVec2::new(middle + offset / 4.0, height))));
+        let (first, count) = (start + SHORTEST / 4.0, (end - start) as u32 + 1);
+        let spacing = (end - start - SHORTEST / 2.0) / f64::from(count);
+        let sample = |at: f64| DVec2::new(at, space.floor_height(gait, from + heading * at, leg.base));
+        let (mut last, mut cost) = (sample(first), count);
+        self.push_sample(last);
+        for index in 1..=count {
+            let next = sample(first + f64::from(index) * spacing);
+            // A line that is hung over a step must know where its edge is, so that is found by bisection.
+            let mut sides = [last, next];
+            while (sides[1].y - sides[0].y).abs() > LEAST_STEP && sides[1].x - sides[0].x > 2.0 * SHORTEST {
+                let middle = sample(sides[0].x.midpoint(sides[1].x));
+                let is_past_edge = (middle.y - sides[0].y).abs() > (middle.y - sides[1].y).abs();
+                sides[usize::from(is_past_edge)] = middle;
+                cost += 1;
+            }
+            for point in [sides[0], sides[1], next] {
+                self.push_sample(point);
+            }
+            last = next;
         }
-        count
+        cost
+    }
+
+    /// The floor is known only at the sample, so its stretch is as short as can be.
+    fn push_sample(&mut self, point: DVec2) {
+        if self.stretches.last().is_none_or(|last| last.0[1].x < point.x) {
+            self.push(Stretch([-SHORTEST, SHORTEST].map(|offset| point + DVec2::X * offset / 4.0)));
+        }
     }
 
     fn push(&mut self, next: Stretch) {
@@ -160,8 +181,9 @@ impl Profile {
     fn drop_gaps(&mut self, gait: &Gait) {
         let mut index = 1;
         while let Some(&[before, own, after]) = self.stretches.get(index - 1..index + 2) {
-            let is_deep = before.0[1].y.min(after.0[0].y) - own.0[0].y.max(own.0[1].y) > f64::from(gait.step);
-            if is_deep {
+            let depth = before.0[1].y.min(after.0[0].y) - own.0[0].y.max(own.0[1].y);
+            let is_narrow = after.0[0].x - before.0[1].x < f64::from(gait.radius);
+            if depth > if is_narrow { LEAST_STEP } else { gait.step.into() } {
                 self.stretches.remove(index);
             } else {
                 index += 1;

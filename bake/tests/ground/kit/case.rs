@@ -79,6 +79,12 @@ impl Case {
         case
     }
 
+    /// The bake refuses a step of over 20 voxels.
+    pub fn use_voxels_of(&mut self, metres: f64) {
+        self.voxel = metres;
+        self.body.step = self.body.step.min(20.0 * metres);
+    }
+
     /// Each end of the range comes up now and then, since that is where promises break.
     pub fn between(&mut self, low: f64, high: f64) -> f64 {
         low + (high - low) * (1.2 * self.random.f64() - 0.1).clamp(0.0, 1.0)

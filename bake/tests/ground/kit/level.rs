@@ -4,7 +4,6 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 use navbake_bake::{AgentSpec, Bake, BakeOptions, Mesh, Node, Scene, Tag};
 use navbake_runtime::{AgentId, Field, FieldRequest, Metric, Path, PathRequest, Search, Status, World};
 
-use super::api;
 use super::case::{Case, Placement};
 use crate::oracle::{Columns, Hole, Line, Oracle, Part, Role};
 
@@ -41,7 +40,7 @@ impl Level {
         for (index, part) in parts.iter().enumerate() {
             let tag = match part.role {
                 Role::Static => Tag::Static,
-                Role::NoFloor => api::no_floor(),
+                Role::NoFloor => Tag::NoFloor,
                 Role::Prop => Tag::Obstacle,
                 Role::Door => Tag::Door,
             };
@@ -89,7 +88,7 @@ impl Level {
         let (mut search, trip) = (Search::new(), self.describe(request));
         let is_reachable = self.world.is_reachable(request);
         for (request, line) in
-            [(api::corners(request.clone()), Line::Corners), (request.clone(), Line::Draped)]
+            [(request.clone().corners(true), Line::Corners), (request.clone(), Line::Draped)]
         {
             let status = search.run(&self.world, &request);
             assert_eq!(status == Status::Found, is_reachable, "{status:?} against is_reachable, {trip}");

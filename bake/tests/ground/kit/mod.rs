@@ -1,6 +1,5 @@
 //! Seeded cases, the scenes that they build, and baked levels that answer to the oracle.
 
-pub mod api;
 mod case;
 mod level;
 pub mod scenes;

@@ -4,6 +4,9 @@
 //! node carries the state of a funnel instead: its *root*, the last corner that the taut line has turned at,
 //! and the two points that bound what is in view from there. So its cost is the length of that line.
 //!
+//! The best way into a polygon is not the best to every side of it. So a polygon is expanded again for another
+//! way in, if that is clearly shorter than walking across from the first.
+//!
 //! ```text
 //!            left   .  '  |
 //!     root o  '           | portal
@@ -28,8 +31,9 @@ use crate::walk::{Corridor, Entry, Passage, unpacked};
 const WEIGHT: f32 = 1.1;
 /// The step to the next chunk, by a portal's way.
 const WAYS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-/// In place of a polygon's best length once it is expanded, so that nothing betters it.
-const CLOSED: f32 = -1.0;
+/// Another way into a polygon counts if it saves this share of the whole length, and so many of them do.
+const LEAST_SAVING: f32 = 0.03;
+const MOST_EXPANSIONS: u32 = 3;
 
 /// Points are in voxels from the corner of the start's chunk, so that `f32` is precise anywhere in a map.
 #[derive(Debug, Clone, Copy, Default)]
@@ -46,6 +50,9 @@ struct Node {
     funnel: Funnel,
     /// The length of the whole way through it, if nothing more is in that way.
     length: f32,
+    /// Where that way enters the polygon, and its length up to there.
+    entry: Vec2,
+    so_far: f32,
     /// The root node is its own parent.
     parent: u32,
     /// Where it is, and the slot of its chunk's first polygon.
@@ -54,6 +61,20 @@ struct Node {
     polygon: u32,
     /// The one that it is entered by, among those of its parent's chunk.
     portal: u32,
+}
+
+impl Node {
+    fn is_clearly_shorter_than_by(&self, other: &Self) -> bool {
+        other.so_far + other.entry.distance(self.entry) - self.so_far > LEAST_SAVING * self.length
+    }
+}
+
+/// What is known of one polygon.
+#[derive(Clone, Copy, Default)]
+struct Label {
+    /// Its node with the least length, which stays once it is expanded.
+    best: Option<u32>,
+    expansions: u32,
 }
 
 pub enum Outcome {
@@ -70,8 +91,8 @@ pub struct PolygonSearch {
     nodes: Vec<Node>,
     /// An estimate's bits, which sort as it does, above a node's number, which settles ties.
     frontier: BinaryHeap<Reverse<u64>>,
-    /// For each polygon of the chunks that were touched, the least length of its nodes.
-    lengths: Vec<f32>,
+    /// For each polygon of the chunks that were touched.
+    labels: Vec<Label>,
     slots: FxHashMap<IVec2, u32>,
     /// The node at which the corridor ends, and how far it was entered from the goal.
     last: (u32, f32),
@@ -83,7 +104,7 @@ impl PolygonSearch {
         self.goal = goal;
         self.nodes.clear();
         self.frontier.clear();
-        self.lengths.clear();
+        self.labels.clear();
         self.slots.clear();
         let (slots, root) = (self.slots_of(mesh, start.chunk), self.relative(start.point));
         // With both bounds at the root, everything is in view.
@@ -91,12 +112,17 @@ impl PolygonSearch {
         self.nodes.push(Node {
             funnel,
             length: 0.0,
+            entry: root,
+            so_far: 0.0,
             parent: 0,
             chunk: start.chunk,
             slots,
             polygon: start.polygon,
             portal: 0,
         });
+        if let Some(label) = self.labels.get_mut((slots + start.polygon) as usize) {
+            label.best = Some(0);
+        }
         self.frontier.push(Reverse(0));
         self.last = (0, f32::INFINITY);
     }
@@ -114,11 +140,13 @@ impl PolygonSearch {
         while meter.has_budget() {
             let Some(Reverse(key)) = self.frontier.pop() else { return Some(Outcome::NoWay) };
             let (number, node) = (key as u32, self.nodes[key as u32 as usize]);
-            let known = &mut self.lengths[(node.slots + node.polygon) as usize];
-            if node.length > *known {
+            let label = &mut self.labels[(node.slots + node.polygon) as usize];
+            let is_outdone =
+                |best: u32| best != number && !node.is_clearly_shorter_than_by(&self.nodes[best as usize]);
+            if label.expansions == MOST_EXPANSIONS || label.best.is_some_and(is_outdone) {
                 continue;
             }
-            *known = CLOSED;
+            label.expansions += 1;
             if (node.chunk, node.polygon) == (self.goal.chunk, self.goal.polygon) {
                 self.last.0 = number;
                 return Some(Outcome::Arrived);
@@ -148,6 +176,8 @@ impl PolygonSearch {
         let (origin, goal) =
             (((from.chunk - self.start.chunk) * CHUNK).as_vec2(), self.relative(self.goal.point));
         let point = |[x, z]: [u16; 2]| origin + Vec2::new(x.into(), z.into()) / UNITS as f32;
+        let parent = &self.nodes[from.parent as usize];
+        let came_from = parent.slots + parent.polygon;
         for (index, portal) in (polygon.portals[0]..).zip(run(chunk.portals, polygon.portals)) {
             let (mut at, mut slots, mut beyond) = (from.chunk, from.slots, chunk);
             let other;
@@ -158,30 +188,39 @@ impl PolygonSearch {
                 slots = self.slots_for(at, other.polygons.len());
             }
             let Some(next) = beyond.polygons.get(portal.to as usize) else { continue };
-            let known = &mut self.lengths[(slots + portal.to) as usize];
             let is_dead_end = next.portals[1].wrapping_sub(next.portals[0]) == 1
                 && (at, portal.to) != (self.goal.chunk, self.goal.polygon);
-            if *known == CLOSED || is_dead_end || !space.is_polygon_open(beyond, next) {
+            if slots + portal.to == came_from || is_dead_end || !space.is_polygon_open(beyond, next) {
                 continue;
             }
             let ends = [point(portal.left), point(portal.right)];
             let funnel = from.funnel.through(ends);
-            let (so_far, remaining) = funnel.measure(ends, goal);
+            let (entry, so_far) = funnel.measure(ends, goal);
+            let remaining = entry.distance(goal);
             let length = so_far + remaining;
-            if length < *known {
-                *known = length;
-                let estimate = so_far + WEIGHT * remaining;
-                self.frontier.push(Reverse(u64::from(estimate.to_bits()) << 32 | self.nodes.len() as u64));
-                self.nodes.push(Node {
-                    funnel,
-                    length,
-                    parent: number,
-                    chunk: at,
-                    slots,
-                    polygon: portal.to,
-                    portal: index,
-                });
+            let node = Node {
+                funnel,
+                length,
+                entry,
+                so_far,
+                parent: number,
+                chunk: at,
+                slots,
+                polygon: portal.to,
+                portal: index,
+            };
+            let label = &mut self.labels[(slots + portal.to) as usize];
+            match label.best.map(|best| &self.nodes[best as usize]) {
+                Some(best) if label.expansions > 0 || best.length <= length => {
+                    if !node.is_clearly_shorter_than_by(best) {
+                        continue;
+                    }
+                }
+                _ => label.best = Some(self.nodes.len() as u32),
             }
+            let estimate = so_far + WEIGHT * remaining;
+            self.frontier.push(Reverse(u64::from(estimate.to_bits()) << 32 | self.nodes.len() as u64));
+            self.nodes.push(node);
         }
     }
 
@@ -220,7 +259,8 @@ impl PolygonSearch {
             _ if has_arrived => self.goal,
             Some(&Passage { ends: [left, right], bases, .. }) => {
                 let share = (self.goal.point - left).dot(right - left) / left.distance_squared(right);
-                Entry { point: left.lerp(right, share.max(0.0).min(1.0)), bases, ..self.goal }
+                let share = if share > 0.0 { share.min(1.0) } else { 0.0 };
+                Entry { point: left.lerp(right, share), bases, ..self.goal }
             }
             None => self.start,
         };
@@ -240,8 +280,8 @@ impl PolygonSearch {
     #[inline]
     fn slots_for(&mut self, chunk: IVec2, polygons: usize) -> u32 {
         *self.slots.entry(chunk).or_insert_with(|| {
-            self.lengths.resize(self.lengths.len() + polygons, f32::INFINITY);
-            (self.lengths.len() - polygons) as u32
+            self.labels.resize(self.labels.len() + polygons, Label::default());
+            (self.labels.len() - polygons) as u32
         })
     }
 }
@@ -265,9 +305,9 @@ impl Funnel {
         }
     }
 
-    /// The shortest way through a portal to the goal: its length up to the portal, and after it.
+    /// The shortest way through a portal to the goal: where it crosses, and its length up to there.
     #[inline(always)]
-    fn measure(&self, [left, right]: [Vec2; 2], mut goal: Vec2) -> (f32, f32) {
+    fn measure(&self, [left, right]: [Vec2; 2], mut goal: Vec2) -> (Vec2, f32) {
         let along = right - left;
         // A goal on the near side is as far as its mirror image beyond the portal.
         let beyond = along.perp_dot(goal - left);
@@ -287,6 +327,6 @@ impl Funnel {
         let share = (from - left).perp_dot(heading) / along.perp_dot(heading);
         // A line along the portal gives no number, and then any point of it will do.
         let crossing = left + along * if share > 0.0 { share.min(1.0) } else { 0.0 };
-        (cost + from.distance(crossing), crossing.distance(goal))
+        (crossing, cost + from.distance(crossing))
     }
 }

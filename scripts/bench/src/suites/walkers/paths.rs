@@ -54,7 +54,7 @@ fn floor_request(trip: Trip) -> PathRequest {
 
 /// Asks for what Detour gives: only the corners in plan.
 fn corners_request(trip: Trip) -> PathRequest {
-    floor_request(trip)
+    floor_request(trip).corners(true)
 }
 
 fn answer(trip: Trip, points: &[[f32; 3]], nodes: f64) -> Answer {

@@ -1,6 +1,6 @@
 //! Line of sight through free space, a box at a time.
 //!
-//! This is a grid traversal (Amanatides and Woo) whose allowance are whole boxes: it finds the box at the front
+//! This is a grid traversal (Amanatides and Woo) that steps over whole boxes: it finds the box at the front
 //! of the line, jumps to where the line leaves it, and looks again.
 //!
 //! The line is not thin. It is a cube of half-edge [`MARGIN`] swept along it, so that it cannot slip between

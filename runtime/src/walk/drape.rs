@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use navbake_core::ground::Gait;
 
-use super::profile::Profile;
+use super::profile::{Profile, Stretch};
 use crate::space::OpenSpace;
 
 /// The line may miss the floor by this many voxels, and by at most this many metres.
@@ -68,8 +68,13 @@ impl Draper {
                 self.bends.push(bend);
             }
         };
-        for pair in self.profile.stretches.windows(2) {
-            let [before, after] = [pair[0], pair[1]];
+        // An end can lie right at a riser, on a part of its tread that is too short to be a stretch.
+        let stretches = &self.profile.stretches;
+        let is_step = |[before, after]: &[Stretch; 2]| (after.0[0].y - before.0[1].y).abs() > tolerance;
+        let at_start = stretches.first().map(|&first| [Stretch([start; 2]), first]).filter(is_step);
+        let at_end = stretches.last().map(|&last| [last, Stretch([end; 2])]).filter(is_step);
+        let between = stretches.windows(2).map(|pair| [pair[0], pair[1]]);
+        for [before, after] in at_start.into_iter().chain(between).chain(at_end) {
             let ([_, near], [far, _]) = (before.0, after.0);
             let rise = far.y - near.y;
             // How far from the edge the line meets each stretch. It passes over a low one that is short.

@@ -123,10 +123,18 @@ impl Profile {
     fn add_highest_cuts(&mut self, [mut at, end]: [f64; 2]) {
         while at < end - SHORTEST {
             let ends = self.cuts.iter().flat_map(|cut| cut.0).map(|point| point.x);
-            let next = ends.filter(|&distance| distance > at + SHORTEST).fold(end, f64::min);
-            let middle = at.midpoint(next);
+            let mut next = ends.filter(|&distance| distance > at + SHORTEST).fold(end, f64::min);
+            let (first, middle) = (at + SHORTEST, at.midpoint(next));
             let under = self.cuts.iter().filter(|cut| cut.0[0].x <= middle && middle <= cut.0[1].x);
-            if let Some(&highest) = under.max_by(|a, b| a.at(middle).y.total_cmp(&b.at(middle).y)) {
+            if let Some(&highest) = under.clone().max_by(|a, b| a.at(first).y.total_cmp(&b.at(first).y)) {
+                // Where a ramp sinks into a floor, the two cross with no end there.
+                for other in under {
+                    let [lead, lag] =
+                        [first, next].map(|distance| highest.at(distance).y - other.at(distance).y);
+                    if lag < -STRAIGHT {
+                        next = first + (next - first) * lead / (lead - lag);
+                    }
+                }
                 self.push(Stretch([highest.at(at), highest.at(next)]));
             }
             at = next;

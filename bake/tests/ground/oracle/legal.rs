@@ -179,7 +179,16 @@ impl Oracle {
         let width = 2.0 * (self.body.radius + SPARE * self.voxel);
         directions(16).any(|direction| {
             let (ahead, gone, _) = self.feel(footing, direction, width);
-            ahead == Ground::Void && self.feel(footing, -direction, width - gone).0 != Ground::Floor
+            ahead == Ground::Void
+                && (self.feel(footing, -direction, width - gone).0 != Ground::Floor
+                    || self.meets_bevel(footing, -direction, width - gone))
         })
+    }
+
+    /// The walker keeps its radius from ground that is too steep, so that narrows a floor as a wall does.
+    fn meets_bevel(&self, from: Footing, direction: DVec2, length: f64) -> bool {
+        let mut footing = from;
+        strides(length, STRIDE)
+            .any(|along| self.stride(&mut footing, from.at + direction * along) == Ground::Bevel)
     }
 }

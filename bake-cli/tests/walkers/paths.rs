@@ -22,7 +22,9 @@ fn paths_through_clutter_are_clear_on_the_floor_and_agree_with_fields() {
             let [from, to] = [(); 2].map(|()| *random.choice(&cells).unwrap());
             let status = search.run(&world, &trip(from, to));
             field.run(&world, &FieldRequest::new(AgentId::default(), Metric::Steps), &[from]).unwrap();
-            assert_eq!(status == Status::Found, field.at(&world, to).distance().is_some(), "{from:?} {to:?}");
+            // A goal on a block that nobody can climb goes to the floor beside it, which a field does not do.
+            let arrives = status == Status::Found && points(&search).last() == Some(&to);
+            assert_eq!(arrives, field.at(&world, to).distance().is_some(), "{from:?} {to:?}");
             assert_walkable(&points(&search), &oracle);
             assert!(status != Status::Found || world.is_path_clear(search.path()));
             sliced.start(&trip(from, to));

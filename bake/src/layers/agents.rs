@@ -20,10 +20,8 @@ pub fn free_space(
     let directory = map.directory();
     let rooms = map.rooms().layer;
     let body = &map.bodies[agent];
-    let old = changes.map(|changes| {
-        let affected: Vec<_> = changes.solids.iter().map(|&span| body.affected_by(span)).collect();
-        changes.old_free_space(agent).invalidate(&directory, &affected, 0)
-    });
+    let old = changes
+        .map(|changes| changes.old_free_space(agent).invalidate_for(&directory, body, &changes.solids));
     let old_rooms = changes.map(Changes::old_rooms);
     let relabel = |index, pieces: &mut _| {
         let Some(old) = old_rooms.as_ref().and_then(|old| old.kept(index)) else { return false };

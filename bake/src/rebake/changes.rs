@@ -4,6 +4,7 @@ use glam::IVec3;
 use navbake_core::assemble::Workers;
 use navbake_core::cells::CellView;
 use navbake_core::grid::{BLOCK_SHIFT, Bricks, OwnedBricks, Span};
+use navbake_core::kernels::{Body, CellBuilder};
 use navbake_core::mesh::MeshView;
 use navbake_core::tables::{Directory, Layer};
 use navbake_formats::records::{Cell, StampOwner};
@@ -128,6 +129,21 @@ impl<'a> OldLayer<'a> {
             let blocks = span.grown(range).intersection(new.layout.bounds).blocks();
             for index in blocks.points().filter_map(|block| new.index_of(block)) {
                 self.kept[index] = None;
+            }
+        }
+        self
+    }
+
+    /// Gives up the cells of a body's free space that depend on any of the `changed` solids.
+    pub fn invalidate_for(mut self, new: &Directory, body: &Body, changed: &[Span]) -> Self {
+        for &span in changed {
+            for block in body.affected_by(span).intersection(new.layout.bounds).blocks().points() {
+                if let Some(index) = new.index_of(block)
+                    && self.kept[index].is_some()
+                    && CellBuilder::depends_on(new, body, block, &[span])
+                {
+                    self.kept[index] = None;
+                }
             }
         }
         self

@@ -76,7 +76,14 @@ impl Wording {
             }
             BakeError::EmptyScene => format!("the scene has no geometry; give {bounds} to bake empty space"),
             BakeError::TooLarge { excess, cause, voxel_size: enough } => {
-                let cause = cause.as_ref().map(|cause| self.warning(cause) + "; or ").unwrap_or_default();
+                let cause = match cause.as_ref() {
+                    // It names no remedy, so the others are no alternative.
+                    Some(cause) if matches!(*cause, Warning::DominantNode { .. }) => {
+                        self.warning(cause) + "; "
+                    }
+                    Some(cause) => self.warning(cause) + "; or ",
+                    None => String::new(),
+                };
                 let raise =
                     enough.map(|size| format!("raise {voxel_size} to {size}, or ")).unwrap_or_default();
                 format!("{excess}; {cause}{raise}crop the level with {bounds}")

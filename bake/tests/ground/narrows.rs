@@ -33,6 +33,14 @@ fn a_cable_bears_nobody() {
 }
 
 #[test]
+fn a_cable_bears_nobody_in_coarse_voxels() {
+    for_seeds(12, |case| {
+        case.use_voxels_of(0.25);
+        beam(0.01, 0.01).assert_cut_off(case);
+    });
+}
+
+#[test]
 fn a_gap_narrower_than_the_radius_is_crossed_at_any_voxel_size() {
     for (voxel, seeds) in [(0.1, 12), (0.05, 6), (0.025, 3)] {
         for_seeds(seeds, |case| {

@@ -95,8 +95,12 @@ fn keep_from_drops(
         Way::ALL.iter().fold(u64::MAX, |inner, &way| inner & window.with_neighbour(word, way))
     });
     // The middle of a plank as wide as the radius is over half of it from the middle of each empty column.
-    let is_too_near =
-        |along: f32, across: f32| (along + 1.0) * (along + 1.0) + across * across <= half_squared(gait);
+    let mut limit = half_squared(gait);
+    // In coarse voxels the last column goes too, or a cable would pass. A map of format 1 keeps its planks.
+    if limit < 1.0 && !sheets.select(window, &sheets.present, |floor| floor.is_exact()).is_empty() {
+        limit = 1.0;
+    }
+    let is_too_near = |along: f32, across: f32| (along + 1.0) * (along + 1.0) + across * across <= limit;
     let free =
         free - &joins.dilated(&across_x, is_too_near) - &joins.dilated(&across_z, |x, z| is_too_near(z, x));
 

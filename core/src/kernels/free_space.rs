@@ -11,6 +11,7 @@ use super::bands::{cut_bands, feet_of, keep_storable};
 use super::body::Body;
 use super::grow::Surroundings;
 use super::pieces::{Zone, block_cell, cell_cut_by, merged_cell};
+use super::place_of;
 use crate::cells::{CellView, OwnedCell, Place};
 use crate::cpu::vectorized;
 use crate::grid::{BLOCK_SHIFT, Bricks, Layout, Rows, Span};
@@ -93,11 +94,12 @@ impl CellBuilder {
     }
 
     /// Whether solids that have changed within `dirty` can have changed an agent's cell of a block.
-    pub fn depends_on<'a>(solids: &impl SolidSource<'a>, body: &Body, place: Place, dirty: &[Span]) -> bool {
+    pub fn depends_on<'a>(solids: &impl SolidSource<'a>, body: &Body, block: IVec3, dirty: &[Span]) -> bool {
         let Some(gait) = &body.gait else { return true };
+        let Some(place) = place_of(solids.layout(), Span::unit(block), false) else { return false };
         let is_dirty = |span: Span| dirty.iter().any(|dirty| dirty.overlaps(span));
         // With its own tops unchanged, a block reads only the heights around those.
-        let own = Span::of_block(place.origin >> BLOCK_SHIFT);
+        let own = Span::of_block(block);
         is_dirty(Span::new(own.min + IVec3::Y * (gait.lowest_feet() - 1), own.max))
             || tops_within(solids, gait, place)
                 .is_some_and(|tops| is_dirty(read_around(body, gait, place, tops)))

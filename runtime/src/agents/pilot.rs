@@ -190,7 +190,7 @@ impl Pilot {
         }
         let snap =
             Snap { space, solids: &world.solids(), position, within: ESCAPE_SNAPS * default_snap(space) };
-        match scheduler.reach.snapper.nearest(snap) {
+        match scheduler.placer.snapper.nearest(snap) {
             Some(spot) if spot.moved == 0.0 || (spot.moved < GRAZE && space.radius() > 0) => Ok(spot.point),
             Some(spot) => Err(Steering::towards(PilotState::Escaping, position, spot.position, 0.0)),
             None => Err(Steering::hover(PilotState::Stuck, position)),
@@ -216,8 +216,8 @@ impl Pilot {
         if let Some(goal) = self.goal.filter(is_current) {
             return (goal, false);
         }
-        let ends = scheduler.reach.ends(world, &self.request(position, target));
-        scheduler.reach.release();
+        let ends = scheduler.placer.ends(world, &self.request(position, target));
+        scheduler.placer.release();
         let reachable =
             ends.ok().filter(|ends| ends.connected).and_then(|ends| ends.goal.ok()).map(|spot| spot.position);
         let known = self.goal.filter(|goal| goal.target == target).and_then(|goal| goal.sector);

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fmt;
 
-use crate::query::{Path, PathRequest, Reach, Status};
+use crate::query::{Path, PathRequest, Placer, Status};
 use crate::search::Search;
 use crate::world::World;
 
@@ -64,7 +64,7 @@ pub struct Scheduler {
     now: u64,
     serial: u64,
     /// Pilots snap with this, so that each need not own the memory.
-    pub(super) reach: Reach,
+    pub(super) placer: Placer,
 }
 
 #[derive(Default)]

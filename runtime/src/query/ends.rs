@@ -8,7 +8,7 @@ const DOOR_WORK: u32 = 8;
 
 /// Memory for placing ends, reused from request to request.
 #[derive(Default)]
-pub struct Reach {
+pub struct Placer {
     pub snapper: Snapper,
     /// For the agent and the doors of the last request.
     pub connectivity: Connectivity,
@@ -28,7 +28,7 @@ pub struct Ends {
     pub connected: bool,
 }
 
-impl Reach {
+impl Placer {
     /// An error if there is no start.
     pub fn ends(&mut self, world: &World, request: &PathRequest) -> Result<Ends, Status> {
         let space = &world.space(request.agent).ok_or(Status::UnknownAgent)?;

@@ -18,7 +18,7 @@ mod validity;
 
 pub use connectivity::Connectivity;
 pub use edges::Wall;
-pub use ends::{Reach, Trip};
+pub use ends::{Placer, Trip};
 pub use path::{Path, Status};
 pub use random::Area;
 pub use ray::RayHit;

@@ -7,7 +7,7 @@ use navbake_core::grid::Span;
 use navbake_formats::records::sector_flags::OUTDOORS;
 
 use super::snap::Spot;
-use super::{PathRequest, Reach, spot_at};
+use super::{PathRequest, Placer, spot_at};
 use crate::map::{AgentId, SectorId};
 use crate::random::Random;
 use crate::space::{Doors, OpenSpace, Owner, Stretch};
@@ -82,10 +82,10 @@ impl World {
         area: Area,
         seed: u64,
     ) -> Option<[f32; 3]> {
-        let (space, mut reach) = (&self.space(agent)?, Reach::default());
-        let start = reach.ends(self, &PathRequest::new(agent, from, from).doors(doors.clone())).ok()?.start;
-        reach.connectivity.join_doors(space, doors.filter());
-        let component = |spot: &Spot| reach.connectivity.of_spot(space, spot);
+        let (space, mut placer) = (&self.space(agent)?, Placer::default());
+        let start = placer.ends(self, &PathRequest::new(agent, from, from).doors(doors.clone())).ok()?.start;
+        placer.connectivity.join_doors(space, doors.filter());
+        let component = |spot: &Spot| placer.connectivity.of_spot(space, spot);
         let may_be_under = self.is_under_level(&start, space.gait().is_some());
         let centre = space.layout.to_voxels(from);
         let (span, focus, radius) = match area {

@@ -1,6 +1,6 @@
 //! Whether a path exists, without a search.
 
-use super::{PathRequest, Reach};
+use super::{PathRequest, Placer};
 use crate::world::{PathfindingObstacle, World, WorldError};
 
 impl World {
@@ -8,7 +8,7 @@ impl World {
     ///
     /// The ends are snapped, and the request's doors count, as for a path.
     pub fn is_reachable(&self, request: &PathRequest) -> bool {
-        Reach::default().ends(self, request).is_ok_and(|ends| ends.connected)
+        Placer::default().ends(self, request).is_ok_and(|ends| ends.connected)
     }
 
     /// Whether adding `obstacle` would leave no path for a request that has one now. The world does not change.

@@ -8,7 +8,7 @@ use navbake_core::grid::{BLOCK_SHIFT, Span, voxel_of};
 use navbake_formats::records::{self, NONE};
 use rustc_hash::FxHashMap;
 
-use super::{PathRequest, Reach};
+use super::{PathRequest, Placer};
 use crate::map::{AgentId, ObstacleId, Opening, SectorId};
 use crate::space::{OpenSpace, Owner};
 use crate::world::World;
@@ -81,7 +81,7 @@ impl World {
     /// fewer sectors away than the goal, in one call and with no budget: across an open world it costs far
     /// more than a path. An end inside a hole can count to either side of the hole.
     pub fn sector_route(&self, request: &PathRequest) -> Option<Vec<SectorStep>> {
-        let ends = Reach::default().ends(self, request).ok().filter(|ends| ends.connected)?;
+        let ends = Placer::default().ends(self, request).ok().filter(|ends| ends.connected)?;
         let space = self.space(request.agent)?.filtered(request.doors.filter());
         let goal = ends.goal.ok()?.piece;
         let visits = fewest_crossings(&space, ends.start.piece, ends.start.sector, goal);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::IVec3;
 use navbake_core::cells::PieceId;
 use navbake_core::grid::{BLOCK_SHIFT, Span};
-use navbake_core::kernels::{CellBuilder, Cover, place_of};
+use navbake_core::kernels::{CellBuilder, Cover};
 
 use super::rebuild::Replacement;
 use super::remesh::remesh;
@@ -146,10 +146,7 @@ impl World {
         let mut blocks: Vec<IVec3> = affected.flat_map(|span| span.blocks().points()).collect();
         blocks.sort_unstable_by_key(IVec3::to_array);
         blocks.dedup();
-        blocks.retain(|&block| {
-            place_of(space.layout, Span::unit(block), false)
-                .is_some_and(|place| CellBuilder::depends_on(&self.solids(), space.body(), place, dirty))
-        });
+        blocks.retain(|&block| CellBuilder::depends_on(&self.solids(), space.body(), block, dirty));
         let replacement =
             BUILDER.with_borrow_mut(|builder| Replacement::of(&space, &self.solids(), &blocks, builder));
         if replacement.is_empty() {

@@ -8,7 +8,7 @@ mod nearest_sectors;
 
 use self::closest::Closest;
 use crate::meter::{Meter, Work};
-use crate::query::{Path, PathRequest, Reach, Status, Trip, settled};
+use crate::query::{Path, PathRequest, Placer, Status, Trip, settled};
 use crate::space::{Filter, Geometry, OpenSpace};
 use crate::world::World;
 
@@ -22,7 +22,7 @@ pub enum Placing {
 
 #[derive(Default)]
 pub struct EndFinder {
-    reach: Reach,
+    placer: Placer,
     closest: Closest,
 }
 
@@ -36,9 +36,9 @@ impl EndFinder {
         path: &mut Path,
         meter: &mut Meter,
     ) -> Placing {
-        self.reach.snapper.work = 1;
+        self.placer.snapper.work = 1;
         let placing = self.place(world, geometry, request, path).unwrap_or_else(Placing::Failed);
-        meter.charge(Work::Snapping(self.reach.snapper.work));
+        meter.charge(Work::Snapping(self.placer.snapper.work));
         if !matches!(placing, Placing::SeekingClosest(_)) {
             self.release();
         }
@@ -52,7 +52,7 @@ impl EndFinder {
             meter.charge(Work::Nodes(1));
             // Half of the node limit is kept for the way there.
             if meter.expanded < request.max_nodes / 2
-                && let Some(scans) = self.closest.step(closed, space, &self.reach.connectivity)
+                && let Some(scans) = self.closest.step(closed, space, &self.placer.connectivity)
             {
                 meter.expanded += 1;
                 meter.charge(Work::Scans(1 + scans));
@@ -66,14 +66,14 @@ impl EndFinder {
     }
 
     pub fn are_connected(&mut self, world: &World, request: &PathRequest) -> bool {
-        let connected = self.reach.ends(world, request).is_ok_and(|ends| ends.connected);
+        let connected = self.placer.ends(world, request).is_ok_and(|ends| ends.connected);
         self.release();
         connected
     }
 
     /// Lets go of what it holds of the world.
     pub fn release(&mut self) {
-        self.reach.release();
+        self.placer.release();
     }
 
     fn place(
@@ -83,7 +83,7 @@ impl EndFinder {
         request: &PathRequest,
         path: &mut Path,
     ) -> Result<Placing, Status> {
-        let ends = self.reach.ends(world, request)?;
+        let ends = self.placer.ends(world, request)?;
         let moved = [ends.start.moved, ends.goal.map_or(0.0, |goal| goal.moved)];
         path.snapped = moved.map(|voxels| (voxels * geometry.layout.voxel_size) as f32);
         let reason = match ends.goal {
@@ -96,7 +96,7 @@ impl EndFinder {
             return Err(reason);
         }
         let closed = &geometry.filtered(Filter::default());
-        self.closest.begin(closed, &self.reach.connectivity, &ends.start, target);
+        self.closest.begin(closed, &self.placer.connectivity, &ends.start, target);
         Ok(Placing::SeekingClosest(reason))
     }
 }

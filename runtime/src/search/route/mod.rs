@@ -7,6 +7,7 @@ mod graphs;
 mod offers;
 mod polygons;
 mod tree;
+mod view;
 
 use navbake_core::grid::Span;
 use navbake_formats::records::sector_flags::{OUTDOORS, SKY};

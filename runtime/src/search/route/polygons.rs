@@ -1,18 +1,10 @@
 //! A walker's search: weighted A* over the polygons of its mesh.
 //!
 //! Detour measures a way between the middles of its portals, which misleads among large polygons. Here each
-//! node carries the state of a funnel instead: its *root*, the last corner that the taut line has turned at,
-//! and the two points that bound what is in view from there. So its cost is the length of that line.
+//! node carries a [`View`] instead, so its cost is the length of the taut line.
 //!
 //! The best way into a polygon is not the best to every side of it. So a polygon is expanded again for another
 //! way in, if that is clearly shorter than walking across from the first.
-//!
-//! ```text
-//!            left   .  '  |
-//!     root o  '           | portal
-//!              '  .       |
-//!            right    ' . |
-//! ```
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -23,6 +15,7 @@ use navbake_formats::records::{Portal, portal_flags};
 use navbake_formats::run;
 use rustc_hash::FxHashMap;
 
+use super::view::View;
 use crate::meter::{Meter, Work};
 use crate::space::{Mesh, OpenSpace};
 use crate::walk::{Corridor, Entry, Passage, unpacked};
@@ -35,19 +28,9 @@ const WAYS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 const LEAST_SAVING: f32 = 0.03;
 const MOST_EXPANSIONS: u32 = 3;
 
-/// Points are in voxels from the corner of the start's chunk, so that `f32` is precise anywhere in a map.
-#[derive(Debug, Clone, Copy, Default)]
-struct Funnel {
-    root: Vec2,
-    /// The length of the way to the root.
-    cost: f32,
-    left: Vec2,
-    right: Vec2,
-}
-
 #[derive(Debug, Clone, Copy)]
 struct Node {
-    funnel: Funnel,
+    view: View,
     /// The length of the whole way through it, if nothing more is in that way.
     length: f32,
     /// Where that way enters the polygon, and its length up to there.
@@ -107,10 +90,9 @@ impl PolygonSearch {
         self.labels.clear();
         self.slots.clear();
         let (slots, root) = (self.slots_of(mesh, start.chunk), self.relative(start.point));
-        // With both bounds at the root, everything is in view.
-        let funnel = Funnel { root, cost: 0.0, left: root, right: root };
+        let view = View::all_around(root);
         self.nodes.push(Node {
-            funnel,
+            view,
             length: 0.0,
             entry: root,
             so_far: 0.0,
@@ -194,12 +176,12 @@ impl PolygonSearch {
                 continue;
             }
             let ends = [point(portal.left), point(portal.right)];
-            let funnel = from.funnel.through(ends);
-            let (entry, so_far) = funnel.measure(ends, goal);
+            let view = from.view.through(ends);
+            let (entry, so_far) = view.measure(goal);
             let remaining = entry.distance(goal);
             let length = so_far + remaining;
             let node = Node {
-                funnel,
+                view,
                 length,
                 entry,
                 so_far,
@@ -283,50 +265,5 @@ impl PolygonSearch {
             self.labels.resize(self.labels.len() + polygons, Label::default());
             (self.labels.len() - polygons) as u32
         })
-    }
-}
-
-impl Funnel {
-    /// Narrowed to a portal. If that is wholly out of view, the line turns at the bound that hides it.
-    #[inline(always)]
-    fn through(self, [left, right]: [Vec2; 2]) -> Self {
-        let Self { root, cost, .. } = self;
-        let (to_left, to_right) = (self.left - root, self.right - root);
-        if to_left.perp_dot(right - root) > 0.0 && to_left.perp_dot(left - root) >= 0.0 {
-            return Self { root: self.left, cost: cost + to_left.length(), left, right };
-        }
-        if to_right.perp_dot(left - root) < 0.0 && to_right.perp_dot(right - root) <= 0.0 {
-            return Self { root: self.right, cost: cost + to_right.length(), left, right };
-        }
-        Self {
-            left: if to_left.perp_dot(left - root) <= 0.0 { left } else { self.left },
-            right: if to_right.perp_dot(right - root) >= 0.0 { right } else { self.right },
-            ..self
-        }
-    }
-
-    /// The shortest way through a portal to the goal: where it crosses, and its length up to there.
-    #[inline(always)]
-    fn measure(&self, [left, right]: [Vec2; 2], mut goal: Vec2) -> (Vec2, f32) {
-        let along = right - left;
-        // A goal on the near side is as far as its mirror image beyond the portal.
-        let beyond = along.perp_dot(goal - left);
-        if beyond < 0.0 {
-            goal -= along.perp() * (2.0 * beyond / along.length_squared());
-        }
-        let (mut from, mut cost) = (self.root, self.cost);
-        let (to_left, to_right, to_goal) = (self.left - from, self.right - from, goal - from);
-        if to_left.perp_dot(to_goal) > 0.0 {
-            from = self.left;
-            cost += to_left.length();
-        } else if to_right.perp_dot(to_goal) < 0.0 {
-            from = self.right;
-            cost += to_right.length();
-        }
-        let heading = goal - from;
-        let share = (from - left).perp_dot(heading) / along.perp_dot(heading);
-        // A line along the portal gives no number, and then any point of it will do.
-        let crossing = left + along * if share > 0.0 { share.min(1.0) } else { 0.0 };
-        (crossing, cost + from.distance(crossing))
     }
 }

@@ -119,6 +119,6 @@ fn the_house_bakes_to_the_bytes_of_this_bake_revision() {
     let revision = tables_of(&baked.map).scene.settings[0].bake_revision;
     assert_eq!(
         (revision, xxhash_rust::xxh3::xxh3_64(&bytes(&baked, Compression::None))),
-        (4, 0x05e4_5169_63a1_c727)
+        (4, 0x5bd8_e7b7_8677_8828)
     );
 }

@@ -158,7 +158,7 @@ fn any_argument_is_safe_and_nothing_is_allocated_once_warm() {
                 }
             };
             ask();
-            assert_eq!(allocation_counter::measure(&mut ask).count_total, 0);
+            assert_eq!(allocation_counter::measure(ask).count_total, 0);
         }
     });
 }

@@ -4,7 +4,7 @@
 //! block keeps the plane and the outline of every triangle in it that is not upright. Which way a triangle
 //! faces is ignored, since many levels get that wrong. The voxels say which facets lie on top.
 
-use glam::{DVec2, DVec3, IVec3, Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, IVec3, Vec2, Vec3Swizzles};
 use navbake_formats::records::{Facet, facet_flags};
 
 use crate::grid::{BLOCK, BLOCK_SHIFT, MARGIN};
@@ -54,6 +54,28 @@ pub fn facet_of(triangle: &[DVec3; 3], block: IVec3, bears_walkers: bool) -> Opt
         columns: [[column(min.x), column(min.z)], [column(max.x) + 1, column(max.z) + 1]],
         flags: if bears_walkers { 0 } else { facet_flags::NO_FLOOR },
     })
+}
+
+/// Some columns of a block, in a form that is tested against the box around a facet in one step.
+#[derive(Clone, Copy)]
+pub struct ColumnRange(u32);
+
+impl ColumnRange {
+    /// Both ends are included, and may lie a few columns outside the block.
+    #[inline]
+    pub fn new(first: IVec2, last: IVec2) -> Self {
+        // With a facet's bytes added, each byte is 128 plus how far the two overlap on one side.
+        let bytes = [last.x + 128 - 63, last.y + 128 - 63, 127 - first.x, 127 - first.y];
+        Self(u32::from_le_bytes(bytes.map(|byte| byte as u8)))
+    }
+
+    #[inline(always)]
+    pub fn meets(self, facet: &Facet) -> bool {
+        let [[min_x, min_z], [end_x, end_z]] = facet.columns;
+        // XOR with 63 turns the least column into 63 minus it.
+        let bytes = u32::from_le_bytes([min_x, min_z, end_x, end_z]) ^ 0x3f3f;
+        bytes.wrapping_add(self.0) & 0x8080_8080 == 0x8080_8080
+    }
 }
 
 /// Reads a facet. Points are relative to its block, as seen from above.

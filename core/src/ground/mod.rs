@@ -24,7 +24,7 @@ mod window;
 
 use glam::IVec3;
 
-pub use self::facets::{FacetExt, facet_of};
+pub use self::facets::{ColumnRange, FacetExt, facet_of};
 use self::floors::Floors;
 pub use self::gait::{Gait, MAX_HEIGHT, MAX_SQUARE, MAX_STEP};
 use self::joins::Joins;

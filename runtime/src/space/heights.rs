@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, IVec2, IVec3, Vec2, Vec3Swizzles};
 use navbake_core::grid::{BLOCK_SHIFT, MARGIN, voxel_of};
-use navbake_core::ground::{FacetExt, Gait};
+use navbake_core::ground::{ColumnRange, FacetExt, Gait};
 use navbake_formats::records::Facet;
 
 use super::stands::column_of;
@@ -32,13 +32,6 @@ pub fn heights_of_band(gait: &Gait, base: i32, block_y: i32) -> [f32; 2] {
 #[inline]
 pub fn blocks_of_band(gait: &Gait, base: i32) -> impl Iterator<Item = i32> + use<> {
     ((base - gait.step as i32 - 3) >> BLOCK_SHIFT..(base >> BLOCK_SHIFT) + 1).rev()
-}
-
-/// Whether a column of a facet's block is at most `margin` columns from the box around the facet.
-#[inline(always)]
-fn is_by(facet: &Facet, column: IVec2, margin: i32) -> bool {
-    let [min, max] = facet.columns.map(|[x, z]| IVec2::new(x.into(), z.into()));
-    ((column + margin).cmpge(min) & (column - margin).cmplt(max)).all()
 }
 
 /// Of its plane, but no higher or lower than its triangle gets.
@@ -71,10 +64,11 @@ impl Solids<'_> {
         for y in (lowest >> BLOCK_SHIFT..((voxel.y + 1) >> BLOCK_SHIFT) + 1).rev() {
             let origin = (voxel >> BLOCK_SHIFT).with_y(y) << BLOCK_SHIFT;
             let local = (point - origin.as_dvec3()).as_vec3();
+            let column = ColumnRange::new((voxel - origin).xz(), (voxel - origin).xz());
             let mut best: Option<Surface> = None;
             self.for_each(origin >> BLOCK_SHIFT, |owner, bricks| {
                 has_facets |= !bricks.facets.is_empty();
-                for facet in bricks.facets.iter().filter(|facet| is_by(facet, (voxel - origin).xz(), 0)) {
+                for facet in bricks.facets.iter().filter(|facet| column.meets(facet)) {
                     let height = f64::from(height_on(facet, local.xz())) + f64::from(origin.y);
                     if facet.distance_outside(local.xz()) <= 0.0
                         && (point.y - fall..=point.y).contains(&height)
@@ -102,6 +96,8 @@ impl Geometry<'_> {
         let mut block = IVec3::new(column.x, 0, column.y) >> BLOCK_SHIFT;
         let origin = block.xz() << BLOCK_SHIFT;
         let local = (point - origin.as_dvec2()).as_vec2();
+        let [own, around] =
+            [0, 2].map(|margin| ColumnRange::new(column - origin - margin, column - origin + margin));
         let near_limit = BESIDE_GAP.min(gait.radius * 0.75).max(1.0);
         // The highest facet that covers the point, and the highest that is near it.
         let (mut under, mut near, mut may_lack_facets) = (f64::NEG_INFINITY, f64::NEG_INFINITY, false);
@@ -112,9 +108,13 @@ impl Geometry<'_> {
             let [low, high] = heights_of_band(gait, base, y);
             may_lack_facets |= solids.has_bare_voxels(block);
             solids.for_each(block, |owner, bricks| {
-                for facet in bricks.facets.iter().filter(|facet| is_by(facet, column - origin, 2)) {
-                    let (outside, height) = (facet.distance_outside(local), height_on(facet, local));
-                    if outside > near_limit || height < low || height > high {
+                for facet in bricks.facets.iter().filter(|facet| around.meets(facet)) {
+                    let height = height_on(facet, local);
+                    if height < low || height > high {
+                        continue;
+                    }
+                    let outside = facet.distance_outside(local);
+                    if outside > near_limit {
                         continue;
                     }
                     let height = f64::from(height) + f64::from(y << BLOCK_SHIFT);
@@ -125,7 +125,7 @@ impl Geometry<'_> {
                         continue;
                     }
                     peak = peak.max(height + f64::from(facet.slope[0].abs() + facet.slope[1].abs()));
-                    if outside <= 0.0 && is_by(facet, column - origin, 0) {
+                    if outside <= 0.0 && own.meets(facet) {
                         under = under.max(height);
                     } else if gait.can_stand_on(facet) {
                         near = near.max(height);

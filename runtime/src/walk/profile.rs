@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, IVec3, Vec2, Vec3Swizzles};
 use navbake_core::grid::BLOCK_SHIFT;
-use navbake_core::ground::{FacetExt, Gait};
+use navbake_core::ground::{ColumnRange, FacetExt, Gait};
 use navbake_formats::records::Facet;
 
 use crate::space::{OpenSpace, blocks_of_band, heights_of_band};
@@ -107,7 +107,12 @@ impl Profile {
             may_lack_facets |= solids.has_bare_voxels(leg.block.with_y(y));
             solids.for_each(leg.block.with_y(y), |_, bricks| {
                 facets += bricks.facets.len() as u32;
-                for cut in bricks.facets.iter().filter_map(|facet| line.cut(facet, heights)) {
+                for cut in bricks
+                    .facets
+                    .iter()
+                    .filter(|facet| line.columns.meets(facet))
+                    .filter_map(|facet| line.cut(facet, heights))
+                {
                     self.cuts.push(Stretch(cut.map(|end| end.as_dvec2() + origin)));
                 }
             });
@@ -205,22 +210,23 @@ struct Line {
     start: Vec2,
     heading: Vec2,
     length: f32,
-    /// The least and the greatest column that it touches.
-    columns: [[u8; 2]; 2],
+    /// The box around it.
+    columns: ColumnRange,
 }
 
 impl Line {
     fn new(start: Vec2, heading: Vec2, length: f32) -> Self {
         let end = start + heading * length;
-        let columns = [start.min(end), start.max(end)].map(|corner| [corner.x as u8, corner.y as u8]);
+        let columns = ColumnRange::new(start.min(end).as_ivec2(), start.max(end).as_ivec2());
         Self { start, heading, length, columns }
     }
 
     /// The part of the line over a facet that lies between two heights.
     #[inline]
     fn cut(&self, facet: &Facet, [low, high]: [f32; 2]) -> Option<[Vec2; 2]> {
-        let ([min, max], [first, last]) = (facet.columns, self.columns);
-        if (min[0] > last[0]) | (min[1] > last[1]) | (max[0] <= first[0]) | (max[1] <= first[1]) {
+        // Most facets that are near are the underside of the floor, or in another storey.
+        let [least, greatest] = facet.height_range();
+        if greatest < low || least > high {
             return None;
         }
         let (height, rise) = (facet.height_at(self.start), Vec2::from(facet.slope).dot(self.heading));

@@ -21,11 +21,11 @@ use crate::space::{Mesh, OpenSpace};
 use crate::walk::{Corridor, Entry, Passage, unpacked};
 
 /// How much the rest of the way is overrated. More is faster, and gives longer paths.
-const WEIGHT: f32 = 1.1;
+const WEIGHT: f32 = 1.05;
 /// The step to the next chunk, by a portal's way.
 const WAYS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 /// Another way into a polygon counts if it saves this share of the whole length, and so many of them do.
-const LEAST_SAVING: f32 = 0.03;
+const LEAST_SAVING: f32 = 0.02;
 const MOST_EXPANSIONS: u32 = 3;
 
 #[derive(Debug, Clone, Copy)]

@@ -146,7 +146,7 @@ fn any_argument_is_safe_and_nothing_is_allocated_once_warm() {
     for_seeds(2, |case| {
         for (level, y) in both(case) {
             let (world, agent, inside) = (&level.world, AgentId::default(), level.point([2.9, y, 0.0]));
-            let mut ask = || {
+            let ask = || {
                 for odd in [f32::NAN, f32::INFINITY, f32::MIN, f32::MAX, 1e9] {
                     let end = world.slide(agent, inside, [odd, 1.0, odd]);
                     assert_eq!(end.map(|end| world.is_free(agent, end)), odd.is_finite().then_some(true));

@@ -5,7 +5,7 @@ use navbake_runtime::{AgentId, Reading};
 
 use crate::kit::scenes::{ramp, room_floor};
 use crate::kit::shapes::{cuboid, quad, slab};
-use crate::kit::{Case, Level, for_seeds, yards};
+use crate::kit::{Case, Level, for_seeds, in_plan, yards};
 use crate::oracle::{Line, ON_FLOOR, Part};
 
 /// `feet` are on the real floor, with room around them.
@@ -150,5 +150,18 @@ fn a_goal_stays_on_a_bed_if_the_floor_is_too_far_or_the_start_is_there_too() {
         level.assert_cut_off([1.0, 0.0, 1.0], [4.5, top, 4.5]);
         let end = level.assert_found(&level.trip([5.0, top, 5.0], [4.0, 1.6, 4.0]).snap(2.5)).pop().unwrap();
         assert!(end.distance(DVec3::new(4.0, top, 4.0)) <= ON_FLOOR, "it ends at {end:.3}");
+    });
+}
+
+/// Such an end is in line with the portal across the doorway, and rounding can put it on the wrong side of that.
+#[test]
+fn an_end_snapped_against_a_wall_turns_at_the_near_side_of_a_doorway() {
+    for_seeds(18, |case| {
+        let walls = [[0.0, 3.0], [6.5, 8.0]].map(|[from, to]| cuboid([from, 0.0, 3.0], [to, 3.0, 5.0]));
+        let level = Level::bake(case, &[vec![room_floor()], walls.into()].concat());
+        let (by_wall, in_the_open, goal) = ([1.5, 0.0, 2.95], [1.5, 0.0, 2.0], [2.0, 0.0, 6.5]);
+        let length = |from, to| in_plan(&level.assert_found(&level.trip(from, to)));
+        let most = length(in_the_open, goal) + 0.1;
+        assert!(length(by_wall, goal) <= most && length(goal, by_wall) <= most);
     });
 }

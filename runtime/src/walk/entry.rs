@@ -22,6 +22,13 @@ pub struct Entry {
     pub bases: [i32; 2],
 }
 
+impl Entry {
+    /// Whether it is apart from the point that it was found for. A snapped one is off the mesh only by rounding.
+    pub fn is_aside_from(&self, point: DVec3) -> bool {
+        self.point.distance_squared(point.xz()) > (3.0 / f64::from(UNITS)) * (3.0 / f64::from(UNITS))
+    }
+}
+
 /// A stored point of a chunk, in voxels.
 #[inline]
 pub fn unpacked(chunk: IVec2, [x, z]: [u16; 2]) -> DVec2 {
@@ -54,17 +61,17 @@ pub fn entry_of(space: &OpenSpace, mesh: &Mesh, point: DVec3, base: i32) -> Opti
             let on_edge =
                 from.lerp(to, ((local - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0));
             if on_edge.distance_squared(local) < nearest.0 {
-                let point = (chunk << CHUNK_SHIFT).as_dvec2() + on_edge.as_dvec2() / f64::from(UNITS);
-                nearest = (
-                    on_edge.distance_squared(local),
-                    Some(Entry { chunk, polygon: number, point, bases: polygon.bases }),
-                );
+                nearest = (on_edge.distance_squared(local), Some((number, polygon, on_edge)));
             }
         }
     }
-    // A snapped point lies on the very edge, give or take rounding.
-    let (squared, entry) = nearest;
-    entry.map(|entry| if squared <= 4.0 { Entry { point, ..entry } } else { entry })
+    let (number, polygon, on_edge) = nearest.1?;
+    // From a hair outside, a portal in line with that edge would be seen from behind, and its ends swapped.
+    let middle =
+        edges(&view, polygon).map(|[from, _]| from).sum::<Vec2>() / edges(&view, polygon).count() as f32;
+    let inside = on_edge.move_towards(middle, 1.0);
+    let point = (chunk << CHUNK_SHIFT).as_dvec2() + inside.as_dvec2() / f64::from(UNITS);
+    Some(Entry { chunk, polygon: number, point, bases: polygon.bases })
 }
 
 /// In the chunk's units, with the polygon on their left.

@@ -1,6 +1,6 @@
 //! Pulls a walker's line taut through its corridor, as seen from above, and sets its corners on the floor.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3};
 use navbake_core::ground::Gait;
 
 use crate::query::Trip;
@@ -38,8 +38,8 @@ impl Funnel {
         self.points.clear();
         let (start, goal) = (trip.start.point, trip.goal.point);
         // An end in a sliver that the mesh leaves out is joined to it by a short leg of its own.
-        let enters_aside = corridor.start.point != start.xz();
-        let leaves_aside = !is_whole || corridor.end.point != goal.xz();
+        let enters_aside = corridor.start.is_aside_from(start);
+        let leaves_aside = !is_whole || corridor.end.is_aside_from(goal);
         let last = self.corners.len() - 1;
         for corner in &self.corners[usize::from(!enters_aside)..last + usize::from(leaves_aside)] {
             self.points.push((on_floor(space, gait, corner.point, corner.bases).0, corner.is_open));

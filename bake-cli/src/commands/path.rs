@@ -35,7 +35,7 @@ pub struct Args {
     /// Give up after expanding this many nodes [default: no limit]
     #[arg(long, value_name = "N")]
     max_nodes: Option<u32>,
-    /// How far an end may be moved to where the agent fits [default: twice the radius and four voxels]
+    /// How far an end may be moved to where the agent fits [default: twice the radius and four voxels; more for a walker in fine voxels]
     #[arg(long, value_name = "M", value_parser = length)]
     snap: Option<f32>,
     /// Turn this far before and after each corner, instead of at it

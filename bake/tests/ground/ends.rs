@@ -1,5 +1,7 @@
 //! Heights of the floor, and where the ends of a path go.
 
+use std::f64::consts::PI;
+
 use glam::{DVec3, Vec3Swizzles};
 use navbake_runtime::{AgentId, Reading};
 
@@ -72,6 +74,8 @@ fn the_floor_is_that_of_the_storey_and_there_is_none_over_a_void() {
         assert_stands(&level, DVec3::new(2.0, 0.0, 2.0));
         assert_stands(&level, DVec3::new(2.0, storey, 2.0));
         assert_eq!(level.world.floor(AgentId::default(), level.point([6.0, 1.0, 2.0])), None);
+        let from_the_sky = level.world.floor(AgentId::default(), level.point([2.0, 500.0, 2.0])).unwrap();
+        assert!((f64::from(from_the_sky) - case.placement.offset.y - storey).abs() <= ON_FLOOR);
         assert!(!level.world.is_free(AgentId::default(), level.point([6.0, 0.0, 2.0])));
     });
 }
@@ -144,6 +148,18 @@ fn a_goal_over_a_bed_or_a_table_goes_to_the_floor_beside_it() {
 }
 
 #[test]
+fn fine_voxels_do_not_shorten_the_way_off_a_bed() {
+    for_seeds(3, |case| {
+        case.body.radius = 0.3;
+        case.body.step = 0.4;
+        case.use_voxels_of(0.04);
+        let level = Level::bake(case, &[room_floor(), cuboid([3.0, 0.0, 3.0], [4.1, 0.55, 5.0])]);
+        let end = level.assert_found(&level.trip([1.0, 0.0, 1.0], [3.55, 0.55, 4.0])).pop().unwrap();
+        assert!(end.y.abs() <= ON_FLOOR, "it ends at {end:.3}");
+    });
+}
+
+#[test]
 fn a_goal_stays_on_a_bed_if_the_floor_is_too_far_or_the_start_is_there_too() {
     for_seeds(6, |case| {
         let (level, top) = furnished(case);
@@ -156,12 +172,24 @@ fn a_goal_stays_on_a_bed_if_the_floor_is_too_far_or_the_start_is_there_too() {
 /// Such an end is in line with the portal across the doorway, and rounding can put it on the wrong side of that.
 #[test]
 fn an_end_snapped_against_a_wall_turns_at_the_near_side_of_a_doorway() {
-    for_seeds(18, |case| {
-        let walls = [[0.0, 3.0], [6.5, 8.0]].map(|[from, to]| cuboid([from, 0.0, 3.0], [to, 3.0, 5.0]));
-        let level = Level::bake(case, &[vec![room_floor()], walls.into()].concat());
-        let (by_wall, in_the_open, goal) = ([1.5, 0.0, 2.95], [1.5, 0.0, 2.0], [2.0, 0.0, 6.5]);
-        let length = |from, to| in_plan(&level.assert_found(&level.trip(from, to)));
-        let most = length(in_the_open, goal) + 0.1;
-        assert!(length(by_wall, goal) <= most && length(goal, by_wall) <= most);
+    let mut shifts = (0..9).cycle();
+    for_seeds(9, |case| {
+        // The edge of the ground comes to lie on a border of chunks, which is always a portal.
+        let shift = f64::from(shifts.next().unwrap()) * case.voxel;
+        case.body.radius = 0.3;
+        for (border, heading) in [(51.2, 0.0), (-51.2, 0.0), (51.2, PI), (-51.2, PI)] {
+            case.placement.heading = heading;
+            case.placement.offset = DVec3::new(1.0, 0.0, border - (3.0 - shift) * heading.cos());
+            let walls = [[0.0, 2.5], [5.5, 8.0]].map(|[from, to]| cuboid([from, 0.0, 3.0], [to, 3.0, 5.0]));
+            let level = Level::bake(case, &[vec![room_floor()], walls.into()].concat());
+            let length = |from, to| in_plan(&level.assert_found(&level.trip(from, to)));
+            for x in [1.0, 7.0] {
+                let (by_wall, in_the_open, goal) = ([x, 0.0, 2.95], [x, 0.0, 2.0], [x, 0.0, 6.5]);
+                let most = length(in_the_open, goal) + case.spare();
+                for metres in [length(by_wall, goal), length(goal, by_wall)] {
+                    assert!(metres <= most, "{metres} m, and at most {most} m from farther away");
+                }
+            }
+        }
     });
 }

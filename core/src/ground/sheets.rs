@@ -20,8 +20,6 @@ const NOTHING: f32 = -1e9;
 const BARREN: f32 = f32::INFINITY;
 /// Where a tread and its slanted riser rise equally high in a column, this lets the tread win.
 const GENTLE_BONUS: f32 = 1.0 / 16.0;
-/// Looking for tops at more pairs of heights than this costs as much as laying the facet.
-const MOST_HEIGHTS_TESTED: usize = 4;
 
 /// Each array has a value for every column, which means something only where the sheet has a top.
 #[derive(Default)]
@@ -109,8 +107,6 @@ pub struct Sheets {
     count: usize,
     /// The columns in which each sheet has a top.
     pub present: Floors,
-    /// The columns that have a top, with one "sheet" for each two heights of the window.
-    by_height: Floors,
 }
 
 impl Sheets {
@@ -123,7 +119,6 @@ impl Sheets {
     ) {
         self.count = 0;
         self.present = Floors::new(0, window.words());
-        self.by_height = Floors::new((window.tops[1] - window.tops[0]) as usize / 2 + 1, window.words());
         vectorized(
             #[inline(always)]
             || {
@@ -242,7 +237,6 @@ impl Sheets {
                 continue;
             }
             tops &= !above[..least_room].iter().fold(0, |any, row| any | row);
-            self.by_height.sheet_mut((y - lowest) as usize / 2)[word] |= tops;
             let mut sheet = 0;
             while tops != 0 {
                 if sheet == self.count {
@@ -275,20 +269,6 @@ impl Sheets {
         );
         let [least, greatest] = facet.height_range().map(|height| height + origin.y as f32);
         if xs.is_empty() || greatest < (window.tops[0] - 1) as f32 || least > window.tops[1] as f32 {
-            return;
-        }
-        // Most facets are undersides, or ledges with no headroom, and lie in no top at all.
-        let [low, high] = [least, greatest + 1.0]
-            .map(|height| (height.min(window.tops[1] as f32) - window.tops[0] as f32) as usize / 2);
-        let may_lie_in_top = |z: i32| {
-            let first = window.column(origin.x + xs.start, origin.z + z);
-            high > low + MOST_HEIGHTS_TESTED
-                || (low..high + 1).fold(0, |any, pair| any | self.by_height.run_of_32(pair, first))
-                    << (BLOCK - (xs.end - xs.start).min(BLOCK))
-                    != 0
-        };
-        let mut zs = zs.filter(|&z| may_lie_in_top(z)).peekable();
-        if zs.peek().is_none() {
             return;
         }
         let slope = Vec2::from(facet.slope);

@@ -11,12 +11,15 @@ impl World {
     /// A point that has sunk into a floor by up to a step gets that floor. The floor goes right up to walls
     /// and edges, where the walker itself does not fit, and across the gaps that it strides over.
     ///
-    /// `None` out of bounds, for a flyer, and if the first thing under the point is too steep or is tagged
+    /// `None` beside or under the bounds, for a flyer, and if the first thing under the point is too steep or is tagged
     /// `nofloor`. Doors and windows are passed over.
     pub fn floor(&self, agent: AgentId, point: [f32; 3]) -> Option<f32> {
         let space = self.space(agent)?;
         let (gait, layout) = (space.gait()?, space.layout);
         let point = layout.to_voxels(point);
+        // A ray from the sky finds the floor too. No number stays none.
+        let top = f64::from(layout.bounds.max.y) - 0.5;
+        let point = if point.y > top { point.with_y(top) } else { point };
         if !layout.holds(point) {
             return None;
         }

@@ -59,7 +59,10 @@ pub struct Snap<'a, 'w> {
 
 /// How far a path's end may be moved unless the request says, in voxels: enough to leave a room's corner.
 pub fn default_snap(space: &Geometry) -> f64 {
-    2.0 * f64::from(space.radius() + 2)
+    let diameter = 2.0 * f64::from(space.radius());
+    // Fine voxels must not keep a walker from the floor beside a bed.
+    let margin = if space.gait().is_some() { diameter.min(0.4 / space.layout.voxel_size) } else { 0.0 };
+    diameter + margin.max(4.0)
 }
 
 /// A walker's spot moved to its floor, and measured from the position that was given.

@@ -74,7 +74,12 @@ fn within_radius(gait: &Gait, joins: &Joins, floors: &Floors) -> Floors {
 
 /// The floors that have a point nearer than the radius to some point of these columns.
 fn around_columns(gait: &Gait, joins: &Joins, floors: &Floors) -> Floors {
-    within_radius(gait, joins, &joins.widened(&joins.widened(floors, 0), 1))
+    within_radius(gait, joins, &with_neighbours(joins, floors))
+}
+
+/// `floors`, and the eight around each that it is joined to.
+fn with_neighbours(joins: &Joins, floors: &Floors) -> Floors {
+    joins.widened(&joins.widened(floors, 0), 1)
 }
 
 fn keep_from_drops(
@@ -125,11 +130,10 @@ fn behind_bridges(gait: &Gait, joins: &Joins, edges: &Floors, bridges: &Floors) 
     if found.is_empty() {
         return found;
     }
-    let with_neighbours = |floors: &Floors| joins.widened(&joins.widened(floors, 0), 1);
     for _ in 0..gait.gap / 2 {
-        found = with_neighbours(&found) & bridges;
+        found = with_neighbours(joins, &found) & bridges;
     }
-    with_neighbours(&found)
+    with_neighbours(joins, &found)
 }
 
 /// The radius is a hair short, and a cable must not pass for that.

@@ -83,12 +83,12 @@ pub fn edges<'a>(chunk: &ChunkView<'a>, polygon: &Polygon) -> impl Iterator<Item
     corners.iter().map(widened).map(move |corner| [std::mem::replace(&mut last, corner), corner])
 }
 
-/// The point on the floor, and the base of its band, for a point of a polygon whose storey has these bases.
+/// The point on the floor, for a point of a polygon whose storey has these bases.
 #[inline]
-pub fn on_floor(space: &OpenSpace, gait: &Gait, point: DVec2, [lowest, highest]: [i32; 2]) -> (DVec3, i32) {
+pub fn on_floor(space: &OpenSpace, gait: &Gait, point: DVec2, [lowest, highest]: [i32; 2]) -> DVec3 {
     let point = space.rounded(DVec3::new(point.x, 0.0, point.y));
     // No band of a lower storey gets as high as this storey's own in the same column.
     let stand = || space.stand_between(gait, column_of(point.xz()), lowest, highest + 1);
     let base = if lowest == highest { lowest } else { stand().map_or(lowest, |stand| stand.base) };
-    (space.rounded(point.with_y(space.floor_height(gait, point.xz(), base))), base)
+    space.rounded(point.with_y(space.floor_height(gait, point.xz(), base)))
 }

@@ -89,7 +89,8 @@ impl PolygonSearch {
         self.frontier.clear();
         self.labels.clear();
         self.slots.clear();
-        let (slots, root) = (self.slots_of(mesh, start.chunk), self.relative(start.point));
+        let slots = self.slots_for(start.chunk, mesh.chunk(start.chunk).polygons.len());
+        let root = self.relative(start.point);
         let view = View::all_around(root);
         self.nodes.push(Node {
             view,
@@ -252,10 +253,6 @@ impl PolygonSearch {
     #[inline]
     fn relative(&self, point: DVec2) -> Vec2 {
         (point - (self.start.chunk << CHUNK_SHIFT).as_dvec2()).as_vec2()
-    }
-
-    fn slots_of(&mut self, mesh: &Mesh, chunk: IVec2) -> u32 {
-        self.slots_for(chunk, mesh.chunk(chunk).polygons.len())
     }
 
     /// The slot of a chunk's first polygon. Only the chunks that are touched get slots.

@@ -42,7 +42,7 @@ impl Funnel {
         let leaves_aside = !is_whole || corridor.end.is_aside_from(goal);
         let last = self.corners.len() - 1;
         for corner in &self.corners[usize::from(!enters_aside)..last + usize::from(leaves_aside)] {
-            self.points.push((on_floor(space, gait, corner.point, corner.bases).0, corner.is_open));
+            self.points.push((on_floor(space, gait, corner.point, corner.bases), corner.is_open));
             *boxes += 1;
         }
         if is_whole {

@@ -19,6 +19,14 @@ export class Folder {
     this.navbake("bake house.glb --voxel-size 0.1 --flyer drone:0.15 --walker guard:0.25:1.8:0.3");
   }
 
+  /** Adds `garden.navmap`, which has areas and traversals, for the same agents. */
+  bakeGarden() {
+    copyFileSync(join(ROOT, "fixtures/garden.glb"), this.path("garden.glb"));
+    this.navbake(
+      "bake garden.glb --voxel-size 0.1 --flyer drone:0.15 --walker guard:0.25:1.8:0.3 --drop 2.5",
+    );
+  }
+
   path(name) {
     return join(this.root, name);
   }

@@ -5,6 +5,7 @@ import { Folder } from "./folder.js";
 
 const folder = new Folder();
 folder.navbake("bake house.glb -o small.navmap --scale 0.5 --voxel-size 0.05");
+folder.bakeGarden();
 folder.writeLines("tracks.jsonl", [
   { bot: "scout", time: 0, at: [-2, 1, 11] },
   { bot: "scout", time: 8, at: [12, 1, 11] },
@@ -18,6 +19,7 @@ folder.writeLines("script.jsonl", [
 
 for (const [name, flags] of Object.entries({
   "every layer": "house.navmap --script script.jsonl --tracks tracks.jsonl --agent guard --field Spawn",
+  "areas and traversals": "garden.navmap",
   "another scale": "small.navmap",
   "a coarsened map": "house.navmap --max-faces 500",
   "a part with only air in it": "house.navmap --bounds 0,3,11,1,4,12",

@@ -59,6 +59,22 @@ pageTest("each layer changes the picture, and changes it back", EVERYTHING, asyn
   }
 });
 
+test("areas and traversals are drawn, named and listed", () => {
+  folder.bakeGarden();
+  folder.navbake("view garden.navmap -o garden.html");
+  return inspect("garden.html", async (view) => {
+    const names = await view.names();
+    for (const name of ["Pond", "Road", "Ladder"]) assert.ok(names.has(name), name);
+    assert.match(await view.text("[aria-label=Traversals]"), /Ladder\.001.*drops\d+ found/);
+    await view.click("[name=names]");
+    for (const layer of ["areas", "arrows", "leaps"]) {
+      const before = (await view.pixels()).hash;
+      await view.click(`[name=${layer}]`);
+      assert.notEqual((await view.pixels()).hash, before, layer);
+    }
+  });
+});
+
 pageTest("a click names the sector, at a point that the runtime puts in it", "", async (view) => {
   await view.click("#top");
   const names = await view.names();
@@ -115,6 +131,23 @@ pageTest("tracks play to their end, and can be scrubbed", "--tracks tracks.jsonl
   await view.page.fill("#time", "4");
   await view.drawn();
   assert.ok(Math.abs((await place()) - (start + end) / 2) < 1);
+});
+
+folder.writeLines("bots.jsonl", [
+  { op: "bot", id: "walker", agent: "guard", at: [1, 0, 11], target: [9, 0, 11] },
+  { op: "bot", id: "leaver", agent: "drone", at: [1, 1, 13] },
+  { op: "tick", seconds: 0.05, count: 40 },
+  { op: "remove", id: "leaver" },
+  { op: "tick", seconds: 0.05, count: 40 },
+]);
+pageTest("a script's bots move, and one that is removed goes", "--script bots.jsonl", async (view) => {
+  await view.click("#top");
+  const first = await view.names();
+  await view.page.fill("#time", "4");
+  await view.drawn();
+  const last = await view.names();
+  assert.ok(last.get("walker").x > first.get("walker").x + 100);
+  assert.deepEqual([first.has("leaver"), last.has("leaver")], [true, false]);
 });
 
 pageTest("a field is drawn with its scale", "--agent guard --field Spawn --limit 6", async (view) => {

@@ -1,9 +1,10 @@
 //! A level as it was imported: world-space triangles in metres, sorted by tag.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 pub use navbake_bake::internals::bounds_of;
+use navbake_runtime::Traversal;
 
 /// Three corners in world space.
 pub type Triangle = [[f32; 3]; 3];
@@ -15,6 +16,8 @@ pub struct Scene {
     pub statics: Vec<Part>,
     /// The names of those of `statics` that are tagged `nofloor`.
     pub nofloor: BTreeSet<String>,
+    /// For those of `statics` whose ground belongs to an area, that area by their name.
+    pub ground_areas: BTreeMap<String, String>,
     /// Nodes tagged `obstacle`, `door` or `window`.
     pub obstacles: Vec<Obstacle>,
     /// Volumes that name rooms.
@@ -25,6 +28,10 @@ pub struct Scene {
     pub ignored: Vec<Part>,
     /// Named points.
     pub markers: Vec<Marker>,
+    /// Volumes that belong to areas. None has the name of a mesh whose ground does.
+    pub areas: Vec<AreaVolume>,
+    /// Each from a pair of nodes tagged `navfrom` and `navto`.
+    pub traversals: Vec<Traversal>,
     /// The metres in one unit of the file, unless that is 1.
     pub scale: Option<f64>,
     /// Things the user should hear about that do not stop a bake.
@@ -51,6 +58,18 @@ pub struct Obstacle {
     pub rotation: [f32; 4],
     /// The mesh of a door or window when it is open. Empty if it is then gone.
     pub open: Vec<Triangle>,
+    /// The area that the ground on a prop belongs to.
+    pub ground_area: Option<String>,
+}
+
+/// A node tagged `navarea`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct AreaVolume {
+    pub part: Part,
+    pub area: String,
+    /// As for an [`Obstacle`].
+    pub position: [f32; 3],
+    pub rotation: [f32; 4],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -81,7 +100,15 @@ impl Scene {
     /// Every part, whatever its tag, with doors and windows closed.
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
         let obstacles = self.obstacles.iter().map(|obstacle| &obstacle.part);
-        self.statics.iter().chain(obstacles).chain(&self.sectors).chain(&self.bounds).chain(&self.ignored)
+        let volumes = self.sectors.iter().chain(&self.bounds).chain(self.areas.iter().map(|area| &area.part));
+        self.statics.iter().chain(obstacles).chain(volumes).chain(&self.ignored)
+    }
+
+    /// The name of each mesh whose ground belongs to an area, and that area.
+    pub fn grounds(&self) -> impl Iterator<Item = (&str, &str)> {
+        let props =
+            self.obstacles.iter().filter_map(|prop| Some((&prop.part.name, prop.ground_area.as_ref()?)));
+        self.ground_areas.iter().chain(props).map(|(name, area)| (name.as_str(), area.as_str()))
     }
 
     /// Measures all of [`Self::parts`].

@@ -90,5 +90,32 @@ pub fn agent_text(agent: &navbake_runtime::Agent) -> String {
     let walking = agent.walker.map(|navbake_runtime::Walker { height, step, slope, cell_size, .. }| {
         format!(", height {height} m, step {step} m, slope {slope}°, cells of {cell_size} m")
     });
-    format!("radius {} m{}", agent.radius, walking.unwrap_or_default())
+    let mut text = format!("radius {} m{}", agent.radius, walking.unwrap_or_default());
+    for (kind, metres) in leap_limits(agent) {
+        text += &format!(", {kind} {metres} m");
+    }
+    text
+}
+
+/// The kinds of leap that an agent makes, and how far.
+pub fn leap_limits(agent: &navbake_runtime::Agent) -> impl Iterator<Item = (&'static str, f32)> + use<> {
+    let limits =
+        agent.walker.map(|walker| [("drop", walker.drop), ("climb", walker.climb), ("jump", walker.jump)]);
+    limits.into_iter().flatten().filter(|&(_, metres)| metres > 0.0)
+}
+
+/// All of a traversal but its name.
+pub fn traversal_text(traversal: &navbake_runtime::Traversal) -> String {
+    let [from, to] = [traversal.from, traversal.to].map(point_text);
+    let mut text = format!("{} from {from} to {to}", traversal.kind);
+    if traversal.both_ways {
+        text += " and back";
+    }
+    if let Some(cost) = traversal.cost {
+        text += &format!(", costs {cost} m");
+    }
+    if !traversal.agents.is_empty() {
+        text += &format!(", for {}", traversal.agents.join(", "));
+    }
+    text
 }

@@ -3,6 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
+use navbake_bake::internals::{with_cache, write_cache};
 use navbake_cli::bake::{AgentSpec, BakeOptions, Baked, Progress, rebake};
 use navbake_cli::import::{ImportOptions, Level, read_gltf};
 use navbake_formats::Compression;
@@ -29,14 +30,22 @@ fn bytes(baked: &Baked, compression: Compression) -> Vec<u8> {
     out.into_inner()
 }
 
-/// Rebakes from the file of `previous`, and compares that with a full bake.
+fn cache_bytes(baked: &Baked) -> Vec<u8> {
+    let mut out = Cursor::new(Vec::new());
+    write_cache(&baked.map, &mut out).unwrap();
+    out.into_inner()
+}
+
+/// Rebakes from the file of `previous`, without its cache and with it, and compares both with a full bake.
 fn rebaked(model: &Model, options: &BakeOptions, previous: &Baked, what: &str) -> Baked {
-    let old = Map::from_bytes(bytes(previous, Compression::None)).unwrap();
-    let (partial, full) = (bake(model, options, Some(&old)), bake(model, options, None));
-    assert!(
-        bytes(&partial, Compression::None) == bytes(&full, Compression::None),
-        "other bytes after {what}"
-    );
+    let alone = Map::from_bytes(bytes(previous, Compression::None)).unwrap();
+    let cached = with_cache(&alone, cache_bytes(previous)).unwrap();
+    let [slower, partial, full] = [Some(&alone), Some(&cached), None].map(|old| bake(model, options, old));
+    let wanted = bytes(&full, Compression::None);
+    assert!(bytes(&slower, Compression::None) == wanted, "other bytes without the cache after {what}");
+    assert!(bytes(&partial, Compression::None) == wanted, "other bytes after {what}");
+    assert!(cache_bytes(&partial) == cache_bytes(&full), "another cache after {what}");
+    assert_eq!([&slower.warnings, &partial.warnings], [&full.warnings; 2], "after {what}");
     partial
 }
 
@@ -103,6 +112,30 @@ fn an_unchanged_level_rebuilds_nothing_even_from_a_compressed_map() {
 }
 
 #[test]
+fn a_moved_obstacle_needs_no_cache() {
+    let (mut model, options) = (house(), options(0.1, None));
+    let before = bake(&model, &options, None);
+    model.move_to("Crate", [8.6, -0.15, 11.0]);
+    let after = bake(&model, &options, Some(&Map::from_bytes(bytes(&before, Compression::None)).unwrap()));
+    assert!(
+        (1..=27).contains(&after.blocks_rebuilt),
+        "{} of {}",
+        after.blocks_rebuilt,
+        before.blocks_rebuilt
+    );
+    assert!(bytes(&after, Compression::None) == bytes(&bake(&model, &options, None), Compression::None));
+}
+
+#[test]
+fn a_marker_alone_makes_a_sector_of_a_pocket() {
+    let (mut model, options) = (house(), options(0.1, None));
+    let before = bake(&model, &options, None);
+    model.move_to("Spawn", [5.0, 5.8, 4.0]);
+    let after = rebaked(&model, &options, &before, "moving a marker into the attic");
+    assert!(after.map.sectors().len() > before.map.sectors().len());
+}
+
+#[test]
 fn other_settings_rebuild_everything() {
     let (model, mut options) = (house(), options(0.1, None));
     let before = bake(&model, &options, None);
@@ -119,6 +152,6 @@ fn the_house_bakes_to_the_bytes_of_this_bake_revision() {
     let revision = tables_of(&baked.map).scene.settings[0].bake_revision;
     assert_eq!(
         (revision, xxhash_rust::xxh3::xxh3_64(&bytes(&baked, Compression::None))),
-        (4, 0x5bd8_e7b7_8677_8828)
+        (7, 0x3c38_5f17_880a_3516)
     );
 }

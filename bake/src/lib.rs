@@ -69,6 +69,6 @@ pub use work::{Progress, Stage};
 pub mod internals {
     pub use crate::driver::Preview;
     pub use crate::input::{Source, bounds_of, orientation, sort_triangles};
-    pub use crate::rebake::{NodeKind, SourceNode, stored_nodes};
+    pub use crate::rebake::{NodeKind, SourceNode, has_cache, stored_nodes, with_cache, write_cache};
     pub use crate::report::Wording;
 }

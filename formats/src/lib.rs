@@ -6,6 +6,7 @@
 
 mod container;
 mod error;
+mod labels;
 mod map;
 mod owners;
 pub mod records;
@@ -16,6 +17,9 @@ mod table;
 pub use bytes::Bytes;
 pub use container::{Checksums, Compression};
 pub use error::{LoadError, WriteError};
-pub use map::{FORMAT_VERSION, GridTables, LayerTables, MapTables, MeshTables, SceneTables, SectorTables};
+pub use map::{
+    CacheTables, FORMAT_VERSION, GridTables, LabelTables, LayerTables, MapTables, MeshTables, SceneTables,
+    SectorTables,
+};
 pub use save::{SAVE_VERSION, SaveTables};
 pub use table::{Table, append, run};

@@ -7,11 +7,13 @@ const POSE_BITS: u32 = 2;
 const CLOSED_LEAF: u32 = 0;
 const OPEN_LEAF: u32 = 1;
 const PROP: u32 = 2;
+const AREA: u32 = 3;
 const STATIC: u32 = u32::MAX;
 
-/// The leaf of a door or window in one of its two poses.
+/// The leaf of a door or window in one of its two poses, or an area.
 ///
-/// A piece of free space lists the gates whose leaf would stand in it. It is blocked while one does.
+/// A piece of free space lists the gates whose leaf would stand in it. It is blocked while one does. In a
+/// world's painted free space it also lists the areas that it lies in. No map stores those.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Gate(u32);
@@ -27,6 +29,18 @@ impl Gate {
     #[inline]
     pub fn open(door: u32) -> Self {
         Self(door << POSE_BITS | OPEN_LEAF)
+    }
+
+    /// The area whose name has this hash.
+    #[inline]
+    pub fn area(hash: u64) -> Self {
+        Self(((hash ^ hash >> 32) as u32) << POSE_BITS | AREA)
+    }
+
+    /// Whether it is an area, and so has no door and no pose.
+    #[inline]
+    pub fn is_area(self) -> bool {
+        self.0 & AREA == AREA
     }
 
     /// The index of its door or window among the map's obstacles.

@@ -5,6 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+pub use crate::labels::{LabelWord, Labelling};
 pub use crate::owners::{Gate, StampOwner};
 
 /// Stands for "no sector", "no door" and the like.
@@ -25,6 +26,8 @@ macro_rules! records {
 pub type Corners = [[i32; 3]; 2];
 /// 8³ voxels: one word for each z, in it one byte for each y, in that one bit for each x.
 pub type Brick = [u64; 8];
+/// A brick whose words are kept in a palette: the index of each.
+pub type PackedBrick = [u16; 8];
 /// Three corners, in metres.
 pub type Triangle = [[f32; 3]; 3];
 
@@ -83,7 +86,7 @@ records! {
         mixed: u64,
         /// The bricks that are wholly solid.
         full: u64,
-        /// Where the stored bricks start.
+        /// Where the stored bricks start. Equal runs of packed bricks are shared.
         first_brick: u32,
         /// [`NONE`] for the static geometry, else 4 times an obstacle's index plus 0 for a closed
         /// leaf, 1 for an open leaf or 2 for a prop. See [`StampOwner`].
@@ -108,6 +111,66 @@ records! {
         corners: [Corners; 2],
     }
 
+    /// A volume or a floor that belongs to an area.
+    Area {
+        /// A hash of the node's name, which is its handle. The table is sorted by it.
+        key: u64,
+        /// The node's name, in the text table.
+        name: [u32; 2],
+        /// The area's name, in the text table.
+        area: [u32; 2],
+        /// Its world-space triangles.
+        triangles: [u32; 2],
+        /// Its origin as exported, in metres.
+        position: [f32; 3],
+        /// Its orientation as exported, a quaternion.
+        rotation: [f32; 4],
+        /// 1 if the area is the ground on the triangles, and 0 if it is the space within them.
+        on_floor: u32,
+    }
+
+    /// A way between two points that the game animates, in a map or in a saved world.
+    Traversal {
+        /// Its handle: in a map, a hash of its name. The table is sorted by it.
+        key: u64,
+        /// In the text table.
+        name: [u32; 2],
+        /// In the text table.
+        kind: [u32; 2],
+        /// The agents that may use it, in the table of names. If there are none, all may.
+        agents: [u32; 2],
+        /// Its start, in metres.
+        from: [f32; 3],
+        /// Its end, in metres.
+        to: [f32; 3],
+        /// What taking it costs, in metres. It counts only with [`traversal_flags::HAS_COST`].
+        cost: f32,
+        /// The bits of [`traversal_flags`].
+        flags: u32,
+    }
+
+    /// How far a walker leaps, in metres. 0 means that it does not.
+    LeapLimits {
+        /// The deepest drop.
+        drop: f32,
+        /// The highest ledge that it climbs onto.
+        climb: f32,
+        /// The widest gap, from edge to edge.
+        jump: f32,
+    }
+
+    /// A drop, a climb or a jump that was found for a walker. It works one way.
+    Leap {
+        /// Its start and its end, in metres. Both are on the floor, where the walker fits.
+        ends: [[f32; 3]; 2],
+        /// The heights at which their bands start.
+        bases: [i32; 2],
+        /// The polygon of its chunk that holds its start.
+        polygon: u32,
+        /// 0 for a drop, 1 for a climb, 2 for a jump.
+        kind: u32,
+    }
+
     /// A named point.
     Marker {
         /// In the text table. Markers are sorted by name.
@@ -125,7 +188,7 @@ records! {
         /// The voxels that the box around it touches.
         corners: Corners,
         /// 0 for static geometry, 1 for an obstacle, door or window, 2 for a sector volume, 3 for a
-        /// bounds volume and 4 for a marker.
+        /// bounds volume, 4 for a marker, 5 for an area and 6 for a traversal.
         kind: u32,
         /// Zero.
         reserved: u32,
@@ -133,7 +196,7 @@ records! {
 
     /// Where one cell's share of a layer starts. It ends where the next cell's starts.
     CellStart {
-        /// In the layer's box groups.
+        /// In the layer's box groups, apart from the bit [`CellStart::WHOLE_BLOCK`].
         group: u32,
         /// In its pieces.
         piece: u32,
@@ -186,8 +249,8 @@ records! {
         height: f32,
         /// The gradient of its plane along x and along z.
         slope: [f32; 2],
-        /// Each edge as seen from above: the x and z of its inward normal in 16,384ths, then how far the
-        /// block's middle lies inside it, in 256ths of a voxel.
+        /// Its three edges as seen from above: the x of each one's inward normal in 16,384ths, then each z,
+        /// then how far the block's middle lies inside each, in 256ths of a voxel.
         edges: [[i16; 3]; 3],
         /// The least and the greatest height of the triangle, in 256ths of a voxel.
         heights: [i16; 2],
@@ -287,11 +350,11 @@ records! {
         next_handle: u64,
     }
 
-    /// A baked obstacle that is no longer as exported.
+    /// A baked obstacle, area or traversal that is no longer as exported.
     SavedState {
         /// In the text table.
         name: [u32; 2],
-        /// 1 if it is open, 2 if it is gone from its place.
+        /// 1 if it is open, 2 if it is gone from its place, or one of [`saved_states`].
         state: u32,
     }
 
@@ -312,6 +375,19 @@ records! {
         /// A mesh's triangles, or a baked obstacle's name in the text table.
         source: [u32; 2],
     }
+
+    /// An area that was painted in play, or a baked one that was moved.
+    SavedArea {
+        /// For a baked one, only its handle, its pose and its node's name count.
+        shape: SavedShape,
+        /// The area's name, in the text table.
+        area: [u32; 2],
+    }
+}
+
+impl CellStart {
+    /// Set in [`Self::group`] if the cell is one box that fills its block. No group is stored for that.
+    pub const WHOLE_BLOCK: u32 = 1 << 31;
 }
 
 /// The bits of [`Sector::flags`].
@@ -322,6 +398,26 @@ pub mod sector_flags {
     pub const OUTDOORS: u32 = 2;
     /// It is open space far from any surface, and has no size limit.
     pub const SKY: u32 = 4;
+}
+
+/// The bits of [`Traversal::flags`].
+pub mod traversal_flags {
+    /// It also leads from its end to its start.
+    pub const BOTH_WAYS: u32 = 1;
+    /// It has a cost of its own. Otherwise that is the distance between its ends.
+    pub const HAS_COST: u32 = 2;
+    /// It is switched off. Only a saved world has this.
+    pub const OFF: u32 = 4;
+}
+
+/// The values of [`SavedState::state`] that tell of a baked area or traversal, and not of an obstacle.
+pub mod saved_states {
+    /// The area of the node with this name was removed.
+    pub const AREA_GONE: u32 = 3;
+    /// The traversal was switched off.
+    pub const TRAVERSAL_OFF: u32 = 4;
+    /// The traversal was removed.
+    pub const TRAVERSAL_GONE: u32 = 5;
 }
 
 /// The bits of [`Facet::flags`].
@@ -342,6 +438,13 @@ pub mod portal_flags {
     pub const LEFT_OPEN: u32 = 16;
     /// Its right end is.
     pub const RIGHT_OPEN: u32 = 32;
+    /// The other polygon is in the same chunk, and has no other portal.
+    pub const DEAD_END: u32 = 64;
+
+    /// It crosses a sliver between two areas. No map stores such a portal.
+    pub const SEAM: u32 = 128;
+    /// For a seam, the bits from here up hold the index of two corners: the left and the right end of its far side.
+    pub const FAR_SIDE_SHIFT: u32 = 8;
 
     /// The bits for its two ends.
     pub fn open_ends(left: bool, right: bool) -> u32 {

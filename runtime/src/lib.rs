@@ -28,10 +28,13 @@
 //! |---|---|
 //! | Load a level | [`Map`] |
 //! | Change it in play, and ask what is free, visible or reachable | [`World`], [`PathfindingObstacle`] |
+//! | Add something large without stalling a frame | [`World::prepare`] |
 //! | Find one path, at once or over several frames | [`Search`], [`PathRequest`] |
+//! | Avoid lava, prefer roads, take ladders and drops | [`Costs`], [`Traversals`], [`World::paint`], [`Traversal`] |
 //! | Fly many bots on one budget | [`Scheduler`], [`Pilot`] |
 //! | Lead a crowd with one search | [`Field`], [`RouteFollower`], [`Npc`] |
-//! | Draw what the agents see, to debug a level | [`World::solids_in`], [`World::free_space_in`], [`World::sectors_in`] |
+//! | Hide from a threat | [`World::cover`], [`CoverRequest`] |
+//! | Draw what the agents see, to debug a level | [`World::solids_in`], [`World::free_space_in`], [`World::sectors_in`], [`World::areas_in`] |
 //!
 //! Points are `[f32; 3]` in metres, Y up and right-handed, as in glTF. The runtime starts no threads, gives
 //! the same answers on every run, and panics on no file or argument. Every type is `Send` and `Sync`.
@@ -43,39 +46,51 @@
 //! The `zstd` feature, on by default, opens maps that were baked with `--compress`. It needs a C compiler.
 #![deny(missing_docs)]
 
-mod agents;
+mod cover;
+mod crowd;
 mod field;
 mod inspect;
+mod leaps;
 mod map;
+mod memo;
 mod meter;
 mod npc;
+mod pilot;
 mod query;
 mod random;
+mod scheduler;
 mod search;
 mod space;
 mod walk;
 mod world;
 
-pub use agents::{Pilot, PilotOptions, PilotState, Priority, Scheduler, Steering, Ticket};
-pub use field::{Field, FieldError, FieldRequest, Metric, Reading};
-pub use inspect::{ComponentId, FreePart, SectorPart, SolidPart};
+pub use cover::{Cover, CoverError, CoverPoint, CoverRequest};
+pub use crowd::{Bot, BotId, BotOptions, Crowd, CrowdError, CrowdOptions, FieldId, Motion, Target};
+pub use field::{Field, FieldError, FieldRequest, FieldStep, Metric, Reading};
+pub use inspect::{AreaPart, ComponentId, FreePart, SectorPart, SolidPart};
 pub use map::{
-    Agent, AgentId, BakedObstacle, GridError, Map, Marker, ObstacleId, ObstacleKind, OpenOptions, Opening,
-    Pose, Sector, SectorId, Walker,
+    Agent, AgentId, BakedArea, BakedObstacle, GridError, Map, Marker, ObstacleId, ObstacleKind, OpenOptions,
+    Opening, Pose, Sector, SectorId, Traversal, TraversalId, Walker,
 };
 pub use navbake_formats::LoadError;
-pub use npc::{Cooldown, Npc, NpcAction, NpcOptions, RouteFollower, RouteProgress, Temper, Wander};
-pub use query::{Area, Path, PathRequest, RayHit, SectorStep, Status, Wall};
+pub use npc::{Cooldown, Npc, NpcAction, NpcOptions, Roam, RouteFollower, RouteProgress, Temper, Wander};
+pub use pilot::{Pilot, PilotOptions, PilotState, Steering};
+pub use query::{Area, Leap, Path, PathRequest, RayHit, SectorStep, Status, Trap, Wall};
+pub use scheduler::{Priority, Scheduler, Ticket};
 pub use search::Search;
-pub use space::{DoorState, Doors, Waypoint};
-pub use world::{Change, PathfindingObstacle, Restored, SaveError, World, WorldError};
+pub use space::{Costs, DoorState, Doors, InvalidCost, Traversals, Waypoint};
+pub use world::{
+    Change, PaintedArea, PathfindingObstacle, PreparedChanges, Restored, SaveError, World, WorldError,
+};
 
 /// What the bake, the `navbake` command and the benchmark need beyond the API.
 ///
 /// This is no part of the API, and changes in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::inspect::{floors_of, middle_of_box, stored_space_in};
-    pub use crate::map::{map_from_tables, tables_of};
+    pub use crate::inspect::{floors_of, floors_of_area, middle_of_box, stored_space_in};
+    pub use crate::leaps::leap_tables;
+    pub use crate::map::{map_from_tables, tables_of, traversal_record};
     pub use crate::query::without_coarse_graphs;
+    pub use crate::world::check_areas;
 }

@@ -10,6 +10,8 @@ pub enum Work {
     Nodes(u32),
     /// Boxes or contacts that were looked at in passing, sixteen at a time or in a tight loop.
     Scans(u32),
+    /// Ways on that an itinerary weighed.
+    Offers(u32),
     /// Portals that a line was fitted to.
     Portals(u32),
     /// Boxes and voxels that snapping looked at.
@@ -25,12 +27,17 @@ impl Work {
         match self {
             Self::Nodes(count) => count,
             Self::Scans(count) => count.div_ceil(32),
+            Self::Offers(count) => count.div_ceil(4),
             Self::Portals(count) => count.div_ceil(16),
-            Self::Snapping(count) => count.div_ceil(8),
+            Self::Snapping(count) => count.div_ceil(SNAPPING_PER_NODE),
             Self::Sight(count) => count.div_ceil(4),
         }
     }
 }
+
+const SNAPPING_PER_NODE: u32 = 8;
+/// Snapping pays for some of its work again each time that it goes on, so it does at least this much at a time.
+const LEAST_SNAPPING: u32 = 256;
 
 /// The most boxes that a sight test crosses before it asks the meter again.
 pub const SIGHT_STRETCH: u32 = 16;
@@ -59,6 +66,17 @@ impl Meter {
     #[inline]
     pub fn charge(&mut self, work: Work) {
         self.spent += u64::from(work.in_nodes());
+    }
+
+    /// The [`Work::Snapping`] that this slice has room for.
+    pub fn snapping_allowance(&self) -> u32 {
+        let left = self.budget.saturating_sub(self.spent) as u32;
+        left.saturating_mul(SNAPPING_PER_NODE).max(LEAST_SNAPPING)
+    }
+
+    /// What this slice has overspent.
+    pub fn debt(&self) -> u64 {
+        self.spent.saturating_sub(self.budget)
     }
 
     /// How much of this slice's budget is gone.

@@ -77,3 +77,26 @@ fn a_section_past_2_gib_is_refused_by_name() {
     let refusal = tables.write(Compression::None, &mut io::Cursor::new(Vec::new()));
     assert!(matches!(refusal, Err(WriteError::SectionTooLarge { section: "bricks", .. })), "{refusal:?}");
 }
+
+/// The resident kilobytes of this process's mapping of a file.
+#[cfg(target_os = "linux")]
+fn resident_kilobytes(name: &str) -> usize {
+    let mappings = std::fs::read_to_string("/proc/self/smaps").unwrap();
+    let mut own = mappings.lines().skip_while(|line| !line.ends_with(name));
+    own.find_map(|line| line.strip_prefix("Rss:")?.split_whitespace().next()?.parse().ok()).unwrap()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_verified_map_is_not_left_resident() {
+    let (small, mut tables) = house();
+    pad(&mut tables.grid.bricks, GIB / 8);
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("resident.navmap");
+    tables.write(Compression::None, &mut Sparse(File::create(&path).unwrap())).unwrap();
+    let map = Map::open(&path).unwrap();
+    assert_eq!(paths(&map), paths(&small));
+    let resident = resident_kilobytes("resident.navmap");
+    drop(map);
+    std::fs::remove_file(&path).unwrap();
+    assert!((1..16 << 10).contains(&resident), "{resident} kB of 128 MB");
+}

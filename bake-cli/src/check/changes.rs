@@ -173,6 +173,8 @@ impl NodeChange {
             NodeKind::Sector => "sector",
             NodeKind::Bounds => "bounds",
             NodeKind::Marker => "marker",
+            NodeKind::Area => "area",
+            NodeKind::Traversal => "traversal",
         }
     }
 

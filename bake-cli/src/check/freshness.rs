@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Failure;
 use super::changes::{self, NodeChange};
-use crate::bake::{Progress, preview, rebake};
+use crate::bake::{Progress, preview, rebake, with_stored_cache};
 use crate::config::{LevelConfig, command_for, refusal};
 use crate::import::Level;
 use crate::text::{count, some_of};
@@ -52,7 +52,8 @@ impl Current {
                 });
             }
         }
-        let baked = rebake(level, options, previous, &Progress::on_terminal()).map_err(refuse)?;
+        let cached = previous.map(|map| with_stored_cache(map, &config.map));
+        let baked = rebake(level, options, cached.as_ref(), &Progress::on_terminal()).map_err(refuse)?;
         let changes = previous.map(|old| changes::nodes(old, &baked.map)).unwrap_or_default();
         let failure = stored.and_then(|stored| match stored {
             Ok(old) => stale(config, &old, &baked.map, &changes),

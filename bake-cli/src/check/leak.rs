@@ -1,13 +1,14 @@
 //! Explains a route that should not exist.
 
 use glam::Vec3;
-use navbake_runtime::{Sector, World};
+use navbake_runtime::{Search, Sector, Traversals, World};
 use serde_json::Value;
 
 use super::changes::{corners_of, diagonal, distance_to};
 use super::routes::End;
 use super::{Failure, Subject};
 use crate::bake::NodeKind;
+use crate::session::lookup::traversal_name;
 use crate::survey::{AgentSpace, samples};
 use crate::text::{number, point, position, some_of};
 use crate::view::MarkKind;
@@ -31,9 +32,15 @@ pub fn explain(subject: &Subject, space: AgentSpace, from: &End, to: &End) -> Fa
     let (path, length) = space.path(&space.request(from.point, to.point));
     let crossings = crossings(world, &path);
     let exit = way_out(subject, &crossings);
-    let at = exit.map(|exit| exit.at).or_else(|| tightest(world, &path)).unwrap_or(from.point);
-    let door = exit.and_then(|exit| exit.door);
-    let through = door.map_or_else(|| gap_text(subject, at), |door| format!("{door}, which is open"));
+    let traversal = needed_traversal(space, from, to);
+    let (at, door, through) = match traversal {
+        Some((name, at)) => (at, None, format!("the traversal {name}")),
+        None => {
+            let at = exit.map(|exit| exit.at).or_else(|| tightest(world, &path)).unwrap_or(from.point);
+            let door = exit.and_then(|exit| exit.door);
+            (at, door, door.map_or_else(|| gap_text(subject, at), |door| format!("{door}, which is open")))
+        }
+    };
     let message = format!(
         "{} is not sealed from {}: it leaks at {} through {through}",
         to.name,
@@ -43,6 +50,7 @@ pub fn explain(subject: &Subject, space: AgentSpace, from: &End, to: &End) -> Fa
     let mut failure = Failure::new("leak", message)
         .fact("position", point(at))
         .fact("door", door)
+        .fact("traversal", traversal.map(|(name, _)| name))
         .fact("length", number(length));
     let changes = subject
         .changes
@@ -50,6 +58,20 @@ pub fn explain(subject: &Subject, space: AgentSpace, from: &End, to: &End) -> Fa
         .filter(|change| change.is_solid() && change.old.is_some_and(|old| is_by(old, at)));
     failure.details.extend(changes.take(LISTED_CHANGES).map(|change| format!("since the bake, {change}")));
     with_way(failure.mark(MarkKind::Leak, "the leak", &[at]), world, &path, MarkKind::Leak)
+}
+
+/// The name and the start of the traversal that first takes the way out of where the agent gets without any.
+fn needed_traversal<'a>(space: AgentSpace<'a>, from: &End, to: &End) -> Option<(&'a str, [f32; 3])> {
+    let needs_none =
+        |goal| space.world.is_reachable(&space.request(from.point, goal).may_use(Traversals::none()));
+    if needs_none(to.point) {
+        return None;
+    }
+    let mut search = Search::new();
+    let _ = search.run(space.world, &space.request(from.point, to.point));
+    let legs = search.path().waypoints().windows(2);
+    let way_out = legs.filter(|leg| leg[0].traversal.is_some()).find(|leg| !needs_none(leg[1].position))?[0];
+    Some((traversal_name(space.world, way_out.traversal?), way_out.position))
 }
 
 /// Adds a path to a failure: its sectors, its corners and its line.

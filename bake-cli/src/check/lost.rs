@@ -81,7 +81,7 @@ fn remedies(subject: &Subject, space: AgentSpace, points: [[f32; 3]; 2]) -> Vec<
     if !doors_suffice && of_kind(subject.map, ObstacleKind::Door).any(is_closed) {
         let mut open = space.world.clone();
         open_every_door(&mut open);
-        for blockers in objects_between(subject, AgentSpace::new(&open, space.agent), points) {
+        for blockers in objects_between(subject, space.in_world(&open, space.agent), points) {
             found.push(with_stuck_doors(Remedy { blockers, needs_doors: true }, space, points));
         }
     }
@@ -178,7 +178,7 @@ fn with_dead_end(
 }
 
 /// The smallest solid whose box a walker's feet touch.
-fn under<'a>(subject: &Subject<'a>, feet: [f32; 3]) -> Option<&'a str> {
+pub fn under<'a>(subject: &Subject<'a>, feet: [f32; 3]) -> Option<&'a str> {
     let solids =
         subject.nodes.iter().filter(|node| matches!(node.kind, NodeKind::Static | NodeKind::Obstacle));
     let boxes = solids.map(|node| (corners_of(subject.map, node), node.name));

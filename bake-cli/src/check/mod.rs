@@ -1,5 +1,6 @@
 //! `navbake check`: whether each map is current and keeps its rules, and if not, what is to blame.
 
+mod barred;
 mod blocker;
 mod blockers;
 mod buried;
@@ -15,6 +16,7 @@ mod report;
 mod routes;
 mod states;
 mod thinner;
+mod traps;
 
 use std::path::Path;
 

@@ -7,7 +7,7 @@ use navbake_runtime::{Map, Status, World};
 use rustc_hash::FxHashMap;
 
 use super::thinner::Thinner;
-use super::{Failure, Subject, buried, leak, lost, states};
+use super::{Failure, Subject, barred, buried, leak, lost, states, traps};
 use crate::config::{Expect, Goal, Place, Route, Targets};
 use crate::survey::AgentSpace;
 use crate::text::{number, point, position, some_of, suggestion};
@@ -55,7 +55,12 @@ impl<'a> Judge<'a> {
             Ok(world) => &*world,
             Err(message) => return vec![Failure::new("unknown_name", message.clone())],
         };
-        let space = AgentSpace::new(world, subject.map.agent(&route.agent).unwrap_or_default());
+        let permits = match states::permits_for(world, route) {
+            Ok(permits) => permits,
+            Err(message) => return vec![Failure::new("unknown_name", message)],
+        };
+        let agent = subject.map.agent(&route.agent).unwrap_or_default();
+        let space = AgentSpace { permits: Some(&permits), ..AgentSpace::new(world, agent) };
         let trial = Trial {
             subject,
             space,
@@ -84,8 +89,15 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
             }
         };
         let from = keep(self.locate(&self.route.from));
-        let goals: Vec<_> = self.goals().into_iter().filter_map(keep).collect();
+        let is_own_goal =
+            self.route.expect == Expect::NoTraps && self.route.to == Goal::One(self.route.from.clone());
+        let goals = if is_own_goal { Vec::new() } else { self.goals() };
+        let goals: Vec<_> = goals.into_iter().filter_map(keep).collect();
         let Some(from) = from else { return failures };
+        if self.route.expect == Expect::NoTraps {
+            failures.extend(traps::find(self.subject, self.space, &from, &goals));
+            return failures;
+        }
         let reaches =
             |goal: &&End| self.space.world.is_reachable(&self.space.request(from.point, goal.point));
         let (reached, cut_off): (Vec<_>, Vec<_>) = goals.iter().partition(reaches);
@@ -104,10 +116,15 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
         let mut groups: Vec<_> = groups.into_values().collect();
         groups.sort_by_key(|group| &group[0].name);
         for (index, group) in groups.iter().enumerate() {
-            let failure = if index < EXPLAINED {
-                lost::explain(self.subject, self.space, [&from, group[0]], thinner)
+            let ends = [&from, group[0]];
+            let failure = if let Some(failure) = barred::by_areas(self.subject, self.space, self.route, ends)
+            {
+                failure
+            } else if index < EXPLAINED {
+                let failure = lost::explain(self.subject, self.space, ends, thinner);
+                barred::with_traversals(failure, self.subject, self.space, ends)
             } else {
-                lost::bare([&from, group[0]])
+                lost::bare(ends)
             };
             failures.push(with_names(failure, "cut off with it", group));
         }
@@ -190,6 +207,9 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
             Status::OutOfBounds => {
                 let [min, max] = self.subject.map.bounds().map(position);
                 failure("out_of_bounds", format!("lies outside the map, which reaches from {min} to {max}"))
+            }
+            _ if AgentSpace { permits: None, ..self.space }.snapped(at).is_ok() => {
+                failure("blocked", "lies in an area that the rule forbids".into())
             }
             _ => failure("blocked", format!("has no room for {} near it; move it", self.route.agent)),
         })?;

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use navbake_runtime::{BakedObstacle, Change, Map, ObstacleId, ObstacleKind, World};
 
 use crate::config::Route;
-use crate::survey::of_kind;
+use crate::session::permits;
+use crate::survey::{Permits, of_kind};
 use crate::text::suggestion;
 
 /// The level with the rule's doors opened and its props removed. An error names what the level lacks.
@@ -20,6 +21,16 @@ pub fn world_for(map: &Map, route: &Route) -> Result<World, String> {
     let mut world = World::new(map);
     world.apply(changes.into_values()).map_err(|error| error.to_string())?;
     Ok(world)
+}
+
+/// An error names an area or a traversal that the level lacks.
+pub fn permits_for(world: &World, route: &Route) -> Result<Permits, String> {
+    permits::check_areas(world, &route.costs)?;
+    for word in &route.may_use {
+        permits::check_traversal(world, word)?;
+    }
+    let costs = permits::costs(&route.costs).map_err(|error| error.to_string())?;
+    Ok(Permits { costs, may_use: permits::traversals(&route.may_use) })
 }
 
 /// `*` is every door, or for `remove` every prop.

@@ -49,7 +49,7 @@ impl<'a> Thinner<'a> {
         let map =
             self.maps.entry((space.agent, spec.radius.to_bits())).or_insert_with(|| bake_for(subject, spec));
         let world = states::alike(map.as_ref()?, space.world)?;
-        let thin = AgentSpace::new(&world, AgentId::default());
+        let thin = space.in_world(&world, AgentId::default());
         Some(thin.path(&thin.request(from, to)).0).filter(|path| !path.is_empty())
     }
 }

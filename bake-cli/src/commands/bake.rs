@@ -7,16 +7,15 @@ use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use indicatif::{DecimalBytes, HumanCount};
-use navbake_runtime::Map;
 use serde_json::{Value, json};
 
 use super::scene_flags::SceneFlags;
 use super::{Output, Verdict, tell};
-use crate::bake::{BakeError, Baked, Progress, Timings, rebake};
+use crate::bake::{BakeError, Baked, Progress, Storing, Timings, previous_map, rebake, store};
 use crate::check::narrow_doors;
 use crate::config::{Config, DEFAULT_PATH, Settings, on_threads, refusal};
 use crate::import::read_level;
-use crate::output::{Kind, ensure_replaceable, is_same_file, update_map};
+use crate::output::{Kind, ensure_replaceable, is_same_file};
 use crate::survey::solid_voxels_of;
 use crate::text::{agent_text, corners, count, number, printable};
 
@@ -154,24 +153,18 @@ impl Job<'_> {
         let progress = Progress::on_terminal();
         let level =
             progress.stage(&mut timings, "import", || read_level(self.scene, &self.settings.import))?;
-        let previous = progress.stage(&mut timings, "read", || self.previous(force));
+        let previous =
+            progress.stage(&mut timings, "read", || if force { None } else { previous_map(self.map) });
         let baked = rebake(&level, &self.settings.bake, previous.as_ref(), &progress);
         let mut baked = baked.or_else(|error| self.refuse(error))?;
         drop(previous);
         baked.warnings.extend(narrow_doors::in_map(&level, &baked.map));
         timings.extend(&baked.timings);
-        let write = || update_map(&baked.map, self.map, self.settings.compress);
-        let (bytes, was_written) = progress.stage(&mut timings, "write", write)?;
+        let write = || store(&baked.map, self.map, self.settings.compress);
+        let Storing { bytes, was_written, warning } = progress.stage(&mut timings, "write", write)?;
+        baked.warnings.extend(warning);
         timings.push(("total", start.elapsed().as_secs_f64()));
         Ok(Done { baked, bytes, was_written, timings })
-    }
-
-    /// The old map, unless it is missing or damaged. It is not mapped, as Windows could not then replace it.
-    fn previous(&self, force: bool) -> Option<Map> {
-        if force || !self.map.is_file() {
-            return None;
-        }
-        Map::from_bytes(std::fs::read(self.map).ok()?).ok()
     }
 
     fn refuse(&self, error: BakeError) -> anyhow::Result<Baked> {

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
-use navbake_runtime::{BakedObstacle, LoadError, Map, ObstacleKind};
+use navbake_runtime::{BakedObstacle, LoadError, Map, ObstacleKind, World};
 use serde_json::{Value, json};
 
 use super::scene_flags::SceneFlags;
-use super::{Output, Verdict, info_scene};
+use super::{Output, Verdict, info_scene, info_ways};
 use crate::import::read_level;
 use crate::session::answers;
 use crate::session::lookup::{obstacle_name, open_map, sector_name};
@@ -76,6 +76,7 @@ fn kind_name(kind: ObstacleKind) -> &'static str {
 }
 
 fn map_json(map: &Map) -> Value {
+    let world = &World::new(map);
     let obstacle = |obstacle: BakedObstacle| {
         json!({
             "name": obstacle.name,
@@ -103,6 +104,9 @@ fn map_json(map: &Map) -> Value {
         "doors": obstacles(map, true).into_iter().map(obstacle).collect::<Value>(),
         "obstacles": obstacles(map, false).into_iter().map(obstacle).collect::<Value>(),
         "markers": map.markers().map(|marker| json!({ "name": marker.name, "position": point(marker.position) })).collect::<Value>(),
+        "areas": info_ways::areas_json(world),
+        "traversals": info_ways::traversals_json(world),
+        "found_traversals": info_ways::leaps_json(world),
         "sectors": sectors.collect::<Value>(),
         "links": map.openings().map(|opening| answers::link(map, &opening)).collect::<Value>(),
     })
@@ -127,6 +131,7 @@ fn write_map(out: &mut Output, map: &Map) -> io::Result<()> {
         "markers",
         map.markers().map(|marker| format!("{}: {}", marker.name, point_text(marker.position))),
     )?;
+    info_ways::write(out, &World::new(map))?;
     let sectors = map.sectors().map(|sector| {
         format!("{}: {:.1} m3 around {}", sector.name, sector.volume, point_text(sector.inside))
     });

@@ -15,7 +15,7 @@ use crate::bake::{BakeOptions, preview};
 use crate::check::narrow_doors;
 use crate::import::Level;
 use crate::scene::{Measure, ObstacleKind, Part, Scene, bounds_of};
-use crate::text::{corners, count, point_text, printable};
+use crate::text::{corners, count, point_text, printable, traversal_text};
 
 /// What the settings would give, found without a bake.
 struct Forecast {
@@ -107,6 +107,21 @@ fn tagged(scene: &Scene) -> Vec<(&'static str, Vec<Row<'_>>)> {
             "marker",
             scene.markers.iter().map(|marker| (marker.name.as_str(), point_text(marker.position))).collect(),
         ),
+        (
+            "navarea",
+            scene
+                .areas
+                .iter()
+                .map(|volume| {
+                    (volume.part.name.as_str(), format!("{}, {}", volume.area, extent(&volume.part)))
+                })
+                .collect(),
+        ),
+        ("area", scene.grounds().map(|(name, area)| (name, format!("its ground is {area}"))).collect()),
+        (
+            "traversal",
+            scene.traversals.iter().map(|found| (found.name.as_str(), traversal_text(found))).collect(),
+        ),
         ("ignore", rows(&scene.ignored, size)),
     ]
 }
@@ -172,20 +187,24 @@ impl Forecast {
 /// Roughly the length of the uncompressed map.
 fn estimated_bytes(scene: &Scene, layout: &Layout, solids: &ShapeVoxels, agents: usize) -> usize {
     const HEADER: usize = 4096;
-    const PER_BRICK: usize = 64;
+    // With its share of the palettes and of the sectors' labels.
+    const PER_BRICK: usize = 24;
     const PER_TRIANGLE: usize = 36;
     const PER_NODE: usize = 64;
     const PER_FACET: usize = 40;
     let facets: usize = solids.iter().map(|(_, bricks)| bricks.facets.len()).sum();
-    let bricks: usize = solids.iter().map(|(_, bricks)| bricks.view().stored.len()).sum();
+    let bricks: usize = solids.iter().map(|(_, bricks)| bricks.view().mixed.count_ones() as usize).sum();
     let triangles: usize =
         scene.obstacles.iter().map(|found| found.part.triangles.len() + found.open.len()).sum();
+    let grounds = scene.statics.iter().filter(|part| scene.ground_areas.contains_key(&part.name));
+    let of_areas = grounds.chain(scene.areas.iter().map(|volume| &volume.part));
+    let triangles = triangles + of_areas.map(|part| part.triangles.len()).sum::<usize>();
     let known = HEADER + PER_BRICK * bricks + PER_TRIANGLE * triangles + PER_NODE * scene.statics.len();
 
     let near_solids = solids.iter().flat_map(|&(block, _)| Span::unit(block).grown(1).points());
     let blocks: FxHashSet<_> = near_solids.filter(|&block| layout.bounds.blocks().contains(block)).collect();
     let regions = layout.bounds.coarse(BLOCK_SHIFT + REGION_SHIFT).volume() as usize;
-    // The rooms and each agent have a layer of free space. These factors are fitted to the test levels.
+    // Each agent has a layer of free space. These factors are fitted to the test levels.
     let layer = 24 * bricks + 250 * blocks.len() + 200 * regions;
-    known + PER_FACET * facets + (1 + agents) * layer
+    known + PER_FACET * facets + agents * layer
 }

@@ -3,10 +3,12 @@
 mod bake;
 mod check;
 mod completions;
+mod cost_flags;
 mod diff;
 mod door_flags;
 mod info;
 mod info_scene;
+mod info_ways;
 mod init;
 mod path;
 mod run;

@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use navbake_runtime::{Map, PathRequest, Search, Status, World};
+use navbake_runtime::{Costs, PathRequest, Search, Status, Traversals, World};
 
+use super::cost_flags::CostFlags;
 use super::door_flags::DoorFlags;
 use super::{Output, Verdict};
 use crate::session::answers;
@@ -26,12 +27,17 @@ pub struct Args {
     agent: Option<String>,
     #[command(flatten)]
     doors: DoorFlags,
+    #[command(flatten)]
+    costs: CostFlags,
     /// If the goal is cut off, go to the closest reachable place
     #[arg(long)]
     closest: bool,
     /// Give only the points where a walker turns, and none where the floor rises or falls
     #[arg(long)]
     corners: bool,
+    /// Take more time, for a path that is nearly always within 1% of the shortest
+    #[arg(long)]
+    shortest: bool,
     /// Give up after expanding this many nodes [default: no limit]
     #[arg(long, value_name = "N")]
     max_nodes: Option<u32>,
@@ -44,6 +50,12 @@ pub struct Args {
     /// Round corners to this radius where there is room
     #[arg(long, value_name = "M", value_parser = length, default_value_t = 0.0)]
     turn_radius: f32,
+    /// A flyer keeps this high over the ground where it can
+    #[arg(long, value_name = "M", value_parser = length, default_value_t = 0.0)]
+    preferred_height: f32,
+    /// A flyer keeps this far from walls and ceilings where it can
+    #[arg(long, value_name = "M", value_parser = length, default_value_t = 0.0)]
+    wall_distance: f32,
     /// Print the answer as one JSON object
     #[arg(long)]
     json: bool,
@@ -67,18 +79,23 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     .max_nodes(args.max_nodes.unwrap_or(u32::MAX))
     .closest(args.closest)
     .corners(args.corners)
+    .shortest(args.shortest)
     .back_off(args.back_off)
-    .turn_radius(args.turn_radius);
+    .turn_radius(args.turn_radius)
+    .preferred_height(args.preferred_height)
+    .wall_distance(args.wall_distance);
     request.snap = args.snap;
     let mut world = World::new(map);
     let mut search = Search::new();
     args.doors.apply(&mut world)?;
+    args.costs.check(&world)?;
+    let request = args.costs.add_to(request)?;
     let status = search.run(&world, &request);
     if args.json {
-        writeln!(out, "{}", answers::path(map, &search))?;
+        writeln!(out, "{}", answers::path(&world, &search))?;
     } else {
         writeln!(out, "{}: {}", answers::status_name(status), explain(&world, &request, &search))?;
-        write_waypoints(out, map, &search)?;
+        write_waypoints(out, &world, &search)?;
     }
     Ok(if status == Status::Found { Verdict::Success } else { Verdict::Negative })
 }
@@ -86,11 +103,21 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
 fn explain(world: &World, request: &PathRequest, search: &Search) -> String {
     let path = search.path();
     let [min, max] = world.map().bounds().map(point_text);
-    let size = format!("{:.2} m, {}", path.length(), count(path.waypoints().len(), "point"));
+    let is_priced = !request.costs.is_empty() || !request.may_use.is_empty();
+    let cost = if is_priced { format!(" at a cost of {:.2}", path.cost()) } else { String::new() };
+    let size = format!("{:.2} m{cost}, {}", path.length(), count(path.waypoints().len(), "point"));
     let reason = match search.status() {
         Status::Found => return format!("{size}, {} expanded", count(search.expanded() as usize, "node")),
         Status::Unreachable if world.is_reachable(&request.clone().doors(navbake_runtime::Doors::all())) => {
             "a closed door is in the way; see which with --may-open '*'".into()
+        }
+        Status::Unreachable | Status::StartBlocked | Status::GoalBlocked
+            if world.is_reachable(&request.clone().costs(Costs::new())) =>
+        {
+            "an area that it avoids is in the way".into()
+        }
+        Status::Unreachable if world.is_reachable(&request.clone().may_use(Traversals::all())) => {
+            "only a traversal that it may not use leads there; see which with --may-use '*'".into()
         }
         Status::Unreachable => "no free space joins the start to the goal".into(),
         Status::OutOfBudget => format!("gave up after {}", count(search.expanded() as usize, "node")),
@@ -100,7 +127,7 @@ fn explain(world: &World, request: &PathRequest, search: &Search) -> String {
     if path.is_partial() { format!("{reason}; a partial path has {size}") } else { reason }
 }
 
-fn write_waypoints(out: &mut Output, map: &Map, search: &Search) -> io::Result<()> {
+fn write_waypoints(out: &mut Output, world: &World, search: &Search) -> io::Result<()> {
     let path = search.path();
     for (index, waypoint) in path.waypoints().iter().enumerate() {
         write!(out, "  {}", point_text(waypoint.position))?;
@@ -115,8 +142,11 @@ fn write_waypoints(out: &mut Output, map: &Map, search: &Search) -> io::Result<(
         if snapped > 0.0 {
             write!(out, "  (snapped by {snapped:.2} m)")?;
         }
-        if let Some(door) = lookup::obstacle_name(map, waypoint.door) {
+        if let Some(door) = lookup::obstacle_name(world.map(), waypoint.door) {
             write!(out, "  open {}", printable(door))?;
+        }
+        if let Some(id) = waypoint.traversal {
+            write!(out, "  take {}", printable(lookup::traversal_name(world, id)))?;
         }
         writeln!(out)?;
     }

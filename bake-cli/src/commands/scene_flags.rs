@@ -27,6 +27,15 @@ pub struct SceneFlags {
     /// The width of each --walker's cells, which distance fields count [default: 1]
     #[arg(long, value_name = "VOXELS", requires = "walker")]
     cell_width: Option<u32>,
+    /// Find the ledges that each --walker can drop off, by up to this far [default: 0]
+    #[arg(long, value_name = "M", allow_hyphen_values = true, requires = "walker")]
+    drop: Option<f32>,
+    /// Find the ledges that each --walker can climb onto, up to this high [default: 0]
+    #[arg(long, value_name = "M", allow_hyphen_values = true, requires = "walker")]
+    climb: Option<f32>,
+    /// Find the gaps that each --walker can jump, up to this wide from edge to edge [default: 0]
+    #[arg(long, value_name = "M", allow_hyphen_values = true, requires = "walker")]
+    jump: Option<f32>,
     /// Leave out the nodes with these names
     #[arg(long, value_name = "GLOB")]
     ignore: Vec<String>,
@@ -42,6 +51,18 @@ pub struct SceneFlags {
     /// Keep walkers from standing on these nodes, which stay solid
     #[arg(long, value_name = "GLOB")]
     nofloor: Vec<String>,
+    /// Make these nodes volumes of the areas that they are named for
+    #[arg(long, value_name = "GLOB")]
+    navarea: Vec<String>,
+    /// Make the ground on these nodes belong to an area
+    #[arg(long, value_name = "AREA:GLOB")]
+    area: Vec<String>,
+    /// Make these empties the starts of traversals, as in '*_bottom'
+    #[arg(long, value_name = "GLOB")]
+    navfrom: Vec<String>,
+    /// Make these empties their ends, as in '*_top'
+    #[arg(long, value_name = "GLOB")]
+    navto: Vec<String>,
     /// Openings up to this wide separate rooms [default: 1.2]
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     doorway: Option<f32>,
@@ -52,8 +73,20 @@ pub struct SceneFlags {
 
 impl SceneFlags {
     pub fn import_options(&self) -> ImportOptions {
-        let Self { ignore, obstacle, door, window, nofloor, .. } = self.clone();
-        ImportOptions { scale: self.scale.unwrap_or(1.0), ignore, obstacle, door, window, nofloor }
+        let Self { ignore, obstacle, door, window, nofloor, navarea, area, navfrom, navto, .. } =
+            self.clone();
+        ImportOptions {
+            scale: self.scale.unwrap_or(1.0),
+            ignore,
+            obstacle,
+            door,
+            window,
+            nofloor,
+            navarea,
+            area,
+            navfrom,
+            navto,
+        }
     }
 
     pub fn bake_options(&self) -> BakeOptions {
@@ -66,7 +99,10 @@ impl SceneFlags {
         for walker in &self.walker {
             let slope = self.slope.unwrap_or(walker.slope);
             let cell_width = self.cell_width.unwrap_or(walker.cell_width);
-            options.agents.push(walker.clone().slope(slope).cell_width(cell_width));
+            let [drop, climb, jump] = [self.drop, self.climb, self.jump].map(Option::unwrap_or_default);
+            options
+                .agents
+                .push(walker.clone().slope(slope).cell_width(cell_width).drop(drop).climb(climb).jump(jump));
         }
         options
     }

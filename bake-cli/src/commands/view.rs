@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 use navbake_runtime::{PathRequest, Search};
 use serde_json::{Value, json};
 
+use super::cost_flags::CostFlags;
 use super::door_flags::DoorFlags;
 use super::view_requests::{field, replay, route, trip_label};
 use super::{Output, Verdict, tell};
@@ -52,7 +53,9 @@ pub struct Args {
     limit: Option<[f64; 1]>,
     #[command(flatten)]
     doors: DoorFlags,
-    /// Replay a `navbake run` script, or - for standard input; draw its paths and the world that it leaves
+    #[command(flatten)]
+    costs: CostFlags,
+    /// Replay a `navbake run` script, or - for standard input; draw its paths, its bots and the world that it leaves
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
     /// Draw recorded tracks: one {"bot":NAME,"time":SECONDS,"at":[X,Y,Z]} a line
@@ -82,13 +85,14 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     if let Some(script) = &args.script {
         read(script, |lines| replay(lines, &mut session, &mut overlays))?;
     }
+    args.costs.check(&session.world)?;
     overlays.routes.extend(args.routes(&session)?);
     if !args.field.is_empty() {
         let request = args.field_request(&session)?;
         overlays.fields.push(field(&mut session, request, &args.field)?);
     }
     if let Some(tracks) = &args.tracks {
-        overlays.tracks = read(tracks, view::read_tracks)?;
+        overlays.tracks.extend(read(tracks, view::read_tracks)?);
     }
     let written = view::write(&args.output, format, &session.world, &overlays, &options)?;
     for note in &written.notes {
@@ -143,10 +147,11 @@ impl Args {
         for (from, to) in self.from.iter().cycle().zip(&self.to) {
             let agent = lookup::agent(map, self.agent.as_deref())?;
             let ends = [from.locate(map)?, to.locate(map)?];
-            let request = PathRequest::new(agent, ends[0], ends[1]).doors(doors.clone());
+            let request =
+                self.costs.add_to(PathRequest::new(agent, ends[0], ends[1]).doors(doors.clone()))?;
             // A path to the closest place shows where the way is barred.
             let _ = search.run(world, &request.max_nodes(u32::MAX).closest(true));
-            routes.push(route(trip_label(from, to), ends, &answers::path(map, &search))?);
+            routes.push(route(trip_label(from, to), ends, &answers::path(world, &search))?);
         }
         Ok(routes)
     }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::session::Session;
 use crate::session::lookup::{self, Point};
 use crate::text::point_text;
-use crate::view::{Field, Overlays, Route};
+use crate::view::{Field, Overlays, Route, Track};
 
 /// The parts of a script's requests that are drawn.
 #[derive(Deserialize)]
@@ -19,7 +19,9 @@ use crate::view::{Field, Overlays, Route};
 enum Drawn {
     Path {
         from: Point,
-        to: Point,
+        to: Option<Point>,
+        #[serde(default)]
+        to_any: Vec<Point>,
         id: Option<String>,
     },
     Field {
@@ -37,9 +39,10 @@ enum Storage {
     Restore { file: PathBuf },
 }
 
-/// Runs a script, and keeps its paths, its fields and the names of what it placed.
+/// Runs a script, and keeps its paths, its fields, its bots' tracks and the names of what it placed.
 pub fn replay(lines: impl BufRead, session: &mut Session, overlays: &mut Overlays) -> anyhow::Result<()> {
     let mut saves = BTreeMap::new();
+    session.cast.recordings = Some(Vec::new());
     for (number, line) in (1..).zip(lines.split(b'\n')) {
         let line = line?;
         // The session says what is wrong with a line that is not JSON.
@@ -64,7 +67,9 @@ pub fn replay(lines: impl BufRead, session: &mut Session, overlays: &mut Overlay
             bail!("{error}");
         }
         match Drawn::deserialize(&request)? {
-            Drawn::Path { from, to, id } => {
+            Drawn::Path { from, to, to_any, id } => {
+                let winner = answer["goal"].as_u64().unwrap_or(0) as usize;
+                let to = to.or_else(|| to_any.get(winner).cloned()).unwrap_or_else(|| from.clone());
                 let label = id.unwrap_or_else(|| format!("line {number}, {}", trip_label(&from, &to)));
                 overlays.routes.push(route(
                     label,
@@ -75,6 +80,15 @@ pub fn replay(lines: impl BufRead, session: &mut Session, overlays: &mut Overlay
             Drawn::Field { sources } => overlays.fields.push(field(session, request, &sources)?),
             Drawn::Nothing => {}
         }
+    }
+    for recording in session.cast.recordings.take().unwrap_or_default() {
+        overlays.tracks.push(Track {
+            bot: recording.id,
+            times: recording.times,
+            points: recording.points,
+            radius: recording.radius,
+            vanishes: recording.is_removed,
+        });
     }
     overlays.names = session.ids.iter().map(|(name, &id)| (id, name.clone())).collect();
     Ok(())

@@ -1,15 +1,30 @@
 //! `[[level.rule]]`.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
+use navbake_runtime::Costs;
 use serde::Deserialize;
 
 use super::table::{Mistake, Table};
 use crate::bake::AgentSpec;
 use crate::text::{position, suggestion};
 
-const ROUTE_KEYS: &[&str] =
-    &["from", "to", "to_every", "except", "agent", "expect", "max_length", "open", "close", "remove"];
+const ROUTE_KEYS: &[&str] = &[
+    "from",
+    "to",
+    "to_every",
+    "except",
+    "agent",
+    "expect",
+    "max_length",
+    "open",
+    "close",
+    "remove",
+    "costs",
+    "avoid",
+    "may_use",
+];
 
 /// Something that must stay true of a level.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,7 +37,7 @@ pub struct Rule {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Demand {
-    Route(Route),
+    Route(Box<Route>),
     /// Of the map file.
     MaxBytes(u64),
 }
@@ -38,6 +53,10 @@ pub struct Route {
     pub open: Vec<String>,
     pub close: Vec<String>,
     pub remove: Vec<String>,
+    /// What a metre costs in each area. `None` forbids it.
+    pub costs: BTreeMap<String, Option<f32>>,
+    /// Kinds and names of traversals, or `*`.
+    pub may_use: Vec<String>,
 }
 
 /// A point, or the name of a marker or else of a sector.
@@ -64,6 +83,8 @@ pub enum Targets {
 pub enum Expect {
     Reachable,
     Sealed,
+    /// From wherever the agent gets, it gets back or to a goal.
+    NoTraps,
 }
 
 impl Targets {
@@ -83,7 +104,7 @@ pub(super) fn read(table: &Table, agents: &[AgentSpec]) -> Result<Rule, Mistake>
             return Err(table.mistake_at("max_bytes", message));
         }
         Some(bytes) => Demand::MaxBytes(bytes),
-        None => Demand::Route(read_route(table, agents)?),
+        None => Demand::Route(read_route(table, agents)?.into()),
     };
     let name = table.get("name", "text in quotes")?.unwrap_or_else(|| demand.to_string());
     Ok(Rule { line: table.line, name, demand })
@@ -91,21 +112,55 @@ pub(super) fn read(table: &Table, agents: &[AgentSpec]) -> Result<Rule, Mistake>
 
 fn read_route(table: &Table, agents: &[AgentSpec]) -> Result<Route, Mistake> {
     let from = read_place(table, "from")?;
-    let expect = table.choice("expect", &[("reachable", Expect::Reachable), ("sealed", Expect::Sealed)])?;
+    let expect = table.choice(
+        "expect",
+        &[("reachable", Expect::Reachable), ("sealed", Expect::Sealed), ("no_traps", Expect::NoTraps)],
+    )?;
     if expect == Some(Expect::Sealed) && table.has("max_length") {
         return Err(table.mistake_at("max_length", "a sealed route has no length; remove max_length"));
     }
+    let seeks_traps = expect == Some(Expect::NoTraps);
+    if seeks_traps && table.has("max_length") {
+        return Err(table.mistake_at("max_length", "a search for traps has no length; remove max_length"));
+    }
+    let from =
+        from.ok_or_else(|| table.mistake("this rule has no start; add from = \"MARKER\" or [x, y, z]"))?;
+    let has_goal = ["to", "to_every", "except"].iter().any(|key| table.has(key));
+    // Only a traversal leads into a trap.
+    let may_use = table.names("may_use")?.unwrap_or_else(|| Vec::from_iter(seeks_traps.then(|| "*".into())));
+    if seeks_traps && may_use.is_empty() {
+        return Err(
+            table.mistake_at("may_use", "with no traversal there is no trap; list some, or remove may_use")
+        );
+    }
     Ok(Route {
-        from: from
-            .ok_or_else(|| table.mistake("this rule has no start; add from = \"MARKER\" or [x, y, z]"))?,
-        to: read_goal(table)?,
+        to: if seeks_traps && !has_goal { Goal::One(from.clone()) } else { read_goal(table)? },
+        from,
         agent: read_agent(table, agents)?,
         expect: expect.unwrap_or(Expect::Reachable),
         max_length: table.length("max_length")?,
         open: table.names("open")?.unwrap_or_default(),
         close: table.names("close")?.unwrap_or_default(),
         remove: table.names("remove")?.unwrap_or_default(),
+        costs: read_costs(table)?,
+        may_use,
     })
+}
+
+/// TOML has no null, so `inf` forbids an area, as `avoid` does.
+fn read_costs(table: &Table) -> Result<BTreeMap<String, Option<f32>>, Mistake> {
+    let given: Option<BTreeMap<String, f64>> =
+        table.get("costs", "a factor for each area, such as { Mud = 3, Lava = inf }")?;
+    let mut costs = BTreeMap::new();
+    for (area, factor) in given.unwrap_or_default() {
+        let factor = (factor != f64::INFINITY).then_some(factor as f32);
+        if let Some(Err(error)) = factor.map(|factor| Costs::new().cost(&area, factor)) {
+            return Err(table.mistake_at("costs", format!("{error}; inf forbids it")));
+        }
+        costs.insert(area, factor);
+    }
+    costs.extend(table.names("avoid")?.unwrap_or_default().into_iter().map(|area| (area, None)));
+    Ok(costs)
 }
 
 fn read_place(table: &Table, key: &str) -> Result<Option<Place>, Mistake> {
@@ -170,19 +225,37 @@ impl fmt::Display for Route {
         let Self { from, agent, .. } = self;
         let to = match &self.to {
             Goal::One(place) => place.to_string(),
+            Goal::Every { targets, .. } if self.expect == Expect::NoTraps => format!("a {}", targets.noun()),
             Goal::Every { targets, .. } => format!("every {}", targets.noun()),
         };
         match self.expect {
             Expect::Reachable => write!(f, "{agent} reaches {to} from {from}")?,
             Expect::Sealed => write!(f, "{to} is sealed from {from} for {agent}")?,
+            Expect::NoTraps if self.to == Goal::One(from.clone()) => {
+                write!(f, "{agent} can always get back to {from}")?
+            }
+            Expect::NoTraps => {
+                write!(f, "{agent} can always get back to {from} or on to {}", to)?;
+            }
         }
         if let Some(metres) = self.max_length {
             write!(f, " within {metres} m")?;
         }
-        for (names, state) in [(&self.open, "open"), (&self.close, "closed"), (&self.remove, "removed")] {
+        for (names, state) in [
+            (&self.open, "open"),
+            (&self.close, "closed"),
+            (&self.remove, "removed"),
+            (&self.may_use, "may use"),
+        ] {
             let names: Vec<_> = names.iter().map(|name| if name == "*" { "all" } else { name }).collect();
             if !names.is_empty() {
                 write!(f, "; {state}: {}", names.join(", "))?;
+            }
+        }
+        for (area, factor) in &self.costs {
+            match factor {
+                Some(factor) => write!(f, "; {area} costs {factor}")?,
+                None => write!(f, "; avoids {area}")?,
             }
         }
         Ok(())

@@ -20,13 +20,17 @@ pub const KEYS: &[&str] = &[
     "door",
     "window",
     "nofloor",
+    "navarea",
+    "area",
+    "navfrom",
+    "navto",
     "doorway",
     "sector_size",
     "compress",
     "jobs",
 ];
 
-const WALKER_KEYS: &[&str] = &["height", "step", "slope", "cell_width"];
+const WALKER_KEYS: &[&str] = &["height", "step", "slope", "cell_width", "drop", "climb", "jump"];
 
 /// How one level is read, baked and written.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -53,12 +57,16 @@ fn read_import(table: &Table, options: &mut ImportOptions) -> Result<(), Mistake
     options.scale =
         table.checked("scale", "metres per scene unit, above 0", is_scale)?.unwrap_or(options.scale);
     type List = fn(&mut ImportOptions) -> &mut Vec<String>;
-    let lists: [(&str, List); 5] = [
+    let lists: [(&str, List); 9] = [
         ("ignore", |options| &mut options.ignore),
         ("obstacle", |options| &mut options.obstacle),
         ("door", |options| &mut options.door),
         ("window", |options| &mut options.window),
         ("nofloor", |options| &mut options.nofloor),
+        ("navarea", |options| &mut options.navarea),
+        ("area", |options| &mut options.area),
+        ("navfrom", |options| &mut options.navfrom),
+        ("navto", |options| &mut options.navto),
     ];
     for (key, list) in lists {
         if let Some(globs) = table.names(key)? {
@@ -143,5 +151,11 @@ fn read_agent(name: &str, table: &Table) -> Result<AgentSpec, Mistake> {
         .checked("cell_width", "a whole number of voxels, from 1 to 64", |width| (1..=64).contains(width))?;
     walker.slope = slope.unwrap_or(walker.slope);
     walker.cell_width = cell_width.unwrap_or(walker.cell_width);
+    for (key, limit) in [("drop", &mut walker.drop), ("climb", &mut walker.climb), ("jump", &mut walker.jump)]
+    {
+        let given = table
+            .checked(key, "a number of metres, from 0 to 100", |metres| (0.0..=100.0).contains(metres))?;
+        *limit = given.unwrap_or(*limit);
+    }
     Ok(walker)
 }

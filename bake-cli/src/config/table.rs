@@ -57,13 +57,15 @@ fn syntax_advice(line: &str) -> &'static str {
 }
 
 /// Keys that people put in the wrong table, and where each belongs.
-const HOMES: [(&[&str], &str); 4] = [
+const HOMES: [(&[&str], &str); 6] = [
     (&["scene", "map"], "it belongs under [[level]]"),
     (
         &["rule", "rules", "from", "to", "expect", "max_bytes"],
         "a rule starts with [[level.rule]], below its level",
     ),
     (&["radius", "height", "step", "flyer", "walker"], "an agent is [agents.NAME] with a radius under it"),
+    (&["drop", "climb", "jump"], "it belongs under a walker's [agents.NAME]"),
+    (&["costs", "avoid", "may_use"], "it belongs under a [[level.rule]]"),
     (super::settings::KEYS, "it belongs above the first table, or right under [[level]]"),
 ];
 

@@ -41,6 +41,7 @@ const EXAMPLE_AGENTS: &str = "
 # radius = 0.25
 # height = 1.8
 # step = 0.3
+# drop = 2.0                # with climb and jump: the ledges and gaps to find
 ";
 
 const EXAMPLE_RULES: &str = "
@@ -128,6 +129,10 @@ fn write_settings(out: &mut String, Settings { import, bake, compress, .. }: &Se
     key("door", globs(&import.door), "[\"Door*\"]", "nodes that open and close")?;
     key("window", globs(&import.window), "[\"Window*\"]", "like doors, but \"*\" leaves them shut")?;
     key("nofloor", globs(&import.nofloor), "[\"Water*\"]", "solid, but no walker stands on them")?;
+    key("navarea", globs(&import.navarea), "[\"Pond*\"]", "volumes of the areas that they are named for")?;
+    key("area", globs(&import.area), "[\"Road:Street*\"]", "the ground on these is in that area")?;
+    key("navfrom", globs(&import.navfrom), "[\"*_bottom\"]", "the starts of traversals")?;
+    key("navto", globs(&import.navto), "[\"*_top\"]", "their ends")?;
     key(
         "doorway",
         unless(BakeOptions::DEFAULT_DOORWAY, bake.doorway),
@@ -148,7 +153,13 @@ fn write_agent(out: &mut String, agent: &AgentSpec) -> fmt::Result {
     let (Some(height), AgentSpec { step, slope, cell_width, .. }) = (agent.height, agent) else {
         return Ok(());
     };
-    writeln!(out, "height = {height:?}\nstep = {step:?}\nslope = {slope:?}\ncell_width = {cell_width}")
+    writeln!(out, "height = {height:?}\nstep = {step:?}\nslope = {slope:?}\ncell_width = {cell_width}")?;
+    for (key, metres) in [("drop", agent.drop), ("climb", agent.climb), ("jump", agent.jump)] {
+        if metres > 0.0 {
+            writeln!(out, "{key} = {metres:?}")?;
+        }
+    }
+    Ok(())
 }
 
 fn write_rule(out: &mut String, rule: &FirstRule, name_agent: bool) -> fmt::Result {

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use navbake_runtime::{AgentId, Change, ObstacleKind, Opening, World};
+use navbake_runtime::{AgentId, Opening, World};
 
+use super::blame::Suspects;
 use super::main_parts::MainParts;
 use super::rooms::Rooms;
-use super::{Difference, NEW, OLD, blame};
-use crate::check::changes::NodeChange;
+use super::{Difference, NEW, OLD};
 use crate::survey::{AgentSpace, Stored};
 
 /// A link that has shifted by less than this many metres is the same link.
@@ -23,18 +23,14 @@ struct Links<'a> {
     usable: BTreeMap<[usize; 2], Vec<Opening>>,
 }
 
+/// Every door and window of the `worlds` is open.
 pub fn differences(
     rooms: &Rooms,
+    worlds: &[World; 2],
     agents: [AgentId; 2],
     agent: &str,
-    nodes: &[NodeChange],
+    suspects: &Suspects,
 ) -> Vec<Difference> {
-    let worlds = rooms.maps.map(|map| {
-        let mut world = World::new(map);
-        let leaves = map.obstacles().filter(|found| found.kind != ObstacleKind::Prop);
-        world.apply(leaves.map(|leaf| Change::Open(leaf.id))).expect("doors and windows open");
-        world
-    });
     let links = [OLD, NEW]
         .map(|side| Links::new(AgentSpace::new(&worlds[side], agents[side]), &rooms.of_sector[side]));
     let mut found = Vec::new();
@@ -52,7 +48,7 @@ pub fn differences(
                 None if a.is_some() && a == b => {}
                 None => {
                     let causes =
-                        blame::for_way(nodes, side, &own.way(pair, opening), opening.position, other.space);
+                        suspects.for_way(side, &own.way(pair, opening), opening.position, other.space);
                     found.push(Difference {
                         causes,
                         ..Difference::new(kind, &names, format!("{verb} to {agent}"), at)

@@ -1,19 +1,24 @@
 //! `navbake diff`: how two maps differ for the agents that move in them.
 
 mod blame;
+mod exits;
+mod leaps;
 mod links;
 mod main_parts;
 mod reach;
 mod rooms;
+mod tagged;
 
 use std::fmt;
 
-use navbake_runtime::Map;
+use navbake_runtime::{Map, ObstacleKind, World};
 use serde_json::{Value, json};
 
+use self::blame::Suspects;
 use self::rooms::Rooms;
 use crate::bake::NodeKind;
 use crate::check::changes::{self, Corners, NodeChange, centre};
+use crate::survey::opened;
 use crate::text::{point, position};
 use crate::view::{Mark, MarkKind};
 
@@ -44,6 +49,7 @@ pub struct Difference {
 }
 
 /// A changed node that is responsible.
+#[derive(Clone)]
 pub struct Cause {
     pub name: String,
     pub verb: &'static str,
@@ -54,7 +60,7 @@ pub struct Cause {
 
 pub fn diff(maps: [&Map; 2]) -> Diff {
     let nodes = changes::nodes(maps[OLD], maps[NEW]);
-    let rooms = Rooms::matched(maps);
+    let (rooms, suspects) = (Rooms::matched(maps), Suspects::new(&nodes));
     let agents = changes::agents(maps[OLD], maps[NEW]).into_iter();
     let agents = agents.map(|(name, what)| {
         let kind = match maps.map(|map| map.agent(&name)) {
@@ -77,11 +83,18 @@ pub fn diff(maps: [&Map; 2]) -> Diff {
             node.new.or(node.old).map(centre),
         ))
     });
-    let mut differences: Vec<_> = agents.chain(markers).chain(rooms.differences(&nodes)).collect();
+    let mut differences: Vec<_> = agents.chain(markers).chain(rooms.differences(&suspects)).collect();
+    differences.extend(tagged::areas(maps, &nodes));
+    differences.extend(tagged::traversals(maps, &nodes));
+    // A door opens for every agent at once, so they share these worlds.
+    let closed = maps.map(World::new);
+    let doors_open = closed.each_ref().map(|world| opened(world, ObstacleKind::Door));
+    let all_open = doors_open.each_ref().map(|world| opened(world, ObstacleKind::Window));
     for agent in maps[NEW].agents() {
         let Some(old) = maps[OLD].agent(agent.name) else { continue };
-        let mut found = links::differences(&rooms, [old, agent.id], agent.name, &nodes);
-        found.extend(reach::differences(&rooms, [old, agent.id], agent.name, &nodes));
+        let mut found = links::differences(&rooms, &all_open, [old, agent.id], agent.name, &suspects);
+        found.extend(reach::differences(&rooms, &doors_open, [old, agent.id], agent.name, &suspects));
+        found.extend(leaps::differences(&closed, [old, agent.id], agent.name, &suspects));
         differences
             .extend(found.into_iter().map(|found| Difference { agent: Some(agent.name.into()), ..found }));
     }
@@ -105,7 +118,8 @@ impl Diff {
 
     pub fn marks(&self) -> Vec<Mark> {
         let differences = self.differences.iter().filter_map(|difference| {
-            let is_loss = ["link_closed", "marker_cut_off", "room_cut_off"].contains(&difference.kind);
+            let is_loss = ["link_closed", "marker_cut_off", "room_cut_off", "traversal_removed"]
+                .contains(&difference.kind);
             Some(Mark {
                 label: difference.to_string(),
                 kind: if is_loss { MarkKind::Blocker } else { MarkKind::Place },

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use navbake_runtime::{AgentId, ComponentId, World};
 use rustc_hash::FxHashMap;
 
+use super::blame::Suspects;
+use super::exits::Exits;
 use super::rooms::Rooms;
-use super::{Cause, Difference, NEW, OLD, blame};
-use crate::check::changes::NodeChange;
-use crate::survey::{AgentSpace, open_every_door};
+use super::{Cause, Difference, NEW, OLD};
+use crate::survey::AgentSpace;
 
 /// A marker or a room that both maps have.
 struct Member<'a> {
@@ -38,21 +39,22 @@ impl Census {
     }
 }
 
+/// Every door of the `worlds` is open.
 pub fn differences(
     rooms: &Rooms,
+    worlds: &[World; 2],
     agents: [AgentId; 2],
     agent: &str,
-    nodes: &[NodeChange],
+    suspects: &Suspects,
 ) -> Vec<Difference> {
-    let mut worlds = rooms.maps.map(World::new);
-    for world in &mut worlds {
-        open_every_door(world);
-    }
     let spaces = [OLD, NEW].map(|side| AgentSpace::new(&worlds[side], agents[side]));
     let censuses = spaces.map(Census::of);
     let members = members(rooms, spaces, &censuses);
     let mut found = Vec::new();
     for side in [OLD, NEW] {
+        let sector_points = &censuses[side].sector_points;
+        let mut ways =
+            Ways { side, spaces, suspects, sector_points, exits: None, blamed: FxHashMap::default() };
         for (member, rest) in parted(&members, side, &censuses[1 - side].voxels) {
             let Some((at, _)) = member.spots[side] else { continue };
             let (kind, what) = match (member.is_marker, side) {
@@ -63,8 +65,7 @@ pub fn differences(
             };
             let own_move = rest.and_then(|rest| own_move(member, rest, side, spaces[1 - side]));
             found.push(Difference {
-                causes: own_move
-                    .map_or_else(|| in_the_way(member, rest, side, spaces, nodes), |cause| vec![cause]),
+                causes: own_move.map_or_else(|| ways.in_the_way(member, rest), |cause| vec![cause]),
                 other_side: rest.map(|rest| rest.name.to_owned()),
                 ..Difference::new(kind, &[member.name], format!("{what} {agent}"), Some(at))
             });
@@ -81,23 +82,41 @@ fn own_move(member: &Member, rest: &Member, side: usize, other: AgentSpace) -> O
     (other.component_at(other.snapped(places[side]).ok()?)? == component).then_some(cause)
 }
 
-/// The solids that break the way that the map `side` has from a member to the `rest`.
-fn in_the_way(
-    member: &Member,
-    rest: Option<&Member>,
+/// The bits of its ends, and the component that it leaves.
+type Stretch = ([[u32; 3]; 2], Option<ComponentId>);
+
+/// The ways that the map `side` has and the other does not.
+struct Ways<'a> {
     side: usize,
-    spaces: [AgentSpace; 2],
-    nodes: &[NodeChange],
-) -> Vec<Cause> {
-    let Some((at, _)) = member.spots[side] else { return Vec::new() };
-    let anchor = rest.and_then(|rest| rest.spots[side]);
-    let path = anchor.map_or(vec![at], |(anchor, _)| spaces[side].path(&spaces[side].request(at, anchor)).0);
-    // The way is lost where it last leaves what the member still reaches.
-    let other = spaces[1 - side];
-    let spacing = spaces[side].world.map().voxel_size();
-    let spot =
-        member.spots[1 - side].and_then(|(_, own)| other.last_point_in(own, &path, spacing)).unwrap_or(at);
-    blame::for_way(nodes, side, &path, spot, other)
+    spaces: [AgentSpace<'a>; 2],
+    suspects: &'a Suspects<'a>,
+    sector_points: &'a BTreeMap<usize, [f32; 3]>,
+    /// Those of the last member. All that are parted from one rest come in a row.
+    exits: Option<Exits<'a>>,
+    /// A whole wing can share one stretch.
+    blamed: FxHashMap<Stretch, Vec<Cause>>,
+}
+
+impl Ways<'_> {
+    /// The solids that break the way from a member to the `rest`.
+    fn in_the_way(&mut self, member: &Member, rest: Option<&Member>) -> Vec<Cause> {
+        let (side, space, other) = (self.side, self.spaces[self.side], self.spaces[1 - self.side]);
+        let Some((at, _)) = member.spots[side] else { return Vec::new() };
+        let Some((anchor, _)) = rest.and_then(|rest| rest.spots[side]) else {
+            return self.suspects.for_way(side, &[at], at, other);
+        };
+        self.exits.take_if(|exits| exits.anchor != anchor);
+        let exits = self.exits.get_or_insert_with(|| Exits::to(anchor, space, other, self.sector_points));
+        let own = member.spots[1 - side].map(|(_, component)| component);
+        let [from, to] = exits.stretch(at, own);
+        let blame = || {
+            let (path, _) = space.path(&space.request(from, to));
+            // The way is lost where it last leaves what the member still reaches.
+            let spot = own.and_then(|own| other.last_point_in(own, &path, space.world.map().voxel_size()));
+            self.suspects.for_way(side, &path, spot.unwrap_or(from), other)
+        };
+        self.blamed.entry(([from, to].map(|end| end.map(f32::to_bits)), own)).or_insert_with(blame).clone()
+    }
 }
 
 fn members<'a>(rooms: &Rooms<'a>, spaces: [AgentSpace; 2], censuses: &[Census; 2]) -> Vec<Member<'a>> {

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use navbake_core::cells::{CellSource, CellView};
-use navbake_core::grid::{BLOCK_SHIFT, Layout, voxel_of};
-use navbake_core::tables::BakedLayer;
+use navbake_core::grid::voxel_of;
+use navbake_core::tables;
 use navbake_formats::records::NONE;
 use navbake_runtime::{Map, Sector};
 
-use super::{Difference, NEW, OLD, blame};
-use crate::check::changes::NodeChange;
+use super::blame::Suspects;
+use super::{Difference, NEW, OLD};
 use crate::survey::Stored;
 
 /// The room that stands for all open space. The lines that cut it into sectors mean nothing in play.
@@ -80,7 +79,7 @@ impl<'a> Rooms<'a> {
     }
 
     /// The rooms that were gained, lost or renamed.
-    pub fn differences(&self, nodes: &[NodeChange]) -> Vec<Difference> {
+    pub fn differences(&self, suspects: &Suspects) -> Vec<Difference> {
         let of_room = |(room, pair): (usize, &[Option<Sector>; 2])| {
             let (kind, side, sector, [alone, shared]) = match *pair {
                 [Some(old), None] => ("room_lost", OLD, old, ["room lost", "room merged into"]),
@@ -93,7 +92,7 @@ impl<'a> Rooms<'a> {
             };
             let other = self.in_other(side, room).filter(|&other| other != OUTSIDE);
             let what = other.map_or(alone.into(), |other| format!("{shared} {}", self.name(other)));
-            let causes = blame::for_room(nodes, sector.bounds, sector.inside);
+            let causes = suspects.for_room(sector.bounds, sector.inside);
             Some(Difference { causes, ..Difference::new(kind, &[sector.name], what, Some(sector.inside)) })
         };
         self.sectors.iter().enumerate().filter_map(of_room).collect()
@@ -108,18 +107,16 @@ fn is_outside(sector: &Sector) -> bool {
 /// middle, so the maps may have different voxels.
 fn greatest_overlaps(from: &Map, to: &Map) -> Vec<Option<usize>> {
     let stored = [from, to].map(Stored::new);
-    let [BakedLayer { directory, layer }, other] = stored.each_ref().map(Stored::rooms);
+    let [own, other] = stored.each_ref().map(Stored::rooms);
     let other_sectors = to.sectors().len();
     let mut shares = vec![BTreeMap::<Option<usize>, u64>::new(); from.sectors().len()];
-    for cell in (0..directory.cells.len()).filter_map(|index| directory.cell(&layer, index)) {
-        let twin = twin_of(&cell, directory.layout, &other);
+    for index in 0..own.directory.cells.len() {
+        let cell = own.boxes(index);
+        let cell = cell.view();
         for free in cell.boxes() {
             let sector = cell.piece(free.piece).map_or(NONE, |piece| piece.sector);
             if let Some(shares) = shares.get_mut(sector as usize) {
-                let there = match &twin {
-                    Some(twin) => twin.piece(free.piece).map(|piece| piece.sector as usize),
-                    None => sector_at(&other, directory.layout.to_metres(free.span.centre())),
-                };
+                let there = sector_at(&other, own.directory.layout.to_metres(free.span.centre()));
                 let there = there.filter(|&sector| sector < other_sectors);
                 *shares.entry(there).or_default() += free.span.volume();
             }
@@ -128,24 +125,12 @@ fn greatest_overlaps(from: &Map, to: &Map) -> Vec<Option<usize>> {
     shares.into_iter().map(|shares| shares.into_iter().max_by_key(|&(_, voxels)| voxels)?.0).collect()
 }
 
-/// The other map's cell, if it has the very same boxes. Most do, and then no box needs looking up.
-fn twin_of<'a>(cell: &CellView, layout: &Layout, other: &BakedLayer<'a>) -> Option<CellView<'a>> {
-    if layout.voxel_size != other.directory.layout.voxel_size {
-        return None;
-    }
-    other
-        .cell_at(cell.place.origin >> BLOCK_SHIFT)
-        .filter(|twin| twin.place.span == cell.place.span && twin.contents.groups == cell.contents.groups)
-}
-
 /// As baked, whatever prop stands there.
-fn sector_at(rooms: &BakedLayer, point: [f32; 3]) -> Option<usize> {
+fn sector_at(rooms: &tables::Rooms, point: [f32; 3]) -> Option<usize> {
     let layout = rooms.directory.layout;
     let point = layout.to_voxels(point);
     if !layout.holds(point) {
         return None;
     }
-    let voxel = voxel_of(point);
-    let cell = rooms.cell_at(voxel >> BLOCK_SHIFT)?;
-    Some(cell.piece(cell.box_at(voxel)?.piece)?.sector as usize)
+    Some(rooms.sector_at(voxel_of(point))? as usize)
 }

@@ -1,28 +1,22 @@
 //! Builds each group of nodes and files it in the scene.
 
-use std::cmp::Ordering;
-
 use navbake_bake::internals::{orientation, sort_triangles};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::animation::Channels;
 use super::geometry::{Geometry, Pose, round_point};
-use super::names::{Named, sort_with_unique_names};
+use super::names::{sort_with_names_other_than, sort_with_unique_names};
+use super::namesakes::Static;
 use super::tags::{Group, Tag};
-use super::{ImportError, Problem, doors};
-use crate::scene::{Marker, Obstacle, ObstacleKind, Part, Scene, Triangle};
+use super::{ImportError, Problem, doors, traversals};
+use crate::scene::{AreaVolume, Marker, Obstacle, ObstacleKind, Part, Scene, Triangle};
 
 /// A group's geometry.
 struct Shapes {
     exported: Vec<Triangle>,
     open: Vec<Triangle>,
     has_idle_animation: bool,
-}
-
-/// Static geometry, until it has its final name.
-struct Static {
-    part: Part,
-    is_nofloor: bool,
 }
 
 pub fn assemble(geometry: &Geometry, groups: &[Group], warnings: Vec<String>) -> Result<Scene, ImportError> {
@@ -36,12 +30,16 @@ pub fn assemble(geometry: &Geometry, groups: &[Group], warnings: Vec<String>) ->
         add_group(&mut scene, &mut statics, geometry, group, shapes)?;
     }
     sort_with_unique_names(&mut statics);
-    for Static { part, is_nofloor } in statics {
+    for Static { part, is_nofloor, ground_area } in statics {
         if is_nofloor {
             scene.nofloor.insert(part.name.clone());
         }
+        if let Some(area) = ground_area {
+            scene.ground_areas.insert(part.name.clone(), area);
+        }
         scene.statics.push(part);
     }
+    scene.traversals = traversals::traversals(geometry, groups, &mut scene.warnings)?;
     sort_lists(&mut scene);
     Ok(scene)
 }
@@ -66,7 +64,7 @@ fn sorted_triangles(geometry: &Geometry, group: &Group, pose: &Pose) -> Result<V
 }
 
 fn warning(geometry: &Geometry, group: &Group, shapes: &Shapes) -> Option<String> {
-    let tag = group.tag.filter(|tag| !matches!(tag, Tag::Ignore | Tag::Marker))?.word();
+    let tag = group.tag.filter(|tag| !matches!(tag, Tag::Ignore | Tag::Marker | Tag::From | Tag::To))?.word();
     let name = geometry.hierarchy.name_of(group.root);
     let hands_tag_down =
         group.tag == Some(Tag::NoFloor) && !geometry.document.nodes[group.root].children.is_empty();
@@ -97,18 +95,29 @@ fn add_group(
         return Ok(());
     }
     let part = Part { name: group.name.clone(), triangles: shapes.exported };
+    // Adding zero turns -0.0 into 0.0.
+    let rotation = || orientation(world).to_array().map(|number| number as f32 + 0.0);
     let obstacle = |part, kind| -> Result<Obstacle, ImportError> {
-        // Adding zero turns -0.0 into 0.0.
-        let rotation = orientation(world).to_array().map(|number| number as f32 + 0.0);
-        Ok(Obstacle { part, kind, position: origin()?, rotation, open: shapes.open })
+        Ok(Obstacle {
+            part,
+            kind,
+            position: origin()?,
+            rotation: rotation(),
+            open: shapes.open,
+            ground_area: group.area.clone(),
+        })
     };
     match group.tag {
-        None => statics.push(Static { part, is_nofloor: false }),
-        Some(Tag::NoFloor) => statics.push(Static { part, is_nofloor: true }),
+        None => statics.push(Static { part, is_nofloor: false, ground_area: group.area.clone() }),
+        Some(Tag::NoFloor) => statics.push(Static { part, is_nofloor: true, ground_area: None }),
         Some(Tag::Sector) => scene.sectors.push(part),
         Some(Tag::Bounds) => scene.bounds.push(part),
+        Some(Tag::Area) => {
+            let area = group.area.clone().unwrap_or_default();
+            scene.areas.push(AreaVolume { part, area, position: origin()?, rotation: rotation() });
+        }
         // A marker's mesh only shows the designer where it is.
-        Some(Tag::Ignore | Tag::Marker) => scene.ignored.push(part),
+        Some(Tag::Ignore | Tag::Marker | Tag::From | Tag::To) => scene.ignored.push(part),
         Some(Tag::Obstacle) => scene.obstacles.push(obstacle(part, ObstacleKind::Prop)?),
         Some(Tag::Door) => scene.obstacles.push(obstacle(part, ObstacleKind::Door)?),
         Some(Tag::Window) => scene.obstacles.push(obstacle(part, ObstacleKind::Window)?),
@@ -122,80 +131,9 @@ fn sort_lists(scene: &mut Scene) {
     }
     sort_with_unique_names(&mut scene.obstacles);
     sort_with_unique_names(&mut scene.markers);
+    sort_with_unique_names(&mut scene.traversals);
+    let grounds: FxHashSet<_> = scene.grounds().map(|(name, _)| name.to_owned()).collect();
+    sort_with_names_other_than(&mut scene.areas, &grounds);
     scene.warnings.sort_unstable();
     scene.warnings.dedup();
-}
-
-/// Orders lists of numbers as a dictionary orders words.
-fn compare_numbers(a: &[f32], b: &[f32]) -> Ordering {
-    let first_difference = a.iter().zip(b).map(|(a, b)| a.total_cmp(b)).find(|order| order.is_ne());
-    first_difference.unwrap_or_else(|| a.len().cmp(&b.len()))
-}
-
-fn compare_meshes(a: &[Triangle], b: &[Triangle]) -> Ordering {
-    compare_numbers(a.as_flattened().as_flattened(), b.as_flattened().as_flattened())
-}
-
-impl Named for Part {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn rename(&mut self, name: String) {
-        self.name = name;
-    }
-
-    fn compare_content(&self, other: &Self) -> Ordering {
-        compare_meshes(&self.triangles, &other.triangles)
-    }
-}
-
-impl Named for Static {
-    fn name(&self) -> &str {
-        &self.part.name
-    }
-
-    fn rename(&mut self, name: String) {
-        self.part.name = name;
-    }
-
-    fn compare_content(&self, other: &Self) -> Ordering {
-        self.part.compare_content(&other.part).then(self.is_nofloor.cmp(&other.is_nofloor))
-    }
-}
-
-impl Named for Obstacle {
-    fn name(&self) -> &str {
-        &self.part.name
-    }
-
-    fn rename(&mut self, name: String) {
-        self.part.name = name;
-    }
-
-    fn compare_content(&self, other: &Self) -> Ordering {
-        // Doors come first and props last, so that a prop never takes a door's name.
-        let rank =
-            |obstacle: &Self| (obstacle.kind != ObstacleKind::Door, obstacle.kind != ObstacleKind::Window);
-        rank(self)
-            .cmp(&rank(other))
-            .then_with(|| compare_numbers(&self.position, &other.position))
-            .then_with(|| self.part.compare_content(&other.part))
-            .then_with(|| compare_numbers(&self.rotation, &other.rotation))
-            .then_with(|| compare_meshes(&self.open, &other.open))
-    }
-}
-
-impl Named for Marker {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn rename(&mut self, name: String) {
-        self.name = name;
-    }
-
-    fn compare_content(&self, other: &Self) -> Ordering {
-        compare_numbers(&self.position, &other.position)
-    }
 }

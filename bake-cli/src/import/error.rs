@@ -49,6 +49,12 @@ pub enum Problem {
     NotFinite,
     #[error("{key} is {found}, but must be {expected}")]
     Property { key: &'static str, found: String, expected: &'static str },
+    #[error("it is one end of a traversal, and the other is missing; add an empty named {partner:?}")]
+    LoneEnd { partner: String },
+    #[error(
+        "several ends of traversals are named {name:?}; number each pair, or give it a parent of its own"
+    )]
+    AmbiguousEnd { name: String },
     #[error("{found} {what} is past the limit of {limit}; {advice}")]
     Limit { what: &'static str, found: u64, limit: u64, advice: &'static str },
     #[error("cannot get {0} bytes of memory; split or simplify the level, or bake with more memory")]

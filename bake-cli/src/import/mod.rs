@@ -21,11 +21,13 @@ mod limits;
 mod meshes;
 mod moving_ai;
 mod names;
+mod namesakes;
 mod primitive;
 mod properties;
 mod skin;
 mod spelling;
 mod tags;
+mod traversals;
 
 use std::path::Path;
 
@@ -48,6 +50,11 @@ pub struct ImportOptions {
     pub door: Vec<String>,
     pub window: Vec<String>,
     pub nofloor: Vec<String>,
+    pub navarea: Vec<String>,
+    pub navfrom: Vec<String>,
+    pub navto: Vec<String>,
+    /// Each is `AREA:GLOB`.
+    pub area: Vec<String>,
 }
 
 impl Default for ImportOptions {
@@ -59,12 +66,17 @@ impl Default for ImportOptions {
             door: Vec::new(),
             window: Vec::new(),
             nofloor: Vec::new(),
+            navarea: Vec::new(),
+            navfrom: Vec::new(),
+            navto: Vec::new(),
+            area: Vec::new(),
         }
     }
 }
 
 /// What a scene file holds.
 #[derive(Debug, Clone, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
 pub enum Level {
     Scene(Scene),
     Voxels(VoxelMap),

@@ -17,6 +17,11 @@ pub fn split_copy_number(name: &str) -> (&str, &str) {
     }
 }
 
+/// The name that all copies of a node share.
+pub fn stem_of(name: &str) -> &str {
+    Some(split_copy_number(name).0).filter(|stem| !stem.is_empty()).unwrap_or(name)
+}
+
 /// The tag that ends `name`, and the name without it: `Front-door.001` is the door `Front.001`.
 pub fn split_tag(name: &str) -> (Option<Tag>, Cow<'_, str>) {
     let (stem, copy_number) = split_copy_number(name.trim_end());
@@ -31,10 +36,10 @@ pub fn split_tag(name: &str) -> (Option<Tag>, Cow<'_, str>) {
 pub fn drop_needless_copy_numbers(groups: &mut [Group], hierarchy: &Hierarchy) {
     // A family is the copies of one node that go in the same list of the scene.
     let family_of = |group: &Group| {
-        // Static geometry keeps its numbers, with `nofloor` as without.
+        // Static geometry keeps its numbers, with `nofloor` as without. The ends of traversals pair up by theirs.
         let list = group
             .tag
-            .filter(|&tag| tag != Tag::NoFloor)
+            .filter(|&tag| tag != Tag::NoFloor && !tag.is_end())
             .map(|tag| if tag.opens() { Tag::Obstacle } else { tag })?;
         Some((list, split_copy_number(&group.name).0.to_owned()))
     };
@@ -64,14 +69,24 @@ pub trait Named {
 
 /// Sorts by name, after renaming the second `Crate` to `Crate#2`, the third to `Crate#3`, and so on.
 pub fn sort_with_unique_names<T: Named>(items: &mut [T]) {
+    sort_with_names_other_than(items, &FxHashSet::default());
+}
+
+/// The same, where the names of some other things are taken already.
+pub fn sort_with_names_other_than<T: Named>(items: &mut [T], others: &FxHashSet<String>) {
     items.sort_unstable_by(|a, b| a.name().cmp(b.name()).then_with(|| a.compare_content(b)));
     let taken: FxHashSet<String> =
         items.iter().map(T::name).filter(|name| name.contains('#')).map(str::to_owned).collect();
     for namesakes in items.chunk_by_mut(|a, b| a.name() == b.name()) {
-        let Some((first, others)) = namesakes.split_first_mut() else { continue };
-        let free_names =
-            (2..).map(|number| format!("{}#{number}", first.name())).filter(|name| !taken.contains(name));
-        for (item, name) in others.iter_mut().zip(free_names) {
+        let kept = usize::from(!others.contains(namesakes[0].name()));
+        if namesakes.len() == kept {
+            continue;
+        }
+        let shared = namesakes[0].name().to_owned();
+        let free_names = (2..)
+            .map(|number| format!("{shared}#{number}"))
+            .filter(|name| !taken.contains(name) && !others.contains(name));
+        for (item, name) in namesakes[kept..].iter_mut().zip(free_names) {
             item.rename(name);
         }
     }

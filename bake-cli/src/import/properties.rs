@@ -11,6 +11,11 @@ const NAV: &str = "nav";
 const OBSTACLE: &str = "PathfindingObstacle";
 const OPEN_ANGLE: &str = "open_angle";
 const OPEN_OFFSET: &str = "open_offset";
+const AREA: &str = "area";
+const KIND: &str = "kind";
+const BOTH_WAYS: &str = "both_ways";
+const COST: &str = "cost";
+const AGENTS: &str = "agents";
 
 /// What one node or mesh says.
 #[derive(Default)]
@@ -21,6 +26,20 @@ pub struct Properties {
     open_offset: Option<Value>,
     /// Likely slips, each worded to follow the node's name.
     pub doubts: Vec<String>,
+    /// Only text counts, since building models have numbers of square metres under this key.
+    pub area: Option<String>,
+    /// These keys are common words, so they mean something only on the end of a traversal.
+    of_end: Map<String, Value>,
+    pub doubts_of_end: Vec<String>,
+}
+
+/// What one end says of its traversal.
+#[derive(Clone, Default)]
+pub struct Passage {
+    pub kind: Option<String>,
+    pub both_ways: Option<bool>,
+    pub cost: Option<f32>,
+    pub agents: Option<Vec<String>>,
 }
 
 /// How a door or window moves when it opens.
@@ -55,20 +74,28 @@ impl Properties {
             }
             OPEN_ANGLE => self.open_angle = Some(value),
             OPEN_OFFSET => self.open_offset = Some(value),
-            _ => self.doubts.extend(
-                intended_key(key, &value)
-                    .map(|meant| format!("has the property {key:?}; did you mean {meant:?}?")),
-            ),
+            AREA => self.area = value.as_str().map(|area| area.trim().to_owned()),
+            KIND | BOTH_WAYS | COST | AGENTS => {
+                self.of_end.insert(key.to_owned(), value);
+            }
+            _ => {
+                let doubt = |meant| format!("has the property {key:?}; did you mean {meant:?}?");
+                self.doubts.extend(intended_key(key, &value).map(doubt));
+                let meant = [KIND, BOTH_WAYS, COST, AGENTS]
+                    .into_iter()
+                    .find(|known| spelling::is_within(key, known, 1));
+                self.doubts_of_end.extend(meant.map(doubt));
+            }
         }
     }
 
     fn set_tag(&mut self, value: &Value) {
         let word = value.as_str().map(str::trim);
-        self.tag = word.and_then(Tag::from_word);
+        self.tag = word.and_then(Tag::from_property);
         if self.tag.is_none() && word != Some("") {
             let advice = match word.and_then(spelling::nearest_tag) {
-                Some(tag) => format!("did you mean {:?}?", tag.word()),
-                None => format!("the tags are {}", Tag::ALL.map(Tag::word).join(", ")),
+                Some(tag) => format!("did you mean {:?}?", tag.property()),
+                None => format!("the tags are {}", Tag::ALL.map(Tag::property).join(", ")),
             };
             self.doubts.push(format!("has {NAV} = {value}, which is no tag; {advice}"));
         }
@@ -90,11 +117,39 @@ impl Properties {
             .map(|value| vector(value).ok_or_else(|| refuse(OPEN_OFFSET, value, "[x, y, z] in metres")));
         Ok(Opening { degrees: degrees.transpose()?, offset: offset.transpose()? })
     }
+
+    pub fn passage(&self) -> Result<Passage, Problem> {
+        let word =
+            |value: &Value| value.as_str().map(str::trim).filter(|word| !word.is_empty()).map(str::to_owned);
+        let cost = |value: &Value| {
+            number(value).map(|cost| cost as f32).filter(|cost| (0.0..f32::INFINITY).contains(cost))
+        };
+        Ok(Passage {
+            kind: self.read_of_end(KIND, "a word, such as \"ladder\"", word)?,
+            both_ways: self.read_of_end(BOTH_WAYS, "true or false", boolean)?,
+            cost: self.read_of_end(COST, "a number of metres, 0 or more", cost)?,
+            agents: self.read_of_end(
+                AGENTS,
+                "names of agents, in a list or with commas between them",
+                names,
+            )?,
+        })
+    }
+
+    fn read_of_end<T>(
+        &self,
+        key: &'static str,
+        expected: &'static str,
+        read: impl Fn(&Value) -> Option<T>,
+    ) -> Result<Option<T>, Problem> {
+        let refuse = |value: &Value| Problem::Property { key, found: value.to_string(), expected };
+        self.of_end.get(key).map(|value| read(value).ok_or_else(|| refuse(value))).transpose()
+    }
 }
 
 fn intended_key(key: &str, value: &Value) -> Option<&'static str> {
     // So short a key resembles many others, so its value must be a tag too.
-    if value.as_str().and_then(Tag::from_word).is_some() && spelling::is_within(key, NAV, 1) {
+    if value.as_str().and_then(Tag::from_property).is_some() && spelling::is_within(key, NAV, 1) {
         return Some(NAV);
     }
     [OBSTACLE, OPEN_ANGLE, OPEN_OFFSET].into_iter().find(|known| spelling::is_within(key, known, 2))
@@ -111,6 +166,18 @@ fn number(value: &Value) -> Option<f64> {
 
 fn parse_number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Blender has no lists of text, so one text can hold them all.
+fn names(value: &Value) -> Option<Vec<String>> {
+    let names: Vec<&str> = match value {
+        Value::Array(items) => items.iter().map(Value::as_str).collect::<Option<_>>()?,
+        Value::String(text) => {
+            text.split(',').map(|name| name.trim_matches([' ', '[', ']', '"', '\''])).collect()
+        }
+        _ => return None,
+    };
+    Some(names.into_iter().filter(|name| !name.is_empty()).map(str::to_owned).collect())
 }
 
 fn vector(value: &Value) -> Option<DVec3> {

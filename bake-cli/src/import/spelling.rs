@@ -4,9 +4,9 @@ use super::names::split_copy_number;
 use super::tags::Tag;
 
 /// Words one slip away from a tag that people do put in names.
-const ORDINARY_WORDS: [&str; 13] = [
+const ORDINARY_WORDS: [&str; 14] = [
     "doors", "doom", "dour", "doer", "windows", "widow", "winnow", "market", "marked", "maker", "masker",
-    "bonds", "sectors",
+    "bonds", "sectors", "nato",
 ];
 
 /// True if at most `slips` edits or swaps turn one into the other, letter case aside.
@@ -17,7 +17,7 @@ pub fn is_within(word: &str, known: &str, slips: usize) -> bool {
 
 /// For a word that was surely meant as a tag.
 pub fn nearest_tag(word: &str) -> Option<Tag> {
-    Tag::ALL.into_iter().find(|tag| is_within(word, tag.word(), 2))
+    Tag::ALL.into_iter().find(|tag| is_within(word, tag.property(), tag.property().len().min(4) / 2))
 }
 
 /// For the name of an untagged node, which most likely was never meant to have a tag.

@@ -1,9 +1,11 @@
 //! Decides what each node is, and gathers the nodes that belong together.
 
+use std::rc::Rc;
+
 use super::document::Document;
 use super::globs::Globs;
 use super::hierarchy::Hierarchy;
-use super::properties::{Opening, Properties};
+use super::properties::{Opening, Passage, Properties};
 use super::{ImportError, ImportOptions, Problem, names, spelling};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,10 +18,15 @@ pub enum Tag {
     Ignore,
     Marker,
     NoFloor,
+    Area,
+    /// The start of a traversal.
+    From,
+    /// Its end.
+    To,
 }
 
 impl Tag {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 11] = [
         Self::Obstacle,
         Self::Door,
         Self::Window,
@@ -28,8 +35,12 @@ impl Tag {
         Self::Ignore,
         Self::Marker,
         Self::NoFloor,
+        Self::Area,
+        Self::From,
+        Self::To,
     ];
 
+    /// As a suffix, a flag and a key.
     pub fn word(self) -> &'static str {
         match self {
             Self::Obstacle => "obstacle",
@@ -40,11 +51,27 @@ impl Tag {
             Self::Ignore => "ignore",
             Self::Marker => "marker",
             Self::NoFloor => "nofloor",
+            Self::Area => "navarea",
+            Self::From => "navfrom",
+            Self::To => "navto",
         }
     }
 
     pub fn from_word(word: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|tag| tag.word().eq_ignore_ascii_case(word))
+    }
+
+    /// As the value of the property `nav`, which needs no prefix to tell it from an ordinary name.
+    pub fn property(self) -> &'static str {
+        self.word().trim_start_matches("nav")
+    }
+
+    pub fn from_property(word: &str) -> Option<Self> {
+        Self::from_word(word).or(Self::ALL.into_iter().find(|tag| tag.property().eq_ignore_ascii_case(word)))
+    }
+
+    pub fn is_end(self) -> bool {
+        matches!(self, Self::From | Self::To)
     }
 
     pub fn opens(self) -> bool {
@@ -66,6 +93,10 @@ pub struct Group {
     pub name: String,
     pub mesh_nodes: Vec<usize>,
     pub opening: Opening,
+    /// That of a volume, or of the ground on static geometry or a prop.
+    pub area: Option<String>,
+    /// What an end says of its traversal.
+    pub passage: Passage,
 }
 
 pub fn group_nodes(
@@ -80,6 +111,7 @@ pub fn group_nodes(
         globs: Globs::new(options)?,
         is_joint: find_joints(document),
         owners: vec![None; document.nodes.len()],
+        ground_areas: vec![None; document.nodes.len()],
         groups: Vec::new(),
         warnings,
     };
@@ -112,6 +144,8 @@ struct Grouper<'a> {
     is_joint: Vec<bool>,
     /// For each node visited, the tagged group that it belongs to.
     owners: Vec<Option<usize>>,
+    /// For each node visited, the area that it gives to its own ground and to that of its descendants.
+    ground_areas: Vec<Option<Rc<str>>>,
     groups: Vec<Group>,
     warnings: &'a mut Vec<String>,
 }
@@ -126,10 +160,13 @@ impl Grouper<'_> {
         if tag == Some(Tag::NoFloor) && inherited_tag.is_some_and(Tag::moves) {
             tag = None;
         }
+        self.note_ground_area(node, [own, of_mesh], tag.or(inherited_tag));
 
         let is_marker = inherited_tag != Some(Tag::Ignore) && self.is_named_point(node);
         self.owners[node] = match tag.or(is_marker.then_some(Tag::Marker)) {
             Some(tag) if tag.opens() => Some(self.start_group(node, Some(tag), own.opening(of_mesh)?)),
+            Some(Tag::Area) => Some(self.start_volume(node, own.area.as_ref().or(of_mesh.area.as_ref()))),
+            Some(tag) if tag.is_end() => Some(self.start_end(node, tag, own)?),
             Some(tag) => Some(self.start_group(node, Some(tag), Opening::default())),
             None => inherited,
         };
@@ -162,11 +199,17 @@ impl Grouper<'_> {
         let flagged = own.is_obstacle.or(of_mesh.is_obstacle).unwrap_or(false).then_some(Tag::Obstacle);
         // A glob that ignores the node overrules the file. Any other glob only fills in what the file left open.
         let ignored = by_glob.filter(|&tag| tag == Tag::Ignore);
-        let moving = by_glob.filter(|tag| tag.moves());
+        let suits = |tag: &Tag| match tag {
+            // `Pond*` can match a marker too, and `Ladder*_top` a rung.
+            Tag::Area => !self.is_named_point(node),
+            Tag::From | Tag::To => self.document.nodes[node].mesh.is_none(),
+            _ => tag.moves(),
+        };
+        let globbed = by_glob.filter(suits);
         // A `nofloor` glob applies only to what would be static geometry without it.
         let is_static = inherited.is_none() && !self.is_named_point(node);
         let no_floor = by_glob.filter(|&tag| tag == Tag::NoFloor && is_static);
-        let tag = ignored.or(written).or(of_mesh.tag).or(moving).or(flagged).or(no_floor);
+        let tag = ignored.or(written).or(of_mesh.tag).or(globbed).or(flagged).or(no_floor);
         // `Door*` matches a door and its handle alike, and together they are one door.
         let is_on_node = tag == written || (tag == flagged && own.is_obstacle.is_some());
         if is_on_node || tag != inherited { tag } else { None }
@@ -184,8 +227,53 @@ impl Grouper<'_> {
 
     fn start_group(&mut self, root: usize, tag: Option<Tag>, opening: Opening) -> usize {
         let name = names::split_tag(self.hierarchy.name_of(root)).1.into_owned();
-        self.groups.push(Group { root, tag, name, mesh_nodes: Vec::new(), opening });
+        let has_ground = matches!(tag, None | Some(Tag::Obstacle));
+        let area = self.ground_areas[root].as_deref().filter(|_| has_ground).map(str::to_owned);
+        let passage = Passage::default();
+        self.groups.push(Group { root, tag, name, mesh_nodes: Vec::new(), opening, area, passage });
         self.groups.len() - 1
+    }
+
+    /// Its area is that of its property, or else its name: `Mud.001` is more `Mud`.
+    fn start_volume(&mut self, root: usize, given: Option<&String>) -> usize {
+        let index = self.start_group(root, Some(Tag::Area), Opening::default());
+        let group = &mut self.groups[index];
+        let given = given.map(String::as_str).filter(|area| !area.is_empty());
+        group.area = Some(given.unwrap_or(names::stem_of(&group.name)).to_owned());
+        index
+    }
+
+    fn start_end(&mut self, root: usize, tag: Tag, own: &Properties) -> Result<usize, Problem> {
+        let index = self.start_group(root, Some(tag), Opening::default());
+        let written = self.hierarchy.name_of(root);
+        let group = &mut self.groups[index];
+        group.passage = own.passage()?;
+        if own.tag.is_none()
+            && group.name == written
+            && let Some(name) = self.globs.traversal_name(tag, written)
+        {
+            group.name = name;
+        }
+        self.warnings.extend(own.doubts_of_end.iter().map(|doubt| format!("node {written:?} {doubt}")));
+        Ok(index)
+    }
+
+    /// A property comes before a glob, and both before the parent's area. An empty one ends that.
+    fn note_ground_area(&mut self, node: usize, properties: [&Properties; 2], tag: Option<Tag>) {
+        let by_glob = self.document.name_of(node).and_then(|name| self.globs.ground_area_of(name));
+        let written = properties.into_iter().find_map(|set| set.area.as_deref());
+        if written.is_some_and(|area| !area.is_empty())
+            && tag.is_some_and(|tag| tag.opens() || tag == Tag::NoFloor)
+        {
+            let name = self.hierarchy.name_of(node);
+            self.warnings.push(format!(
+                "node {name:?} has an area, but no walker stands on it; add a volume tagged navarea"
+            ));
+        }
+        self.ground_areas[node] = match written.or(by_glob) {
+            Some(area) if tag != Some(Tag::Area) => (!area.is_empty()).then(|| area.into()),
+            _ => self.hierarchy.parent(node).and_then(|parent| self.ground_areas[parent].clone()),
+        };
     }
 
     fn warn_of_mistakes(
@@ -208,6 +296,12 @@ impl Grouper<'_> {
         // A leaf is never a floor, so under a door or a window the tag already holds.
         if tag == Some(Tag::NoFloor) && inherited == Some(Tag::Obstacle) {
             warn("is tagged nofloor, which counts only for static geometry; it stays part of its obstacle");
+        }
+        if tag.is_none()
+            && inherited == Some(Tag::Obstacle)
+            && properties.iter().any(|set| set.area.is_some())
+        {
+            warn("has an area, which counts only on the node that is tagged obstacle");
         }
         if tag.is_none()
             && !is_ignored

@@ -26,6 +26,7 @@ const HEAD_BYTES: usize = 4096;
 
 const MAP_MAGIC: &[u8; 8] = b"\x89NAVMAP\n";
 const SAVE_MAGIC: &[u8; 8] = b"\x89NAVSAV\n";
+const CACHE_MAGIC: &[u8; 8] = b"\x89NAVKEEP";
 const PNG_MAGIC: &[u8] = b"\x89PNG";
 const GLB_MAGIC: &[u8] = b"glTF";
 /// The file's header and the first chunk's.
@@ -89,9 +90,12 @@ fn our_kind(head: &[u8], wanted: Kind) -> Option<Kind> {
     // Git may have changed a page's line ends.
     let text: Vec<u8> = head.iter().copied().filter(|&byte| byte != b'\r').collect();
     let glb_json = head.get(GLB_JSON_OFFSET..).unwrap_or_default();
-    // The two magics begin alike, so the stump of a save could also be a map's.
+    // The magics begin alike, so the stump of a save or a cache could also be a map's.
     if wanted == Kind::Save && agrees_with(head, SAVE_MAGIC) {
         Some(Kind::Save)
+    } else if wanted == Kind::Cache && (agrees_with(head, CACHE_MAGIC) || is_one_byte_from(head, CACHE_MAGIC))
+    {
+        Some(Kind::Cache)
     } else if agrees_with(head, MAP_MAGIC) || is_one_byte_from(head, MAP_MAGIC) {
         Some(Kind::Map)
     } else if agrees_with(head, SAVE_MAGIC) {

@@ -10,6 +10,8 @@ use super::content::{Content, identify};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Map,
+    /// What a bake leaves beside a map for the next one.
+    Cache,
     Page,
     Overlay,
     Plan,
@@ -20,14 +22,14 @@ pub enum Kind {
 
 impl Kind {
     /// Whether only a file of this kind would have such a name. A `.glb` could as well be a scene, and a
-    /// save has no usual name.
+    /// save has no usual name. Nobody asks for a cache, so it takes no name from an unknown file.
     fn owns_name(self, path: &Path) -> bool {
         let ending = match self {
             Self::Map => ".navmap",
             Self::Page => ".html",
             Self::Plan => ".png",
             Self::SaveIds => ".ids.json",
-            Self::Overlay | Self::Save => return false,
+            Self::Overlay | Self::Save | Self::Cache => return false,
         };
         path.to_string_lossy().to_ascii_lowercase().ends_with(ending)
     }
@@ -48,7 +50,9 @@ pub(super) fn refuse_foreign(path: &Path, kind: Kind) -> anyhow::Result<()> {
     }
     ensure!(path.is_file(), "it is not a regular file");
     match identify(path, kind).context("cannot read it to see what it holds")? {
-        Content::Blank | Content::Ours(Kind::Save) => Ok(()),
+        Content::Blank => Ok(()),
+        Content::Ours(found) if found == kind => Ok(()),
+        _ if kind == Kind::Cache => bail!("it exists and is not a cache; move it or delete it"),
         // A script names its own saves, and must not replace the map that it runs on.
         _ if kind == Kind::Save => bail!("it exists and is not a saved world; {WAY_OUT}"),
         Content::Ours(_) => Ok(()),

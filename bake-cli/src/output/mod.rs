@@ -6,7 +6,7 @@ mod plan_rulers;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -21,12 +21,14 @@ const DRAFT_SUFFIX: &str = ".draft";
 
 /// Writes a map, and returns its length in bytes.
 pub fn write_map(map: &Map, path: &Path, compress: bool) -> anyhow::Result<u64> {
-    replace(path, Kind::Map, |file| Ok(tables_of(map).write(compression(compress), file)?))
+    let (bytes, draft) = draft_map(map, path, compress)?;
+    draft.commit()?;
+    Ok(bytes)
 }
 
-/// Like [`write_map`], but leaves a file that has these bytes already untouched, and then adds `false`.
-pub fn update_map(map: &Map, path: &Path, compress: bool) -> anyhow::Result<(u64, bool)> {
-    write_beside(path, Kind::Map, |file| Ok(tables_of(map).write(compression(compress), file)?), true)
+/// Like [`write_map`], but leaves it to the caller to put the file in its place.
+pub fn draft_map<'a>(map: &Map, path: &'a Path, compress: bool) -> anyhow::Result<(u64, Draft<'a>)> {
+    Draft::write(path, Kind::Map, |file| Ok(tables_of(map).write(compression(compress), file)?))
 }
 
 /// The length in bytes that a map's file would have.
@@ -91,34 +93,55 @@ pub fn replace<R>(
     kind: Kind,
     write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<R>,
 ) -> anyhow::Result<R> {
-    write_beside(path, kind, write, false).map(|(result, _)| result)
+    let (result, draft) = Draft::write(path, kind, write)?;
+    draft.commit()?;
+    Ok(result)
 }
 
-/// Also tells whether the file was replaced.
-fn write_beside<R>(
-    path: &Path,
+/// A whole file that has yet to take its place. Dropping it leaves no trace.
+pub struct Draft<'a> {
+    file: tempfile::NamedTempFile,
     kind: Kind,
-    write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<R>,
-    keep_if_equal: bool,
-) -> anyhow::Result<(R, bool)> {
-    let write_and_rename = || {
-        // Resolving drops a final slash, and would make a file of the folder's name.
-        anyhow::ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "it names a folder");
-        // Through a symbolic link, replace the file and keep the link.
-        let path = &resolve(path);
-        guard::refuse_foreign(path, kind)?;
-        let draft = draft_beside(path)?;
-        let mut file = BufWriter::with_capacity(1 << 16, draft.as_file());
-        let result = write(&mut file)?;
-        let file = file.into_inner().map_err(io::IntoInnerError::into_error)?;
-        if keep_if_equal && have_equal_bytes(file, path).unwrap_or(false) {
-            return Ok((result, false));
+    /// As the user gave it.
+    path: &'a Path,
+    /// Through a symbolic link, the file is replaced and the link kept.
+    target: PathBuf,
+}
+
+impl<'a> Draft<'a> {
+    pub fn write<R>(
+        path: &'a Path,
+        kind: Kind,
+        write: impl FnOnce(&mut BufWriter<&File>) -> anyhow::Result<R>,
+    ) -> anyhow::Result<(R, Self)> {
+        let write_beside = || {
+            // Resolving drops a final slash, and would make a file of the folder's name.
+            anyhow::ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "it names a folder");
+            let target = resolve(path);
+            guard::refuse_foreign(&target, kind)?;
+            let file = draft_beside(&target)?;
+            let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
+            let result = write(&mut out)?;
+            out.into_inner().map_err(io::IntoInnerError::into_error)?;
+            Ok((result, Self { file, kind, path, target }))
+        };
+        write_beside().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Replaces the old file unless that has the same bytes, and tells whether it did.
+    pub fn update(self) -> anyhow::Result<bool> {
+        if have_equal_bytes(self.file.as_file(), &self.target).unwrap_or(false) {
+            return Ok(false);
         }
-        file.sync_all()?;
-        draft.persist(path).map_err(|failure| failure.error)?;
-        Ok((result, true))
-    };
-    write_and_rename().with_context(|| format!("cannot write {}", path.display()))
+        self.commit().map(|()| true)
+    }
+
+    fn commit(self) -> anyhow::Result<()> {
+        // A cache that a crash leaves unfinished fails its checksums, which costs only time.
+        let synced = if self.kind == Kind::Cache { Ok(()) } else { self.file.as_file().sync_all() };
+        let renamed = synced.and_then(|()| self.file.persist(&self.target).map_err(|failure| failure.error));
+        renamed.map(drop).with_context(|| format!("cannot write {}", self.path.display()))
+    }
 }
 
 /// Reads both a chunk at a time, as a map can be gigabytes.

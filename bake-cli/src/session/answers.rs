@@ -1,10 +1,10 @@
 //! The JSON that several commands share.
 
-use navbake_runtime::{Agent, Map, Opening, Search, Status};
+use navbake_runtime::{Agent, Map, Opening, Search, Status, Waypoint, World};
 use serde_json::{Value, json};
 
-use super::lookup::{obstacle_name, sector_name};
-use crate::text::{number, point};
+use super::lookup::{obstacle_name, sector_name, traversal_name};
+use crate::text::{leap_limits, number, point};
 
 pub fn status_name(status: Status) -> &'static str {
     match status {
@@ -18,21 +18,32 @@ pub fn status_name(status: Status) -> &'static str {
     }
 }
 
+/// Those that start at some of these waypoints.
+pub fn traversals(world: &World, waypoints: &[Waypoint]) -> Value {
+    let traversals = waypoints.iter().enumerate().filter_map(|(index, waypoint)| {
+        let id = waypoint.traversal?;
+        Some(json!({ "name": traversal_name(world, id), "kind": world.traversal_kind(id), "point": index }))
+    });
+    traversals.collect()
+}
+
 /// A search that has ended.
-pub fn path(map: &Map, search: &Search) -> Value {
+pub fn path(world: &World, search: &Search) -> Value {
     let (path, waypoints) = (search.path(), search.path().waypoints());
     let doors = waypoints.iter().enumerate().filter_map(|(index, waypoint)| {
-        obstacle_name(map, waypoint.door).map(|name| json!({ "name": name, "point": index }))
+        obstacle_name(world.map(), waypoint.door).map(|name| json!({ "name": name, "point": index }))
     });
     json!({
         "status": status_name(search.status()),
         "points": waypoints.iter().map(|waypoint| point(waypoint.position)).collect::<Value>(),
         "length": number(path.length()),
+        "cost": number(path.cost()),
         "expanded": search.expanded(),
         "partial": path.is_partial(),
         "start_snapped": number(path.start_snapped()),
         "goal_snapped": number(path.goal_snapped()),
         "doors": doors.collect::<Value>(),
+        "traversals": traversals(world, waypoints),
         "meets_swing": path.meets_swing(),
     })
 }
@@ -46,7 +57,7 @@ pub fn agent(agent: Agent) -> Value {
             ("slope", walker.slope),
             ("cell_size", walker.cell_size),
         ];
-        for (key, measure) in measures {
+        for (key, measure) in measures.into_iter().chain(leap_limits(&agent)) {
             value[key] = number(measure);
         }
     }

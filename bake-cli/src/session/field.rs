@@ -1,11 +1,13 @@
 //! The `field` request.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use navbake_runtime::{FieldError, FieldRequest, Metric, Reading};
 use serde_json::{Value, json};
 
 use super::Session;
+use super::answers;
 use super::lookup::{self, Point};
+use super::permits;
 use super::request::{self, FieldQuery};
 use crate::text::{number, point};
 
@@ -16,13 +18,19 @@ impl Session {
         let (sources, at) = (locate(&query.sources)?, locate(&query.at)?);
         let route_to = query.route_to.as_ref().map(|to| to.locate(&self.map)).transpose()?;
         let request = self.field_request(query)?;
+        if let Some(id) = &query.id {
+            ensure!(
+                self.cast.has_field(id) || !self.is_in_use(id),
+                "the id {id:?} is in use, and not by a field"
+            );
+        }
         let mut route = Vec::new();
         let (field, world) = (&mut self.field, &self.world);
         let readings = self.clock.time(|| {
             field.run(world, &request, &sources)?;
             if let Some(to) = route_to {
                 // Without a route, the answer has an empty one.
-                _ = field.route(world, to, &mut route);
+                _ = field.waypoints(world, to, &mut route);
             }
             Ok::<Vec<_>, FieldError>(at.iter().map(|&at| field.at(world, at)).collect())
         })?;
@@ -32,7 +40,14 @@ impl Session {
             "visited": field.visited(),
         });
         if route_to.is_some() {
-            answer["route"] = route.into_iter().map(point).collect();
+            if !request.outward {
+                route.reverse();
+            }
+            answer["route"] = route.iter().map(|waypoint| point(waypoint.position)).collect();
+            answer["traversals"] = answers::traversals(world, &route);
+        }
+        if let Some(id) = &query.id {
+            self.cast.keep_field(id, field, request, sources);
         }
         Ok(answer)
     }
@@ -49,6 +64,14 @@ impl Session {
         };
         let mut request = FieldRequest::new(lookup::agent(&self.map, query.agent.as_deref())?, metric);
         request.limit = query.limit.map(|limit| limit.0);
+        request.costs = permits::costs(&query.costs)?;
+        request.may_use = permits::traversals(&query.may_use);
+        request.outward = query.outward;
+        request.close_in = query.close_in;
+        if let Some(distance) = query.close_in_distance {
+            ensure!(query.close_in, "`close_in_distance` needs \"close_in\": true");
+            request.close_in_distance = distance.0;
+        }
         Ok(request.diagonals(diagonals).doors(lookup::access(&self.map, &query.may_open)?))
     }
 }
@@ -56,8 +79,8 @@ impl Session {
 fn distance(reading: Reading, metric: Metric) -> Value {
     match (reading.distance(), metric) {
         (None, _) => Value::Null,
-        (Some(steps), Metric::Steps) => (steps as u64).into(),
-        (Some(metres), _) => number(metres),
+        (Some(steps), Metric::Steps) if steps.fract() == 0.0 => (steps as u64).into(),
+        (Some(distance), _) => number(distance),
     }
 }
 

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use navbake_runtime::{AgentId, Doors, LoadError, Map, ObstacleId, ObstacleKind, SectorId};
+use navbake_runtime::{
+    AgentId, Doors, LoadError, Map, ObstacleId, ObstacleKind, SectorId, TraversalId, World,
+};
 use serde::Deserialize;
 
 use crate::text::{numbers, suggestion};
@@ -97,4 +99,9 @@ pub fn obstacle_name(map: &Map, id: Option<ObstacleId>) -> Option<&str> {
 
 pub fn sector_name(map: &Map, id: SectorId) -> Option<&str> {
     map.sector_info(id).map(|sector| sector.name)
+}
+
+/// One that was found has its kind for a name.
+pub fn traversal_name(world: &World, id: TraversalId) -> &str {
+    world.traversal(id).map(|found| found.name.as_str()).or(world.traversal_kind(id)).unwrap_or_default()
 }

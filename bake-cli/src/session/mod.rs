@@ -3,19 +3,29 @@
 //! `navbake run` is such a conversation, and the other commands borrow its names and answers.
 
 pub mod answers;
+mod bot;
+mod carrying;
+mod cast;
 mod changes;
+mod cover;
 mod field;
 pub mod lookup;
+pub mod permits;
 mod queries;
+mod recording;
 mod request;
+mod saves;
+mod tick;
+mod traversals;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
-use navbake_runtime::{Field, Map, ObstacleId, Path, Search, World};
+use navbake_runtime::{Cover, Field, Map, ObstacleId, Path, Search, World};
 use serde_json::{Value, json};
 
+use self::cast::Cast;
 use self::request::Request;
 
 pub struct Session {
@@ -23,10 +33,12 @@ pub struct Session {
     pub world: World,
     pub search: Search,
     pub field: Field,
+    pub cover: Cover,
     /// The ids that the script gave to what it placed.
     pub ids: BTreeMap<String, ObstacleId>,
     /// The paths that it gave an id.
     pub paths: BTreeMap<String, Path>,
+    pub cast: Cast,
     pub clock: Clock,
 }
 
@@ -50,8 +62,10 @@ impl Session {
             world: World::new(map),
             search: Search::new(),
             field: Field::new(),
+            cover: Cover::new(),
             ids: BTreeMap::new(),
             paths: BTreeMap::new(),
+            cast: Cast::default(),
             clock: Clock::default(),
         }
     }
@@ -84,6 +98,9 @@ impl Session {
             Request::Random(query) => self.random(&query),
             Request::WouldCut(query) => self.would_cut(query),
             Request::Field(query) => self.field(&query),
+            Request::Cover(query) => self.cover(&query),
+            Request::Bot(keys) => self.bot(&keys),
+            Request::Tick(ticks) => self.tick(&ticks),
             Request::Save { file } => self.save(&file),
             Request::Restore { file } => self.restore(&file),
             Request::Batch { changes } => self.change(changes),

@@ -7,17 +7,26 @@ use serde_json::{Value, json};
 use super::Session;
 use super::answers;
 use super::lookup::{self, Point, obstacle_name, sector_name};
+use super::permits;
 use super::request::{CutQuery, Length, PathQuery, RandomQuery, Trip};
 use crate::text::{number, point};
 
 impl Session {
     fn request(&self, trip: &Trip) -> Result<PathRequest> {
         let map = &self.map;
-        let mut request = PathRequest::new(
-            lookup::agent(map, trip.agent.as_deref())?,
-            trip.from.locate(map)?,
-            trip.to.locate(map)?,
-        );
+        let (agent, from) = (lookup::agent(map, trip.agent.as_deref())?, trip.from.locate(map)?);
+        let mut request = match (&trip.to, trip.to_any.as_deref()) {
+            (Some(to), None) => PathRequest::new(agent, from, to.locate(map)?),
+            (None, Some([])) => bail!("`to_any` needs at least one goal"),
+            (None, Some(goals)) => {
+                let goals = goals.iter().map(|goal| goal.locate(map)).collect::<Result<Vec<_>>>()?;
+                PathRequest::to_any(agent, from, &goals)
+            }
+            (None, None) => bail!("missing field `to`"),
+            (Some(_), Some(_)) => bail!("give either `to` or `to_any`"),
+        };
+        request.costs = permits::costs(&trip.costs)?;
+        request.may_use = permits::traversals(&trip.may_use);
         request.snap = trip.snap.map(|snap| snap.0);
         Ok(request.doors(lookup::access(map, &trip.may_open)?))
     }
@@ -26,8 +35,11 @@ impl Session {
         let request = (self.request(&query.trip)?.max_nodes(query.max_nodes.unwrap_or(u32::MAX)))
             .closest(query.closest)
             .corners(query.corners)
+            .shortest(query.shortest)
             .back_off(query.back_off.0)
-            .turn_radius(query.turn_radius.0);
+            .turn_radius(query.turn_radius.0)
+            .preferred_height(query.preferred_height.0)
+            .wall_distance(query.wall_distance.0);
         let mut slices = 1u64;
         self.clock.time(|| {
             self.search.start(&request);
@@ -38,8 +50,12 @@ impl Session {
             }
         });
         self.paths.extend(query.id.map(|id| (id, self.search.path().clone())));
-        let mut answer = answers::path(&self.map, &self.search);
+        let mut answer = answers::path(&self.world, &self.search);
         answer["steps"] = slices.into();
+        if query.trip.to_any.is_some() {
+            answer["goal"] =
+                (self.search.status() == Status::Found).then(|| self.search.path().goal()).into();
+        }
         Ok(answer)
     }
 
@@ -151,9 +167,11 @@ impl Session {
         };
         let agent = lookup::agent(map, query.agent.as_deref())?;
         let from = query.from.locate(map)?;
-        let doors = lookup::access(map, &query.may_open)?;
-        let found =
-            self.clock.time(|| self.world.random_point_through(agent, &doors, from, area, query.seed));
+        let request = PathRequest::new(agent, from, from)
+            .doors(lookup::access(map, &query.may_open)?)
+            .costs(permits::costs(&query.costs)?)
+            .may_use(permits::traversals(&query.may_use));
+        let found = self.clock.time(|| self.world.random_point_for(&request, area, query.seed));
         Ok(json!({ "point": found.map(point) }))
     }
 

@@ -8,7 +8,13 @@ pub fn of_kind(map: &Map, kind: ObstacleKind) -> impl Iterator<Item = ObstacleId
 
 /// Windows stay as they are.
 pub fn open_every_door(world: &mut World) {
-    let closed = |&id: &ObstacleId| world.door_state(id) == Some(DoorState::Closed);
-    let changes: Vec<_> = of_kind(world.map(), ObstacleKind::Door).filter(closed).map(Change::Open).collect();
-    world.apply(changes).expect("closed doors open");
+    *world = opened(world, ObstacleKind::Door);
+}
+
+/// A copy in which all doors, or all windows, are open.
+pub fn opened(world: &World, kind: ObstacleKind) -> World {
+    let closed = of_kind(world.map(), kind).filter(|&id| world.door_state(id) == Some(DoorState::Closed));
+    let mut opened = world.clone();
+    opened.apply(closed.map(Change::Open)).expect("closed doors and windows open");
+    opened
 }

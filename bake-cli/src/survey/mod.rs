@@ -4,6 +4,6 @@ mod doors;
 mod space;
 mod stored;
 
-pub use doors::{of_kind, open_every_door};
-pub use space::{AgentSpace, samples, span_of, window};
+pub use doors::{of_kind, open_every_door, opened};
+pub use space::{AgentSpace, Permits, samples, span_of, window};
 pub use stored::{Stored, layout_of, solid_voxels_of};

@@ -6,7 +6,9 @@ use glam::{IVec3, Vec3};
 use navbake_core::grid::{Layout, Span, voxel_of};
 use navbake_core::kernels::Body;
 use navbake_runtime::internals::{floors_of, middle_of_box, stored_space_in, tables_of};
-use navbake_runtime::{AgentId, ComponentId, FreePart, PathRequest, Search, Status, World};
+use navbake_runtime::{
+    AgentId, ComponentId, Costs, FreePart, PathRequest, Search, Status, Traversals, World,
+};
 
 use super::layout_of;
 
@@ -21,6 +23,12 @@ pub fn span_of(layout: &Layout, corners: [[f32; 3]; 2]) -> Span {
     Span::new(min, max)
 }
 
+/// What an agent makes of areas and traversals.
+pub struct Permits {
+    pub costs: Costs,
+    pub may_use: Traversals,
+}
+
 #[derive(Clone, Copy)]
 pub struct AgentSpace<'a> {
     pub world: &'a World,
@@ -29,6 +37,8 @@ pub struct AgentSpace<'a> {
     pub walks: bool,
     /// The free space that a solid voxel at the origin can change.
     pub influence: Span,
+    /// For its requests. Parts and components know nothing of them.
+    pub permits: Option<&'a Permits>,
 }
 
 impl<'a> AgentSpace<'a> {
@@ -38,7 +48,22 @@ impl<'a> AgentSpace<'a> {
         let record = &tables_of(world.map()).scene.agents[agent.index()];
         let body = Body::new(record, layout.voxel_size).expect("opening a map checks its agents");
         let walks = body.gait.is_some();
-        Self { world, agent, layout, walks, influence: body.affected_by(Span::unit(IVec3::ZERO)) }
+        Self {
+            world,
+            agent,
+            layout,
+            walks,
+            influence: body.affected_by(Span::unit(IVec3::ZERO)),
+            permits: None,
+        }
+    }
+
+    /// An agent of another world, with the same permits.
+    pub fn in_world<'b>(&self, world: &'b World, agent: AgentId) -> AgentSpace<'b>
+    where
+        'a: 'b,
+    {
+        AgentSpace { permits: self.permits, ..AgentSpace::new(world, agent) }
     }
 
     /// The component of a point that the agent fits at.
@@ -53,7 +78,14 @@ impl<'a> AgentSpace<'a> {
 
     /// For a search that never gives up.
     pub fn request(&self, from: [f32; 3], to: [f32; 3]) -> PathRequest {
-        PathRequest::new(self.agent, from, to).max_nodes(u32::MAX)
+        self.permitted(PathRequest::new(self.agent, from, to).max_nodes(u32::MAX))
+    }
+
+    pub fn permitted(&self, request: PathRequest) -> PathRequest {
+        match self.permits {
+            Some(Permits { costs, may_use }) => request.costs(costs.clone()).may_use(may_use.clone()),
+            None => request,
+        }
     }
 
     /// Where a path from a point would begin.

@@ -1,8 +1,8 @@
 //! What a map's file stores, whatever happens in play.
 
 use navbake_core::grid::Layout;
-use navbake_core::tables::{BakedLayer, Directory, Layer};
-use navbake_formats::{LayerTables, MapTables};
+use navbake_core::tables::{BakedLayer, Directory, Layer, Rooms};
+use navbake_formats::MapTables;
 use navbake_runtime::internals::tables_of;
 use navbake_runtime::{AgentId, Map};
 
@@ -28,16 +28,16 @@ impl<'a> Stored<'a> {
     }
 
     /// The space between the static solids, by sector.
-    pub fn rooms(&self) -> BakedLayer<'_> {
-        self.layer(&self.tables.rooms)
+    pub fn rooms(&self) -> Rooms<'_> {
+        Rooms::new(self.directory(), self.tables)
     }
 
     /// The agent must be one of the map's.
     pub fn free_space(&self, agent: AgentId) -> BakedLayer<'_> {
-        self.layer(&self.tables.agents[agent.index()])
+        BakedLayer { directory: self.directory(), layer: Layer::new(&self.tables.agents[agent.index()]) }
     }
 
-    fn layer<'b>(&'b self, tables: &'b LayerTables) -> BakedLayer<'b> {
-        BakedLayer { directory: Directory::new(&self.layout, &self.tables.grid), layer: Layer::new(tables) }
+    fn directory(&self) -> Directory<'_> {
+        Directory::new(&self.layout, &self.tables.grid)
     }
 }

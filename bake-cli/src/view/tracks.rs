@@ -28,7 +28,7 @@ pub fn read_tracks(lines: impl BufRead) -> anyhow::Result<Vec<Track>> {
     let tracks = bots.into_iter().map(|(bot, mut samples)| {
         samples.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (times, points) = samples.into_iter().unzip();
-        Track { bot, times, points }
+        Track { bot, times, points, ..Track::default() }
     });
     Ok(tracks.collect())
 }

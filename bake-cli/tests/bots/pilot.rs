@@ -142,7 +142,7 @@ fn a_door_that_closes_ahead_sends_it_another_way() {
     flight.fly_until(Following);
     flight.world.close(HOUSE.obstacle("Front").unwrap()).unwrap();
     flight.fly_until(Arrived);
-    assert_eq!(flight.states[..4], [Waiting, Following, Waiting, Following]);
+    assert_eq!(flight.states, [Waiting, Following, Direct, Arrived], "it must not stop for the new path");
 }
 
 #[test]

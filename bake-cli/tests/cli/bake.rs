@@ -13,7 +13,7 @@ fn with_no_flags_it_picks_a_voxel_size_says_which_and_logs_no_progress() {
     assert!(outcome.exits(0).contains(&format!("voxel size {} m", info["voxel_size"])), "{outcome:?}");
     assert!(outcome.stderr.is_empty() && !outcome.stdout.contains(['\r', '\x1b']), "{outcome:?}");
     assert_eq!((names(&info["agents"]), info["agents"][0]["radius"].as_f64()), (vec!["default"], Some(0.0)));
-    assert_eq!(folder.names(), ["house.glb", "house.navmap"]);
+    assert_eq!(folder.names(), ["house.glb", "house.navcache", "house.navmap"]);
     folder.navbake("path house.navmap --from Spawn --to 5,1,-1.5").exits(0);
 }
 
@@ -174,14 +174,15 @@ fn bounds_that_miss_the_scene_get_a_warning() {
 #[test]
 fn a_compressed_map_of_many_pieces_has_the_same_bytes_on_any_threads() {
     let folder = Folder::new();
+    folder.write("hills.glb", navbake_scenes::rocky_hills(200.0, 1).to_glb());
     let bake = |jobs: u32| {
-        let flags = "--voxel-size 0.02 --doorway 0.1 --force --compress";
-        folder.navbake(&format!("bake house.glb {flags} --jobs {jobs}")).exits(0);
-        folder.read("house.navmap")
+        let flags = "--voxel-size 0.1 --doorway 0.1 --force --compress";
+        folder.navbake(&format!("bake hills.glb {flags} --jobs {jobs}")).exits(0);
+        folder.read("hills.navmap")
     };
     let alone = bake(1);
     let map = navbake_runtime::Map::from_bytes(alone.clone()).unwrap();
-    let bricks = size_of_val(&*navbake_runtime::internals::tables_of(&map).grid.bricks);
-    assert!(bricks > 4 << 20, "one thread packs all of {bricks} bytes");
+    let boxes = size_of_val(&*navbake_runtime::internals::tables_of(&map).agents[0].groups);
+    assert!(boxes > 4 << 20, "one thread packs all of {boxes} bytes");
     assert!(alone == bake(3));
 }

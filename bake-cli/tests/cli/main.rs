@@ -13,6 +13,8 @@ mod game_level;
 mod shell;
 
 mod bake;
+mod cache;
+mod crowd;
 mod info;
 mod library;
 #[cfg(target_os = "linux")]

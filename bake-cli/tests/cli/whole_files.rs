@@ -47,7 +47,7 @@ fn a_bake_that_is_killed_while_it_writes_leaves_the_old_map() {
         assert_eq!(folder.names().len(), 3, "each bake clears away the last one's draft");
     }
     folder.navbake("bake house.glb --voxel-size 0.2").exits(0);
-    assert_eq!(folder.names(), ["house.glb", "house.navmap"]);
+    assert_eq!(folder.names(), ["house.glb", "house.navcache", "house.navmap"]);
 }
 
 #[test]
@@ -62,7 +62,10 @@ fn a_bake_leaves_alone_a_draft_that_is_being_written() {
     });
     slow_write.unwrap();
     assert!(folder.read("house.navmap") == [7; 1 << 17]);
-    assert_eq!(folder.names(), [".navbake-new.draft", ".navbake-notes", "house.glb", "house.navmap"]);
+    assert_eq!(
+        folder.names(),
+        [".navbake-new.draft", ".navbake-notes", "house.glb", "house.navcache", "house.navmap"]
+    );
 }
 
 #[test]
@@ -107,5 +110,5 @@ fn bakes_to_one_output_at_once_leave_one_of_their_maps() {
         assert!(bake.wait().unwrap().success());
     }
     assert_eq!(folder.navbake("info house.navmap --json").json(0)["agents"].as_array().unwrap().len(), 1);
-    assert_eq!(folder.names(), ["house.glb", "house.navmap"]);
+    assert_eq!(folder.names(), ["house.glb", "house.navcache", "house.navmap"]);
 }

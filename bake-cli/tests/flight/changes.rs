@@ -9,7 +9,7 @@ use crate::edits::Edits;
 use crate::levels::RandomLevel;
 use crate::seeds::{Draw, Outcomes, for_seeds, for_seeds_and};
 
-fn assert_same_answers(edits: &Edits, other: &World, rng: &mut Rng, found: &mut Outcomes) {
+pub fn assert_same_answers(edits: &Edits, other: &World, rng: &mut Rng, found: &mut Outcomes) {
     let (world, map) = (&edits.world, edits.world.map());
     for agent in agents(map).repeat(15) {
         let (from, to) = (edits.point(rng), edits.point(rng));

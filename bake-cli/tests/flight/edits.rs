@@ -27,6 +27,7 @@ enum Kind {
     Leaf { is_open: bool, open: Vec<Triangle> },
 }
 
+#[derive(Clone)]
 pub struct Edits<'a> {
     level: &'a RandomLevel,
     pub world: World,
@@ -50,6 +51,18 @@ impl<'a> Edits<'a> {
 
     /// Makes one change, or a batch of them.
     pub fn step(&mut self, rng: &mut Rng) {
+        let (changes, new) = self.batch(rng);
+        let handles = self.world.apply(changes).unwrap();
+        assert_eq!(handles.len(), new.len());
+        self.things.extend(handles.into_iter().zip(new));
+    }
+
+    /// A batch that could be made now.
+    pub fn some_changes(&self, rng: &mut Rng) -> Vec<Change> {
+        self.clone().batch(rng).0
+    }
+
+    fn batch(&mut self, rng: &mut Rng) -> (Vec<Change>, Vec<Thing>) {
         let (mut changes, mut new) = (Vec::new(), Vec::new());
         for _ in 0..rng.pick(&[1, 1, 1, 2, 5]) {
             let id = rng.choice(self.things.keys().copied().collect::<Vec<_>>());
@@ -61,9 +74,7 @@ impl<'a> Edits<'a> {
                 }
             });
         }
-        let handles = self.world.apply(changes).unwrap();
-        assert_eq!(handles.len(), new.len());
-        self.things.extend(handles.into_iter().zip(new));
+        (changes, new)
     }
 
     fn alter(&mut self, id: ObstacleId, rng: &mut Rng) -> Change {

@@ -119,3 +119,22 @@ fn a_mapped_file_outlives_being_replaced() {
     assert_is_the_small_map(&mapped);
     assert!(Map::open(&path).unwrap().marker("Spawn").is_some());
 }
+
+#[test]
+fn a_mapped_file_is_verified_to_its_last_byte() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.navmap");
+    // Its tables are longer than what is read at a time.
+    let mut tables = navbake_runtime::internals::tables_of(&small_map()).clone();
+    tables.scene.triangles = vec![[[1.0; 3]; 3]; 10_000].into();
+    let length =
+        tables.write(Compression::None, &mut std::fs::File::create(&path).unwrap()).unwrap() as usize;
+    let sound = std::fs::read(&path).unwrap();
+    Map::open(&path).unwrap();
+    for at in (64..length).step_by(2999).chain((length - 2048..length).step_by(64)).chain([length - 1]) {
+        let mut bytes = sound.clone();
+        bytes[at] ^= 1;
+        std::fs::write(&path, bytes).unwrap();
+        assert!(matches!(Map::open(&path), Err(LoadError::Damaged { .. })), "byte {at} went unnoticed");
+    }
+}

@@ -11,9 +11,11 @@ mod levels;
 mod oracle;
 mod seeds;
 
+mod batches;
 mod changes;
 mod connectivity;
 mod doors;
+mod fields;
 mod files;
 mod holes;
 mod hostile;
@@ -25,4 +27,6 @@ mod queries;
 mod repeatable;
 mod saves;
 mod sectors;
+mod slices;
 mod voxels;
+mod wings;

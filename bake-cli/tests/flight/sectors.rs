@@ -10,7 +10,7 @@ use crate::checks::{Expected, free_point, request};
 use crate::edits::Edits;
 use crate::house::{self, id, spot, trip};
 use crate::levels::RandomLevel;
-use crate::seeds::{Outcomes, for_seeds, for_seeds_and};
+use crate::seeds::{Outcomes, for_seeds_and};
 
 fn name(sector: SectorId) -> &'static str {
     house::map().sector_info(sector).unwrap().name
@@ -169,7 +169,7 @@ fn every_free_voxel_outside_a_pocket_has_a_sector_and_openings_join_them() {
 #[test]
 fn a_route_exists_when_a_path_does_and_steps_between_neighbours() {
     let mut long = Outcomes::default();
-    for_seeds(20, |rng| {
+    for_seeds_and(20, &[516], |rng| {
         let level = RandomLevel::small(rng);
         let mut edits = Edits::new(&level, &level.bake());
         (0..rng.u8(..10)).for_each(|_| edits.step(rng));

@@ -9,3 +9,4 @@ mod limits;
 mod moving_ai;
 mod names;
 mod tags;
+mod ways;

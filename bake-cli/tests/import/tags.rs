@@ -17,8 +17,16 @@ fn named(name: &str) -> Scene {
 fn with_globs(gltf: &Gltf, globs: &[(&str, &str)]) -> Scene {
     let list = |tag| globs.iter().filter(|glob| glob.0 == tag).map(|glob| glob.1.to_owned()).collect();
     let (ignore, obstacle, door, window) = (list("ignore"), list("obstacle"), list("door"), list("window"));
-    gltf.read_with(&ImportOptions { scale: 1.0, ignore, obstacle, door, window, nofloor: list("nofloor") })
-        .unwrap()
+    gltf.read_with(&ImportOptions {
+        scale: 1.0,
+        ignore,
+        obstacle,
+        door,
+        window,
+        nofloor: list("nofloor"),
+        ..ImportOptions::default()
+    })
+    .unwrap()
 }
 
 #[test]

@@ -182,6 +182,6 @@ fn cells_too_wide_for_a_door_are_warned_of() {
 fn the_fixtures_keep_their_rules() {
     let config = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/navbake.toml");
     let [out, warnings] = Project::new(DRONE, &[]).run(&["check", "--in-memory", "--config", config], 0);
-    assert_has(&out, "8 checks passed in 2 levels");
+    assert_has(&out, "12 checks passed in 3 levels");
     assert_eq!(warnings, "");
 }

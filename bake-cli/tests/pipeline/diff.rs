@@ -1,6 +1,6 @@
 //! `diff`.
 
-use navbake_scenes::house;
+use navbake_scenes::{Node, house, room_grid};
 
 use crate::project::{DRONE, GUARD, Project, assert_has, blocked_kitchen};
 
@@ -24,6 +24,39 @@ fn a_blocked_doorway_names_the_rooms_the_agent_and_the_node() {
             &project.run(&["diff", "house.navmap", "old.navmap"], 1)[0],
             "opened to bot, as Fridge was",
         );
+    }
+}
+
+#[test]
+fn each_of_many_rooms_blames_what_stands_between_it_and_the_rest() {
+    // Plugs before the last two columns cut those off as one wing, and more shut two single rooms of it.
+    const SIDE: usize = 7;
+    let (mut grid, closets) = (room_grid(SIDE), [SIDE - 1, SIDE * SIDE - 1]);
+    let project = Project::new(DRONE, &[]);
+    grid.model.extend(grid.rooms.iter().map(|room| Node::marker(&room.name, room.centre)));
+    project.export(&grid.model);
+    project.run(&["bake", "house.glb", "-o", "old.navmap", "--voxel-size", "0.1", "--flyer", "bot:0.2"], 0);
+    for door in &grid.doors {
+        let is_wings = door.rooms.map(|room| room % SIDE) == [SIDE - 3, SIDE - 2];
+        let closet = door.rooms.iter().find(|room| closets.contains(room));
+        let name = match closet {
+            Some(room) => format!("Room{room}Plug{}", door.name),
+            None if is_wings => format!("WingPlug{}", door.name),
+            None => continue,
+        };
+        grid.model.add(Node::cuboid(name, [-0.6, -1.1, -0.6], [0.6, 1.1, 0.6]).at(door.centre));
+    }
+    project.export(&grid.model);
+    project.run(&["bake", "house.glb", "-o", "new.navmap", "--voxel-size", "0.1", "--flyer", "bot:0.2"], 0);
+    let diff = project.json(&["diff", "old.navmap", "new.navmap"], 1);
+    let mut cut_off = diff["differences"].as_array().unwrap().clone();
+    cut_off.retain(|found| found["kind"] == "marker_cut_off");
+    assert_eq!(cut_off.len(), 2 * SIDE);
+    for found in cut_off {
+        let name = found["names"][0].as_str().unwrap();
+        let is_closet = closets.iter().any(|&room| grid.rooms[room].name == name);
+        let plug = format!("{}Plug", if is_closet { name } else { "Wing" });
+        assert!(found["nodes"][0]["name"].as_str().is_some_and(|node| node.starts_with(&plug)), "{found}");
     }
 }
 

@@ -1,6 +1,8 @@
 //! Scripts and tracks.
 
-use serde_json::json;
+use glam::DVec3;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use crate::folder::{Folder, names};
 use crate::{overlay, page};
@@ -69,6 +71,40 @@ fn a_walkers_floors_and_fields_lie_on_the_solid_voxels() {
             let positions = item("accessors", &primitive["attributes"]["POSITION"]);
             let heights = ["min", "max"].map(|end| positions[end][1].as_f64().unwrap());
             assert!(heights.iter().all(|height| (2.79..2.85).contains(height)), "{name}: {heights:?}");
+        }
+    }
+}
+
+#[test]
+fn a_scripts_bots_are_played_where_run_has_them() {
+    let folder = Folder::baked();
+    let mut script = vec![
+        json!({"op": "door", "name": "*", "open": true}),
+        json!({"op": "bot", "id": "a", "at": "Spawn", "target": "KitchenSpot", "radius": 0.4}),
+        json!({"op": "bot", "id": "b", "at": "KitchenSpot", "target": "Spawn"}),
+    ];
+    script.extend(vec![json!({"op": "tick", "seconds": 0.05}); 200]);
+    script.push(json!({"op": "remove", "id": "b"}));
+    folder.write("a.jsonl", script.iter().map(|line| format!("{line}\n")).collect::<String>());
+    folder.write("b.jsonl", r#"{"bot":"recorded","time":0,"at":[0,1,11]}"#);
+    let tracks = &page(&folder, "house.navmap --script a.jsonl --tracks b.jsonl")["tracks"];
+    assert_eq!([&tracks[0]["bot"], &tracks[1]["bot"], &tracks[2]["bot"]], ["a", "b", "recorded"]);
+    assert_eq!(tracks[0]["radius"], 0.4);
+    assert_eq!([&tracks[0]["vanishes"], &tracks[1]["vanishes"]], [false, true]);
+
+    let output = folder.command("run house.navmap a.jsonl").output().unwrap().stdout;
+    let answers: Vec<Value> = serde_json::Deserializer::from_slice(&output).into_iter().flatten().collect();
+    for bot in 0..2 {
+        let times = Vec::<f64>::deserialize(&tracks[bot]["times"]).unwrap();
+        let points = Vec::<[f64; 3]>::deserialize(&tracks[bot]["points"]).unwrap();
+        assert!(times.len() < 120, "straight stretches need no samples");
+        for answer in &answers[3..203] {
+            let time = answer["time"].as_f64().unwrap();
+            let next = times.partition_point(|&sample| sample < time);
+            let share = (time - times[next - 1]) / (times[next] - times[next - 1]);
+            let played = DVec3::from(points[next - 1]).lerp(points[next].into(), share);
+            let real = DVec3::from(<[f64; 3]>::deserialize(&answer["bots"][bot]["at"]).unwrap());
+            assert!(played.abs_diff_eq(real, 0.0021), "{played} {real}");
         }
     }
 }

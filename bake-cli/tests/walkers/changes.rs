@@ -15,6 +15,7 @@ fn with(triangles: &[Triangle], kind: ObstacleKind, things: &[Vec<Triangle>]) ->
         position: [0.0; 3],
         rotation: [0.0, 0.0, 0.0, 1.0],
         open: Vec::new(),
+        ground_area: None,
     });
     Scene { obstacles: obstacles.collect(), ..scene(triangles) }
 }

@@ -2,7 +2,8 @@ use fastrand::Rng;
 use glam::Vec3;
 use navbake_cli::bake::AgentSpec;
 use navbake_runtime::{
-    AgentId, Field, FieldError, FieldRequest, Metric, PathfindingObstacle, Reading, Search, Status,
+    AgentId, Field, FieldError, FieldRequest, Metric, PathfindingObstacle, Reading, RouteFollower,
+    RouteProgress, Search, Status,
 };
 
 use crate::scenes::*;
@@ -63,4 +64,28 @@ fn a_flyers_field_has_sources_a_limit_a_budget_and_goes_stale() {
     assert!(!field.is_stale(&world));
     world.add(PathfindingObstacle::sphere(0.3).at([-4.0, 1.0, -4.0])).unwrap();
     assert!(field.is_stale(&world));
+}
+
+#[test]
+fn a_follower_flies_a_vertical_leg() {
+    let world = world(&floor(), AgentSpec::flyer("bat", 0.2), 0.1);
+    let (mut field, mut follower) = (Field::new(), RouteFollower::new());
+    let (mut at, goal) = (Vec3::new(1.0, 1.0, 1.0), Vec3::new(1.0, 9.0, 1.0));
+    field.run(&world, &metres(), &[at.into()]).unwrap();
+    assert!(follower.go_to(&world, &field, goal.into()));
+    for _ in 0..200 {
+        let RouteProgress::Toward { point, .. } = follower.steer(&world, at.into(), 0.1) else { break };
+        at = at.move_towards(point.into(), 0.05);
+    }
+    assert!(at.distance(goal) <= 0.1 && follower.remaining().is_empty(), "{at}");
+}
+
+#[test]
+fn a_follower_does_not_fly_through_a_floor_to_the_source_of_an_old_field() {
+    let shelf = cuboid([-3.0, 3.0, -3.0], [3.0, 3.1, 3.0]);
+    let world = world(&[floor(), shelf].concat(), AgentSpec::flyer("bat", 0.2), 0.1);
+    let (mut field, mut follower) = (Field::new(), RouteFollower::new());
+    field.run(&world, &metres(), &[[0.0, 1.0, 0.0]]).unwrap();
+    assert!(follower.go_to(&world, &field, [2.0, 1.0, 0.0]));
+    assert_eq!(follower.steer(&world, [0.0, 5.0, 0.0], 0.1), RouteProgress::Blocked);
 }

@@ -1,5 +1,6 @@
 //! Runs the stages in order, and stores what they give.
 
+mod audit;
 mod bake;
 mod preview;
 mod stages;

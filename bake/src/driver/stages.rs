@@ -4,8 +4,9 @@ use navbake_core::assemble::{OldMesh, build_mesh, fit_openings};
 use navbake_core::tables::{BakedLayer, CheckedTables, Directory};
 use navbake_formats::MapTables;
 use navbake_runtime::Map;
-use navbake_runtime::internals::{map_from_tables, tables_of};
+use navbake_runtime::internals::{leap_tables, map_from_tables, tables_of};
 
+use super::audit::audit;
 use crate::input::{BakeOptions, Level, Scene, Source};
 use crate::layers::free_space;
 use crate::misses::missed_openings;
@@ -49,6 +50,7 @@ pub fn bake(
         Ok::<_, BakeError>((level, plan, nodes))
     })?;
     let mut baked = build(&level, &plan, &nodes, previous, tasks)?;
+    baked.warnings.extend(audit(&baked.map, &level, &nodes, plan.layout.bounds)?);
     let tables = checked(tables_of(&baked.map));
     baked.warnings.extend(missed_openings(&level, &plan, &tables, tasks, trial_bake)?);
     Ok(baked)
@@ -85,8 +87,8 @@ fn build(
     let rooms = tasks.stage(Stage::Sectors, 2, || {
         find_rooms(&checked(&tables), plan, &volumes, changes.as_ref(), tasks)
     })?;
-    tables.cores = rooms.cores;
-    tables.rooms = rooms.layer;
+    tables.cache = rooms.cache;
+    tables.labels = rooms.labels;
     tables.sectors = rooms.sectors.tables;
     tables.scene.text = rooms.sectors.text.into();
 
@@ -123,7 +125,19 @@ fn add_agents(
         *slot = layer.into_tables();
     }
     tables.sectors.openings = fit_openings(tasks, &checked(tables))?.into();
+    add_leaps(tables, tasks)?;
     Ok(built)
+}
+
+/// Finds the drops, climbs and jumps of the walkers that have limits for them.
+fn add_leaps(tables: &mut MapTables, tasks: &Tasks) -> Result<(), Cancelled> {
+    if !tables.scene.leap_limits.is_empty() {
+        let map = map_from_tables(tables.clone()).expect(SETTINGS_WERE_CHECKED);
+        for (agent, mesh) in tables.meshes.iter_mut().enumerate() {
+            *mesh = leap_tables(tasks, &map, agent)?;
+        }
+    }
+    Ok(())
 }
 
 /// A view of the map so far. Clones of tables share their memory.

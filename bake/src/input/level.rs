@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use glam::Quat;
+use navbake_runtime::Traversal;
 
 use super::geometry::{Corners, Triangle, bounds_of, enclose, orientation, without_negative_zero};
 use super::mesh::Mesh;
@@ -19,10 +20,14 @@ pub struct Level<'a> {
     pub sectors: Vec<Part<'a>>,
     pub bounds: Vec<Part<'a>>,
     pub markers: Vec<Marker<'a>>,
+    pub areas: Vec<AreaPart<'a>>,
+    /// Each with its name, which outlives the level.
+    pub traversals: Vec<(&'a str, Traversal)>,
     pub source: Source<'a>,
 }
 
 /// The triangles of one node in one pose, in the order of [`sort_triangles`].
+#[derive(Clone)]
 pub struct Part<'a> {
     pub name: &'a str,
     pub triangles: Cow<'a, [Triangle]>,
@@ -56,6 +61,16 @@ pub struct Marker<'a> {
     pub position: [f32; 3],
 }
 
+/// A volume or a floor that belongs to an area.
+pub struct AreaPart<'a> {
+    pub area: &'a str,
+    pub part: Part<'a>,
+    /// Whether the area is the ground on the triangles, and not the space within them.
+    pub is_floor: bool,
+    pub position: [f32; 3],
+    pub rotation: [f32; 4],
+}
+
 /// One node, and the list that it belongs in.
 enum Checked<'a> {
     Static(Part<'a>),
@@ -63,6 +78,8 @@ enum Checked<'a> {
     Sector(Part<'a>),
     Bounds(Part<'a>),
     Marker(Marker<'a>),
+    Area(Box<AreaPart<'a>>),
+    Traversal(Box<Traversal>),
 }
 
 impl<'a> Level<'a> {
@@ -70,13 +87,17 @@ impl<'a> Level<'a> {
         let mut nodes: Vec<&Node> = scene.nodes.iter().collect();
         nodes.sort_by_key(|node| &*node.name);
         let mut level = Self { source: scene.source, ..Self::default() };
-        for checked in tasks.long_pass().try_map(&nodes, |node| check_node(node, tasks))? {
+        let all_checked = tasks.long_pass().try_map(&nodes, |node| check_node(node, tasks))?;
+        for (node, checked) in nodes.into_iter().zip(all_checked) {
+            level.areas.extend(check_ground_area(node, &checked)?);
             match checked {
                 Checked::Static(part) => level.statics.push(part),
                 Checked::Obstacle(obstacle) => level.obstacles.push(*obstacle),
                 Checked::Sector(part) => level.sectors.push(part),
                 Checked::Bounds(part) => level.bounds.push(part),
                 Checked::Marker(marker) => level.markers.push(marker),
+                Checked::Area(area) => level.areas.push(*area),
+                Checked::Traversal(traversal) => level.traversals.push((&node.name, *traversal)),
             }
         }
         for parts in [&level.statics, &level.sectors, &level.bounds] {
@@ -84,6 +105,8 @@ impl<'a> Level<'a> {
         }
         refuse_namesakes(&level.obstacles, |obstacle| obstacle.closed.name)?;
         refuse_namesakes(&level.markers, |marker| marker.name)?;
+        refuse_namesakes(&level.areas, |area| area.part.name)?;
+        refuse_namesakes(&level.traversals, |(name, _)| name)?;
         Ok(level)
     }
 }
@@ -102,7 +125,9 @@ fn refuse_namesakes<T>(sorted: &[T], name_of: impl Fn(&T) -> &str) -> Result<(),
 fn check_node<'a>(node: &'a Node, tasks: &Tasks) -> Result<Checked<'a>, BakeError> {
     let name = &*node.name;
     let opens = matches!(node.content, Content::Mesh(Tag::Door | Tag::Window, _));
-    let moves = opens || matches!(node.content, Content::Mesh(Tag::Obstacle, _));
+    let moves = opens
+        || node.ground_area.is_some()
+        || matches!(node.content, Content::Mesh(Tag::Obstacle, _) | Content::Area(..));
     if name.is_empty() {
         return Err(blame(name, NodeProblem::EmptyName));
     }
@@ -116,6 +141,17 @@ fn check_node<'a>(node: &'a Node, tasks: &Tasks) -> Result<Checked<'a>, BakeErro
         Content::Mesh(tag, mesh) => (tag, mesh),
         Content::Marker(position) => {
             return Ok(Checked::Marker(Marker { name, position: check_point(name, *position)? }));
+        }
+        Content::Area(area, mesh) => {
+            return Ok(Checked::Area(Box::new(check_area(
+                node,
+                area,
+                mesh,
+                check_mesh(name, mesh, tasks)?,
+            )?)));
+        }
+        Content::Traversal(traversal) => {
+            return Ok(Checked::Traversal(Box::new(check_traversal(traversal)?)));
         }
     };
     let obstacle = |kind| check_obstacle(node, kind, mesh, tasks).map(Box::new).map(Checked::Obstacle);
@@ -139,12 +175,8 @@ fn check_point(name: &str, point: [f32; 3]) -> Result<[f32; 3], BakeError> {
     Ok(without_negative_zero(point))
 }
 
-fn check_obstacle<'a>(
-    node: &'a Node,
-    kind: ObstacleKind,
-    mesh: &'a Mesh,
-    tasks: &Tasks,
-) -> Result<Obstacle<'a>, BakeError> {
+/// The position and the rotation of a node that can move.
+fn check_origin(node: &Node, mesh: &Mesh) -> Result<([f32; 3], [f32; 4]), BakeError> {
     let name = &*node.name;
     let to_world = mesh.to_world().map_err(|problem| blame(name, problem))?;
     let (position, rotation) = node.origin.unwrap_or_else(|| {
@@ -153,17 +185,61 @@ fn check_obstacle<'a>(
     if !Quat::from_array(rotation).is_normalized() {
         return Err(blame(name, NodeProblem::InvalidRotation));
     }
+    Ok((check_point(name, position)?, without_negative_zero(rotation)))
+}
+
+fn check_obstacle<'a>(
+    node: &'a Node,
+    kind: ObstacleKind,
+    mesh: &'a Mesh,
+    tasks: &Tasks,
+) -> Result<Obstacle<'a>, BakeError> {
+    let name = &*node.name;
+    let (position, rotation) = check_origin(node, mesh)?;
     let open = match &node.open {
         Some(open) => check_mesh(name, open, tasks)?,
         None => Part { name, triangles: Cow::Borrowed(&[]), corners: None, bears_walkers: true },
     };
-    Ok(Obstacle {
-        kind,
-        closed: check_mesh(name, mesh, tasks)?,
-        open,
-        position: check_point(name, position)?,
-        rotation: without_negative_zero(rotation),
-    })
+    Ok(Obstacle { kind, closed: check_mesh(name, mesh, tasks)?, open, position, rotation })
+}
+
+fn check_area<'a>(
+    node: &Node,
+    area: &'a str,
+    mesh: &Mesh,
+    part: Part<'a>,
+) -> Result<AreaPart<'a>, BakeError> {
+    if area.is_empty() {
+        return Err(blame(&node.name, NodeProblem::EmptyArea));
+    }
+    let (position, rotation) = check_origin(node, mesh)?;
+    Ok(AreaPart { area, part, is_floor: node.ground_area.is_some(), position, rotation })
+}
+
+fn check_ground_area<'a>(node: &'a Node, checked: &Checked<'a>) -> Result<Option<AreaPart<'a>>, BakeError> {
+    let Some(area) = &node.ground_area else { return Ok(None) };
+    let (mesh, part) = match (&node.content, checked) {
+        (Content::Mesh(Tag::Static, mesh), Checked::Static(part)) => (mesh, part),
+        (Content::Mesh(Tag::Obstacle, mesh), Checked::Obstacle(obstacle)) => (mesh, &obstacle.closed),
+        _ => return Err(blame(&node.name, NodeProblem::NeedlessGroundArea)),
+    };
+    check_area(node, area, mesh, part.clone()).map(Some)
+}
+
+fn check_traversal(given: &Traversal) -> Result<Traversal, BakeError> {
+    if given.kind.is_empty() {
+        return Err(blame(&given.name, NodeProblem::EmptyKind));
+    }
+    if given.cost.is_some_and(|cost| !(0.0..=Traversal::MAX_COST).contains(&cost)) {
+        return Err(blame(&given.name, NodeProblem::InvalidCost));
+    }
+    let mut traversal = given.clone();
+    traversal.from = check_point(&given.name, given.from)?;
+    traversal.to = check_point(&given.name, given.to)?;
+    traversal.cost = given.cost.map(f32::abs);
+    traversal.agents.sort();
+    traversal.agents.dedup();
+    Ok(traversal)
 }
 
 /// Triangles that are already as a bake wants them, like those of the command's importer, are not copied.

@@ -90,6 +90,12 @@ pub struct AgentSpec {
     pub slope: f32,
     /// The width of its walkable cells, which fields count, from 1 to 64 voxels.
     pub cell_width: u32,
+    /// The deepest drop off a ledge to look for. By default 0: none.
+    pub drop: f32,
+    /// The highest ledge to climb onto to look for. By default 0: none.
+    pub climb: f32,
+    /// The widest gap to jump to look for, from edge to edge. By default 0: none.
+    pub jump: f32,
 }
 
 impl AgentSpec {
@@ -105,6 +111,9 @@ impl AgentSpec {
             step: 0.0,
             slope: Self::DEFAULT_SLOPE,
             cell_width: 1,
+            drop: 0.0,
+            climb: 0.0,
+            jump: 0.0,
         }
     }
 
@@ -126,6 +135,21 @@ impl AgentSpec {
     /// Sets the width of a walker's walkable cells.
     pub fn cell_width(self, voxels: u32) -> Self {
         Self { cell_width: voxels, ..self }
+    }
+
+    /// Has the bake find the ledges that a walker can drop off, by up to this far.
+    pub fn drop(self, metres: f32) -> Self {
+        Self { drop: metres, ..self }
+    }
+
+    /// Has the bake find the ledges that a walker can climb onto, up to this high.
+    pub fn climb(self, metres: f32) -> Self {
+        Self { climb: metres, ..self }
+    }
+
+    /// Has the bake find the gaps that a walker can jump, up to this wide from edge to edge.
+    pub fn jump(self, metres: f32) -> Self {
+        Self { jump: metres, ..self }
     }
 
     /// As a map stores it, with its name at this run of the text table.

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use navbake_runtime::Traversal;
+
 use super::mesh::Mesh;
 
 /// The nodes of a level, in any order. They are checked when the scene is baked.
@@ -62,10 +64,11 @@ pub enum Tag {
     NoFloor,
 }
 
-/// One named thing in a level: a tagged mesh or a marker.
+/// One named thing in a level: a tagged mesh, a marker, a part of an area or a traversal.
 ///
 /// The map finds it by its name, and a rebake tells by it what has changed. So the name must not be empty, and
-/// must be unique among the nodes of its kind. Obstacles, doors and windows are one kind.
+/// must be unique among the nodes of its kind. Obstacles, doors and windows are one kind. So are all the
+/// nodes that have an area.
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Node<'a> {
@@ -73,23 +76,47 @@ pub struct Node<'a> {
     pub(super) content: Content<'a>,
     pub(super) open: Option<Mesh<'a>>,
     pub(super) origin: Option<([f32; 3], [f32; 4])>,
+    pub(super) ground_area: Option<Cow<'a, str>>,
 }
 
 #[derive(Debug, Clone)]
 pub(super) enum Content<'a> {
     Mesh(Tag, Mesh<'a>),
     Marker([f32; 3]),
+    /// The area's name, and a volume of it.
+    Area(Cow<'a, str>, Mesh<'a>),
+    Traversal(Traversal),
 }
 
 impl<'a> Node<'a> {
     /// A mesh with a tag.
     pub fn new(name: impl Into<Cow<'a, str>>, tag: Tag, mesh: Mesh<'a>) -> Self {
-        Self { name: name.into(), content: Content::Mesh(tag, mesh), open: None, origin: None }
+        Self::of(name.into(), Content::Mesh(tag, mesh))
     }
 
     /// A named point. The space around it counts as played in, even if it is sealed.
     pub fn marker(name: impl Into<Cow<'a, str>>, position: [f32; 3]) -> Self {
-        Self { name: name.into(), content: Content::Marker(position), open: None, origin: None }
+        Self::of(name.into(), Content::Marker(position))
+    }
+
+    /// A volume that belongs to `area`, which a request can give a [cost](navbake_runtime::Costs).
+    ///
+    /// It is not solid, and does not stretch the bounds. Unless it is watertight or a level sheet, the box around
+    /// it counts.
+    pub fn area(name: impl Into<Cow<'a, str>>, area: impl Into<Cow<'a, str>>, mesh: Mesh<'a>) -> Self {
+        Self::of(name.into(), Content::Area(area.into(), mesh))
+    }
+
+    /// A ladder, a lift or a teleport. The node has the traversal's name.
+    pub fn traversal(traversal: Traversal) -> Self {
+        Self::of(traversal.name.clone().into(), Content::Traversal(traversal))
+    }
+
+    /// Makes the ground on a static mesh or an obstacle belong to `area`.
+    ///
+    /// In play that ground has a [handle of its own](navbake_runtime::Map::area), so move it with its obstacle.
+    pub fn ground_area(self, area: impl Into<Cow<'a, str>>) -> Self {
+        Self { ground_area: Some(area.into()), ..self }
     }
 
     /// Gives a door or a window the mesh that it has when open. Without one, it is then gone.
@@ -97,12 +124,16 @@ impl<'a> Node<'a> {
         Self { open: Some(mesh), ..self }
     }
 
-    /// Says where an obstacle, a door or a window stands: its pose in the map, from which it is moved in play.
+    /// Says where an obstacle, a door, a window or an area stands: its pose in the map, from which it is moved in play.
     ///
     /// This moves no triangle. `rotation` is a unit quaternion `[x, y, z, w]`. Both default to those of the mesh's
     /// transform, so only a mesh that is already in world space needs this.
     pub fn origin(self, position: [f32; 3], rotation: [f32; 4]) -> Self {
         Self { origin: Some((position, rotation)), ..self }
+    }
+
+    fn of(name: Cow<'a, str>, content: Content<'a>) -> Self {
+        Self { name, content, open: None, origin: None, ground_area: None }
     }
 }
 

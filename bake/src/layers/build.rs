@@ -1,6 +1,6 @@
 //! Builds the cells of a layer that the previous map does not have, and keeps the rest.
 
-use navbake_core::assemble::LayerDraft;
+use navbake_core::assemble::{Contacts, LayerDraft};
 use navbake_core::cells::{Contents, OwnedCell, Place};
 use navbake_core::grid::Span;
 use navbake_core::tables::Directory;
@@ -16,6 +16,7 @@ use crate::work::{Cancelled, Tasks};
 pub fn build_layer<Scratch: Default>(
     directory: &Directory,
     old: Option<&OldLayer>,
+    contacts: Contacts,
     tasks: &Tasks,
     relabel: impl Fn(usize, &mut [Piece]) -> bool + Sync,
     build: impl Fn(&mut Scratch, usize, Place) -> OwnedCell + Sync,
@@ -32,10 +33,10 @@ pub fn build_layer<Scratch: Default>(
         batch.push(build(scratch, index, place).view().contents);
         batch.built.push(index);
     })?;
-    let Some(old) = old else { return layer.connect(tasks, directory, |_| None) };
+    let Some(old) = old else { return layer.connect(tasks, directory, contacts, |_| None) };
     // A cell's contacts stay as they were if it and all its neighbours do.
     let is_disturbed = with_neighbours(directory, &layer.built);
-    layer.connect(tasks, directory, |index| {
+    layer.connect(tasks, directory, contacts, |index| {
         if is_disturbed[index] { None } else { old.kept(index).map(|cell| cell.contents.contacts) }
     })
 }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use glam::IVec3;
 use navbake_core::cells::{CellSource, CellView, FreeBox};
 use navbake_core::grid::Span;
+use navbake_core::ground::Gait;
 use navbake_core::tables::{BakedLayer, CheckedTables};
 use navbake_formats::records::{NONE, Opening, Piece};
 use rustc_hash::FxHashMap;
@@ -40,7 +41,8 @@ pub fn find_gaps(
     let finder = Finder {
         layer,
         openings: &map.tables.sectors.openings,
-        probe: Probe { directory: map.directory(), radius, gait },
+        radius,
+        gait,
         longest: ((2.0 + THICKEST_WALL) * radius) as i32 + THICKENING,
         sizes,
         largest: largest.1,
@@ -77,7 +79,9 @@ struct Finder<'a> {
     layer: BakedLayer<'a>,
     /// Sorted by their sectors.
     openings: &'a [Opening],
-    probe: Probe<'a>,
+    /// In voxels.
+    radius: f64,
+    gait: Option<Gait>,
     /// The longest gap, in voxels.
     longest: i32,
     /// Of the components that count.
@@ -94,21 +98,30 @@ impl Finder<'_> {
 
     /// Each gap is looked for from its smaller side, so the largest component costs nothing.
     fn add_gaps_of(&self, cell: CellView, found: &mut Vec<Between>) {
-        if cell.contents.pieces.iter().all(|piece| [self.largest, NONE].contains(&component_of(piece))) {
+        let counted = cell.contents.pieces.iter().map(component_of).filter(|&number| number != self.largest);
+        let Some(smallest) = counted.filter_map(|number| Some((*self.sizes.get(&number)?, number))).min()
+        else {
             return;
-        }
-        let own: Vec<_> = self.boxes_of(cell).filter(|(component, _)| component.1 != self.largest).collect();
-        let Some(smallest) = own.iter().map(|&(component, _)| component).min() else { return };
-        let around = own.iter().fold(Span::EMPTY, |all, &(_, span)| all.union(span)).grown(self.longest);
-        let could_be_beyond = |piece: &Piece| {
+        };
+        let could_be_beyond = |piece: &Piece, within: Span| {
             let number = component_of(piece);
             let mut others =
                 cell.contents.pieces.iter().filter(|own| ![number, NONE].contains(&component_of(own)));
-            self.sizes.get(&number).is_some_and(|&size| (size, number) > smallest)
-                && others.any(|own| self.sectors_meet(own.sector, piece.sector, around))
+            others.any(|own| self.sectors_meet(own.sector, piece.sector, within))
+                && self.sizes.get(&number).is_some_and(|&size| (size, number) > smallest)
         };
+        // Mostly the pieces of the blocks around rule a gap out, and no box need be read.
+        let near = cell.place.span.grown(self.longest);
+        let BakedLayer { directory, layer } = &self.layer;
+        let mut beside =
+            near.blocks().points().filter_map(|block| layer.contents(directory.index_of(block)?));
+        if !beside.any(|other| other.pieces.iter().any(|piece| could_be_beyond(piece, near))) {
+            return;
+        }
+        let own: Vec<_> = self.boxes_of(cell).filter(|(component, _)| component.1 != self.largest).collect();
+        let around = own.iter().fold(Span::EMPTY, |all, &(_, span)| all.union(span)).grown(self.longest);
         for other in self.layer.cells_in(around) {
-            if !other.contents.pieces.iter().any(could_be_beyond) {
+            if !other.contents.pieces.iter().any(|piece| could_be_beyond(piece, around)) {
                 continue;
             }
             for (larger, to) in self.boxes_of(other).filter(|(_, span)| span.overlaps(around)) {
@@ -123,10 +136,13 @@ impl Finder<'_> {
 
     /// Two sectors with no opening between them here are parted by a wall, which need not be probed.
     fn sectors_meet(&self, a: u32, b: u32, within: Span) -> bool {
+        if a == b || a == NONE || b == NONE {
+            return a == b;
+        }
         let sectors = [a.min(b), a.max(b)];
         let first = self.openings.partition_point(|opening| opening.sectors < sectors);
         let mut between = self.openings[first..].iter().take_while(|opening| opening.sectors == sectors);
-        a == b || between.any(|opening| Span::from_corners(opening.corners).grown(1).overlaps(within))
+        between.any(|opening| Span::from_corners(opening.corners).grown(1).overlaps(within))
     }
 
     fn boxes_of(&self, cell: CellView) -> impl Iterator<Item = (Component, Span)> {
@@ -148,6 +164,6 @@ impl Finder<'_> {
         across[axis] = min[axis] - face.min[axis];
         let bases =
             if from.min[axis] < to.min[axis] { [from.min.y, to.min.y] } else { [to.min.y, from.min.y] };
-        self.probe.roomiest(face, across, bases)
+        Probe::new(self.layer.directory, self.radius, self.gait).roomiest(face, across, bases)
     }
 }

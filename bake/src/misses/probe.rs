@@ -1,7 +1,9 @@
 //! Measures the empty voxels along a straight line, to tell an opening from a wall or a drop.
 
+use std::cell::RefCell;
+
 use glam::IVec3;
-use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Span};
+use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Bricks, Span};
 use navbake_core::ground::Gait;
 use navbake_core::tables::Directory;
 
@@ -28,13 +30,19 @@ impl Gap {
 }
 
 pub struct Probe<'a> {
-    pub directory: Directory<'a>,
+    directory: Directory<'a>,
     /// In voxels.
-    pub radius: f64,
-    pub gait: Option<Gait>,
+    radius: f64,
+    gait: Option<Gait>,
+    /// The block that was read last, and what stands in it.
+    last: RefCell<(Option<IVec3>, Vec<Bricks<'a>>)>,
 }
 
-impl Probe<'_> {
+impl<'a> Probe<'a> {
+    pub fn new(directory: Directory<'a>, radius: f64, gait: Option<Gait>) -> Self {
+        Self { directory, radius, gait, last: RefCell::default() }
+    }
+
     /// The best of the lines that start in `face` and run `across`. A walker's bands start at `bases` at their ends.
     pub fn roomiest(&self, mut face: Span, across: IVec3, bases: [i32; 2]) -> Option<Gap> {
         if self.gait.is_some() {
@@ -125,9 +133,17 @@ impl Probe<'_> {
 
     /// Closed leaves count, so a tagged door is never taken for a gap.
     fn is_solid(&self, voxel: IVec3) -> bool {
-        self.directory.stamps(voxel >> BLOCK_SHIFT).any(|(owner, bricks)| {
-            bricks.get(voxel & (BLOCK - 1)) && !owner.gate().is_some_and(|gate| gate.is_open_pose())
-        })
+        let (block, (known, solids)) = (voxel >> BLOCK_SHIFT, &mut *self.last.borrow_mut());
+        if *known != Some(block) {
+            *known = Some(block);
+            solids.clear();
+            for (owner, bricks) in self.directory.stamps(block) {
+                if !owner.gate().is_some_and(|gate| gate.is_open_pose()) {
+                    solids.push(bricks);
+                }
+            }
+        }
+        solids.iter().any(|bricks| bricks.get(voxel & (BLOCK - 1)))
     }
 }
 

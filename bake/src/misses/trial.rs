@@ -92,10 +92,10 @@ impl<'a> Trial<'a> {
     /// Most gaps that fail do so at every size, so the finest is tried first.
     fn coarsest_passing(&self, sizes: &[f64], bake: fn(&Level, &BakeOptions) -> Option<Map>) -> Option<f64> {
         let passes = |size: f64| {
-            // Rooms play no part, and the narrowest doorway makes them cheapest.
+            // Leaps and rooms play no part, and the narrowest doorway makes rooms cheapest.
             let options = BakeOptions::new().voxel_size(size).bounds(self.bounds).doorway(size as f32);
             let request = PathRequest::new(AgentId::default(), self.ends[0], self.ends[1]).snap(self.snap);
-            bake(&self.level, &options.agent(self.agent.clone()))
+            bake(&self.level, &options.agent(self.agent.clone().drop(0.0).climb(0.0).jump(0.0)))
                 .is_some_and(|map| World::new(&map).is_reachable(&request))
         };
         let (&finest, others) = sizes.split_first()?;

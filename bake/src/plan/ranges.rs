@@ -10,6 +10,9 @@ use navbake_formats::MapTables;
 use crate::input::{AgentSpec, BakeOptions};
 use crate::report::{BakeError, Setting};
 
+/// In metres.
+const MAX_LEAP: f32 = 100.0;
+
 pub fn check_ranges(options: &BakeOptions) -> Result<(), BakeError> {
     if let Some(size) = options.voxel_size {
         require(VOXEL_SIZES.contains(&size), Setting::VoxelSize, &size)?;
@@ -33,13 +36,16 @@ pub fn check_ranges(options: &BakeOptions) -> Result<(), BakeError> {
 }
 
 fn check_agent(agent: &AgentSpec) -> Result<(), BakeError> {
-    let AgentSpec { name, radius, height, step, slope, cell_width } = agent;
+    let AgentSpec { name, radius, height, step, slope, cell_width, drop, climb, jump } = agent;
     require((0.0..f32::INFINITY).contains(radius), Setting::Radius, radius)?;
     if let Some(height) = *height {
         require_length(height, Setting::Height)?;
         require((0.0..=height / 2.0).contains(step), Setting::Step, step)?;
         require((0.0..=90.0).contains(slope), Setting::Slope, slope)?;
         require((1..=MAX_SQUARE).contains(cell_width), Setting::CellWidth, cell_width)?;
+        for (metres, setting) in [(drop, Setting::Drop), (climb, Setting::Climb), (jump, Setting::Jump)] {
+            require((0.0..=MAX_LEAP).contains(metres), setting, metres)?;
+        }
     }
     require(!name.is_empty(), Setting::AgentName, name)
 }

@@ -5,7 +5,7 @@ use navbake_core::assemble::GRID_HEIGHT;
 use navbake_core::grid::{BLOCK_SHIFT, Layout, Span};
 use navbake_core::kernels::{Ball, Body, MAX_RADIUS};
 use navbake_formats::append;
-use navbake_formats::records::{self, Settings};
+use navbake_formats::records::{self, LeapLimits, Settings};
 
 use super::agents::{agents_of, body_of, round_sizes, step_warning};
 use super::automatic::{automatic_size, coarseness_warning};
@@ -109,6 +109,16 @@ impl Plan {
     /// The agents as a map stores them. Their names come first in its `text`.
     pub fn agent_records(&self, text: &mut Vec<u8>) -> Vec<records::Agent> {
         self.agents.iter().map(|agent| agent.record(append(text, agent.name.as_bytes()))).collect()
+    }
+
+    /// How far each agent leaps, as a map stores it. It is empty if none does.
+    pub fn leap_limits(&self) -> Vec<LeapLimits> {
+        let limits_of = |agent: &AgentSpec| match *agent {
+            AgentSpec { height: Some(_), drop, climb, jump, .. } => LeapLimits { drop, climb, jump },
+            _ => LeapLimits::default(),
+        };
+        let limits: Vec<_> = self.agents.iter().map(limits_of).collect();
+        if limits.iter().all(|own| *own == LeapLimits::default()) { Vec::new() } else { limits }
     }
 }
 

@@ -6,8 +6,8 @@ use navbake_core::cells::CellView;
 use navbake_core::grid::{BLOCK_SHIFT, Bricks, OwnedBricks, Span};
 use navbake_core::kernels::{Body, CellBuilder};
 use navbake_core::mesh::MeshView;
-use navbake_core::tables::{Directory, Layer};
-use navbake_formats::records::{Cell, StampOwner};
+use navbake_core::tables::{Directory, Layer, Rooms};
+use navbake_formats::records::{Cell, LabelWord, StampOwner};
 use navbake_formats::{LayerTables, MapTables};
 
 use super::previous::Previous;
@@ -19,6 +19,8 @@ pub struct Changes<'a> {
     pub solids: Vec<Span>,
     /// The same for what bounds rooms.
     pub walls: Vec<Span>,
+    /// Markers decide which sealed spaces are sectors.
+    has_other_markers: bool,
     old_tables: &'a MapTables,
     old_directory: Directory<'a>,
     /// For each new cell, the index of the old cell in the same place.
@@ -54,15 +56,37 @@ impl<'a> Changes<'a> {
             let old_index = old.cell_index(new.cells[index].id)?;
             (old.place(old_index) == new.place(index)).then_some(old_index as u32)
         })?;
-        Ok(Self { solids, walls, old_tables: previous.tables, old_directory: *old, old_cells })
+        let has_other_markers = previous.changed(NodeKind::Marker).next().is_some();
+        Ok(Self {
+            solids,
+            walls,
+            has_other_markers,
+            old_tables: previous.tables,
+            old_directory: *old,
+            old_cells,
+        })
     }
 
-    pub fn old_cores(&self) -> OldLayer<'a> {
-        self.old_layer(&self.old_tables.cores)
+    /// The previous map, if its rooms are all still right.
+    pub fn with_same_rooms(&self) -> Option<&'a MapTables> {
+        let has_same_cells = self.old_cells.len() == self.old_directory.cells.len()
+            && self.old_cells.iter().all(Option::is_some);
+        (self.walls.is_empty() && !self.has_other_markers && has_same_cells).then_some(self.old_tables)
     }
 
-    pub fn old_rooms(&self) -> OldLayer<'a> {
-        self.old_layer(&self.old_tables.rooms)
+    /// `None` without a cache.
+    pub fn old_cores(&self) -> Option<OldLayer<'a>> {
+        Some(self.old_layer(&self.old_tables.cache.as_ref()?.cores))
+    }
+
+    /// `None` without a cache.
+    pub fn old_claims(&self) -> Option<OldLayer<'a>> {
+        Some(self.old_layer(&self.old_tables.cache.as_ref()?.claims))
+    }
+
+    /// The labels of the old cell in the place of the new one with this index.
+    pub fn old_labels(&self, index: usize) -> Option<&'a [LabelWord]> {
+        Rooms::new(self.old_directory, self.old_tables).words(self.old_cells[index]? as usize)
     }
 
     pub fn old_free_space(&self, agent: usize) -> OldLayer<'a> {

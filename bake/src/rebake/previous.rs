@@ -12,7 +12,7 @@ use super::sources::{NodeKind, SourceNode, stored_nodes};
 use crate::plan::Plan;
 
 /// Raise this whenever the same input bakes to other bytes, so that no rebake mixes old blocks with new.
-pub const BAKE_REVISION: u64 = 4;
+pub const BAKE_REVISION: u64 = 7;
 
 /// Past this many changed nodes, the box around all of them is voxelized again in one go.
 const SEPARATE_CHANGES: usize = 16;
@@ -23,6 +23,7 @@ pub fn has_settings_of(plan: &Plan, map: &Map) -> bool {
     let mut names = Vec::new();
     Settings { solid_voxels: 0, bake_revision: 0, ..tables.settings[0] } == plan.settings
         && *tables.agents == plan.agent_records(&mut names)
+        && *tables.leap_limits == plan.leap_limits()
         && tables.text.starts_with(&names)
 }
 

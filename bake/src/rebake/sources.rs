@@ -3,11 +3,11 @@
 use navbake_core::grid::{Layout, Span};
 use navbake_core::kernels::bounding_voxels;
 use navbake_formats::{SceneTables, append, records};
-use navbake_runtime::Map;
-use navbake_runtime::internals::tables_of;
+use navbake_runtime::internals::{tables_of, traversal_record};
+use navbake_runtime::{Map, Traversal};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::input::{Level, Obstacle, Part, Source};
+use crate::input::{AreaPart, Level, Obstacle, Part, Source, bounds_of};
 use crate::work::{Cancelled, Tasks};
 
 /// A map stores each as its place in this list.
@@ -20,6 +20,9 @@ pub enum NodeKind {
     Sector,
     Bounds,
     Marker,
+    /// A volume or a floor of an area.
+    Area,
+    Traversal,
 }
 
 /// One named thing that went into a map.
@@ -68,6 +71,23 @@ impl<'a> SourceNode<'a> {
         Self::of_poses(NodeKind::Marker, &[&point], 0, layout)
     }
 
+    fn of_area(area: &AreaPart<'a>, layout: &Layout) -> Self {
+        let origin = [&area.position[..], &area.rotation].concat();
+        let seed = xxh3_64_with_seed(bytemuck::cast_slice(&origin), area.is_floor.into());
+        Self::of_poses(NodeKind::Area, &[&area.part], xxh3_64_with_seed(area.area.as_bytes(), seed), layout)
+    }
+
+    /// A traversal counts as a triangle that is the line between its ends.
+    fn of_traversal(name: &'a str, traversal: &Traversal, layout: &Layout) -> Self {
+        let (mut text, mut names) = (Vec::new(), Vec::new());
+        let record = traversal_record(traversal, 0, &mut text, &mut names);
+        let described = [bytemuck::bytes_of(&record), bytemuck::cast_slice(&names), &text].concat();
+        let line = [[traversal.from, traversal.to, traversal.to]];
+        let part =
+            Part { name, triangles: line.to_vec().into(), corners: bounds_of(&line), bears_walkers: true };
+        Self::of_poses(NodeKind::Traversal, &[&part], xxh3_64_with_seed(&described, 0), layout)
+    }
+
     /// A level that comes as voxels has one node, which stands for all of them.
     fn of_voxels(blocked: &[[u32; 3]], layout: &Layout) -> Self {
         let fingerprint = xxh3_64_with_seed(bytemuck::cast_slice(blocked), 0);
@@ -107,17 +127,21 @@ fn mesh_nodes<'a>(
     nodes.extend(
         level.markers.iter().map(|marker| SourceNode::of_marker(marker.name, marker.position, layout)),
     );
+    nodes.extend(tasks.map(&level.areas, |area| SourceNode::of_area(area, layout))?);
+    nodes.extend(
+        level.traversals.iter().map(|(name, traversal)| SourceNode::of_traversal(name, traversal, layout)),
+    );
     Ok(nodes)
 }
 
 /// The nodes that a map was baked from, sorted by kind and name.
 pub fn stored_nodes(map: &Map) -> Vec<SourceNode<'_>> {
-    use NodeKind::{Bounds, Marker, Obstacle, Sector, Static};
+    use NodeKind::{Area, Bounds, Marker, Obstacle, Sector, Static, Traversal};
     let tables = &tables_of(map).scene;
     let nodes = tables.nodes.iter().filter_map(|node| {
         Some(SourceNode {
             name: str::from_utf8(tables.text.run(node.name)).ok()?,
-            kind: *[Static, Obstacle, Sector, Bounds, Marker].get(node.kind as usize)?,
+            kind: *[Static, Obstacle, Sector, Bounds, Marker, Area, Traversal].get(node.kind as usize)?,
             fingerprint: node.fingerprint,
             span: Span::from_corners(node.corners),
         })

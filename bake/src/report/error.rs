@@ -1,5 +1,7 @@
 //! Why a bake gave no map.
 
+use navbake_runtime::WorldError;
+
 use super::warning::Warning;
 
 /// Why a bake gave no map. Each message names the node to blame or the setting to change.
@@ -62,7 +64,15 @@ pub enum BakeError {
         /// The most allowed for its tag.
         limit: u64,
     },
-    /// The names of two obstacles hash to the same handle.
+    /// No world could hold a volume or a floor of an area.
+    #[non_exhaustive]
+    AreaRefused {
+        /// Its node's name.
+        node: String,
+        /// Why not.
+        reason: WorldError,
+    },
+    /// The names of two obstacles, areas or traversals hash to the same handle.
     #[non_exhaustive]
     HandleClash {
         /// Those names.
@@ -108,6 +118,12 @@ pub enum Setting {
     Slope,
     /// A walker's `cell_width`.
     CellWidth,
+    /// A walker's `drop`.
+    Drop,
+    /// A walker's `climb`.
+    Climb,
+    /// A walker's `jump`.
+    Jump,
 }
 
 /// What is wrong with a node.
@@ -144,10 +160,22 @@ pub enum NodeProblem {
     /// It has an open pose, and is no door or window.
     #[error("only a door or a window has an open pose")]
     NeedlessOpenPose,
-    /// It has an origin, and is no obstacle, door or window.
-    #[error("only an obstacle, a door or a window has an origin")]
+    /// It has an origin, and is no obstacle, door, window or area.
+    #[error("only an obstacle, a door, a window or an area has an origin")]
     NeedlessOrigin,
     /// It has over 2²⁸ triangles, or there is no memory for a copy of them.
     #[error("it has too many triangles")]
     TooManyTriangles,
+    /// The name of its area is empty.
+    #[error("the name of its area is empty")]
+    EmptyArea,
+    /// Its ground has an area, and it is neither [`Static`](crate::Tag::Static) nor an obstacle.
+    #[error("only a static mesh or an obstacle that walkers stand on can give its ground an area")]
+    NeedlessGroundArea,
+    /// It is a traversal whose kind is empty.
+    #[error("its kind is empty")]
+    EmptyKind,
+    /// It is a traversal whose cost is out of range.
+    #[error("its cost must be from 0 to 1000000000")]
+    InvalidCost,
 }

@@ -76,4 +76,26 @@ pub enum Warning {
         /// A voxel size at which it gets through.
         voxel_size: f64,
     },
+    /// No part of a volume or a floor of an area lies within the bounds.
+    #[non_exhaustive]
+    AreaOutOfBounds {
+        /// Its node's name.
+        node: String,
+    },
+    /// Nobody can use a traversal, since none of its agents fits near both of its ends.
+    #[non_exhaustive]
+    UnusableTraversal {
+        /// Its name.
+        node: String,
+        /// The end to blame.
+        position: [f32; 3],
+    },
+    /// A traversal lists an agent that is not being baked.
+    #[non_exhaustive]
+    UnknownAgent {
+        /// The traversal's name.
+        node: String,
+        /// The name that it lists.
+        agent: String,
+    },
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use navbake_runtime::WorldError;
+
 use super::error::{BakeError, Setting};
 use super::warning::Warning;
 
@@ -71,8 +73,14 @@ impl Wording {
                 "node {node:?} spans {blocks} blocks of 32 voxels, and the limit for its tag is {limit}; \
                  split it, or raise {voxel_size}"
             ),
+            BakeError::AreaRefused { node, reason: reason @ WorldError::InvalidAreaName } => {
+                format!("node {node:?}: {reason}")
+            }
+            BakeError::AreaRefused { node, reason } => {
+                format!("the area of node {node:?} is too much for a world: {reason}, or raise {voxel_size}")
+            }
             BakeError::HandleClash { nodes: [first, second] } => {
-                format!("obstacles {first:?} and {second:?} would get the same handle; rename one")
+                format!("nodes {first:?} and {second:?} would get the same handle; rename one")
             }
             BakeError::EmptyScene => format!("the scene has no geometry; give {bounds} to bake empty space"),
             BakeError::TooLarge { excess, cause, voxel_size: enough } => {
@@ -128,6 +136,15 @@ impl Wording {
             Warning::MissedOpening { agent, position: [x, y, z], voxel_size: enough } => format!(
                 "agent {agent:?} just misses the opening at {x:.2},{y:.2},{z:.2}; widen it, or set {voxel_size} to {enough}"
             ),
+            Warning::AreaOutOfBounds { node } => {
+                format!("the area of node {node:?} lies wholly outside the bounds")
+            }
+            Warning::UnusableTraversal { node, position: [x, y, z] } => format!(
+                "nobody can use traversal {node:?}: none of its agents can stand at {x:.2},{y:.2},{z:.2}; move that end to where one fits"
+            ),
+            Warning::UnknownAgent { node, agent } => {
+                format!("traversal {node:?} lists the agent {agent:?}, which this bake does not have")
+            }
         }
     }
 
@@ -143,6 +160,9 @@ impl Wording {
             Setting::Step => ("a walker's step", "from 0 to half its height"),
             Setting::Slope => ("a walker's slope", "from 0 to 90 degrees"),
             Setting::CellWidth => ("a walker's cell width", "from 1 to 64 voxels"),
+            Setting::Drop => ("a walker's drop", "from 0 to 100 metres"),
+            Setting::Climb => ("a walker's climb", "from 0 to 100 metres"),
+            Setting::Jump => ("a walker's jump", "from 0 to 100 metres"),
         }
     }
 }

@@ -5,7 +5,7 @@
 //! of steps, so a block's claims depend only on the blocks around it, and a rebake can keep them.
 
 use glam::IVec3;
-use navbake_core::cells::{OwnedCell, Place};
+use navbake_core::cells::{CellView, OwnedCell, Place};
 use navbake_core::cpu::vectorized;
 use navbake_core::grid::{BLOCK_SHIFT, Bricks, Rows, Span};
 use navbake_core::kernels::{Zone, block_cell};
@@ -26,16 +26,72 @@ pub struct Scratch {
     dilation: Dilation,
     narrow_fill: FloodFill<u64>,
     wide_fill: FloodFill<u128>,
-    /// The boxes of the cores that can grow into the block. Those of one core are together.
-    seeds: Vec<Seed>,
+    seeds: Seeds,
     zones: Vec<Zone>,
 }
 
-#[derive(Clone, Copy)]
-struct Seed {
-    core: u32,
-    /// Relative to the block.
-    span: Span,
+/// The boxes of the cores that can grow into a block.
+#[derive(Default)]
+struct Seeds {
+    /// Ties go to the core that is met first. Its number must not matter, or a rebake could keep no claim.
+    cores: Vec<u32>,
+    /// For each of those, its boxes, relative to the block. Lists past the last core only keep their memory.
+    boxes: Vec<Vec<Span>>,
+}
+
+impl Seeds {
+    fn find(&mut self, walls: &Walls, cores: &Cores, place: Place, steps: i32) {
+        let (directory, layer) = (&walls.directory, cores.layer.view());
+        let within = place.span.grown(steps);
+        self.cores.clear();
+        for block in within.blocks().points() {
+            let Some(index) = directory.index_of(block) else { continue };
+            let contents = layer.contents(index).unwrap_or_default();
+            let Some(first) = contents.pieces.first() else { continue };
+            let (whole, within) = (Span::of_block(block), within.intersection(Span::of_block(block)));
+            if directory.cells[index].merged != 0 {
+                self.add(first.sector, within.intersection(directory.layout.bounds).moved(-place.origin));
+                continue;
+            }
+            let cell =
+                CellView { place: Place { origin: whole.min, span: whole, ..Place::default() }, contents };
+            vectorized(
+                #[inline(always)]
+                || {
+                    cell.for_each_overlapping(
+                        within,
+                        #[inline(always)]
+                        |free| {
+                            let core = contents.pieces[usize::from(free.piece)].sector;
+                            self.add(core, free.span.intersection(within).moved(-place.origin));
+                        },
+                    )
+                },
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, core: u32, span: Span) {
+        if !span.is_empty() {
+            let rank =
+                self.cores.iter().position(|&known| known == core).unwrap_or_else(|| self.add_core(core));
+            self.boxes[rank].push(span);
+        }
+    }
+
+    #[cold]
+    fn add_core(&mut self, core: u32) -> usize {
+        let rank = self.cores.len();
+        self.cores.push(core);
+        self.boxes.resize_with(self.boxes.len().max(rank + 1), Vec::new);
+        self.boxes[rank].clear();
+        rank
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (u32, &[Span])> {
+        self.cores.iter().copied().zip(self.boxes.iter().map(Vec::as_slice))
+    }
 }
 
 /// The block's space outside the static geometry. Each piece's `sector` is a packed [`Label`].
@@ -49,20 +105,14 @@ pub fn claim(
     if place.span.is_empty() {
         return OwnedCell::default();
     }
-    let own = place.span.moved(-place.origin);
-    scratch.find_seeds(walls, cores, place, half_doorway + EXTRA_STEPS);
-    let mut unclaimed = Rows::of(own);
+    scratch.seeds.find(walls, cores, place, half_doorway + EXTRA_STEPS);
+    let mut unclaimed = Rows::of(place.span.moved(-place.origin));
     tagged_zones(&mut scratch.zones, walls, place.origin >> BLOCK_SHIFT, &mut unclaimed);
-    let label_of_rest = match scratch.seeds[..] {
-        [] => Label::Leftover,
-        [only] if only.span.intersection(own) == own => Label::Room(only.core),
-        _ => {
-            scratch.grow_cores(walls, half_doorway, place, &mut unclaimed);
-            Label::Leftover
-        }
-    };
+    if !scratch.seeds.cores.is_empty() {
+        scratch.grow_cores(walls, half_doorway, place, &mut unclaimed);
+    }
     if !unclaimed.is_empty() {
-        scratch.zones.push(Zone::new(unclaimed, label_of_rest.pack()));
+        scratch.zones.push(Zone::new(unclaimed, Label::Leftover.pack()));
     }
     block_cell(place, &mut scratch.zones)
 }
@@ -89,34 +139,6 @@ fn tagged_zones(zones: &mut Vec<Zone>, walls: &Walls, block: IVec3, open: &mut R
 }
 
 impl Scratch {
-    fn find_seeds(&mut self, walls: &Walls, cores: &Cores, place: Place, steps: i32) {
-        let (directory, layer) = (&walls.directory, cores.layer.view());
-        let within = place.span.grown(steps);
-        self.seeds.clear();
-        for block in within.blocks().points() {
-            let Some(cell) = directory.index_of(block).and_then(|index| directory.cell(&layer, index)) else {
-                continue;
-            };
-            let within = within.intersection(Span::of_block(block));
-            cell.for_each_overlapping(within, |free| {
-                let core = cell.contents.pieces[usize::from(free.piece)].sector;
-                self.seeds.push(Seed { core, span: free.span.intersection(within).moved(-place.origin) });
-            });
-        }
-        if self.seeds.iter().all(|seed| seed.core == self.seeds[0].core) {
-            return;
-        }
-        // Ties go to the core that is met first. Its number must not matter, or a rebake could keep no claim.
-        let mut met = Vec::new();
-        self.seeds.sort_by_cached_key(|seed| {
-            if let Some(rank) = met.iter().position(|&core| core == seed.core) {
-                return rank;
-            }
-            met.push(seed.core);
-            met.len() - 1
-        });
-    }
-
     /// Adds a zone for each core, and takes those out of `unclaimed`.
     fn grow_cores(&mut self, walls: &Walls, half_doorway: i32, place: Place, unclaimed: &mut Rows) {
         let first = self.zones.len();
@@ -148,22 +170,17 @@ impl Scratch {
     fn dilate_cores(&mut self, walls: &Walls, half_doorway: i32, place: Place) {
         let Self { dilation, seeds, zones, .. } = self;
         dilation.begin(half_doorway + EXTRA_STEPS, walls.directory.layout.bounds.moved(-place.origin));
-        for (offset, bricks) in obstructions(walls, place, dilation.window()) {
+        obstructions(walls, place, dilation.window()).for_each(|(offset, bricks)| {
             vectorized(
                 #[inline(always)]
                 || dilation.add_walls(offset, bricks),
             );
-        }
+        });
         let stretch = IVec3::X * half_doorway;
-        for of_core in seeds.chunk_by(|a, b| a.core == b.core) {
-            let stretched =
-                of_core.iter().map(|seed| Span::new(seed.span.min - stretch, seed.span.max + stretch));
-            zones.push(Zone::new(Rows::EMPTY, Label::Room(of_core[0].core).pack()));
+        for (core, boxes) in seeds.iter() {
+            zones.push(Zone::new(Rows::EMPTY, Label::Room(core).pack()));
             let dilated = &mut zones.last_mut().expect("one was just added").rows;
-            vectorized(
-                #[inline(always)]
-                || dilation.run(stretched, dilated),
-            );
+            dilation.run(boxes.iter().map(|span| Span::new(span.min - stretch, span.max + stretch)), dilated);
         }
     }
 
@@ -171,8 +188,7 @@ impl Scratch {
     fn flood_from_cores(&mut self, walls: &Walls, steps: i32, place: Place, first: usize) {
         let within = place.span.grown(steps).intersection(walls.directory.layout.bounds).moved(-place.origin);
         let walls = obstructions(walls, place, within);
-        let cores =
-            self.seeds.chunk_by(|a, b| a.core == b.core).map(|seeds| seeds.iter().map(|seed| seed.span));
+        let cores = self.seeds.iter().map(|(_, boxes)| boxes.iter().copied());
         let zones = &mut self.zones[first..];
         if steps <= NARROW_STEPS {
             self.narrow_fill.run(steps, within, walls, cores, zones);
@@ -197,14 +213,21 @@ fn obstructions<'a>(
 
 /// Whether any voxel is in two of the zones.
 fn overlap(zones: &[Zone]) -> bool {
-    let mut earlier = Rows::EMPTY;
-    for zone in zones {
-        if !earlier.take(&zone.rows).is_empty() {
-            return true;
-        }
-        earlier |= &zone.rows;
-    }
-    false
+    vectorized(
+        #[inline(always)]
+        || {
+            (0..32).any(|z| {
+                let (mut once, mut twice) = ([0; 32], [0; 32]);
+                for zone in zones {
+                    for y in 0..32 {
+                        twice[y] |= once[y] & zone.rows.0[z][y];
+                        once[y] |= zone.rows.0[z][y];
+                    }
+                }
+                twice.iter().fold(0, |any, row| any | row) != 0
+            })
+        },
+    )
 }
 
 /// Gives a claim the unclaimed voxels of its block that share a face with it. False if there were none.

@@ -1,9 +1,9 @@
 //! The cores of rooms: the space that is half a doorway from every wall, and in no sector volume.
 
-use navbake_core::assemble::LayerDraft;
+use navbake_core::assemble::{Contacts, LayerDraft};
 use navbake_core::cells::{OwnedCell, Place};
 use navbake_core::grid::{BLOCK_SHIFT, Rows};
-use navbake_core::kernels::{Ball, Surroundings, Zone, block_cell, merged_cell};
+use navbake_core::kernels::{Ball, Surroundings, Zone, block_cell, filled_cell, merged_cell};
 use navbake_core::sets::DisjointSets;
 use navbake_core::tables::Directory;
 
@@ -41,7 +41,7 @@ impl Cores {
         // Every piece gets its number below, so a kept one needs no new label.
         let relabel = |_, _: &mut _| true;
         let build = |scratch: &mut Surroundings, _, place| core_cell(scratch, walls, half_doorway, place);
-        let mut layer = build_layer(directory, old, tasks, relabel, build)?;
+        let mut layer = build_layer(directory, old, Contacts::Once, tasks, relabel, build)?;
 
         let mut sets = DisjointSets::new(layer.pieces.len());
         layer.for_each_contact(directory, |[a, b], _, _| {
@@ -62,12 +62,18 @@ fn core_cell(surroundings: &mut Surroundings, walls: &Walls, half_doorway: &Ball
     if place.merged {
         return merged_cell(place, 0);
     }
-    let mut taken = surroundings.grown(walls.around(place, half_doorway.half_width()), half_doorway);
-    for (_, volume) in walls.volumes_at(place.origin >> BLOCK_SHIFT) {
-        volume.add_to(&mut taken);
+    let near_walls = surroundings.grown(walls.around(place, half_doorway.half_width()), half_doorway);
+    let mut volumes = walls.volumes_at(place.origin >> BLOCK_SHIFT).peekable();
+    if near_walls.is_none() && volumes.peek().is_none() {
+        return filled_cell(place, 0);
     }
     let mut core = Rows::of(place.span.moved(-place.origin));
-    core -= &taken;
+    if let Some(near_walls) = near_walls {
+        core -= near_walls;
+    }
+    for (_, volume) in volumes {
+        core -= &volume.to_rows();
+    }
     block_cell(place, &mut [Zone::new(core, 0)])
 }
 

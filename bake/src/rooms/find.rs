@@ -1,15 +1,16 @@
 //! The steps of finding rooms, in order.
 
-use navbake_core::assemble::LayerDraft;
+use navbake_core::assemble::{Contacts, LayerDraft};
 use navbake_core::cells::Place;
-use navbake_core::kernels::merged_cell;
+use navbake_core::kernels::{filled_cell, merged_cell};
 use navbake_core::tables::CheckedTables;
-use navbake_formats::LayerTables;
+use navbake_formats::{CacheTables, LabelTables};
 
 use super::claims::{self, EXTRA_STEPS};
 use super::cores::Cores;
 use super::fragments::Fragments;
 use super::label::Label;
+use super::labelling::label_cells;
 use super::merge::merge_fragments;
 use super::records::Sectors;
 use super::renumber::Renumbering;
@@ -21,9 +22,9 @@ use crate::solids::Volumes;
 use crate::work::{Cancelled, Tasks};
 
 pub struct Rooms {
-    pub cores: LayerTables,
-    /// The first of a piece's `components` is its packed label, which a rebake starts from.
-    pub layer: LayerTables,
+    /// In its claims, the first of a piece's `components` is its packed label, which a rebake starts from.
+    pub cache: Option<CacheTables>,
+    pub labels: LabelTables,
     pub sectors: Sectors,
     /// The indices of the cells that were built. Some come twice.
     pub built: Vec<usize>,
@@ -36,12 +37,21 @@ pub fn find_rooms(
     changes: Option<&Changes>,
     tasks: &Tasks,
 ) -> Result<Rooms, Cancelled> {
+    if let Some(old) = changes.and_then(Changes::with_same_rooms) {
+        let sectors = Sectors::kept(old, &map.tables.scene.text, volumes);
+        return Ok(Rooms {
+            cache: old.cache.clone(),
+            labels: old.labels.clone(),
+            sectors,
+            built: Vec::new(),
+        });
+    }
     let directory = map.directory();
     let walls = Walls { directory, volumes };
     let half_doorway = plan.doorway.half_width();
 
-    let old_cores =
-        changes.map(|changes| changes.old_cores().invalidate(&directory, &changes.walls, half_doorway));
+    let old_cores = changes
+        .and_then(|changes| Some(changes.old_cores()?.invalidate(&directory, &changes.walls, half_doorway)));
     let cores = Cores::find(&walls, &plan.doorway, old_cores.as_ref(), tasks)?;
     tasks.check()?;
     let renumbering =
@@ -51,9 +61,11 @@ pub fn find_rooms(
     let mut fragments = Fragments::of(&layer, &directory, &cores, plan, tasks)?;
     merge_fragments(&mut fragments, map, &layer, plan, tasks)?;
     let sectors = Sectors::record(&mut fragments, &map.tables.scene.text, &mut layer, volumes);
+    let labels = label_cells(&layer, &directory, changes, tasks)?;
 
     let built = [&cores.layer.built[..], &layer.built].concat();
-    Ok(Rooms { cores: cores.layer.into_tables(), layer: layer.into_tables(), sectors, built })
+    let cache = CacheTables { cores: cores.layer.into_tables(), claims: layer.into_tables() };
+    Ok(Rooms { cache: Some(cache), labels, sectors, built })
 }
 
 /// The space outside the static geometry. Each piece's `sector` is a packed [`Label`].
@@ -68,22 +80,23 @@ fn claim_space(
     let directory = &walls.directory;
     // A wall changes the cores within half a doorway of it, and a core the claims as far as it grows back.
     let growth = half_doorway + EXTRA_STEPS;
-    let old = changes.map(|changes| {
+    let old = changes.and_then(|changes| {
         let away_from_walls =
-            changes.old_rooms().invalidate(directory, &changes.walls, half_doorway + growth);
-        away_from_walls.invalidate(directory, &renumbering.unsettled, growth)
+            changes.old_claims()?.invalidate(directory, &changes.walls, half_doorway + growth);
+        Some(away_from_walls.invalidate(directory, &renumbering.unsettled, growth))
     });
     let relabel = |_, pieces: &mut _| renumbering.relabel(pieces);
     let build = |scratch: &mut claims::Scratch, index, place: Place| {
-        if place.merged {
-            // It is far from every wall, so all of it lies in one core.
-            let core = cores.layer.pieces[cores.layer.first_piece(index)].sector;
-            merged_cell(place, Label::Room(core).pack())
-        } else {
-            claims::claim(scratch, walls, cores, half_doorway, place)
+        match cores.layer.view().contents(index).unwrap_or_default().pieces {
+            // A merged cell is far from every wall, so all of it lies in one core.
+            [core] if place.merged => merged_cell(place, Label::Room(core.sector).pack()),
+            [core] if u64::from(core.voxels) == place.span.volume() => {
+                filled_cell(place, Label::Room(core.sector).pack())
+            }
+            _ => claims::claim(scratch, walls, cores, half_doorway, place),
         }
     };
-    let mut layer = build_layer(directory, old.as_ref(), tasks, relabel, build)?;
+    let mut layer = build_layer(directory, old.as_ref(), Contacts::Once, tasks, relabel, build)?;
     for piece in &mut layer.pieces {
         piece.components[0] = piece.sector;
     }

@@ -144,16 +144,20 @@ impl<R: Row> Window<R> {
     #[inline(always)]
     fn clear_bricks(&mut self, offset: IVec3, bricks: Bricks) {
         let window = WHOLE_BLOCK.grown(self.pad).moved(-offset * BLOCK);
-        for (corner, brick) in bricks.among(Bricks::mask_of(window)) {
-            let corner = corner + offset * BLOCK;
-            // A brick has a word for each z, and in that a byte for each y.
-            for (z, word) in (corner.z..).zip(brick) {
-                let (start, bytes) = (self.index(corner.y, z), word.to_le_bytes());
-                for (row, byte) in self.rows[start..start + 8].iter_mut().zip(bytes) {
-                    *row = *row & !(R::from(byte.into()) << (corner.x + self.pad));
+        bricks.for_each_in(
+            window,
+            #[inline(always)]
+            |corner, brick| {
+                let corner = corner + offset * BLOCK;
+                // A brick has a word for each z, and in that a byte for each y.
+                for (z, word) in (corner.z..).zip(brick) {
+                    let (start, bytes) = (self.index(corner.y, z), word.to_le_bytes());
+                    for (row, byte) in self.rows[start..start + 8].iter_mut().zip(bytes) {
+                        *row = *row & !(R::from(byte.into()) << (corner.x + self.pad));
+                    }
                 }
-            }
-        }
+            },
+        );
     }
 
     #[inline(always)]

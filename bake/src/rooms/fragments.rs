@@ -4,7 +4,7 @@
 //! *plot* of a coarse grid laid over the ground, or else in the sky.
 
 use glam::IVec3;
-use navbake_core::assemble::LayerDraft;
+use navbake_core::assemble::{LayerDraft, Workers};
 use navbake_core::cells::{CellView, Place};
 use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Span};
 use navbake_core::sets::DisjointSets;
@@ -17,6 +17,7 @@ use crate::work::{Cancelled, Tasks};
 
 /// The plot of merged cells, which are far from any surface.
 const SKY: u32 = u32::MAX;
+const CELLS_PER_TASK: usize = 256;
 
 #[derive(Debug, Clone)]
 pub struct Fragment {
@@ -97,7 +98,13 @@ impl Fragments {
         plan: &Plan,
         tasks: &Tasks,
     ) -> Result<Self, Cancelled> {
-        let keys = keys_of(layer, directory, cores, plan);
+        let cells = directory.cells.len();
+        let described = tasks.run(cells.div_ceil(CELLS_PER_TASK), |(): &mut (), task| {
+            let indices = task * CELLS_PER_TASK..cells.min((task + 1) * CELLS_PER_TASK);
+            describe_pieces(indices.filter_map(|index| directory.cell(&layer.view(), index)), cores, plan)
+        })?;
+        let (keys, shapes): (Vec<_>, Vec<_>) = described.into_iter().unzip();
+        let keys = keys.concat();
         let mut sets = DisjointSets::new(keys.len());
         let mut borders = Vec::new();
         layer.for_each_contact(directory, |[a, b], cell, contact| {
@@ -114,8 +121,6 @@ impl Fragments {
         });
         let (of_piece, count) = sets.into_numbers();
 
-        let cells: Vec<_> = layer.cells(directory).map(|(_, cell)| cell).collect();
-        let shapes = tasks.map(&cells, shapes_of_pieces)?;
         let mut all: Vec<Fragment> = Vec::with_capacity(count);
         for (piece, shape) in shapes.into_iter().flatten().enumerate() {
             let number = of_piece[piece] as usize;
@@ -225,17 +230,25 @@ fn exposure_of(label: Label, cores: &Cores) -> Exposure {
     }
 }
 
-/// The key of each piece of the layer.
-fn keys_of(layer: &LayerDraft, directory: &Directory, cores: &Cores, plan: &Plan) -> Vec<Key> {
-    let mut keys = Vec::with_capacity(layer.pieces.len());
-    for (_, cell) in layer.cells(directory) {
-        let plot = plot_of(plan, cell.place);
+/// The key and the shape of each piece of some cells.
+fn describe_pieces<'a>(
+    cells: impl Iterator<Item = CellView<'a>>,
+    cores: &Cores,
+    plan: &Plan,
+) -> (Vec<Key>, Vec<Shape>) {
+    let (mut keys, mut shapes) = (Vec::new(), Vec::new());
+    for cell in cells {
+        let (first, plot) = (keys.len(), plot_of(plan, cell.place));
         for piece in cell.contents.pieces {
             let is_indoors = exposure_of(Label::unpack(piece.sector), cores) == Exposure::Indoors;
             keys.push(Key { packed_label: piece.sector, plot: if is_indoors { 0 } else { plot } });
         }
+        shapes.resize(keys.len(), Shape::EMPTY);
+        for free in cell.boxes() {
+            shapes[first + usize::from(free.piece)].include(Shape { span: free.span, thickest: free.span });
+        }
     }
-    keys
+    (keys, shapes)
 }
 
 /// Plots divide the bounds evenly along x and z, at block faces. None is wider than the sector size or 2 blocks.
@@ -250,12 +263,4 @@ fn plot_of(plan: &Plan, place: Place) -> u32 {
     let within = ((place.origin >> BLOCK_SHIFT) - blocks.min).max(IVec3::ZERO);
     let plot = within.as_dvec3() * count.as_dvec3() / blocks.size().as_dvec3();
     plot.x as u32 + count.x as u32 * plot.z as u32
-}
-
-fn shapes_of_pieces(cell: &CellView) -> Vec<Shape> {
-    let mut shapes = vec![Shape::EMPTY; cell.contents.pieces.len()];
-    for free in cell.boxes() {
-        shapes[usize::from(free.piece)].include(Shape { span: free.span, thickest: free.span });
-    }
-    shapes
 }

@@ -16,9 +16,10 @@
 //! 3. `fragments`: join the claims across blocks, and cut the outdoors into plots.
 //! 4. `merge`: give small fragments and door leaves to a neighbour, and drop the sealed pockets.
 //! 5. `records` and `openings`: name what remains, and find the openings between sectors.
+//! 6. `labelling`: record which sector each voxel lies in.
 //!
-//! The first two steps work on voxels, a block at a time, and a rebake repeats them only near a change. The
-//! rest work on the graph of pieces, and always run in full.
+//! The first two steps work on voxels, a block at a time, and a rebake repeats them only near a change, if it
+//! has their cache. The next three work on the graph of pieces, and run in full whenever a wall has changed.
 
 mod claims;
 mod cores;
@@ -27,6 +28,7 @@ mod find;
 mod flood;
 mod fragments;
 mod label;
+mod labelling;
 mod merge;
 mod openings;
 mod records;

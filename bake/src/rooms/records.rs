@@ -2,7 +2,7 @@
 
 use navbake_core::assemble::LayerDraft;
 use navbake_formats::records::{NONE, Sector, sector_flags};
-use navbake_formats::{SectorTables, append};
+use navbake_formats::{MapTables, SectorTables, append, run};
 use rustc_hash::FxHashSet;
 
 use super::cores::Exposure;
@@ -58,7 +58,24 @@ impl Sectors {
             openings: openings.into(),
             openings_by_sector: sides.iter().map(|&(_, opening)| opening).collect(),
         };
-        Self { tables, text, warnings: names.unused().map(|node| Warning::EmptySector { node }).collect() }
+        Self::new(tables, text, volumes)
+    }
+
+    /// The sectors of an earlier map, with their names added to another text table.
+    pub fn kept(old: &MapTables, text: &[u8], volumes: &Volumes) -> Self {
+        let mut text = text.to_vec();
+        let renamed =
+            |sector: &Sector| Sector { name: append(&mut text, old.scene.text.run(sector.name)), ..*sector };
+        let sectors = old.sectors.sectors.iter().map(renamed).collect();
+        Self::new(SectorTables { sectors, ..old.sectors.clone() }, text, volumes)
+    }
+
+    /// Warns of the volumes whose names no sector has.
+    fn new(tables: SectorTables, text: Vec<u8>, volumes: &Volumes) -> Self {
+        let used: FxHashSet<&[u8]> = tables.sectors.iter().map(|sector| run(&text, sector.name)).collect();
+        let unused = volumes.names.iter().filter(|name| !used.contains(name.as_bytes()));
+        let warnings = unused.map(|name| Warning::EmptySector { node: name.clone() }).collect();
+        Self { tables, text, warnings }
     }
 }
 
@@ -80,7 +97,6 @@ fn flags_of(fragment: &Fragment) -> u32 {
 struct Names<'a> {
     volumes: &'a [String],
     reserved: FxHashSet<&'a str>,
-    used: FxHashSet<&'a str>,
     rooms: u32,
     outdoors: u32,
     skies: u32,
@@ -89,21 +105,12 @@ struct Names<'a> {
 impl<'a> Names<'a> {
     fn new(volumes: &'a Volumes) -> Self {
         let reserved = volumes.names.iter().map(String::as_str).collect();
-        Self {
-            volumes: &volumes.names,
-            reserved,
-            used: FxHashSet::default(),
-            rooms: 0,
-            outdoors: 0,
-            skies: 0,
-        }
+        Self { volumes: &volumes.names, reserved, rooms: 0, outdoors: 0, skies: 0 }
     }
 
     fn next(&mut self, fragment: &Fragment) -> String {
         if let Some(index) = fragment.volume() {
-            let name = &self.volumes[index as usize];
-            self.used.insert(name);
-            return name.clone();
+            return self.volumes[index as usize].clone();
         }
         let (stem, count) = if fragment.is_sky {
             ("sky", &mut self.skies)
@@ -119,10 +126,5 @@ impl<'a> Names<'a> {
                 return name;
             }
         }
-    }
-
-    /// The names of the volumes that no sector has.
-    fn unused(&self) -> impl Iterator<Item = String> {
-        self.volumes.iter().filter(|name| !self.used.contains(name.as_str())).cloned()
     }
 }

@@ -68,7 +68,7 @@ pub fn lay_out_grid(
         cell.stamps = list.add(own.iter().map(|stamp| (stamp.owner, stamp.bricks)));
         rest = later;
     }
-    Ok(list.finish(tasks, index, cells))
+    list.finish(tasks, index, cells)
 }
 
 fn id_of(layout: &Layout, block: IVec3) -> BlockId {

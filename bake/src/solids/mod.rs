@@ -1,6 +1,8 @@
 //! From triangles to the solid voxels of each block, and from those to the cells of the grid.
 
+mod areas;
 mod cells;
+mod handles;
 mod obstacles;
 mod tables;
 mod volumes;

@@ -6,6 +6,7 @@ use navbake_core::tables::name_key;
 use navbake_formats::append;
 use navbake_formats::records::{self, Gate, StampOwner};
 
+use super::handles::sorted_by_key;
 use crate::input::{Level, Obstacle, ObstacleKind, Part, Triangle};
 use crate::plan::Plan;
 use crate::rebake::Previous;
@@ -56,7 +57,8 @@ pub fn voxelize_obstacles<'a>(
     previous: Option<&Previous>,
     tasks: &Tasks,
 ) -> Result<Vec<Voxelized<'a>>, BakeError> {
-    let numbered: Vec<_> = (0..).zip(sorted_by_key(&level.obstacles)?).collect();
+    let sorted = sorted_by_key(&level.obstacles, |obstacle| obstacle.closed.name, name_key)?;
+    let numbered: Vec<_> = (0..).zip(sorted).collect();
     let voxelize = |pose: &Part, kind| {
         // A leaf is never a floor.
         let with_facets = plan.has_walkers() && kind == ObstacleKind::Prop;
@@ -79,18 +81,6 @@ pub fn voxelize_obstacles<'a>(
         };
         Ok(Voxelized { obstacle, index, poses, is_kept: kept.is_some() })
     })
-}
-
-/// A key is an obstacle's handle in play, so no two may share one.
-fn sorted_by_key<'a>(obstacles: &'a [Obstacle]) -> Result<Vec<&'a Obstacle<'a>>, BakeError> {
-    let key = |obstacle: &&Obstacle| name_key(obstacle.closed.name);
-    let mut sorted: Vec<_> = obstacles.iter().collect();
-    sorted.sort_by_cached_key(key);
-    if let Some(pair) = sorted.windows(2).find(|pair| key(&pair[0]) == key(&pair[1])) {
-        let nodes = [pair[0], pair[1]].map(|obstacle| obstacle.closed.name.to_owned());
-        return Err(BakeError::HandleClash { nodes });
-    }
-    Ok(sorted)
 }
 
 impl Voxelized<'_> {

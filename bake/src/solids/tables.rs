@@ -1,10 +1,14 @@
 //! Records all that a map holds before its layers are built.
 
 use navbake_core::kernels::ShapeVoxels;
+use navbake_core::tables::name_key;
 use navbake_formats::records::{self, Settings, StampOwner};
 use navbake_formats::{FORMAT_VERSION, LayerTables, MapTables, SceneTables, append};
+use navbake_runtime::internals::traversal_record;
 
+use super::areas::area_records;
 use super::cells::{BlockSolid, lay_out_grid};
+use super::handles::sorted_by_key;
 use super::obstacles::{Voxelized, voxelize_obstacles};
 use super::volumes::Volumes;
 use super::voxelize::Statics;
@@ -31,7 +35,7 @@ pub fn solid_tables(
     let tables = MapTables {
         version: FORMAT_VERSION,
         grid: lay_out_grid(plan, &solids, &volumes, tasks)?,
-        scene: scene_tables(level, plan, &obstacles, solid_voxels),
+        scene: scene_tables(level, plan, &obstacles, solid_voxels)?,
         agents: vec![LayerTables::default(); plan.agents.len()],
         meshes: vec![Default::default(); plan.agents.len()],
         ..MapTables::default()
@@ -62,8 +66,13 @@ fn all_solids<'a>(
     solids
 }
 
-fn scene_tables(level: &Level, plan: &Plan, obstacles: &[Voxelized], solid_voxels: u64) -> SceneTables {
-    let (mut text, mut triangles) = (Vec::new(), Vec::new());
+fn scene_tables(
+    level: &Level,
+    plan: &Plan,
+    obstacles: &[Voxelized],
+    solid_voxels: u64,
+) -> Result<SceneTables, BakeError> {
+    let (mut text, mut triangles, mut names) = (Vec::new(), Vec::new(), Vec::new());
     let agents = plan.agent_records(&mut text).into();
     let markers = level.markers.iter().map(|marker| records::Marker {
         name: append(&mut text, marker.name.as_bytes()),
@@ -71,13 +80,22 @@ fn scene_tables(level: &Level, plan: &Plan, obstacles: &[Voxelized], solid_voxel
     });
     let markers = markers.collect();
     let obstacles = obstacles.iter().map(|obstacle| obstacle.record(&mut text, &mut triangles)).collect();
-    SceneTables {
+    let areas = area_records(level, &mut text, &mut triangles)?.into();
+    let traversals = sorted_by_key(&level.traversals, |(name, _)| name, name_key)?
+        .into_iter()
+        .map(|(name, traversal)| traversal_record(traversal, name_key(name), &mut text, &mut names))
+        .collect();
+    Ok(SceneTables {
         settings: vec![Settings { solid_voxels, bake_revision: BAKE_REVISION, ..plan.settings }].into(),
         text: text.into(),
         agents,
+        leap_limits: plan.leap_limits().into(),
         obstacles,
         triangles: triangles.into(),
         markers,
+        areas,
+        traversals,
+        names: names.into(),
         ..SceneTables::default()
-    }
+    })
 }

@@ -41,7 +41,7 @@ impl Volumes {
 }
 
 /// A volume that has no closed shell stands for the box around it.
-fn watertight(part: &Part) -> Mesh {
+pub fn watertight(part: &Part) -> Mesh {
     let mesh = Mesh::new(part.triangles.to_vec());
     let Some([min, max]) = part.corners else { return mesh };
     if !mesh.shells.is_empty() {

@@ -147,7 +147,16 @@ fn voxelize<'a>(
             let in_voxels = triangles.iter().map(|triangle| layout.triangle_to_voxels(triangle));
             rasterize(in_voxels.clone(), block, layout.extent, &mut rows);
             if with_facets {
-                facets.extend(in_voxels.filter_map(|triangle| facet_of(&triangle, block, *bears_walkers)));
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        for triangle in in_voxels {
+                            if let Some(facet) = facet_of(&triangle, block, *bears_walkers) {
+                                facets.push(facet);
+                            }
+                        }
+                    },
+                );
             }
         }
         let mut bricks = OwnedBricks::pack(&rows);
@@ -176,7 +185,8 @@ fn pack_voxels(voxels: &[[u32; 3]], tasks: &Tasks) -> Result<ShapeVoxels, Cancel
 
 /// Threads find a block's triangles in any order. Those that bear walkers go first, and so win ties.
 fn in_fixed_order(mut facets: Vec<Facet>) -> Vec<Facet> {
-    facets.sort_unstable_by_key(|facet| (facet.flags, bytemuck::cast::<Facet, [u32; 10]>(*facet)));
+    let words: fn(&Facet) -> &[u32; 10] = bytemuck::cast_ref;
+    facets.sort_unstable_by(|a, b| a.flags.cmp(&b.flags).then_with(|| words(a).cmp(words(b))));
     facets.dedup();
     facets
 }

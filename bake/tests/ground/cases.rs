@@ -48,8 +48,13 @@ fn a_cliff_in_coarse_voxels() {
 fn the_corner_of_a_walkway() {
     with_body([0.5, 1.8, 0.4], |case| {
         let points = walkway().assert_walked(case);
-        let is_near = |at: &DVec3| at.xz().distance(DVec2::new(8.35, 1.65)) <= case.spare() + 0.15;
-        assert!(points.iter().any(is_near), "{points:.3?}");
+        let turn = DVec2::new(8.35, 1.65);
+        let passes_near = |pair: &[DVec3]| {
+            let (from, along) = (pair[0].xz(), (pair[1] - pair[0]).xz());
+            let share = ((turn - from).dot(along) / along.length_squared()).clamp(0.0, 1.0);
+            turn.distance(from + along * share) <= case.spare()
+        };
+        assert!(points.windows(2).any(passes_near), "{points:.3?}");
     });
 }
 

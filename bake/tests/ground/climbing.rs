@@ -1,7 +1,8 @@
 //! Stairs, ramps and kerbs.
 
-use crate::kit::scenes::{Flight, Treads, kerb, ramp, rough_ramp};
+use crate::kit::scenes::{Flight, Treads, kerb, pole_spiral, ramp, rough_ramp};
 use crate::kit::{Case, for_seeds};
+use crate::oracle::Body;
 
 fn any_flight(case: &mut Case, treads: Treads, rise: f64) -> Flight {
     let riser = case.length(0.12, case.body.step);
@@ -38,6 +39,24 @@ fn spiral_stairs_are_climbed() {
         // A spiral meets the grid at every angle.
         let width = case.note("spiral width", flight.width.max(2.0 * (case.body.radius + 3.5 * case.voxel)));
         Flight { width, ..flight }.spiral(case).assert_walked(case);
+    });
+}
+
+#[test]
+fn a_spiral_whose_treads_taper_to_a_pole_is_climbed() {
+    for_seeds(12, |case| {
+        case.body = Body { radius: 0.3, height: 1.8, step: 0.4, slope: 45.0 };
+        let (outer, degrees) = (case.draw("outer", 1.1, 1.2), case.draw("degrees", 22.5, 30.0));
+        pole_spiral(outer, degrees, case.draw("riser", 0.17, 0.22)).assert_walked(case);
+    });
+}
+
+#[test]
+fn a_cliff_of_shallow_ledges_is_not_climbed() {
+    for_seeds(12, |case| {
+        let (riser, tread) = (case.body.step - 0.02, case.draw("tread", 0.03, 0.09));
+        let cliff = Flight { treads: Treads::Solid, riser, tread, count: 8, width: 4.0, has_walls: false };
+        cliff.straight().assert_cut_off(case);
     });
 }
 

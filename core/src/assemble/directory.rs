@@ -2,13 +2,16 @@
 
 use glam::IVec3;
 use navbake_formats::GridTables;
-use navbake_formats::records::{Brick, Cell, Facet, NONE, Stamp, StampOwner};
+use navbake_formats::records::{Cell, Facet, NONE, Stamp, StampOwner};
 
+use super::palettes::pack;
 use super::workers::{Workers, concatenate};
-use crate::grid::{Bricks, Layout, REGION_BLOCKS, Span};
+use crate::grid::{Bricks, Layout, REGION_BLOCKS, Span, Stored};
 
 /// Set in a region's entry if the other bits are the index of its only cell, and not that of a page.
 const ONLY_CELL: u32 = 1;
+/// One task packs about this many bricks. Fewer would repeat more slices in their palettes.
+const BRICKS_PER_TASK: u32 = 1 << 16;
 
 /// Takes the cells of each region of the layout, sorted by id.
 ///
@@ -49,8 +52,7 @@ fn page_of(layout: &Layout, cells: &[Cell], first: u32) -> [u32; REGION_BLOCKS] 
 pub struct StampList<'a> {
     stamps: Vec<Stamp>,
     /// The stored bricks of each stamp.
-    bricks: Vec<&'a [Brick]>,
-    brick_count: u32,
+    bricks: Vec<Stored<'a>>,
     facets: Vec<&'a [Facet]>,
 }
 
@@ -59,17 +61,21 @@ impl<'a> StampList<'a> {
     pub fn add(&mut self, stamps: impl IntoIterator<Item = (StampOwner, Bricks<'a>)>) -> [u32; 2] {
         let first = self.stamps.len() as u32;
         for (owner, Bricks { mixed, full, stored, facets }) in stamps {
-            self.stamps.push(Stamp { mixed, full, first_brick: self.brick_count, owner: owner.to_bits() });
+            self.stamps.push(Stamp { mixed, full, first_brick: 0, owner: owner.to_bits() });
             self.bricks.push(stored);
             self.facets.push(facets);
-            self.brick_count += stored.len() as u32;
         }
         [first, self.stamps.len() as u32]
     }
 
     /// Completes what [`index_cells`] gave.
-    pub fn finish(self, workers: &impl Workers, index: GridTables, cells: Vec<Cell>) -> GridTables {
-        let bricks = concatenate(workers, self.bricks);
+    pub fn finish<W: Workers>(
+        mut self,
+        workers: &W,
+        index: GridTables,
+        cells: Vec<Cell>,
+    ) -> Result<GridTables, W::Stop> {
+        let index = self.pack_bricks(workers, index)?;
         let mut facet_starts = Vec::new();
         if self.facets.iter().any(|facets| !facets.is_empty()) {
             facet_starts.push(0);
@@ -78,13 +84,47 @@ impl<'a> StampList<'a> {
             }
         }
         let facets = if facet_starts.is_empty() { Vec::new() } else { concatenate(workers, self.facets) };
-        GridTables {
+        Ok(GridTables {
             facet_starts: facet_starts.into(),
             facets: facets.into(),
             cells: cells.into(),
             stamps: self.stamps.into(),
-            bricks: bricks.into(),
             ..index
+        })
+    }
+
+    /// Adds the bricks to the tables, and tells each stamp where its own are.
+    fn pack_bricks<W: Workers>(&mut self, workers: &W, tables: GridTables) -> Result<GridTables, W::Stop> {
+        let (mut bounds, mut count) = (vec![0], 0);
+        for (index, stamp) in self.stamps.iter().enumerate() {
+            if count >= BRICKS_PER_TASK {
+                bounds.push(index);
+                count = 0;
+            }
+            count += stamp.mixed.count_ones();
         }
+        bounds.push(self.stamps.len());
+        let parts = workers.run(bounds.len() - 1, |(): &mut (), task| {
+            pack(self.bricks[bounds[task]..bounds[task + 1]].iter().copied())
+        })?;
+
+        let mut palette_starts = Vec::with_capacity(self.stamps.len());
+        let (mut bricks_before, mut slices_before) = (0, 0);
+        for (part, &first) in parts.iter().zip(&bounds) {
+            for (stamp, placement) in self.stamps[first..].iter_mut().zip(&part.placements) {
+                stamp.first_brick = bricks_before + placement.first_brick;
+                palette_starts.push(slices_before + placement.palette_start);
+            }
+            bricks_before += part.bricks.len() as u32;
+            slices_before += part.palettes.len() as u32;
+        }
+        let (bricks, palettes): (Vec<_>, Vec<_>) =
+            parts.into_iter().map(|part| (part.bricks, part.palettes)).unzip();
+        Ok(GridTables {
+            packed_bricks: concatenate(workers, bricks).into(),
+            palettes: concatenate(workers, palettes).into(),
+            palette_starts: palette_starts.into(),
+            ..tables
+        })
     }
 }

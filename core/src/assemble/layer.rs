@@ -3,16 +3,22 @@
 use navbake_formats::LayerTables;
 use navbake_formats::records::{BoxGroup, CellStart, Gate, NONE, Obstacle, PackedContact, Piece};
 
-use super::workers::{Workers, concatenate};
-use crate::cells::{CellView, Contents, PieceId};
+use super::workers::{BATCH, Workers, concatenate};
+use crate::cells::{CellView, Contents, PieceId, WHOLE_BLOCK_GROUPS};
 use crate::kernels::{find_contacts, pack_contacts};
 use crate::sets::DisjointSets;
 use crate::tables::{Directory, Layer};
 
 /// The [`Obstacle::kind`] of a door.
 const DOOR: u32 = 1;
-/// The cells of one task: few enough to share out evenly, enough to keep allocations rare.
-const BATCH: usize = 64;
+
+/// Which of two cells that touch list their contacts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Contacts {
+    OnBothSides,
+    /// Only the later one does, which is enough for [`LayerDraft::for_each_contact`].
+    Once,
+}
 
 /// A layer whose tables can still be changed.
 #[derive(Default)]
@@ -46,8 +52,13 @@ impl LayerDraft {
 
     /// Adds the next cell.
     pub fn push(&mut self, contents: Contents) {
-        self.starts.push(self.end());
-        self.groups.extend_from_slice(contents.groups);
+        let mut start = self.end();
+        if contents.groups == WHOLE_BLOCK_GROUPS {
+            start.group |= CellStart::WHOLE_BLOCK;
+        } else {
+            self.groups.extend_from_slice(contents.groups);
+        }
+        self.starts.push(start);
         self.pieces.extend_from_slice(contents.pieces);
         self.contacts.extend_from_slice(contents.contacts);
         self.gates.extend_from_slice(contents.gates);
@@ -58,18 +69,20 @@ impl LayerDraft {
         mut self,
         workers: &W,
         directory: &Directory,
+        contacts: Contacts,
         known: impl Fn(usize) -> Option<&'k [PackedContact]> + Sync,
     ) -> Result<Self, W::Stop> {
         let view = self.view();
-        let cell_at = |block| directory.cell(&view, directory.index_of(block)?);
         // A piece holds the run of its contacts, so the pieces are gathered again along with those.
         let connected = Self::gather(workers, directory, |(): &mut (), index, batch| {
             let cell = directory.cell(&view, index).unwrap_or_default();
             let first = batch.pieces.len();
             batch.push(Contents { pieces: cell.contents.pieces, ..Contents::default() });
-            if let Some(contacts) = known(index) {
-                batch.contacts.extend_from_slice(contacts);
+            if let Some(known) = known(index) {
+                batch.contacts.extend_from_slice(known);
             } else {
+                let is_listed = |&other: &usize| contacts == Contacts::OnBothSides || other < index;
+                let cell_at = |block| directory.cell(&view, directory.index_of(block).filter(is_listed)?);
                 let found = find_contacts(cell, cell_at);
                 batch.contacts.extend(pack_contacts(found, cell.place, &mut batch.pieces[first..]));
             }
@@ -143,7 +156,7 @@ impl LayerDraft {
     ) {
         for (first, cell) in self.cells(directory) {
             for (own, piece) in (first..).zip(cell.contents.pieces) {
-                // Both pieces store a contact, and each one's are sorted by the cell that they lead to.
+                // Both pieces may store a contact, and each one's are sorted by the cell that they lead to.
                 for contact in cell.contacts(piece).iter().take_while(|contact| contact.cell <= cell.place.id)
                 {
                     let other = self.number(directory, PieceId::behind(contact));

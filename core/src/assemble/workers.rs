@@ -4,6 +4,9 @@ use std::convert::Infallible;
 
 use bytemuck::Pod;
 
+/// The cells of one task: few enough to share out evenly, enough to keep allocations rare.
+pub(super) const BATCH: usize = 64;
+
 /// Runs tasks in any order, perhaps several at once.
 pub trait Workers {
     /// Why work can end early.

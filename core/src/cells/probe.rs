@@ -12,11 +12,11 @@
 //! third is flush, which is the only way to sum to 5. An unused lane is apart from everything.
 
 use bytemuck::cast;
-use glam::IVec3;
+use glam::{IVec2, IVec3};
 use navbake_formats::records::BoxGroup;
 use wide::{i8x16, u8x16};
 
-use crate::grid::{Span, WHOLE_BLOCK};
+use crate::grid::{BLOCK, Span, WHOLE_BLOCK};
 
 const FLUSH: u8 = 1;
 const OVERLAPPING: u8 = 2;
@@ -80,6 +80,32 @@ impl VoxelProbe {
         for axis in 0..3 {
             let (min, max) = (i8x16::from(group.min[axis]), i8x16::from(group.max[axis]));
             inside &= max.simd_gt(self.0[axis]) & !min.simd_gt(self.0[axis]);
+        }
+        inside.to_bitmask()
+    }
+}
+
+/// Some voxels of one column of a block, in every lane.
+pub struct ColumnProbe {
+    first: [i8x16; 3],
+    last_y: i8x16,
+}
+
+impl ColumnProbe {
+    /// The heights are cut to the block.
+    #[inline(always)]
+    pub fn new(column: IVec2, low: i32, high: i32) -> Self {
+        let [x, y, z] = lanes(IVec3::new(column.x, low.clamp(0, BLOCK), column.y));
+        Self { first: [cast(x), cast(y), cast(z)], last_y: i8x16::splat((high.clamp(0, BLOCK) - 1) as i8) }
+    }
+
+    /// A bit for each box of the group that holds one of the voxels.
+    #[inline(always)]
+    pub fn within(&self, group: &BoxGroup) -> u32 {
+        let mut inside = i8x16::splat(-1);
+        for (axis, last) in [self.first[0], self.last_y, self.first[2]].into_iter().enumerate() {
+            let (min, max) = (i8x16::from(group.min[axis]), i8x16::from(group.max[axis]));
+            inside &= max.simd_gt(self.first[axis]) & !min.simd_gt(last);
         }
         inside.to_bitmask()
     }

@@ -7,15 +7,31 @@
 
 use std::ops::Range;
 
-use glam::IVec3;
+use glam::{IVec2, IVec3};
 use navbake_formats::records::{BoxGroup, Gate, PackedContact, Piece};
 use navbake_formats::run;
 
-use super::probe::{Probe, VoxelProbe};
-use crate::grid::{BlockId, Span, set_bits};
+use super::probe::{ColumnProbe, Probe, VoxelProbe};
+use crate::grid::{BLOCK, BlockId, Span, set_bits};
 
 /// The number of boxes in a group.
 pub const GROUP: usize = 16;
+
+/// A group of inside-out boxes, which no probe finds.
+pub(crate) const UNUSED_GROUP: BoxGroup =
+    BoxGroup { min: [[i8::MAX; GROUP]; 3], max: [[0; GROUP]; 3], piece: [0; GROUP] };
+
+/// The boxes of a block that is all free. Many cells are, so a map does not store them.
+pub(crate) static WHOLE_BLOCK_GROUPS: &[BoxGroup] = &[{
+    let mut group = UNUSED_GROUP;
+    let mut axis = 0;
+    while axis < 3 {
+        group.min[axis][0] = 0;
+        group.max[axis][0] = BLOCK as i8;
+        axis += 1;
+    }
+    group
+}];
 
 /// A piece anywhere in a layer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -217,6 +233,18 @@ impl<'a> CellView<'a> {
         let Some(probe) = Probe::new(span.moved(-self.place.origin)) else { return };
         for (number, group) in self.contents.groups.iter().enumerate() {
             for lane in set_bits(probe.overlapping(group).into()) {
+                visit(self.unpack(group, GROUP * number + lane));
+            }
+        }
+    }
+
+    /// Visits the boxes of one block's cell that hold a voxel of a column, from `low` up to `high`. All of
+    /// those are relative to the block.
+    #[inline(always)]
+    pub fn for_each_in_column(&self, column: IVec2, [low, high]: [i32; 2], mut visit: impl FnMut(FreeBox)) {
+        let probe = ColumnProbe::new(column, low, high);
+        for (number, group) in self.contents.groups.iter().enumerate() {
+            for lane in set_bits(probe.within(group).into()) {
                 visit(self.unpack(group, GROUP * number + lane));
             }
         }

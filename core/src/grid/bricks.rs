@@ -5,9 +5,12 @@
 //! order of their bits, so a brick's index in the store is the number of mixed bits below its own.
 //!
 //! Within a brick, word z is a slice, byte y of that word is a row, and bit x of that byte is a voxel.
+//!
+//! Few bricks are alike, but their slices are: a level has about one different slice for each brick at most. So
+//! a map keeps the slices in *palettes*, and a brick as eight 16-bit indices.
 
 use glam::IVec3;
-use navbake_formats::records::{Brick, Facet};
+use navbake_formats::records::{Brick, Facet, PackedBrick};
 
 use super::rows::{Rows, WHOLE_BLOCK, set_bits};
 use super::span::Span;
@@ -30,9 +33,62 @@ pub struct Bricks<'a> {
     /// The mask of the bricks that are wholly set.
     pub full: u64,
     /// The mixed bricks, in order.
-    pub stored: &'a [Brick],
+    pub stored: Stored<'a>,
     /// The same solid's facets in this block. Only a map with walkers has any.
     pub facets: &'a [Facet],
+}
+
+/// The mixed bricks of a block.
+#[derive(Clone, Copy)]
+pub enum Stored<'a> {
+    Plain(&'a [Brick]),
+    Packed { bricks: &'a [PackedBrick], palette: &'a [u64] },
+}
+
+impl<'a> Stored<'a> {
+    /// An index past the palette, which only a damaged file has, reads as an empty slice.
+    #[inline(always)]
+    fn get(self, index: usize) -> Option<Brick> {
+        match self {
+            Self::Plain(bricks) => bricks.get(index).copied(),
+            Self::Packed { bricks, palette } => {
+                let mut brick = [0; 8];
+                for (slice, &entry) in brick.iter_mut().zip(bricks.get(index)?) {
+                    *slice = palette.get(usize::from(entry)).copied().unwrap_or(0);
+                }
+                Some(brick)
+            }
+        }
+    }
+
+    /// One word of [`Self::get`].
+    #[inline(always)]
+    fn slice(self, index: usize, z: usize) -> Option<u64> {
+        match self {
+            Self::Plain(bricks) => Some(bricks.get(index)?[z]),
+            Self::Packed { bricks, palette } => palette.get(usize::from(bricks.get(index)?[z])).copied(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = Brick> + use<'a> {
+        (0..).map_while(
+            #[inline(always)]
+            move |index| self.get(index),
+        )
+    }
+}
+
+impl Default for Stored<'_> {
+    fn default() -> Self {
+        Self::Plain(&[])
+    }
+}
+
+impl PartialEq for Stored<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
 }
 
 /// Bricks that own their memory.
@@ -57,22 +113,26 @@ impl<'a> Bricks<'a> {
 
     /// `None` if the brick is empty.
     #[inline(always)]
-    pub fn brick(self, index: usize) -> Option<&'a Brick> {
-        let bit = 1u64 << index;
-        if self.mixed & bit == 0 {
-            return (self.full & bit != 0).then_some(&FULL);
+    pub fn brick(self, index: usize) -> Option<Brick> {
+        if self.mixed >> index & 1 == 0 {
+            return (self.full >> index & 1 != 0).then_some(FULL);
         }
-        let stored_before = (self.mixed & (bit - 1)).count_ones();
-        self.stored.get(stored_before as usize)
+        self.stored.get(self.stored_before(index))
     }
 
-    /// The bricks that are not empty and have their bit in `wanted`, each with its least voxel.
     #[inline(always)]
-    pub fn among(self, wanted: u64) -> impl Iterator<Item = (IVec3, &'a Brick)> + use<'a> {
-        set_bits((self.mixed | self.full) & wanted).filter_map(
-            #[inline(always)]
-            move |index| Some((brick_corner(index), self.brick(index)?)),
-        )
+    fn stored_before(self, index: usize) -> usize {
+        (self.mixed & ((1 << index) - 1)).count_ones() as usize
+    }
+
+    /// Visits the bricks that are not empty and overlap `span`, each with its least voxel. Both are relative to the block.
+    #[inline(always)]
+    pub fn for_each_in(self, span: Span, mut visit: impl FnMut(IVec3, &Brick)) {
+        for index in set_bits((self.mixed | self.full) & Self::mask_of(span)) {
+            if let Some(brick) = self.brick(index) {
+                visit(brick_corner(index), &brick);
+            }
+        }
     }
 
     /// The bits of the bricks that `span`, relative to the block, overlaps.
@@ -95,18 +155,47 @@ impl<'a> Bricks<'a> {
     pub fn get(self, voxel: IVec3) -> bool {
         let brick = (voxel >> BRICK_SHIFT) & 3i32;
         let within = voxel & 7i32;
-        let brick = self.brick((brick.x + 4 * brick.y + 16 * brick.z) as usize);
-        brick.is_some_and(|brick| brick[within.z as usize] >> (within.x + 8 * within.y) & 1 != 0)
+        let index = (brick.x + 4 * brick.y + 16 * brick.z) as usize;
+        self.slice(index, within.z as usize) >> (within.x + 8 * within.y) & 1 != 0
+    }
+
+    /// A bit for each y at which a column is set. Only the low five bits of `x` and `z` count.
+    #[inline]
+    pub fn column(self, x: i32, z: i32) -> u32 {
+        /// The first bit of each row of a slice.
+        const FIRST_BITS: u64 = 0x0101_0101_0101_0101;
+        /// Multiplying those bits by this gathers them in the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let lowest = (x >> BRICK_SHIFT & 3) + 16 * (z >> BRICK_SHIFT & 3);
+        let mut bits = 0;
+        for y in 0..4 {
+            let slice = self.slice(lowest as usize + 4 * y, z as usize & 7);
+            bits |= ((slice >> (x & 7) & FIRST_BITS).wrapping_mul(GATHER) >> 56) << (8 * y);
+        }
+        bits as u32
+    }
+
+    /// One word of a brick.
+    #[inline(always)]
+    fn slice(self, index: usize, z: usize) -> u64 {
+        if self.mixed >> index & 1 == 0 {
+            return if self.full >> index & 1 == 0 { 0 } else { u64::MAX };
+        }
+        self.stored.slice(self.stored_before(index), z).unwrap_or(0)
     }
 
     /// The number of set voxels.
     pub fn count(self) -> u64 {
-        let words = self.stored.as_flattened();
-        let stored: u32 = vectorized(
+        let mut count = BRICK_VOXELS * self.full.count_ones();
+        vectorized(
             #[inline(always)]
-            || words.iter().map(|word| word.count_ones()).sum(),
+            || {
+                for brick in self.stored.iter() {
+                    count += brick.iter().map(|word| word.count_ones()).sum::<u32>();
+                }
+            },
         );
-        u64::from(stored + BRICK_VOXELS * self.full.count_ones())
+        count.into()
     }
 
     /// The box around the set voxels, relative to the block.
@@ -114,8 +203,8 @@ impl<'a> Bricks<'a> {
         // Along each axis the block is four slabs, each a brick thick. ORing a slab's bricks into one keeps
         // which of its eight coordinates on that axis are used.
         let mut slabs = [[[0u64; 8]; 4]; 3];
-        let mixed = set_bits(self.mixed).zip(self.stored);
-        let full = set_bits(self.full).map(|index| (index, &FULL));
+        let mixed = set_bits(self.mixed).zip(self.stored.iter());
+        let full = set_bits(self.full).map(|index| (index, FULL));
         for (index, brick) in mixed.chain(full) {
             for (axis, slabs) in slabs.iter_mut().enumerate() {
                 let slab = &mut slabs[index >> (2 * axis) & 3];
@@ -143,10 +232,14 @@ impl<'a> Bricks<'a> {
 
     #[inline(always)]
     pub fn add_to(self, rows: &mut Rows) {
-        for (corner, brick) in self.among(u64::MAX) {
-            let start = (32 * corner.z + corner.y) as usize;
-            add_brick(&mut rows.0.as_flattened_mut()[start..], 32, brick, corner.x);
-        }
+        self.for_each_in(
+            WHOLE_BLOCK,
+            #[inline(always)]
+            |corner, brick| {
+                let start = (32 * corner.z + corner.y) as usize;
+                add_brick(&mut rows.0.as_flattened_mut()[start..], 32, brick, corner.x);
+            },
+        );
     }
 
     #[inline(always)]
@@ -160,7 +253,7 @@ impl<'a> Bricks<'a> {
         OwnedBricks {
             mixed: self.mixed,
             full: self.full,
-            stored: self.stored.to_vec(),
+            stored: self.stored.iter().collect(),
             facets: self.facets.to_vec(),
         }
     }
@@ -179,6 +272,16 @@ pub fn add_brick(rows: &mut [u32], stride: usize, brick: &Brick, x: i32) {
     }
 }
 
+/// A bit for each z from 0 to 8 at which a brick's slice differs from the one before. Around it, all are empty.
+#[inline(always)]
+pub fn changes_along_z(brick: &Brick) -> u32 {
+    let mut changes = u32::from(brick[0] != 0) | u32::from(brick[7] != 0) << 8;
+    for z in 1..8 {
+        changes |= u32::from(brick[z] != brick[z - 1]) << z;
+    }
+    changes
+}
+
 impl OwnedBricks {
     pub fn pack(rows: &Rows) -> Self {
         vectorized(
@@ -189,7 +292,12 @@ impl OwnedBricks {
 
     #[inline]
     pub fn view(&self) -> Bricks<'_> {
-        Bricks { mixed: self.mixed, full: self.full, stored: &self.stored, facets: &self.facets }
+        Bricks {
+            mixed: self.mixed,
+            full: self.full,
+            stored: Stored::Plain(&self.stored),
+            facets: &self.facets,
+        }
     }
 }
 

@@ -96,6 +96,7 @@ impl Layout {
         (point * self.voxel_size).as_vec3().into()
     }
 
+    #[inline]
     pub fn length_in_voxels(&self, metres: f32) -> f64 {
         f64::from(metres) * self.voxels_per_metre
     }
@@ -105,6 +106,7 @@ impl Layout {
     }
 
     /// Whether a point lies in the bounds or on them. False for NaN.
+    #[inline]
     pub fn holds(&self, point: DVec3) -> bool {
         let slack = self.inset;
         (point.cmpge(self.bounds.min.as_dvec3() - slack) & point.cmple(self.bounds.max.as_dvec3() + slack))

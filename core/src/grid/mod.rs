@@ -5,8 +5,9 @@ mod cover;
 mod layout;
 mod rows;
 mod span;
+mod span_tree;
 
-pub use bricks::{Bricks, OwnedBricks, add_brick};
+pub use bricks::{Bricks, OwnedBricks, Stored, add_brick, changes_along_z};
 pub use cover::cover;
 pub use layout::{
     BLOCK, BLOCK_SHIFT, BlockId, Layout, MARGIN, MAX_COORDINATE, MAX_REGIONS, REGION_BLOCKS, REGION_SHIFT,
@@ -14,3 +15,4 @@ pub use layout::{
 };
 pub use rows::{RowBuffer, Rows, WHOLE_BLOCK, bit_run, set_bits, spread_over};
 pub use span::Span;
+pub use span_tree::SpanTree;

@@ -57,12 +57,16 @@ pub fn bit_run(start: u32, end: u32) -> u32 {
     u32::MAX.unbounded_shl(start) & !u32::MAX.unbounded_shl(end)
 }
 
-/// A slice that has `row` at each y whose bit is set in `ys`.
+/// A slice that has `row` at each y from `start` up to `end`, both from 0 to 32.
 #[inline(always)]
-pub fn spread_over(ys: u32, row: u32) -> [u32; 32] {
+pub fn spread_over(start: u32, end: u32, row: u32) -> [u32; 32] {
+    /// Any 32 rows of this are a slice that is empty up to some y, and full from there.
+    static STEP: [[u32; 32]; 2] = [[0; 32], [u32::MAX; 32]];
+    let from = |y: u32| &STEP.as_flattened()[32 - y.min(32) as usize..][..32];
+    let (from_start, from_end) = (from(start), from(end));
     let mut slice = [0; 32];
-    for (y, kept) in slice.iter_mut().enumerate() {
-        *kept = if ys & 1 << y != 0 { row } else { 0 };
+    for y in 0..32 {
+        slice[y] = from_start[y] & !from_end[y] & row;
     }
     slice
 }
@@ -101,7 +105,7 @@ impl Rows {
             }
             return;
         }
-        let masks = spread_over(bit_run(ys.start as u32, ys.end as u32), mask);
+        let masks = spread_over(ys.start as u32, ys.end as u32, mask);
         for slice in &mut self.0[zs] {
             for (row, mask) in slice.iter_mut().zip(&masks) {
                 *row |= mask;
@@ -111,7 +115,7 @@ impl Rows {
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|slice| slice.iter().fold(0, |any, row| any | row) == 0)
+        *self == Self::EMPTY
     }
 
     #[inline(always)]

@@ -4,10 +4,10 @@
 //! block keeps the plane and the outline of every triangle in it that is not upright. Which way a triangle
 //! faces is ignored, since many levels get that wrong. The voxels say which facets lie on top.
 
-use glam::{DVec2, DVec3, IVec2, IVec3, Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, IVec3, Vec2, Vec3A, Vec3Swizzles};
 use navbake_formats::records::{Facet, facet_flags};
 
-use crate::grid::{BLOCK, BLOCK_SHIFT, MARGIN};
+use crate::grid::{BLOCK, BLOCK_SHIFT, MARGIN, set_bits};
 
 /// The units of a stored length and of a stored unit vector.
 const PER_VOXEL: f64 = 256.0;
@@ -23,10 +23,10 @@ const STEEPEST: f64 = 100.0;
 const MIDDLE: f32 = BLOCK as f32 / 2.0;
 
 /// The facet of a triangle, whose corners are in voxels. `None` if it can top no voxel of the block.
-#[inline]
+#[inline(always)]
 pub fn facet_of(triangle: &[DVec3; 3], block: IVec3, bears_walkers: bool) -> Option<Facet> {
     let origin = (block << BLOCK_SHIFT).as_dvec3();
-    let [a, b, c] = triangle.map(|corner| corner - origin);
+    let (a, b, c) = (triangle[0] - origin, triangle[1] - origin, triangle[2] - origin);
     let normal = (b - a).cross(c - a);
     if normal.y.abs() * STEEPEST <= normal.xz().length() || !normal.is_finite() {
         return None;
@@ -40,11 +40,13 @@ pub fn facet_of(triangle: &[DVec3; 3], block: IVec3, bears_walkers: bool) -> Opt
     let slope = -normal.xz() / normal.y;
     let stored = |length: f64| (length.clamp(-FAR, FAR) * PER_VOXEL) as i16;
     let inwards = -normal.y.signum();
-    let edges = [(a, b), (b, c), (c, a)].map(|(from, to)| {
+    let mut edges = [[0; 3]; 3];
+    for (index, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
         let across = (to - from).xz().perp().normalize() * inwards;
-        let distance = across.dot(DVec2::splat(MIDDLE.into()) - from.xz());
-        [(across.x * PER_UNIT) as i16, (across.y * PER_UNIT) as i16, stored(distance)]
-    });
+        edges[0][index] = (across.x * PER_UNIT) as i16;
+        edges[1][index] = (across.y * PER_UNIT) as i16;
+        edges[2][index] = stored(across.dot(DVec2::splat(MIDDLE.into()) - from.xz()));
+    }
     let column = |at: f64| at.clamp(0.0, edge - 1.0) as u8;
     Some(Facet {
         height: (a.y - slope.dot(a.xz())) as f32,
@@ -54,6 +56,13 @@ pub fn facet_of(triangle: &[DVec3; 3], block: IVec3, bears_walkers: bool) -> Opt
         columns: [[column(min.x), column(min.z)], [column(max.x) + 1, column(max.z) + 1]],
         flags: if bears_walkers { 0 } else { facet_flags::NO_FLOOR },
     })
+}
+
+/// The lowest and the highest top that a facet can be on, relative to its block.
+#[inline(always)]
+pub(super) fn tops_of(facet: &Facet) -> [i32; 2] {
+    const SHIFT: u32 = (PER_VOXEL as u32).ilog2();
+    [i32::from(facet.heights[0] >> SHIFT), i32::from(facet.heights[1] >> SHIFT) + 1]
 }
 
 /// Some columns of a block, in a form that is tested against the box around a facet in one step.
@@ -67,6 +76,17 @@ impl ColumnRange {
         // With a facet's bytes added, each byte is 128 plus how far the two overlap on one side.
         let bytes = [last.x + 128 - 63, last.y + 128 - 63, 127 - first.x, 127 - first.y];
         Self(u32::from_le_bytes(bytes.map(|byte| byte as u8)))
+    }
+
+    /// Visits the facets whose boxes it meets. They are found first, since a branch for each is hard to predict.
+    #[inline(always)]
+    pub fn for_each_meeting<'a>(self, facets: &'a [Facet], mut visit: impl FnMut(&'a Facet)) {
+        for some in facets.chunks(64) {
+            let found = some.iter().rfold(0, |found, facet| found << 1 | u64::from(self.meets(facet)));
+            for index in set_bits(found) {
+                visit(&some[index]);
+            }
+        }
     }
 
     #[inline(always)]
@@ -83,8 +103,8 @@ pub trait FacetExt {
     /// The height of its plane.
     fn height_at(&self, point: Vec2) -> f32;
 
-    /// Each edge as a unit normal and an offset. A point is `normal · point + offset` inside it.
-    fn half_planes(&self) -> [(Vec2, f32); 3];
+    /// The x and the z of each edge's unit normal, and its offset. A point is `normal · point + offset` inside it.
+    fn half_planes(&self) -> [Vec3A; 3];
 
     /// The least and the greatest height of its triangle.
     fn height_range(&self) -> [f32; 2];
@@ -92,10 +112,10 @@ pub trait FacetExt {
     fn bears_walkers(&self) -> bool;
 
     /// About how far a point lies outside it. It is 0 or less for one that it covers.
-    #[inline]
+    #[inline(always)]
     fn distance_outside(&self, point: Vec2) -> f32 {
-        let [a, b, c] = self.half_planes().map(|(normal, offset)| normal.dot(point) + offset);
-        -a.min(b).min(c)
+        let [along_x, along_z, offsets] = self.half_planes();
+        -(along_x * point.x + along_z * point.y + offsets).min_element()
     }
 }
 
@@ -106,12 +126,10 @@ impl FacetExt for Facet {
     }
 
     #[inline(always)]
-    fn half_planes(&self) -> [(Vec2, f32); 3] {
-        let unpack = |[x, z, distance]: [i16; 3]| {
-            let normal = Vec2::new(x.into(), z.into()) / PER_UNIT as f32;
-            (normal, f32::from(distance) / PER_VOXEL as f32 + SLACK - normal.element_sum() * MIDDLE)
-        };
-        [unpack(self.edges[0]), unpack(self.edges[1]), unpack(self.edges[2])]
+    fn half_planes(&self) -> [Vec3A; 3] {
+        let unpack = |[a, b, c]: [i16; 3]| Vec3A::new(a.into(), b.into(), c.into());
+        let (x, z) = (unpack(self.edges[0]) / PER_UNIT as f32, unpack(self.edges[1]) / PER_UNIT as f32);
+        [x, z, unpack(self.edges[2]) / PER_VOXEL as f32 + SLACK - (x + z) * MIDDLE]
     }
 
     #[inline(always)]

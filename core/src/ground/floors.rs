@@ -33,6 +33,17 @@ impl Floors {
         self.bits.resize(self.bits.len() + self.words, 0);
     }
 
+    /// Those of all sheets.
+    #[inline(always)]
+    pub fn words(&self) -> &[u64] {
+        &self.bits
+    }
+
+    #[inline(always)]
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.bits
+    }
+
     pub fn is_empty(&self) -> bool {
         self.bits.iter().fold(0, |any, word| any | word) == 0
     }

@@ -9,16 +9,19 @@ use super::window::{Way, Window};
 /// A facet with a smaller gradient is flat: a tread, however steep the stairs are.
 const FLAT: f32 = 0.05;
 
-/// True if it took any floor out of `ground`.
+/// Takes them out of `ground` and `joins`.
+///
+/// Returns the *sills* among them: ledges too shallow for a foot that are one step from a floor that stays.
+/// Like a kerb, they cost no radius. The tapering treads of a spiral are the usual case.
 pub fn give_up_slopes(
     gait: &Gait,
     window: &Window,
     sheets: &Sheets,
-    joins: &Joins,
+    joins: &mut Joins,
     ground: &mut Floors,
-) -> bool {
+) -> Floors {
     if gait.steepest.is_infinite() {
-        return false;
+        return ground.none();
     }
     let terrain = Terrain { gait, window, sheets };
     let mut lost = ground.none();
@@ -27,18 +30,28 @@ pub fn give_up_slopes(
             lost.insert(floor);
         }
     }
+    let mut ledges = ground.none();
     for floor in terrain.uneven_without_facets(joins, ground).iter() {
         if terrain.is_too_steep(floor, Terrain::voxel_gradient) {
-            lost.insert(floor);
+            // Voxels cannot tell a bank from shallow treads.
+            if gait.is_lenient { ledges.insert(floor) } else { lost.insert(floor) }
         }
     }
     for axis in 0..2 {
         for floor in joins.risers[axis].iter() {
-            terrain.add_narrow_ledge(floor, axis, &mut lost);
+            terrain.add_narrow_ledge(floor, axis, &mut ledges);
         }
     }
-    *ground = std::mem::take(ground) - &lost;
-    !lost.is_empty()
+    if lost.is_empty() && ledges.is_empty() {
+        return ledges;
+    }
+    *ground = std::mem::take(ground) - &lost - &ledges;
+    let mut sills = ledges - &lost;
+    if !gait.is_lenient {
+        sills = sills & &joins.with_neighbours(ground);
+    }
+    joins.keep_within(ground);
+    sills
 }
 
 struct Terrain<'a> {

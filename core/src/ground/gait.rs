@@ -44,6 +44,9 @@ pub struct Gait {
     /// feet and is `band` voxels high, so the bands of joined columns overlap, and those of storeys do not.
     pub grain: i32,
     pub band: i32,
+    /// Set for a map of format 1. That must keep every way that a real body could take, though its voxels
+    /// overstate the walls, so it gets the benefit of the doubt on narrow floors and steep ones.
+    pub(crate) is_lenient: bool,
     /// The most columns of empty air that it strides over, and of air and steep ground together.
     pub(super) gap: i32,
     pub(super) bank: i32,
@@ -53,6 +56,10 @@ pub struct Gait {
     /// How far around a block, and how far above and below its floors, the ground is looked at.
     pub(super) margin: i32,
     pub(super) rise: i32,
+    /// How many voxels above its highest floor a window holds.
+    pub(super) headroom: i32,
+    /// A top with fewer empty voxels over it has no headroom, though its floor can lie two voxels under it.
+    pub(super) least_room: usize,
 }
 
 impl Gait {
@@ -97,6 +104,7 @@ impl Gait {
             climb,
             grain,
             band: grain + climb,
+            is_lenient: false,
             gap,
             bank,
             tread: (TREAD[0] / voxel_size + MARGIN).min((TREAD[1] / voxel_size).ceil()).min(MAX_BANK.into())
@@ -104,6 +112,8 @@ impl Gait {
             baseline,
             margin: columns + bank + baseline.min(3) + 2,
             rise: 2 * climb + columns + 1,
+            headroom: (height.ceil() as i32).max(1) + climb,
+            least_room: (height as usize).saturating_sub(1).max(1),
         })
     }
 
@@ -136,14 +146,9 @@ impl Gait {
         self.base_of(self.grain - self.band)
     }
 
-    /// How many voxels above its highest floor a window holds.
-    pub(super) fn headroom(&self) -> i32 {
-        (self.height.ceil() as i32).max(1) + self.climb
-    }
-
     /// The heights of the solids that the ground around these tops depends on.
     pub fn heights_read(&self, [lowest, highest]: [i32; 2]) -> [i32; 2] {
-        [lowest - self.rise - 1, highest + self.rise + self.headroom()]
+        [lowest - self.rise - 1, highest + self.rise + self.headroom]
     }
 
     /// How far below and how far above itself, on each axis, a solid voxel changes the free space.

@@ -68,7 +68,8 @@ impl Bridge {
             for floor in sheets.near(column, near.top, (gait.climb + length) as f32) {
                 let far = sheets.get(floor);
                 // Over air, a ramp may go on rising. Over steep ground that would let a cliff be climbed.
-                let expected = if air == length { near.slope[way.axis()] * (length + 1) as f32 } else { 0.0 };
+                let slope = common_slope(near.slope[way.axis()], far.slope[way.axis()]);
+                let expected = if air == length { slope * (length + 1) as f32 } else { 0.0 };
                 let rise = far.height - near.height;
                 if ground.contains(floor) && rise.abs().min((rise - expected).abs()) <= gait.step {
                     let is_clear = length > 0
@@ -119,6 +120,11 @@ impl Bridge {
             laid.push(sheets.insert(window, column, surface, ground));
         }
     }
+}
+
+/// The gentler of two gradients, or none if one rises and the other falls.
+fn common_slope(a: f32, b: f32) -> f32 {
+    a.min(b).max(0.0) + a.max(b).min(0.0)
 }
 
 /// The first voxel that lies wholly above a height.

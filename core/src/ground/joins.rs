@@ -4,7 +4,7 @@
 //! set moves one column along the ground with a few shifts, even where a stair winds over itself.
 
 use super::Gait;
-use super::floors::{Floors, shifted, word_where};
+use super::floors::{Floor, Floors, shifted, word_where};
 use super::sheets::{Sheets, Surface};
 use super::window::{Way, Window};
 use crate::cpu::vectorized;
@@ -48,7 +48,9 @@ pub fn is_riser(from: &Surface, to: &Surface, axis: usize) -> bool {
 fn can_step(gait: &Gait, rough_step: f32, from: &Surface, to: &Surface, axis: usize) -> bool {
     let (jump, bend) = jump_and_bend(from, to, axis);
     let step = if from.is_exact() | to.is_exact() { gait.step } else { rough_step };
-    let is_low = (jump.abs() <= step) | (jump.abs() <= bend + SEAM);
+    // Along the edge between them the jump varies, if one floor tilts more than the other.
+    let at_worst = jump.abs() + (from.slope[1 - axis] - to.slope[1 - axis]).abs() * 0.5;
+    let is_low = (at_worst <= step) | (jump.abs() <= bend + SEAM);
     let has_headroom = (from.ceiling - to.height >= gait.height) & (to.ceiling - from.height >= gait.height);
     is_low & has_headroom & ((from.top - to.top).abs() <= gait.climb as f32)
 }
@@ -136,6 +138,19 @@ impl Joins {
         }
     }
 
+    /// The floor that one is joined to, one way.
+    pub fn neighbour(&self, window: &Window, floor: Floor, way: Way) -> Option<Floor> {
+        let column = window.next_to(floor.column, way);
+        let lesser = column.min(floor.column);
+        self.masks.iter().find_map(|mask| {
+            let [own, other] = if way.is_forward() { [mask.from, mask.to] } else { [mask.to, mask.from] };
+            let is_joined = mask.axis == way.axis()
+                && own == floor.sheet
+                && mask.bits[lesser / 64] >> (lesser % 64) & 1 != 0;
+            is_joined.then_some(Floor { sheet: other, column })
+        })
+    }
+
     /// The floors whose joined neighbour one way is in `floors`.
     pub fn beside(&self, floors: &Floors, way: Way) -> Floors {
         let mut found = floors.none();
@@ -143,7 +158,21 @@ impl Joins {
         found
     }
 
+    /// The same, into a set that is reused.
+    pub fn set_beside(&self, floors: &Floors, way: Way, found: &mut Floors) {
+        found.words_mut().fill(0);
+        self.add_beside(floors, way, found);
+    }
+
     fn add_beside(&self, floors: &Floors, way: Way, found: &mut Floors) {
+        vectorized(
+            #[inline(always)]
+            || self.shift_into(floors, way, found),
+        );
+    }
+
+    #[inline(always)]
+    fn shift_into(&self, floors: &Floors, way: Way, found: &mut Floors) {
         for Mask { from, to, bits, .. } in self.masks.iter().filter(|mask| mask.axis == way.axis()) {
             let (source, target) = if way.is_forward() { (*to, *from) } else { (*from, *to) };
             let (source, target) = (floors.sheet(source), found.sheet_mut(target));
@@ -175,6 +204,18 @@ impl Joins {
         wider
     }
 
+    /// The same in place. `spare` is overwritten.
+    fn widen(&self, floors: &mut Floors, axis: usize, spare: &mut Floors) {
+        spare.words_mut().copy_from_slice(floors.words());
+        self.add_beside(spare, Way::FORWARD[axis], floors);
+        self.add_beside(spare, Way::FORWARD[axis].turned(2), floors);
+    }
+
+    /// `floors`, and the eight around each that it is joined to.
+    pub fn with_neighbours(&self, floors: &Floors) -> Floors {
+        self.widened(&self.widened(floors, 0), 1)
+    }
+
     /// Dilates `floors` along the ground, by the offsets along x and z for which `covers` holds. It is asked
     /// of offsets that are not negative, and must hold for all that are nearer than one that it holds for.
     pub fn dilated(&self, floors: &Floors, covers: impl Fn(f32, f32) -> bool) -> Floors {
@@ -186,12 +227,14 @@ impl Joins {
         // then pushed outwards by those after it, as in Horner's scheme.
         let rows = (0..).take_while(|&z| covers(0.0, z as f32)).count();
         let (mut row, mut half_width) = (floors.clone(), 0.0);
+        let mut spare = floors.none();
         for z in (0..rows).rev() {
             while covers(half_width + 1.0, z as f32) {
-                row = self.widened(&row, 0);
+                self.widen(&mut row, 0, &mut spare);
                 half_width += 1.0;
             }
-            all = self.widened(&all, 1) | &row;
+            self.widen(&mut all, 1, &mut spare);
+            all = all | &row;
         }
         all
     }

@@ -19,7 +19,9 @@ mod footing;
 mod gait;
 mod gaps;
 mod joins;
+mod plane;
 mod sheets;
+mod walls;
 mod window;
 
 use glam::IVec3;
@@ -56,7 +58,8 @@ pub struct GroundFinder {
 }
 
 impl GroundFinder {
-    /// The lowest and the highest top in the block's own columns whose band could lie in it.
+    /// The lowest and the highest top in the block's own columns that may have headroom, and whose band could
+    /// lie in it.
     pub fn tops_within<'a>(
         gait: &Gait,
         solids: impl Iterator<Item = (IVec3, Bricks<'a>)>,
@@ -72,16 +75,25 @@ impl GroundFinder {
                         _ => {}
                     }
                 }
-                // For each height from one block down, the columns that have a top there in any slice.
+                // Slices through both blocks, from the bottom of the lower one.
+                let mut slices = [[0; 64]; 32];
                 let mut tops = [0; 64];
-                for (below, own) in below.0.iter().zip(&own.0) {
-                    for y in 1..32 {
-                        tops[y] |= below[y - 1] & !below[y];
-                        tops[32 + y] |= own[y - 1] & !own[y];
+                for (slice, (below, own)) in slices.iter_mut().zip(below.0.iter().zip(&own.0)) {
+                    slice[..32].copy_from_slice(below);
+                    slice[32..].copy_from_slice(own);
+                    for y in 1..64 {
+                        tops[y] |= slice[y - 1] & !slice[y];
                     }
-                    tops[32] |= below[31] & !own[0];
                 }
-                let mut heights = (gait.lowest_feet()..BLOCK).filter(|y| tops[(y + BLOCK) as usize] != 0);
+                let has_roomy_top = |y: usize| {
+                    let room = y..(y + gait.least_room).min(64);
+                    let is_roomy = |slice: &[u32; 64]| {
+                        slice[y - 1] & !slice[y] != 0
+                            && slice[y - 1] & !slice[room.clone()].iter().fold(0, |any, row| any | row) != 0
+                    };
+                    tops[y] != 0 && slices.iter().any(is_roomy)
+                };
+                let mut heights = (gait.lowest_feet()..BLOCK).filter(|y| has_roomy_top((y + BLOCK) as usize));
                 let lowest = heights.next()?;
                 Some([lowest, heights.next_back().unwrap_or(lowest)])
             },
@@ -101,14 +113,15 @@ impl GroundFinder {
         sheets.find(gait, window, solids.map(|(offset, bricks)| (offset, bricks.facets)));
         let mut ground = sheets.walkable(gait, window);
         joins.find(gait, window, sheets, &ground);
-        if footing::give_up_slopes(gait, window, sheets, joins, &mut ground) {
-            joins.keep_within(&ground);
-        }
+        let sills = footing::give_up_slopes(gait, window, sheets, joins, &mut ground);
         let bridges = gaps::bridge(gait, window, sheets, joins, &mut ground);
-        if !bridges.is_empty() {
+        // A bridge may have taken the place of a sill.
+        let sills = (sills & &sheets.present) - &ground;
+        if !bridges.is_empty() || !sills.is_empty() {
+            ground = ground | &sills;
             joins.find(gait, window, sheets, &ground);
         }
-        *free = clearance::keep_clear(gait, window, sheets, joins, &ground, &bridges);
+        *free = clearance::keep_clear(gait, window, sheets, joins, &ground, &bridges, &sills);
     }
 
     /// The floors that were found in the block's own columns.

@@ -4,22 +4,19 @@
 //! so on. That makes each sheet a plain 2D array. It says nothing of what connects: one floor can lie in two
 //! sheets where another passes under it.
 
-use glam::{IVec3, Vec2};
+use glam::{IVec2, IVec3, Vec3Swizzles};
 use navbake_formats::records::Facet;
 
-use super::facets::SLACK;
+use super::Gait;
+use super::facets::{ColumnRange, tops_of};
 use super::floors::{Floor, Floors, word_where};
+use super::plane::Plane;
 use super::window::Window;
-use super::{FacetExt, Gait};
 use crate::cpu::vectorized;
 use crate::grid::BLOCK;
 
 /// Stands for no top, and for no facet.
 const NOTHING: f32 = -1e9;
-/// The slope that a `nofloor` facet is given. Its square is past every limit, even an infinite one.
-const BARREN: f32 = f32::INFINITY;
-/// Where a tread and its slanted riser rise equally high in a column, this lets the tread win.
-const GENTLE_BONUS: f32 = 1.0 / 16.0;
 
 /// Each array has a value for every column, which means something only where the sheet has a top.
 #[derive(Default)]
@@ -34,6 +31,16 @@ pub struct Sheet {
     pub slope: [Vec<f32>; 2],
     /// How high its facet rises within the column. Far below the window if it has none.
     pub peak: Vec<f32>,
+    /// For each word of columns, the [`height_bits`] of its tops as they were found.
+    pub tops_of_word: Vec<u64>,
+    /// Those of all words.
+    all_tops: u64,
+}
+
+/// A bit for each height from one to another, both included. Heights that are 64 apart share one.
+#[inline(always)]
+pub fn height_bits(lowest: i32, highest: i32) -> u64 {
+    (!u64::MAX.unbounded_shl((highest + 1 - lowest).max(0) as u32)).rotate_left(lowest as u32)
 }
 
 /// All that is known of one floor.
@@ -97,6 +104,7 @@ impl Sheet {
         {
             values[64 * word..][..64].fill(blank);
         }
+        self.tops_of_word[word] = 0;
     }
 }
 
@@ -125,10 +133,9 @@ impl Sheets {
                 for word in 0..window.words() {
                     self.find_tops(gait, window, word);
                 }
+                let all_tops = self.iter().fold(0, |all, sheet| all | sheet.all_tops);
                 for (offset, facets) in facets {
-                    for facet in facets {
-                        self.lay(gait, window, facet, offset * BLOCK);
-                    }
+                    self.lay_block(gait, window, facets, offset * BLOCK, all_tops);
                 }
             },
         );
@@ -172,7 +179,7 @@ impl Sheets {
 
     #[inline]
     pub fn get(&self, Floor { sheet, column }: Floor) -> Surface {
-        let Sheet { top, ceiling, height, slope: [along_x, along_z], peak } = &self.sheets[sheet];
+        let Sheet { top, ceiling, height, slope: [along_x, along_z], peak, .. } = &self.sheets[sheet];
         Surface {
             top: top[column],
             ceiling: ceiling[column],
@@ -182,13 +189,16 @@ impl Sheets {
         }
     }
 
+    #[inline]
+    pub fn top(&self, floor: Floor) -> f32 {
+        self.sheets[floor.sheet].top[floor.column]
+    }
+
     /// The floors of a column whose tops are at most `within` from `top`.
     #[inline]
     pub fn near(&self, column: usize, top: f32, within: f32) -> impl Iterator<Item = Floor> {
         let floors = (0..self.count).map(move |sheet| Floor { sheet, column });
-        floors.filter(move |&floor| {
-            self.present.contains(floor) && (self.sheets[floor.sheet].top[column] - top).abs() <= within
-        })
+        floors.filter(move |&floor| self.present.contains(floor) && (self.top(floor) - top).abs() <= within)
     }
 
     /// Gives a column another floor, and adds that to `ground`.
@@ -219,6 +229,8 @@ impl Sheets {
         for values in self.sheets[self.count].arrays() {
             values.resize(length, 0.0);
         }
+        self.sheets[self.count].tops_of_word.resize(length / 64, 0);
+        self.sheets[self.count].all_tops = 0;
         self.present.add_sheet();
         self.count += 1;
         self.count - 1
@@ -227,9 +239,8 @@ impl Sheets {
     #[inline(always)]
     fn find_tops(&mut self, gait: &Gait, window: &Window, word: usize) {
         let [lowest, highest] = window.tops;
-        let stack = window.stack(word, lowest - 1, highest + gait.headroom());
-        // The floor can be nearly two voxels under its top, and the headroom is measured from there.
-        let least_room = (gait.height as usize).saturating_sub(1).max(1);
+        let stack = window.stack(word, lowest - 1, highest + gait.headroom);
+        let least_room = gait.least_room;
         for y in lowest..=highest {
             let (under, above) = stack[(y - lowest) as usize..].split_at(1);
             let mut tops = under[0] & !above[0];
@@ -249,7 +260,7 @@ impl Sheets {
                         self.sheets[sheet].clear_word(word);
                     }
                     *present |= taken;
-                    let above = &above[least_room..gait.headroom() as usize];
+                    let above = &above[least_room..gait.headroom as usize];
                     set_tops(&mut self.sheets[sheet], word, taken, y, y + least_room as i32, above);
                 }
                 tops &= !taken;
@@ -258,59 +269,34 @@ impl Sheets {
         }
     }
 
-    /// Gives a facet the tops that it is the highest in so far. `origin` is that of its block.
+    /// Lays the facets of the block at `origin`. Most are in the blocks around, and miss the window.
     #[inline(always)]
-    fn lay(&mut self, gait: &Gait, window: &Window, facet: &Facet, origin: IVec3) {
-        let [[min_x, min_z], [max_x, max_z]] = facet.columns.map(|corner| corner.map(i32::from));
-        let around = window.span.moved(-origin);
-        let (xs, zs) = (
-            min_x.max(around.min.x)..max_x.min(around.max.x),
-            min_z.max(around.min.z)..max_z.min(around.max.z),
-        );
-        let [least, greatest] = facet.height_range().map(|height| height + origin.y as f32);
-        if xs.is_empty() || greatest < (window.tops[0] - 1) as f32 || least > window.tops[1] as f32 {
+    fn lay_block(&mut self, gait: &Gait, window: &Window, facets: &[Facet], origin: IVec3, all_tops: u64) {
+        let shown = window.span.moved(-origin);
+        let (first, last) = (shown.min.xz().max(IVec2::ZERO), shown.max.xz().min(IVec2::splat(BLOCK)) - 1);
+        if first.cmpgt(last).any() {
             return;
         }
-        let slope = Vec2::from(facet.slope);
-        let is_gentle = gait.can_stand_on(facet);
-        let plane = Plane {
-            per_x: slope.x,
-            half_rise: slope.abs().element_sum() / 2.0 + SLACK,
-            least,
-            greatest,
-            bonus: if is_gentle { GENTLE_BONUS } else { 0.0 },
-            slope: if facet.bears_walkers() { facet.slope } else { [BARREN; 2] },
-        };
-        // A column touches the inside of an edge if its corner that is farthest in does.
-        let edges = facet.half_planes().map(|(normal, offset)| {
-            (normal, offset + normal.max(Vec2::ZERO).element_sum(), -normal.x.recip())
-        });
-        for z in zs {
-            let [mut first, mut last] = [xs.start as f32, (xs.end - 1) as f32];
-            for (normal, offset, per_unit) in edges {
-                let inside = offset + normal.y * z as f32;
-                if normal.x > 0.0 {
-                    first = first.max(inside * per_unit);
-                } else if normal.x < 0.0 {
-                    last = last.min(inside * per_unit);
-                } else if inside < 0.0 {
-                    last = -1.0;
+        let columns = ColumnRange::new(first, last);
+        columns.for_each_meeting(
+            facets,
+            #[inline(always)]
+            |facet| {
+                let [lowest, highest] = tops_of(facet);
+                if (lowest + origin.y <= window.tops[1]) & (highest + origin.y >= window.tops[0]) {
+                    self.lay(gait, window, facet, origin, all_tops);
                 }
-            }
-            if first > last {
-                continue;
-            }
-            let (first, end) = (first as i32 + i32::from((first as i32 as f32) < first), last as i32 + 1);
-            if first >= end {
-                continue;
-            }
-            let height = facet.height_at(Vec2::new(first as f32, z as f32) + 0.5) + origin.y as f32;
-            let (column, count) = (window.column(origin.x + first, origin.z + z), (end - first).min(BLOCK));
-            for (number, sheet) in self.sheets[..self.count].iter_mut().enumerate() {
-                let tops = self.present.run_of_32(number, column) & u32::MAX >> (BLOCK - count);
-                if tops != 0 {
-                    plane.lay_on(sheet, column, tops, height);
-                }
+            },
+        );
+    }
+
+    /// Gives a facet the tops that it is the highest in so far. `origin` is that of its block.
+    #[inline(always)]
+    fn lay(&mut self, gait: &Gait, window: &Window, facet: &Facet, origin: IVec3, all_tops: u64) {
+        let Some(plane) = Plane::within(gait, window, facet, origin, all_tops) else { return };
+        for (number, sheet) in self.sheets[..self.count].iter_mut().enumerate() {
+            if plane.tops & sheet.all_tops != 0 {
+                plane.lay_on(window, sheet, self.present.sheet(number));
             }
         }
     }
@@ -319,6 +305,8 @@ impl Sheets {
 /// Sets the top of some columns of a word. `above` is their solid voxels from height `from` up.
 #[inline(always)]
 fn set_tops(sheet: &mut Sheet, word: usize, mut columns: u64, top: i32, from: i32, above: &[u64]) {
+    sheet.tops_of_word[word] |= height_bits(top, top);
+    sheet.all_tops |= height_bits(top, top);
     set_where(&mut sheet.top, word, columns, top as f32);
     set_where(&mut sheet.height, word, columns, top as f32);
     for (y, solid) in (from..).zip(above) {
@@ -337,63 +325,6 @@ fn set_where(values: &mut [f32], word: usize, columns: u64, value: f32) {
             for (bit, kept) in values.iter_mut().enumerate() {
                 *kept = if bits & 1 << bit != 0 { value } else { *kept };
             }
-        }
-    }
-}
-
-/// A facet, ready to be laid on rows of columns.
-struct Plane {
-    per_x: f32,
-    /// From its height at a column's middle to that at the column's highest corner.
-    half_rise: f32,
-    least: f32,
-    greatest: f32,
-    bonus: f32,
-    slope: [f32; 2],
-}
-
-impl Plane {
-    /// `columns` has a bit for each from `first` on. `height` is the plane's at the first of them.
-    #[inline(always)]
-    fn lay_on(&self, sheet: &mut Sheet, first: usize, columns: u32, height: f32) {
-        const LANES: [f32; 8] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0];
-        #[inline(always)]
-        fn eight(values: &mut [f32], first: usize) -> &mut [f32; 8] {
-            values[first..].first_chunk_mut().expect("the arrays are padded")
-        }
-        let lesser = |a: f32, b: f32| if a < b { a } else { b };
-        let greater = |a: f32, b: f32| if a > b { a } else { b };
-        for start in (0..32 - columns.leading_zeros() as usize).step_by(8) {
-            let bits = columns >> start;
-            let (tops, peaks) =
-                (*eight(&mut sheet.top, first + start), *eight(&mut sheet.peak, first + start));
-            let (mut wins, mut new_peaks, mut new_heights) = ([0u32; 8], [0.0; 8], [0.0; 8]);
-            for lane in 0..8 {
-                let (top, middle) = (tops[lane], height + self.per_x * (start as f32 + LANES[lane]));
-                let high = lesser(middle + self.half_rise, self.greatest);
-                let low = greater(middle - self.half_rise, self.least);
-                new_peaks[lane] = lesser(high, top) + self.bonus;
-                // A steep plane is far off at the middle of a column that it only clips.
-                new_heights[lane] = lesser(greater(middle, top - 4.0), top + 1.0);
-                let is_in_top_voxel = (high >= top - 1.0) & (low <= top);
-                let is_best = (bits & 1 << lane != 0) & is_in_top_voxel & (new_peaks[lane] > peaks[lane]);
-                wins[lane] = if is_best { u32::MAX } else { 0 };
-            }
-            let [along_x, along_z] = &mut sheet.slope;
-            let blend = |values: &mut [f32], new: [f32; 8]| {
-                let values = eight(values, first + start);
-                let mut blended = *values;
-                for lane in 0..8 {
-                    blended[lane] = f32::from_bits(
-                        new[lane].to_bits() & wins[lane] | blended[lane].to_bits() & !wins[lane],
-                    );
-                }
-                *values = blended;
-            };
-            blend(&mut sheet.peak, new_peaks);
-            blend(&mut sheet.height, new_heights);
-            blend(along_x, [self.slope[0]; 8]);
-            blend(along_z, [self.slope[1]; 8]);
         }
     }
 }

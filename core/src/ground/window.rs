@@ -53,6 +53,8 @@ pub struct Window {
     first_x: i32,
     /// For each word of a row, the columns that are in the window.
     inside: Vec<u64>,
+    /// For each word, see [`Self::known`].
+    known: Vec<u64>,
     /// For each word of columns, `heights` words: its solid voxels from `first_y` up.
     solid: Vec<u64>,
     first_y: i32,
@@ -70,10 +72,18 @@ impl Window {
         self.row_words = ((self.span.max.x - self.first_x) as usize).div_ceil(64);
         self.first_y = bottom & !7;
         self.heights = ((top - self.first_y) as usize).next_multiple_of(8);
+        let (first_x, words) = (self.first_x, 0..self.row_words as i32);
+        let columns_in = |span: Span, word: i32| {
+            let before = |x: i32| !u64::MAX.unbounded_shl((x - first_x - 64 * word).max(0) as u32);
+            before(span.max.x) & !before(span.min.x)
+        };
         self.inside.clear();
-        for word in 0..self.row_words as i32 {
-            let before = |x: i32| !u64::MAX.unbounded_shl((x - self.first_x - 64 * word).max(0) as u32);
-            self.inside.push(before(self.span.max.x) & !before(self.span.min.x));
+        self.inside.extend(words.clone().map(|word| columns_in(around, word)));
+        let known = around.grown(-1 - gait.bank);
+        self.known.clear();
+        for z in around.min.z..around.max.z {
+            let is_known = (known.min.z..known.max.z).contains(&z);
+            self.known.extend(words.clone().map(|word| if is_known { columns_in(known, word) } else { 0 }));
         }
         self.clear();
     }
@@ -93,9 +103,11 @@ impl Window {
                     if !self.span.overlaps(WHOLE_BLOCK.moved(origin)) {
                         continue;
                     }
-                    for (corner, brick) in bricks.among(Bricks::mask_of(self.span.moved(-origin))) {
-                        self.add_brick(origin + corner, brick);
-                    }
+                    bricks.for_each_in(
+                        self.span.moved(-origin),
+                        #[inline(always)]
+                        |corner, brick| self.add_brick(origin + corner, brick),
+                    );
                 }
             },
         );
@@ -140,6 +152,12 @@ impl Window {
         [1, 64 * self.row_words][axis]
     }
 
+    /// A column's neighbour, which must be in the window.
+    #[inline(always)]
+    pub fn next_to(&self, column: usize, way: Way) -> usize {
+        column.wrapping_add_signed(self.stride(way.axis()) as isize * way.sign() as isize)
+    }
+
     /// The columns that lie one way from `column`, nearest first: `most` of them, or up to the window's edge.
     #[inline]
     pub fn line(&self, column: usize, way: Way, most: i32) -> impl Iterator<Item = usize> + use<> {
@@ -147,6 +165,13 @@ impl Window {
         let room = if way.is_forward() { self.span.max[axis] - 1 - at } else { at - self.span.min[axis] };
         let stride = self.stride(way.axis()) as isize * way.sign() as isize;
         (1..room.min(most) as isize + 1).map(move |count| column.wrapping_add_signed(count * stride))
+    }
+
+    /// The columns of a word that are too far from the window's edge for a gap to lead out of it. Nearer to that
+    /// edge, what looks like a drop may be none.
+    #[inline]
+    pub fn known(&self, word: usize) -> u64 {
+        self.known[word]
     }
 
     /// The columns of a word whose neighbour one way is in the window too.

@@ -7,25 +7,30 @@ pub const MAX_RADIUS: i32 = BLOCK;
 
 /// The offsets at which a solid voxel has a point nearer than the radius to some point of another voxel.
 ///
-/// They form rows along x, each with a half-width. Dilating costs one pass for each row, so the rows are
-/// covered by *strokes* of a brush of 3 by 3 rows, and the solids are dilated by that brush just once.
-/// The cover is exact: voxels that touch are no distance apart, so the ball is itself a smaller shape
-/// dilated by the brush. A radius of 2, seen along x, takes 4 strokes for its 25 rows:
+/// Each slice of it along z is a *disc* of rows along x, each with a half-width. Dilating costs one pass for each
+/// row, so the rows are covered by *strokes* of a brush that is 3 rows high, and the solids are dilated by that
+/// brush just once. The cover is exact: voxels that touch are no distance apart, so a disc is itself a smaller
+/// shape dilated by the brush. A disc holds all those farther out, and so needs strokes only for what it adds:
 ///
 /// ```text
-///   # # # # #
-///   # o # o #      o  the centre of a stroke, which
-///   # # # # #         also covers the rows around it
-///   # o # o #
-///   # # # # #
+///     + + +
+///   + # # # +      #  the disc farther out
+///   + # # # +      +  what this one adds
+///   + # # # +
+///     + + +
 /// ```
 #[derive(Debug, Clone)]
 pub struct Ball {
-    radius: f64,
-    /// The brush's half-width along y and along z: 0 or 1.
-    pub(super) brush: [i32; 2],
-    /// For each half-width along x, the rows (y, z) that the brush is centred on.
-    pub(super) strokes: Vec<Vec<[i32; 2]>>,
+    /// By their distance from the middle.
+    pub(super) discs: Vec<Disc>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Disc {
+    /// That of its widest row.
+    pub half_width: i32,
+    /// The half-width of each stroke, and how far its centre is above the ball's lowest row.
+    pub strokes: Vec<[u8; 2]>,
 }
 
 impl Ball {
@@ -33,61 +38,55 @@ impl Ball {
     pub fn new(radius: f64) -> Option<Self> {
         // Surfaces and sight lines each keep a margin, which pays for 0.3 / 0.1 being a hair over 3.
         let radius = radius - MARGIN;
-        if !(-MARGIN..=f64::from(MAX_RADIUS)).contains(&radius) {
-            return None;
-        }
-        Some(Self::painted(radius, radius.ceil() as i32))
-    }
-
-    /// The disc through its middle.
-    pub fn flattened(self) -> Self {
-        Self::painted(self.radius, 0)
+        (-MARGIN..=f64::from(MAX_RADIUS)).contains(&radius).then(|| Self::painted(radius))
     }
 
     /// The greatest offset along an axis.
     #[inline]
     pub fn half_width(&self) -> i32 {
-        self.strokes.len() as i32 - 1
+        self.discs.len() as i32 - 1
     }
 
-    /// Covers the part of the ball within `height` of the middle with strokes, greedily, widest rows first.
-    fn painted(radius: f64, height: i32) -> Self {
-        let half_width = radius.ceil() as i32;
+    /// How many rows the brush covers on each side of its centre.
+    #[inline]
+    pub(super) fn brush(&self) -> i32 {
+        self.half_width().min(1)
+    }
+
+    /// Covers the discs with strokes from the outermost inwards, each one's rows from the lowest up.
+    fn painted(radius: f64) -> Self {
+        let reach = radius.ceil() as i32;
+        let brush = reach.min(1);
         // The squared distance, along one axis, between two voxels that are this far apart.
         let gap = |offset: i32| f64::from((offset.abs() - 1).max(0).pow(2));
-        let holds = |x, [y, z]: [i32; 2]| {
-            y.abs() <= height
-                && z.abs() <= half_width
-                && (half_width == 0 || gap(x) + gap(y) + gap(z) < radius * radius)
-        };
-        let brush = [height.min(1), half_width.min(1)];
-        let side = 2 * half_width + 1;
-        let index = |[y, z]: [i32; 2]| (y + half_width + side * (z + half_width)) as usize;
-        let mut is_painted = vec![false; side.pow(2) as usize];
-        let mut strokes = vec![Vec::new(); half_width as usize + 1];
-        for width in (0..=half_width).rev() {
-            for row in around([0, 0], [height, half_width]) {
-                if is_painted[index(row)] || !holds(width, row) {
+        // For each row, the half-width that the strokes so far give it.
+        let mut painted = vec![-1; 2 * reach as usize + 1];
+        let mut discs = Vec::new();
+        for z in (0..=reach).rev() {
+            let width_at = |y: i32| {
+                let holds = |&x: &i32| reach == 0 || gap(x) + gap(y) + gap(z) < radius * radius;
+                (0..=reach).take_while(holds).count() as i32 - 1
+            };
+            let mut strokes = Vec::new();
+            for y in -reach..=reach {
+                let width = width_at(y);
+                if painted[(y + reach) as usize] >= width {
                     continue;
                 }
-                // Of the strokes that cover this row and stay in the ball, take the one that paints the most.
-                let fits = |&[y, z]: &[i32; 2]| holds(width, [y.abs() + brush[0], z.abs() + brush[1]]);
-                let gain = |&centre: &_| around(centre, brush).filter(|&row| !is_painted[index(row)]).count();
-                let centre =
-                    around(row, brush).filter(fits).max_by_key(gain).expect("the next row inwards fits");
-                for covered in around(centre, brush) {
-                    is_painted[index(covered)] = true;
+                // The highest stroke that covers this row and stays in the disc does the most for those to come.
+                let fits = |&centre: &i32| width_at(centre.abs() + brush) >= width;
+                let centre = (y - brush..=y + brush).rfind(fits).expect("the next row inwards fits");
+                for row in &mut painted[(centre - brush + reach) as usize..=(centre + brush + reach) as usize]
+                {
+                    *row = width.max(*row);
                 }
-                strokes[width as usize].push(centre);
+                strokes.push([width as u8, (centre + reach) as u8]);
             }
+            discs.push(Disc { half_width: width_at(0), strokes });
         }
-        Self { radius, brush, strokes }
+        discs.reverse();
+        Self { discs }
     }
-}
-
-/// The rows within `dy` and `dz` of one.
-fn around([y, z]: [i32; 2], [dy, dz]: [i32; 2]) -> impl Iterator<Item = [i32; 2]> {
-    (z - dz..=z + dz).flat_map(move |z| (y - dy..=y + dy).map(move |y| [y, z]))
 }
 
 #[cfg(test)]
@@ -100,21 +99,20 @@ mod tests {
     fn the_strokes_paint_exactly_the_ball() {
         for radius in [0.0, 0.3, 1.0, 1.5, 2.0, 3.0, 4.4, 6.0, 12.0, 17.3, 32.0] {
             let (ball, half_width) = (Ball::new(radius).unwrap(), radius.ceil() as i32);
-            for (ball, height) in [(ball.clone(), half_width), (ball.flattened(), 0)] {
-                let (mut painted, mut wanted) = (BTreeSet::new(), BTreeSet::new());
-                for (width, strokes) in (0..).zip(&ball.strokes) {
-                    for [y, z] in strokes.iter().flat_map(|&centre| around(centre, ball.brush)) {
-                        painted.extend((0..=width).map(|x| [x, y, z]));
+            let mut painted = BTreeSet::new();
+            for z in (0..=half_width).rev() {
+                for &[width, height] in &ball.discs[z as usize].strokes {
+                    let (width, centre) = (i32::from(width), i32::from(height) - half_width);
+                    for y in centre - ball.brush()..=centre + ball.brush() {
+                        painted.extend((0..=width).map(|x| [x, y]));
                     }
                 }
-                for [y, z] in around([0, 0], [height, half_width]) {
-                    let gap = |offset: &[i32; 3]| -> i32 {
-                        offset.iter().map(|n| (n.abs() - 1).max(0).pow(2)).sum()
-                    };
-                    let is_near = |offset: &_| gap(offset) == 0 || f64::from(gap(offset)).sqrt() < radius;
-                    wanted.extend((0..=half_width).map(|x| [x, y, z]).filter(is_near));
-                }
-                assert!(painted == wanted, "radius {radius}, height {height}");
+                let is_near = |&[x, y]: &[i32; 2]| {
+                    let gap: i32 = [x, y, z].iter().map(|n| (n.abs() - 1).max(0).pow(2)).sum();
+                    gap == 0 || f64::from(gap).sqrt() < radius
+                };
+                let all = (-half_width..=half_width).flat_map(|y| (0..=half_width).map(move |x| [x, y]));
+                assert!(painted == all.filter(is_near).collect(), "radius {radius}, disc {z}");
             }
         }
     }

@@ -4,6 +4,7 @@ use glam::IVec3;
 use navbake_formats::records::{PackedContact, Piece};
 
 use crate::cells::{CellView, FreeBox, PieceId, Place};
+use crate::cpu::vectorized;
 use crate::grid::Span;
 
 /// Where a piece of the cell at hand meets another piece.
@@ -56,29 +57,61 @@ pub fn find_contacts<'a>(cell: CellView, cell_at: impl Fn(IVec3) -> Option<CellV
     if cell.contents.pieces.is_empty() {
         return found;
     }
-    add_inner_contacts(cell, &mut found);
+    vectorized(
+        #[inline(always)]
+        || add_inner_contacts(cell, &mut found),
+    );
     for_each_neighbour(cell.place, cell_at, |other| {
-        let start = found.len();
-        cell.for_each_touching(other.place.span, |own| {
-            other.for_each_touching(own.span, |theirs| {
-                add(&mut found, start, own, other.piece_id(theirs.piece), theirs.span);
-            });
-        });
+        vectorized(
+            #[inline(always)]
+            || add_outer_contacts(&cell, &other, &mut found),
+        );
     });
     found
 }
 
+/// Adds the contacts of a cell with one that lies against it.
+#[inline(always)]
+fn add_outer_contacts(cell: &CellView, other: &CellView, found: &mut Vec<Contact>) {
+    let start = found.len();
+    // Open space is mostly cells that are one box, in which nothing need be looked for.
+    let is_one_box = match other.contents.pieces {
+        [] => return,
+        [only] => only.voxels == other.place.span.size().element_product() as u32,
+        _ => false,
+    };
+    cell.for_each_touching(
+        other.place.span,
+        #[inline(always)]
+        |own| {
+            if is_one_box {
+                return add(found, start, own, other.piece_id(0), other.place.span);
+            }
+            other.for_each_touching(
+                own.span,
+                #[inline(always)]
+                |theirs| add(found, start, own, other.piece_id(theirs.piece), theirs.span),
+            );
+        },
+    );
+}
+
 /// Adds the contacts within one cell. Each pair of pieces is found from the later one, and then mirrored.
+#[inline(always)]
 fn add_inner_contacts(cell: CellView, found: &mut Vec<Contact>) {
     if cell.contents.pieces.len() < 2 {
         return;
     }
     for own in cell.boxes().filter(|own| own.piece > 0) {
-        cell.for_each_touching(own.span, |theirs| {
-            if theirs.piece < own.piece {
-                add(found, 0, own, cell.piece_id(theirs.piece), theirs.span);
-            }
-        });
+        cell.for_each_touching(
+            own.span,
+            #[inline(always)]
+            |theirs| {
+                if theirs.piece < own.piece {
+                    add(found, 0, own, cell.piece_id(theirs.piece), theirs.span);
+                }
+            },
+        );
     }
     for index in 0..found.len() {
         let contact = found[index];
@@ -87,7 +120,7 @@ fn add_inner_contacts(cell: CellView, found: &mut Vec<Contact>) {
 }
 
 /// Merges one shared face into the contacts from `start` on.
-#[inline]
+#[inline(always)]
 fn add(found: &mut Vec<Contact>, start: usize, own: FreeBox, to: PieceId, theirs: Span) {
     let face = own.span.intersection(theirs);
     let area = face.size().max(IVec3::ONE).element_product() as u32;

@@ -10,10 +10,12 @@
 //!   . . # . . .        . . d . . .      b, c, d  from seeds of side 1
 //! ```
 
+use bytemuck::cast;
 use glam::IVec3;
+use wide::{i8x16, i16x8, u32x8};
 
 use crate::cpu::vectorized;
-use crate::grid::{Rows, Span, bit_run, spread_over};
+use crate::grid::{Rows, Span, bit_run, set_bits, spread_over};
 
 /// Empties `rows`, passing on boxes that cover exactly the voxels that were set.
 #[inline(never)]
@@ -21,117 +23,87 @@ pub fn cut(rows: &mut Rows, boxes: &mut Vec<Span>) {
     vectorized(
         #[inline(always)]
         || {
-            // Hiding the side stops the loop from being unrolled into five copies of `take_box`.
-            let mut side = std::hint::black_box(16);
-            while side > 0 {
-                cut_from_seeds(rows, side, boxes);
-                side /= 2;
-            }
+            cut_from_seeds::<16>(rows, boxes);
+            cut_from_seeds::<8>(rows, boxes);
+            cut_from_seeds::<4>(rows, boxes);
+            cut_from_seeds::<2>(rows, boxes);
+            cut_from_seeds::<1>(rows, boxes);
         },
     );
 }
 
 /// Grows a box from each aligned cube of this side that is still whole.
 #[inline(always)]
-fn cut_from_seeds(rows: &mut Rows, side: usize, boxes: &mut Vec<Span>) {
-    let (mut z, mut from_y) = (0, 0);
-    while z < 32 {
-        let seed = match side {
-            16 => first_seed::<16>(rows, z, from_y),
-            8 => first_seed::<8>(rows, z, from_y),
-            4 => first_seed::<4>(rows, z, from_y),
-            2 => first_seed::<2>(rows, z, from_y),
-            _ => first_seed::<1>(rows, z, from_y),
-        };
-        match seed {
-            Some((x, y)) => {
-                boxes.push(take_box(rows, [x, y, z], side));
-                // Taking a box makes no new seeds, so the rows before this one still have none.
-                from_y = y;
-            }
-            None => {
-                z += side;
-                from_y = 0;
+fn cut_from_seeds<const SIDE: usize>(rows: &mut Rows, boxes: &mut Vec<Span>) {
+    if SIDE < 8 && rows.is_empty() {
+        return;
+    }
+    for z in (0..32).step_by(SIDE) {
+        // Taking a box makes no new seeds, so a y that can have none now needs no later look.
+        let in_use = !rows_where(&common_rows(&rows.0[z..z + SIDE]), u32::MAX, 0);
+        for y in set_bits(aligned_runs::<SIDE>(in_use).into()) {
+            loop {
+                let common = common_row::<SIDE>(&rows.0[z..z + SIDE], y);
+                let seeds = aligned_runs::<SIDE>(common);
+                if seeds == 0 {
+                    break;
+                }
+                let xs = run_around(common, seeds.trailing_zeros() as usize);
+                boxes.push(take_box::<SIDE>(rows, xs, y, z));
             }
         }
     }
 }
 
-/// The x and y of the first seed that starts in slice `z`, at `from_y` or later.
+/// The multiples of `SIDE` at which a run of that many set bits starts.
 ///
-/// Runs of set bits are found by doubling: after `bits &= bits >> 1` a bit is set where a run of two starts,
-/// after a further `bits &= bits >> 2` where a run of four does, and so on.
+/// Runs are found by doubling: after `bits &= bits >> 1` a bit is set where a run of two starts, after a further
+/// `bits &= bits >> 2` where a run of four does, and so on.
 #[inline(always)]
-fn first_seed<const SIDE: usize>(rows: &Rows, z: usize, from_y: usize) -> Option<(usize, usize)> {
-    let mut runs = common_rows(&rows.0[z..z + SIDE]);
-    if runs.iter().fold(0, |any, run| any | run) == 0 {
-        return None;
+fn aligned_runs<const SIDE: usize>(mut bits: u32) -> u32 {
+    for doubling in 0..SIDE.ilog2() {
+        bits &= bits >> (1 << doubling);
     }
     // A bit at each multiple of the side: 0x0101_0101 for 8.
-    let aligned = u32::MAX / bit_run(0, SIDE as u32);
-    // Keep the aligned runs along x, and note the rows that have one.
-    let mut usable = 0u32;
-    for (y, run) in runs.iter_mut().enumerate() {
-        for doubling in 0..SIDE.ilog2() {
-            *run &= *run >> (1 << doubling);
-        }
-        *run &= aligned;
-        usable |= u32::from(*run != 0) << y;
-    }
-    // A seed needs an aligned run of such rows along y, which all have their run at the same x.
-    for doubling in 0..SIDE.ilog2() {
-        usable &= usable >> (1 << doubling);
-    }
-    usable &= aligned & u32::MAX << from_y;
-    while usable != 0 {
-        let y = usable.trailing_zeros() as usize;
-        let seeds = runs[y..y + SIDE].iter().fold(u32::MAX, |all, run| all & run);
-        if seeds != 0 {
-            return Some((seeds.trailing_zeros() as usize, y));
-        }
-        usable &= usable - 1;
-    }
-    None
+    bits & (u32::MAX / bit_run(0, SIDE as u32))
 }
 
-/// Grows the seed as far as it goes along x, then z, then y, and clears the result.
+/// Grows a seed that has been grown along x as far as it goes along z, then y, and clears the result.
 #[inline(always)]
-fn take_box(rows: &mut Rows, [x, y, z]: [usize; 3], side: usize) -> Span {
-    let seed_rows = bit_run(y as u32, (y + side) as u32);
-
-    // Along x: the run that all rows of the seed have. Filling the other rows leaves them out of the AND.
-    let all = common_rows(&rows.0[z..z + side]);
-    let others = spread_over(!seed_rows, u32::MAX);
-    let common = all.iter().zip(&others).fold(u32::MAX, |common, (row, other)| common & (row | other));
-    let (x0, x1) = run_around(common, x);
+fn take_box<const SIDE: usize>(rows: &mut Rows, (x0, x1): (u32, u32), y: usize, z: usize) -> Span {
     let mask = bit_run(x0, x1);
 
-    // Along z: the slices in which the seed's rows have that run. `whole` keeps each y that has it in all.
-    let mut whole = u32::MAX;
-    let mut extends = |slice: &[u32; 32]| {
-        let rows = whole_rows(slice, mask);
-        let extends = rows & seed_rows == seed_rows;
-        whole &= if extends { rows } else { u32::MAX };
-        extends
-    };
-    let (mut z0, mut z1) = (z, z);
-    while z1 < 32 && extends(&rows.0[z1]) {
+    // Along z: the slices in which the seed's rows have that run.
+    let (mut z0, mut z1) = (z, z + SIDE);
+    while z1 < 32 && common_row::<SIDE>(&rows.0[z1..=z1], y) & mask == mask {
         z1 += 1;
     }
-    while z0 > 0 && extends(&rows.0[z0 - 1]) {
+    while z0 > 0 && common_row::<SIDE>(&rows.0[z0 - 1..z0], y) & mask == mask {
         z0 -= 1;
     }
 
-    // Along y: those of them that adjoin the seed.
-    let (y0, y1) = run_around(whole, y);
+    // Along y: the rows that have it in all of those, and adjoin the seed.
+    let (y0, y1) = run_around(rows_where(&common_rows(&rows.0[z0..z1]), mask, mask), y);
 
-    let taken = spread_over(bit_run(y0, y1), mask);
+    let taken = spread_over(y0, y1, mask);
     for slice in &mut rows.0[z0..z1] {
         for y in 0..32 {
             slice[y] &= !taken[y];
         }
     }
     Span::new(IVec3::new(x0 as i32, y0 as i32, z0 as i32), IVec3::new(x1 as i32, y1 as i32, z1 as i32))
+}
+
+/// The AND of `SIDE` rows of some slices. `y` is a multiple of that.
+#[inline(always)]
+fn common_row<const SIDE: usize>(slices: &[[u32; 32]], y: usize) -> u32 {
+    let mut common = [u32::MAX; SIDE];
+    for slice in slices {
+        for (common, row) in common.iter_mut().zip(&slice.as_chunks::<SIDE>().0[y % 32 / SIDE]) {
+            *common &= row;
+        }
+    }
+    common.iter().fold(u32::MAX, |all, row| all & row)
 }
 
 /// The AND of some slices.
@@ -146,14 +118,17 @@ fn common_rows(slices: &[[u32; 32]]) -> [u32; 32] {
     common
 }
 
-/// A bit for each row of the slice that has all of `mask`.
+/// A bit for each row of the slice that is `wanted` within `mask`.
 #[inline(always)]
-fn whole_rows(slice: &[u32; 32], mask: u32) -> u32 {
-    let mut whole = 0;
-    for (y, row) in slice.iter().enumerate() {
-        whole |= if row & mask == mask { 1 << y } else { 0 };
+fn rows_where(slice: &[u32; 32], mask: u32, wanted: u32) -> u32 {
+    let mut found = [i16x8::ZERO; 4];
+    for (found, &eight) in found.iter_mut().zip(slice.as_chunks::<8>().0) {
+        let is_wanted = (u32x8::from(eight) & u32x8::splat(mask)).simd_eq(u32x8::splat(wanted));
+        *found = i16x8::from_i32x8_saturate(cast(is_wanted));
     }
-    whole
+    let low = i8x16::from_i16x16_saturate(cast([found[0], found[1]]));
+    let high = i8x16::from_i16x16_saturate(cast([found[2], found[3]]));
+    low.to_bitmask() | high.to_bitmask() << 16
 }
 
 /// The start and end of the run of set bits that includes `bit`.

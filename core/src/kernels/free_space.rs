@@ -1,24 +1,22 @@
 //! Builds one block of an agent's free space from the solids around it.
 //!
 //! For a flyer the solids are dilated by its ball, and for a walker their ground is found. What is free is
-//! split into zones, first by sector and
-//! then by the door leaves that would stand there, and each zone is cut into boxes and pieces.
+//! split into zones, first by sector, then by the door leaves that would stand there and then by area. Each
+//! zone is cut into boxes and pieces.
 
 use glam::IVec3;
 use navbake_formats::records::{Gate, NONE};
 
+use super::areas::{self, AreaMasks, AreaStamp};
 use super::bands::{cut_bands, feet_of, keep_storable};
 use super::body::Body;
 use super::grow::Surroundings;
-use super::pieces::{Zone, block_cell, cell_cut_by, merged_cell};
+use super::pieces::{Zone, block_cell, cell_cut_by, filled_cell, merged_cell};
 use super::place_of;
-use crate::cells::{CellView, OwnedCell, Place};
+use crate::cells::{CellView, OwnedCell, Place, RoomCell};
 use crate::cpu::vectorized;
 use crate::grid::{BLOCK_SHIFT, Bricks, Layout, Rows, Span};
 use crate::ground::{Gait, GroundFinder};
-
-/// Labels space that a hole has opened, until its sector is looked up.
-pub const CARVED: u32 = NONE - 1;
 
 /// The solids that a cell is built from: those of a bake, or those of a world in play.
 pub trait SolidSource<'a> {
@@ -27,8 +25,13 @@ pub trait SolidSource<'a> {
     /// Visits the solids of a block. A door's leaf comes in both poses, each with its gate.
     fn for_each_solid(&self, block: IVec3, visit: impl FnMut(Option<Gate>, Bricks<'a>));
 
-    /// The voxels of a block that holes cover, if any do.
-    fn holes(&self, block: IVec3) -> Option<Rows>;
+    /// What holes have added to a block's cell of the room layer, if there are any.
+    fn carved(&self, _block: IVec3) -> Option<CellView<'a>> {
+        None
+    }
+
+    /// Visits the areas of a block, if the cells are to be split by them.
+    fn for_each_area(&self, _block: IVec3, _visit: impl FnMut(AreaStamp<'a>)) {}
 }
 
 /// Memory for building cells, reused from one to the next.
@@ -52,7 +55,7 @@ fn solids_near<'a>(
     affecting: Span,
     place: Place,
 ) -> (Vec<Near<'a>>, Vec<Near<'a>>) {
-    let mut fixed = Vec::with_capacity(32);
+    let mut fixed = Vec::with_capacity(9);
     let mut leaves = Vec::new();
     if place.span.is_empty() {
         return (fixed, leaves);
@@ -93,6 +96,18 @@ impl CellBuilder {
         }
     }
 
+    /// Whether an area lies near enough to a block to split an agent's cell of it.
+    pub fn has_areas<'a>(solids: &impl SolidSource<'a>, body: &Body, block: IVec3) -> bool {
+        let [bottom, top] = body.gait.as_ref().map_or([0; 2], areas::heights_read);
+        let mut found = false;
+        for up in bottom >> BLOCK_SHIFT..=top >> BLOCK_SHIFT {
+            solids.for_each_area(block + IVec3::Y * up, |stamp| {
+                found |= body.gait.is_some() || !stamp.is_floor
+            });
+        }
+        found
+    }
+
     /// Whether solids that have changed within `dirty` can have changed an agent's cell of a block.
     pub fn depends_on<'a>(solids: &impl SolidSource<'a>, body: &Body, block: IVec3, dirty: &[Span]) -> bool {
         let Some(gait) = &body.gait else { return true };
@@ -105,14 +120,14 @@ impl CellBuilder {
                 .is_some_and(|tops| is_dirty(read_around(body, gait, place, tops)))
     }
 
-    /// The free space of the block at `place`, without contacts. `rooms` is its cell of the room layer.
+    /// The free space of the block at `place`, without contacts. `rooms` tells its sectors.
     ///
     /// Door leaves take no space here. The space that each would take becomes pieces of its own, so that
     /// a door opens and closes without a rebuild, and each query can treat it differently.
     pub fn build<'a>(
         &mut self,
         solids: &impl SolidSource<'a>,
-        rooms: CellView,
+        rooms: RoomCell,
         body: &Body,
         place: Place,
     ) -> OwnedCell {
@@ -125,27 +140,35 @@ impl CellBuilder {
     fn build_air<'a>(
         &mut self,
         solids: &impl SolidSource<'a>,
-        rooms: CellView,
+        rooms: RoomCell,
         body: &Body,
         place: Place,
     ) -> OwnedCell {
         let (fixed, leaves) = solids_near(solids, body.affecting(place.span), place);
         let mut free = Rows::of(place.span.moved(-place.origin));
-        free -= &self.surroundings.grown(placed(&fixed), &body.ball);
-        self.split_by_sector(free, rooms, place, solids.holes(place.origin >> BLOCK_SHIFT).as_ref());
+        let taken = self.surroundings.grown(placed(&fixed), &body.ball);
+        let is_all_free = taken.is_none();
+        if let Some(taken) = taken {
+            free -= taken;
+        }
+        self.split_by_sector(free, rooms, place, solids.carved(place.origin >> BLOCK_SHIFT));
         for leaf in leaves.chunk_by(|a, b| a.0 == b.0) {
             let blocked = self.surroundings.grown(placed(leaf), &body.ball);
-            if let Some(gate) = leaf[0].0 {
+            if let (Some(gate), Some(blocked)) = (leaf[0].0, blocked.cloned()) {
                 self.split_by_gate(gate, &blocked);
             }
         }
-        block_cell(place, &mut self.zones)
+        self.split_by_areas(&areas::in_air(solids, place.origin >> BLOCK_SHIFT));
+        match &self.zones[..] {
+            [only] if is_all_free => filled_cell(place, only.label),
+            _ => block_cell(place, &mut self.zones),
+        }
     }
 
     fn build_ground<'a>(
         &mut self,
         solids: &impl SolidSource<'a>,
-        rooms: CellView,
+        rooms: RoomCell,
         body: &Body,
         gait: &Gait,
         place: Place,
@@ -159,50 +182,54 @@ impl CellBuilder {
         if strata.is_empty() {
             return block_cell(place, &mut []);
         }
-        self.split_by_sector(feet_of(&strata), rooms, place, solids.holes(block).as_ref());
+        self.split_by_sector(feet_of(&strata), rooms, place, solids.carved(block));
         for leaf in leaves.chunk_by(|a, b| a.0 == b.0) {
             let blocked = self.ground.strata_blocked_by(gait, placed(leaf));
             if let Some(gate) = leaf[0].0 {
                 self.split_by_gate(gate, &feet_of(&blocked));
             }
         }
+        self.split_by_areas(&areas::on_ground(solids, gait, block, &strata));
         cell_cut_by(place, &mut self.zones, |zone, boxes| cut_bands(gait, &strata, zone, boxes))
     }
 
-    /// Starts the zones: one for each sector, one for what holes have opened, and one for sealed pockets.
-    fn split_by_sector(&mut self, mut free: Rows, rooms: CellView, place: Place, holes: Option<&Rows>) {
+    /// Starts the zones: one for each sector, one for each hole, and one for sealed pockets.
+    fn split_by_sector(&mut self, mut free: Rows, rooms: RoomCell, place: Place, holes: Option<CellView>) {
         self.zones.clear();
-        let mut sectors: Vec<u32> = Vec::new();
-        for (_, piece) in rooms.pieces() {
-            if piece.sector != NONE && !sectors.contains(&piece.sector) {
-                sectors.push(piece.sector);
-            }
-        }
-        let has_pockets = rooms.pieces().any(|(_, piece)| piece.sector == NONE);
-        if sectors.len() == 1 && !has_pockets && holes.is_none() {
-            self.zones.push(Zone::new(free, sectors[0]));
+        let mut sectors = rooms.sectors();
+        if let (Some(only), None, None) = (sectors.next(), sectors.next(), holes) {
+            self.zones.push(Zone::new(free, only));
             return;
         }
+        let sectors = rooms.sectors().filter(|&sector| sector != NONE);
+        self.zones.extend(sectors.map(|sector| Zone::new(Rows::EMPTY, sector)));
+        rooms.for_each_sector(place.origin, |sector, rows| {
+            if let Some(zone) = self.zones.iter_mut().find(|zone| zone.label == sector) {
+                zone.rows = free.take(rows);
+            }
+        });
         vectorized(
             #[inline(always)]
             || {
-                self.zones.extend(sectors.iter().map(|&sector| Zone::new(Rows::EMPTY, sector)));
-                for room in rooms.boxes() {
-                    let sector = rooms.piece(room.piece).map(|piece| piece.sector);
-                    if let Some(zone) = self.zones.iter_mut().find(|zone| Some(zone.label) == sector) {
-                        zone.rows.fill(Span::moved(room.span, -place.origin));
-                    }
-                }
-                for zone in &mut self.zones {
-                    zone.rows.claim_from(&mut free);
-                }
                 if let Some(holes) = holes {
-                    self.zones.push(Zone::new(free.take(holes), CARVED));
+                    for (index, piece) in holes.pieces() {
+                        let mut rows = Rows::EMPTY;
+                        for hole in holes.boxes().filter(|hole| hole.piece == index) {
+                            rows.fill(hole.span.moved(-place.origin));
+                        }
+                        self.zones.push(Zone::new(free.take(&rows), piece.sector));
+                    }
                 }
                 self.zones.push(Zone::new(free, NONE));
                 self.zones.retain(|zone| !zone.rows.is_empty());
             },
         );
+    }
+
+    fn split_by_areas(&mut self, masks: &AreaMasks) {
+        for (area, voxels) in &masks.0 {
+            self.split_by_gate(*area, voxels);
+        }
     }
 
     /// Moves the `blocked` voxels of each zone into a new zone that has this gate too.

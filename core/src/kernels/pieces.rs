@@ -3,7 +3,8 @@
 use navbake_formats::records::{BoxGroup, Gate, NONE, Piece};
 
 use super::cut::cut;
-use crate::cells::{GROUP, OwnedCell, Place, Probe};
+use crate::cells::{GROUP, OwnedCell, Place, Probe, UNUSED_GROUP};
+use crate::cpu::vectorized;
 use crate::grid::{Rows, Span, set_bits};
 
 /// Voxels of one block that no box may leave.
@@ -23,9 +24,6 @@ impl Zone {
     }
 }
 
-/// A group of inside-out boxes, which no probe finds.
-const UNUSED: BoxGroup = BoxGroup { min: [[i8::MAX; GROUP]; 3], max: [[0; GROUP]; 3], piece: [0; GROUP] };
-
 /// A cell of empty blocks, without contacts.
 pub fn merged_cell(place: Place, label: u32) -> OwnedCell {
     let piece = Piece {
@@ -41,6 +39,15 @@ pub fn merged_cell(place: Place, label: u32) -> OwnedCell {
     }
 }
 
+/// What [`block_cell`] gives for one zone without gates that has all of the place.
+pub fn filled_cell(place: Place, label: u32) -> OwnedCell {
+    let mut cell = merged_cell(place, label);
+    if !place.span.is_empty() {
+        cell.groups.push(pack(&[place.span.moved(-place.origin)]));
+    }
+    cell
+}
+
 /// The cell of one block, without contacts. The zones must not overlap, and are used up.
 pub fn block_cell(place: Place, zones: &mut [Zone]) -> OwnedCell {
     cell_cut_by(place, zones, |zone, boxes| cut(&mut zone.rows, boxes))
@@ -53,7 +60,7 @@ pub fn cell_cut_by(
     mut add_boxes: impl FnMut(&mut Zone, &mut Vec<Span>),
 ) -> OwnedCell {
     let mut cell = OwnedCell { place, ..OwnedCell::default() };
-    let mut boxes = Vec::with_capacity(128);
+    let mut boxes = Vec::with_capacity(40);
     let mut ends = Vec::with_capacity(zones.len());
     for zone in &mut *zones {
         add_boxes(zone, &mut boxes);
@@ -63,7 +70,10 @@ pub fn cell_cut_by(
     let mut start = 0;
     for (zone, end) in zones.iter().zip(ends) {
         if start < end {
-            add_pieces(&mut cell, zone, &boxes, start..end);
+            vectorized(
+                #[inline(always)]
+                || add_pieces(&mut cell, zone, &boxes, start..end),
+            );
         }
         start = end;
     }
@@ -71,7 +81,7 @@ pub fn cell_cut_by(
 }
 
 fn pack(boxes: &[Span]) -> BoxGroup {
-    let mut group = UNUSED;
+    let mut group = UNUSED_GROUP;
     for (lane, span) in boxes.iter().enumerate() {
         for axis in 0..3 {
             group.min[axis][lane] = span.min[axis] as i8;
@@ -82,6 +92,7 @@ fn pack(boxes: &[Span]) -> BoxGroup {
 }
 
 /// Makes a piece of each connected set among `members`, the boxes of one zone, by a flood fill through faces.
+#[inline(always)]
 fn add_pieces(cell: &mut OwnedCell, zone: &Zone, boxes: &[Span], members: std::ops::Range<usize>) {
     let gates = [cell.gates.len(), cell.gates.len() + zone.gates.len()].map(|index| index as u32);
     cell.gates.extend(&zone.gates);
@@ -92,7 +103,8 @@ fn add_pieces(cell: &mut OwnedCell, zone: &Zone, boxes: &[Span], members: std::o
         unseen[index / GROUP - first_group] |= 1 << (index % GROUP);
     }
     // Large boxes come first and touch the most, so a queue leaves the fewest groups to test.
-    let mut queue = Vec::with_capacity(members.len());
+    let count = members.len();
+    let mut queue = Vec::with_capacity(count);
     let mut done = 0;
     for seed in members {
         let (word, bit) = (seed / GROUP - first_group, 1 << (seed % GROUP));
@@ -106,6 +118,9 @@ fn add_pieces(cell: &mut OwnedCell, zone: &Zone, boxes: &[Span], members: std::o
             done += 1;
             cell.groups[index / GROUP].piece[index % GROUP] = cell.pieces.len() as u16;
             voxels += boxes[index].size().element_product() as u32;
+            if queue.len() == count {
+                continue;
+            }
             let probe = Probe::new(boxes[index]).expect("a box lies in its block");
             for (group, unseen) in (first_group..).zip(&mut unseen).filter(|(_, unseen)| **unseen != 0) {
                 let found = probe.touching(&cell.groups[group]) & *unseen;

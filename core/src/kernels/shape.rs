@@ -13,8 +13,10 @@ use crate::ground::facet_of;
 /// Which voxels stand for a shape.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cover {
-    /// All that it touches or encloses.
+    /// All that it touches or encloses. A capsule also gets some that it misses by under half a voxel.
     Touched,
+    /// The same without those, which takes longer.
+    TouchedExactly,
     /// Those wholly inside it.
     Enclosed,
 }
@@ -94,6 +96,19 @@ impl Solid<'_> {
         }
     }
 
+    /// Pulls a mesh in by a hair, so that a side on the plane between two voxels touches only the inner one.
+    pub fn shrink(&mut self) {
+        let Self::Mesh { triangles, .. } = self else { return };
+        let corners = triangles.as_flattened_mut();
+        let min = corners.iter().fold(DVec3::INFINITY, |min, &corner| min.min(corner));
+        let max = corners.iter().fold(DVec3::NEG_INFINITY, |max, &corner| max.max(corner));
+        let (middle, half) = (min.midpoint(max), (max - min) / 2.0);
+        let scale = ((half - 4.0 * MARGIN) / half).max(DVec3::ZERO);
+        for corner in corners {
+            *corner = middle + (*corner - middle) * scale;
+        }
+    }
+
     /// Its voxels within `extent`.
     pub fn voxels(&self, extent: Span, cover: Cover) -> ShapeVoxels {
         let span = self.span().intersection(extent);
@@ -107,8 +122,10 @@ impl Solid<'_> {
         match *self {
             Self::Mesh { ref triangles, shells } => mesh_blocks(triangles, shells, span, cover, keep),
             Self::Capsule { ends, radius } => {
-                let slack = if cover == Cover::Touched { HALF_DIAGONAL } else { -HALF_DIAGONAL };
-                capsule_blocks(ends, radius + slack, span, keep);
+                let slack = if cover == Cover::Enclosed { -HALF_DIAGONAL } else { HALF_DIAGONAL };
+                let belongs =
+                    |voxel| cover != Cover::TouchedExactly || distance_to_voxel(ends, voxel) <= radius;
+                capsule_blocks(ends, radius + slack, span, belongs, keep);
             }
         }
         voxels
@@ -151,6 +168,10 @@ fn mesh_blocks(
     let shells: Vec<_> = shells.iter().map(|run| &triangles[run.clone()]).map(|s| (s, span_of(s))).collect();
     let mut binned = binned.chunk_by(|a, b| a.0 == b.0).peekable();
     for block in span.blocks().points() {
+        let is_crossed = binned.peek().is_some_and(|here| here[0].0 == order(block));
+        if !is_crossed && !shells.iter().any(|(_, around)| around.overlaps(Span::of_block(block))) {
+            continue;
+        }
         let (mut surface, mut rows) = (Rows::EMPTY, Rows::EMPTY);
         if let Some(here) = binned.next_if(|here| here[0].0 == order(block)) {
             for &(_, index) in here {
@@ -164,15 +185,22 @@ fn mesh_blocks(
             }
         }
         match cover {
-            Cover::Touched => rows |= &surface,
+            Cover::Touched | Cover::TouchedExactly => rows |= &surface,
             Cover::Enclosed => rows -= &surface,
         }
         keep(block, &mut rows);
     }
 }
 
-/// The voxels whose centres lie within `radius` of the segment.
-fn capsule_blocks([a, b]: [DVec3; 2], radius: f64, span: Span, keep: &mut dyn FnMut(IVec3, &mut Rows)) {
+/// The voxels whose centres lie within `radius` of the segment. Each row is cut back at both ends to a voxel that
+/// `belongs`.
+fn capsule_blocks(
+    [a, b]: [DVec3; 2],
+    radius: f64,
+    span: Span,
+    belongs: impl Fn(IVec3) -> bool,
+    keep: &mut dyn FnMut(IVec3, &mut Rows),
+) {
     if radius <= 0.0 || radius.is_nan() {
         return;
     }
@@ -185,11 +213,43 @@ fn capsule_blocks([a, b]: [DVec3; 2], radius: f64, span: Span, keep: &mut dyn Fn
                 let centre = (origin + IVec3::new(0, y, z)).as_dvec3() + 0.5;
                 let [low, high] = capsule_interval(a - centre, b - centre, radius);
                 let bit = |x: f64| ((x + 1.0) as u32).min(32);
-                rows.0[z as usize][y as usize] = bit_run(bit(low), bit(high));
+                let is_kept = |&x: &u32| belongs(origin + IVec3::new(x as i32, y, z));
+                let mut run = bit(low)..bit(high);
+                if let Some(first) = run.find(is_kept) {
+                    let last = run.rfind(is_kept).unwrap_or(first);
+                    rows.0[z as usize][y as usize] = bit_run(first, last + 1);
+                }
             }
         }
         keep(block, &mut rows);
     }
+}
+
+/// The least distance from the segment to any point of a voxel.
+fn distance_to_voxel([a, b]: [DVec3; 2], voxel: IVec3) -> f64 {
+    let (start, along) = (a - voxel.as_dvec3(), b - a);
+    let gap = |fraction: f64| {
+        let point = start + along * fraction;
+        point - point.clamp(DVec3::ZERO, DVec3::ONE)
+    };
+    // The slope of the squared distance never falls, and bends only at the planes of the voxel's faces. So it is a
+    // straight line between the two of those that lie nearest to its zero.
+    let slope = |fraction: f64| gap(fraction).dot(along);
+    let (mut low, mut high) = (0.0, 1.0);
+    for fraction in [-start / along, (1.0 - start) / along].into_iter().flat_map(|planes| planes.to_array()) {
+        if low < fraction && fraction < high {
+            if slope(fraction) < 0.0 { low = fraction } else { high = fraction }
+        }
+    }
+    let (before, after) = (slope(low), slope(high));
+    let nearest = if before >= 0.0 {
+        low
+    } else if after <= 0.0 {
+        high
+    } else {
+        low + (high - low) * before / (before - after)
+    };
+    gap(nearest).length()
 }
 
 /// The part of the x axis within `radius` of the segment from `a` to `b`. Reversed if there is none.

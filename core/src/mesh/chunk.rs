@@ -1,7 +1,7 @@
 //! Chunks as they are stored.
 
 use glam::{IVec2, Vec3Swizzles};
-use navbake_formats::records::{Border, ChunkStart, Gate, NONE, Polygon, Portal};
+use navbake_formats::records::{Border, ChunkStart, Gate, NONE, Polygon, Portal, portal_flags};
 use navbake_formats::{MeshTables, append, run};
 
 use crate::grid::{Layout, Span};
@@ -44,6 +44,17 @@ pub struct ChunkView<'a> {
     pub borders: &'a [Border],
 }
 
+impl ChunkView<'_> {
+    /// Where a portal over a seam arrives: the left end and the right one. `None` for any other.
+    #[inline(always)]
+    pub fn far_side(&self, portal: &Portal) -> Option<[[u16; 2]; 2]> {
+        if portal.flags & portal_flags::SEAM == 0 {
+            return None;
+        }
+        self.corners.get((portal.flags >> portal_flags::FAR_SIDE_SHIFT) as usize..)?.first_chunk().copied()
+    }
+}
+
 /// A chunk that owns its memory.
 #[derive(Debug, Clone, Default)]
 pub struct OwnedChunk {
@@ -73,12 +84,12 @@ pub struct MeshView<'a> {
 impl<'a> MeshView<'a> {
     #[inline]
     pub fn new(tables: &'a MeshTables) -> Self {
-        let MeshTables { chunks, starts, polygons, corners, portals, gates, borders } = tables;
+        let MeshTables { chunks, starts, polygons, corners, portals, gates, borders, .. } = tables;
         Self { chunks, starts, all: ChunkView { polygons, corners, portals, gates, borders } }
     }
 
     /// The chunk with this number. It is empty where there is no ground.
-    #[inline]
+    #[inline(always)]
     pub fn chunk(&self, number: u32) -> ChunkView<'a> {
         let index = self.chunks.get(number as usize).copied().unwrap_or(NONE);
         let Some([start, end]) = self.starts.get(index as usize..).and_then(<[_]>::first_chunk) else {
@@ -116,5 +127,6 @@ pub fn mesh_tables<'a>(chunks: impl Iterator<Item = (u32, ChunkView<'a>)>) -> Me
         portals: all.portals.into(),
         gates: all.gates.into(),
         borders: all.borders.into(),
+        ..MeshTables::default()
     }
 }

@@ -6,7 +6,7 @@
 
 use glam::IVec2;
 
-use super::outline::{Vertex, turn};
+use super::outline::{Beyond, Vertex, turn};
 
 /// What the squared length of a diagonal is multiplied by if another must follow it at the same corner, and
 /// if it settles the corner at its far end too.
@@ -175,7 +175,7 @@ impl Partition {
             let corner = &mut self.corners[corner];
             corner.next = next;
             corner.twin = Some(twin);
-            corner.vertex.starts_border = false;
+            corner.vertex.beyond = Beyond::Wall;
         }
     }
 }

@@ -8,12 +8,14 @@
 //! 3. `simplify` straightens the staircases along oblique walls. It only ever gives ground up, and never so
 //!    much that anything comes apart, so the mesh connects exactly what the cells do.
 //! 4. `convex` cuts the outlines into convex polygons.
-//! 5. `portals` joins polygons across the borders of storeys, door leaves and chunks.
+//! 5. `portals` joins polygons across the borders of storeys, door leaves and chunks, and `seams` joins those
+//!    of different areas.
 
 mod chunk;
 mod convex;
 mod outline;
 mod portals;
+mod seams;
 mod simplify;
 mod storeys;
 
@@ -22,10 +24,12 @@ use navbake_formats::records::{Border, Gate, Polygon, Portal, portal_flags};
 
 pub use self::chunk::{CHUNK, CHUNK_SHIFT, ChunkGrid, ChunkView, MeshView, OwnedChunk, UNITS, mesh_tables};
 use self::convex::Partition;
-use self::outline::{Bitmap, Vertex};
+use self::outline::{Beyond, Bitmap, Vertex};
 pub use self::portals::with_portals;
+use self::seams::Seams;
 use self::storeys::Storey;
 use crate::cells::CellSource;
+use crate::grid::Layout;
 use crate::ground::Gait;
 
 /// An outline may move inwards by this many voxels, or by half the radius if that is less.
@@ -33,18 +37,29 @@ const TOLERANCE: f32 = 1.5;
 /// Cutting takes quadratic time, so a bitmap with more vertices than this is halved first.
 const MAX_VERTICES: usize = 192;
 
+/// How far the outlines lie inside their columns, in units. It is the layout's inset, rounded up.
+#[inline]
+pub fn inset_of(layout: &Layout) -> i32 {
+    // `ceil` is a library call on plain x86-64.
+    let exact = layout.inset * f64::from(UNITS);
+    exact as i32 + i32::from(f64::from(exact as i32) < exact)
+}
+
 /// The polygons of a chunk, with only the portals that are inside a bitmap. [`with_portals`] adds the rest.
 pub fn build_chunk<'a>(cells: &impl CellSource<'a>, gait: &Gait, chunk: IVec2) -> OwnedChunk {
     let mut builder = ChunkBuilder {
         chunk: OwnedChunk::default(),
-        inset: (cells.layout().inset * f64::from(UNITS)).ceil() as i32,
+        seams: Seams::default(),
+        inset: inset_of(cells.layout()),
         tolerance: f64::from(TOLERANCE.min(gait.radius / 2.0)) * f64::from(UNITS),
     };
     for storey in storeys::gather(cells, gait, chunk) {
         for (gates, columns) in &storey.by_gates {
             builder.add(&storey, gates, columns);
         }
+        builder.seams.finish_storey(&mut builder.chunk.corners);
     }
+    builder.seams.add_portals(&mut builder.chunk);
     builder
         .chunk
         .borders
@@ -54,6 +69,7 @@ pub fn build_chunk<'a>(cells: &impl CellSource<'a>, gait: &Gait, chunk: IVec2) -
 
 struct ChunkBuilder {
     chunk: OwnedChunk,
+    seams: Seams,
     /// Both are in units.
     inset: i32,
     tolerance: f64,
@@ -61,7 +77,14 @@ struct ChunkBuilder {
 
 impl ChunkBuilder {
     fn add(&mut self, storey: &Storey, gates: &[Gate], columns: &Bitmap) {
-        let mut outlines = outline::trace(columns, &storey.around, self.inset);
+        let neighbours = storey.across_seams(gates);
+        let beyond = |column| match neighbours.iter().find(|(_, columns)| columns.get(column)) {
+            Some(&(zone, _)) => Beyond::Seam(zone),
+            None if storey.around.get(column) => Beyond::Border,
+            None => Beyond::Wall,
+        };
+        let mut outlines = outline::trace(columns, beyond, self.inset);
+        let traced = if neighbours.is_empty() { Vec::new() } else { outlines.clone() };
         simplify::simplify(&mut outlines, self.tolerance);
         if outlines.iter().map(Vec::len).sum::<usize>() > MAX_VERTICES {
             for half in columns.halves() {
@@ -88,8 +111,10 @@ impl ChunkBuilder {
                         to: first + other,
                         flags,
                     });
-                } else if from.starts_border {
+                } else if from.beyond == Beyond::Border {
                     self.add_borders(storey, from, to);
+                } else if from.beyond != Beyond::Wall {
+                    self.seams.add(self.chunk.polygons.len() as u32, [from, to], &traced);
                 }
             }
             self.chunk.polygons.push(Polygon {

@@ -69,19 +69,31 @@ fn xs_between(start: u32, end: u32) -> u128 {
     u128::MAX.unbounded_shl(start) & !u128::MAX.unbounded_shl(end)
 }
 
+/// What lies beyond an edge.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Beyond {
+    #[default]
+    Wall,
+    /// More ground may, in another outline or chunk.
+    Border,
+    /// Ground of the same storey that is in other areas. It has this number among the storey's zones.
+    Seam(u16),
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Vertex {
     /// In units.
     pub at: IVec2,
-    /// Whether the edge from here to the next vertex is a *border*: more ground may lie beyond it, in another
-    /// outline or chunk. Any other edge is a wall.
-    pub starts_border: bool,
-    /// Whether both of its edges are borders.
+    /// Of the edge from here to the next vertex.
+    pub beyond: Beyond,
+    /// Whether neither of its edges is a wall.
     pub is_in_the_open: bool,
+    /// The outline that it was traced in, and its place there.
+    pub traced: [u16; 2],
 }
 
-/// Every outline of `columns`. An edge is a border if the column beyond it is in `around`, or in no chunk.
-pub fn trace(columns: &Bitmap, around: &Bitmap, inset: i32) -> Vec<Vec<Vertex>> {
+/// Every outline of `columns`. `beyond` tells what a column of the chunk is to them.
+pub fn trace(columns: &Bitmap, beyond: impl Fn(IVec2) -> Beyond, inset: i32) -> Vec<Vec<Vertex>> {
     // Every outline has an edge that runs along +x, under a column with none before it in z.
     let mut untraced = Bitmap(std::array::from_fn(|z| {
         columns.0[z] & !z.checked_sub(1).map_or(0, |before| columns.0[before])
@@ -90,21 +102,27 @@ pub fn trace(columns: &Bitmap, around: &Bitmap, inset: i32) -> Vec<Vec<Vertex>> 
     for z in 0..CHUNK as usize {
         while untraced.0[z] != 0 {
             let start = IVec2::new(untraced.0[z].trailing_zeros() as i32, z as i32);
-            outlines.push(follow(columns, around, inset, start, &mut untraced));
+            outlines.push(follow(columns, &beyond, inset, (start, outlines.len()), &mut untraced));
         }
     }
     outlines
 }
 
 /// Walks along the edge a column at a time, with the column on its left, until it is back at the start.
-fn follow(columns: &Bitmap, around: &Bitmap, inset: i32, start: IVec2, untraced: &mut Bitmap) -> Vec<Vertex> {
-    let is_border = |column: IVec2, heading: IVec2| {
-        let beyond = column - heading.perp();
-        !is_in_chunk(beyond) || around.get(beyond)
+fn follow(
+    columns: &Bitmap,
+    beyond: &impl Fn(IVec2) -> Beyond,
+    inset: i32,
+    (start, number): (IVec2, usize),
+    untraced: &mut Bitmap,
+) -> Vec<Vertex> {
+    let to_the_right = |column: IVec2, heading: IVec2| {
+        let right = column - heading.perp();
+        if is_in_chunk(right) { beyond(right) } else { Beyond::Border }
     };
     let mut outline = Vec::with_capacity(16);
     let (mut column, mut heading) = (start, IVec2::X);
-    let mut was_border = is_border(column, heading);
+    let mut before = to_the_right(column, heading);
     loop {
         if heading == IVec2::X {
             untraced.0[column.y as usize] &= !(1 << column.x);
@@ -119,16 +137,17 @@ fn follow(columns: &Bitmap, around: &Bitmap, inset: i32, start: IVec2, untraced:
         } else {
             (ahead, heading)
         };
-        let starts_border = is_border(next, turned);
-        if turned != heading || starts_border != was_border {
+        let after = to_the_right(next, turned);
+        if turned != heading || after != before {
             let inwards = if turned == heading { left } else { left + turned.perp() };
             outline.push(Vertex {
                 at: corner + inwards * inset,
-                starts_border,
-                is_in_the_open: starts_border && was_border,
+                beyond: after,
+                is_in_the_open: after != Beyond::Wall && before != Beyond::Wall,
+                traced: [number as u16, outline.len() as u16],
             });
         }
-        (column, heading, was_border) = (next, turned, starts_border);
+        (column, heading, before) = (next, turned, after);
         if column == start && heading == IVec2::X {
             return outline;
         }

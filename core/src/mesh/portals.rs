@@ -71,6 +71,13 @@ pub fn with_portals<'a>(
         }
         polygon.portals = [first, portals.len() as u32];
     }
+    for portal in portals.iter_mut().filter(|portal| portal.flags & portal_flags::LEAVES_CHUNK == 0) {
+        let beyond = polygons.get(portal.to as usize);
+        portal.flags &= !portal_flags::DEAD_END;
+        if beyond.is_some_and(|polygon| polygon.portals[1] - polygon.portals[0] == 1) {
+            portal.flags |= portal_flags::DEAD_END;
+        }
+    }
     OwnedChunk {
         polygons,
         portals,

@@ -10,12 +10,13 @@
 //! ```
 //!
 //! A cut is made only if its triangle holds no other vertex, so no passage closes, and only if the outline
-//! stays near where it was traced. Borders never move, since others must meet them.
+//! stays near where it was traced. Borders never move, since others must meet them. A seam gets only the first cut,
+//! and keeps its ends.
 
 use glam::{DVec2, IVec2};
 
 use super::UNITS;
-use super::outline::{Vertex, turn};
+use super::outline::{Beyond, Vertex, turn};
 
 /// A cut leaves at least this much ground, in units, beside any other vertex.
 const LEAST_WIDTH: i32 = UNITS / 4;
@@ -98,15 +99,17 @@ impl Rings {
     }
 
     fn are_walls<const COUNT: usize>(&self, edges: [usize; COUNT]) -> bool {
-        edges.iter().all(|&node| !self.nodes[node].vertex.starts_border)
+        edges.iter().all(|&node| self.nodes[node].vertex.beyond == Beyond::Wall)
     }
 
     fn cut_corner(&mut self, b: usize) -> bool {
         let (a, c) = (self.nodes[b].previous, self.nodes[b].next);
         let is_triangle = self.nodes[c].next == a;
         let [from, corner, to] = [a, b, c].map(|node| self.at(node));
+        let [before, after] = [a, b].map(|node| self.nodes[node].vertex.beyond);
         let may_cut = !is_triangle
-            && self.are_walls([a, b])
+            && before == after
+            && after != Beyond::Border
             && turn(from, corner, to) >= 0
             && self.is_near_traced([a, c], |point| distance_squared(point, from, to))
             && self.is_empty([from, corner, to], [[from, to]], [a, b, c]);

@@ -16,7 +16,7 @@ use crate::ground::Gait;
 pub struct Storey<'a> {
     /// The columns with each base, lowest first.
     by_base: Vec<(i32, Bitmap)>,
-    /// The same columns, by the leaves that would block them.
+    /// The same columns, in *zones*: by the leaves that would block them, and by their areas.
     pub by_gates: Vec<(&'a [Gate], Bitmap)>,
     /// Its own columns, and those of other storeys that may be joined to them.
     pub around: Bitmap,
@@ -26,6 +26,15 @@ impl Storey<'_> {
     /// The lowest base and the highest.
     pub fn bases(&self) -> [i32; 2] {
         [self.by_base[0].0, self.by_base[self.by_base.len() - 1].0]
+    }
+
+    /// The zones that differ from the one with these gates only by their areas, each with its number.
+    pub fn across_seams(&self, gates: &[Gate]) -> Vec<(u16, &Bitmap)> {
+        let leaves = |gates| <[Gate]>::iter(gates).filter(|gate| !gate.is_area());
+        let others = (0..)
+            .zip(&self.by_gates)
+            .filter(|(_, (other, _))| *other != gates && leaves(other).eq(leaves(gates)));
+        others.map(|(number, (_, columns))| (number, columns)).collect()
     }
 
     /// The column must be one of its own.

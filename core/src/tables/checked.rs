@@ -2,7 +2,7 @@
 
 use navbake_formats::{LoadError, MapTables};
 
-use super::{BakedLayer, Directory, Layer};
+use super::{BakedLayer, Directory, Layer, Rooms};
 use crate::grid::Layout;
 use crate::kernels::Body;
 
@@ -21,8 +21,14 @@ impl CheckedTables {
     pub fn new(tables: MapTables) -> Result<Self, LoadError> {
         let layout = tables.scene.settings.first().and_then(Layout::new);
         let layout = layout.ok_or(LoadError::damaged("settings", "are missing or out of range"))?;
-        let bodies: Option<Vec<_>> =
-            tables.scene.agents.iter().map(|agent| Body::new(agent, layout.voxel_size)).collect();
+        let body_of = |agent| {
+            let mut body = Body::new(agent, layout.voxel_size)?;
+            if let Some(gait) = &mut body.gait {
+                gait.is_lenient = tables.version == 1;
+            }
+            Some(body)
+        };
+        let bodies: Option<Vec<_>> = tables.scene.agents.iter().map(body_of).collect();
         match bodies {
             Some(bodies)
                 if !bodies.is_empty() && [tables.agents.len(), tables.meshes.len()] == [bodies.len(); 2] =>
@@ -44,8 +50,8 @@ impl CheckedTables {
 
     /// The space outside the static geometry, labelled with sectors.
     #[inline]
-    pub fn rooms(&self) -> BakedLayer<'_> {
-        BakedLayer { directory: self.directory(), layer: Layer::new(&self.tables.rooms) }
+    pub fn rooms(&self) -> Rooms<'_> {
+        Rooms::new(self.directory(), &self.tables)
     }
 
     /// The free space of the agent with this index, as baked.

@@ -4,12 +4,12 @@
 //! costs four bytes a region. Any other names a page, which has a cell's index for each of its blocks.
 
 use glam::IVec3;
-use navbake_formats::records::{Brick, Cell, Gate, Stamp, StampOwner};
+use navbake_formats::records::{Cell, Gate, Stamp, StampOwner};
 use navbake_formats::{GridTables, run};
 
 use super::Layer;
 use crate::cells::{CellView, Place};
-use crate::grid::{BLOCK_SHIFT, BlockId, Bricks, Layout, REGION_BLOCKS, REGION_SHIFT, Rows, Span};
+use crate::grid::{BLOCK_SHIFT, BlockId, Bricks, Layout, REGION_BLOCKS, REGION_SHIFT, Span, Stored};
 use crate::kernels::SolidSource;
 
 /// A view of a map's grid tables.
@@ -20,16 +20,15 @@ pub struct Directory<'a> {
     pages: &'a [[u32; REGION_BLOCKS]],
     pub cells: &'a [Cell],
     stamps: &'a [Stamp],
-    bricks: &'a [Brick],
-    /// Few lookups need the facets, so those tables are opened only then.
+    /// Few lookups need the bricks or the facets, so those tables are opened only then.
     tables: &'a GridTables,
 }
 
 impl<'a> Directory<'a> {
     #[inline]
     pub fn new(layout: &'a Layout, tables: &'a GridTables) -> Self {
-        let GridTables { regions, pages, cells, stamps, bricks, .. } = tables;
-        Self { layout, regions, pages, cells, stamps, bricks, tables }
+        let GridTables { regions, pages, cells, stamps, .. } = tables;
+        Self { layout, regions, pages, cells, stamps, tables }
     }
 
     /// The index of the cell that holds a block.
@@ -75,15 +74,41 @@ impl<'a> Directory<'a> {
     /// The baked solids in a block, each with its owner.
     #[inline]
     pub fn stamps(&self, block: IVec3) -> impl Iterator<Item = (StampOwner, Bricks<'a>)> + use<'a> {
-        let (bricks, starts, facets) = (self.bricks, &*self.tables.facet_starts, &*self.tables.facets);
-        let own = self.index_of(block).map_or([0; 2], |index| self.cells[index].stamps);
+        self.stamps_among(self.index_of(block).map_or([0; 2], |index| self.cells[index].stamps))
+    }
+
+    /// The static geometry in the cell with this index.
+    #[inline]
+    pub fn static_solid(&self, index: usize) -> Bricks<'a> {
+        let mut stamps = self.stamps_among(self.cells.get(index).map_or([0; 2], |cell| cell.stamps));
+        // It comes first.
+        stamps
+            .next()
+            .filter(|&(owner, _)| owner == StampOwner::Static)
+            .map(|stamp| stamp.1)
+            .unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn stamps_among(&self, own: [u32; 2]) -> impl Iterator<Item = (StampOwner, Bricks<'a>)> + use<'a> {
+        let tables = self.tables;
         let stamps = run(self.stamps, own).iter().zip(own[0] as usize..);
-        stamps.map(move |(&Stamp { mixed, full, first_brick, owner }, index)| {
-            let stored = run(bricks, [first_brick, first_brick.saturating_add(mixed.count_ones())]);
-            let ends = starts.get(index..).and_then(<[_]>::first_chunk);
-            let facets = ends.map_or(&[][..], |&ends| run(facets, ends));
-            (StampOwner::from_bits(owner), Bricks { mixed, full, stored, facets })
-        })
+        stamps.map(
+            #[inline(always)]
+            move |(&Stamp { mixed, full, first_brick, owner }, index)| {
+                let bricks = [first_brick, first_brick.saturating_add(mixed.count_ones())];
+                let stored = match tables.palette_starts.get(index) {
+                    Some(&start) => Stored::Packed {
+                        bricks: tables.packed_bricks.run(bricks),
+                        palette: tables.palettes.get(start as usize..).unwrap_or_default(),
+                    },
+                    None => Stored::Plain(tables.bricks.run(bricks)),
+                };
+                let ends = tables.facet_starts.get(index..).and_then(<[_]>::first_chunk);
+                let facets = ends.map_or(&[][..], |&ends| tables.facets.run(ends));
+                (StampOwner::from_bits(owner), Bricks { mixed, full, stored, facets })
+            },
+        )
     }
 }
 
@@ -98,9 +123,5 @@ impl<'a> SolidSource<'a> for Directory<'a> {
         for (owner, bricks) in self.stamps(block) {
             visit(owner.gate(), bricks);
         }
-    }
-
-    fn holes(&self, _: IVec3) -> Option<Rows> {
-        None
     }
 }

@@ -4,7 +4,7 @@ use navbake_formats::records::CellStart;
 use navbake_formats::{LayerTables, run};
 
 use super::Directory;
-use crate::cells::{CellSource, CellView, Contents};
+use crate::cells::{CellSource, CellView, Contents, WHOLE_BLOCK_GROUPS};
 use crate::grid::{BlockId, Layout};
 
 /// A view of a baked layer's tables.
@@ -25,8 +25,13 @@ impl<'a> Layer<'a> {
     #[inline]
     pub fn contents(&self, index: usize) -> Option<Contents<'a>> {
         let [start, end] = self.starts.get(index..)?.first_chunk()?;
+        let groups = if start.group & CellStart::WHOLE_BLOCK == 0 {
+            run(self.all.groups, [start.group, end.group & !CellStart::WHOLE_BLOCK])
+        } else {
+            WHOLE_BLOCK_GROUPS
+        };
         Some(Contents {
-            groups: run(self.all.groups, [start.group, end.group]),
+            groups,
             pieces: run(self.all.pieces, [start.piece, end.piece]),
             contacts: run(self.all.contacts, [start.contact, end.contact]),
             gates: run(self.all.gates, [start.gate, end.gate]),

@@ -1,5 +1,8 @@
 //! Checks a file's frame, and finds its tables.
 
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+
 use bytemuck::{Pod, pod_read_unaligned};
 use bytes::Bytes;
 
@@ -8,6 +11,9 @@ use super::{
     front_checksum, front_length, unpacked_excess,
 };
 use crate::{LoadError, Table, section};
+
+/// A file is verified this many bytes at a time, which stay in the CPU's cache.
+const CHUNK_BYTES: usize = 128 << 10;
 
 /// A file whose frame has been checked.
 pub(crate) struct Reader {
@@ -18,13 +24,45 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn new(bytes: Bytes, kind: &FileKind, checksums: Checksums) -> Result<Self, LoadError> {
+        Self::checked(bytes, kind, |bytes, section, checksum| {
+            Ok(checksums == Checksums::Skip || crc32fast::hash(&bytes[section]) == checksum)
+        })
+    }
+
+    /// Verifies the sections by reading them from `source`, which must hold the same bytes.
+    pub fn verified_from(
+        bytes: Bytes,
+        kind: &FileKind,
+        source: &mut (impl Read + Seek),
+    ) -> Result<Self, LoadError> {
+        let mut buffer = vec![0; CHUNK_BYTES.min(bytes.len())];
+        Self::checked(bytes, kind, |_, section, checksum| {
+            source.seek(SeekFrom::Start(section.start as u64))?;
+            let mut hasher = crc32fast::Hasher::new();
+            for start in section.clone().step_by(CHUNK_BYTES) {
+                let chunk = &mut buffer[..CHUNK_BYTES.min(section.end - start)];
+                source.read_exact(chunk)?;
+                hasher.update(chunk);
+            }
+            Ok(hasher.finalize() == checksum)
+        })
+    }
+
+    /// `is_sound` is asked whether each section of the bytes has its checksum.
+    fn checked(
+        bytes: Bytes,
+        kind: &FileKind,
+        mut is_sound: impl FnMut(&[u8], Range<usize>, u32) -> io::Result<bool>,
+    ) -> Result<Self, LoadError> {
         let header = read_header(&bytes, kind)?;
         let front = usize::try_from(front_length(header.sections)).ok().and_then(|end| bytes.get(..end));
         let front = front.filter(|front| front_checksum(front) == header.checksum);
         let front = front.ok_or(LoadError::damaged("the header", "fails its checksum"))?;
         let entries = front[HEADER..].chunks_exact(size_of::<Entry>()).take(header.sections as usize);
         let entries: Vec<Entry> = entries.map(pod_read_unaligned).collect();
-        check_sections(&bytes, front.len(), &entries, checksums)?;
+        check_sections(&bytes, front.len(), &entries, |section, checksum| {
+            is_sound(&bytes, section, checksum)
+        })?;
         if let Some((bytes, limit)) = unpacked_excess(&entries, header.length) {
             return Err(LoadError::TooLarge { what: "bytes of unpacked sections", found: bytes, limit });
         }
@@ -78,18 +116,18 @@ fn check_sections(
     bytes: &[u8],
     start: usize,
     entries: &[Entry],
-    checksums: Checksums,
+    mut is_sound: impl FnMut(Range<usize>, u32) -> io::Result<bool>,
 ) -> Result<(), LoadError> {
     let misplaced = || LoadError::damaged("the section table", "does not match the file");
     let mut rest = &bytes[start..];
     for entry in entries {
         let padded = entry.stored_length.checked_next_multiple_of(ALIGNMENT).and_then(|n| n.try_into().ok());
-        let padded = padded.ok_or_else(misplaced)?;
+        let padded: usize = padded.ok_or_else(misplaced)?;
         if entry.offset != (bytes.len() - rest.len()) as u64 {
             return Err(misplaced());
         }
-        let (stored, after) = rest.split_at_checked(padded).ok_or_else(misplaced)?;
-        if checksums == Checksums::Verify && crc32fast::hash(stored) != entry.checksum {
+        let after = rest.get(padded..).ok_or_else(misplaced)?;
+        if !is_sound(entry.offset as usize..bytes.len() - after.len(), entry.checksum)? {
             return Err(LoadError::damaged("a section", "fails its checksum"));
         }
         rest = after;

@@ -21,7 +21,7 @@ use navbake_core::ground::Gait;
 use navbake_formats::records::NONE;
 use rustc_hash::FxHashMap;
 
-use super::flat::{by_square, flat_moves};
+use super::bitmaps::{Floors, by_square};
 use crate::space::OpenSpace;
 use crate::walk::{DIRECTIONS, Ground, STRAIGHT_DIRECTIONS, Square, move_margin};
 
@@ -155,6 +155,12 @@ impl Tiles {
         self.keys.len()
     }
 
+    /// The voxels in which the floors of a tile's squares lie.
+    pub fn voxels(&self, tile: u32) -> Span {
+        let corner = self.keys[tile as usize] * self.size;
+        Span::new(corner, corner + self.size)
+    }
+
     /// The key of a square's tile, and its index there.
     #[inline]
     fn key_of(&self, square: Square) -> (IVec3, u32) {
@@ -238,25 +244,37 @@ impl Tiles {
     pub fn build(&mut self, space: &OpenSpace, tile: u32) {
         self.release(tile);
         self.is_built[tile as usize] = true;
-        let corner = self.keys[tile as usize] * self.size;
-        match flat_moves(space, Span::new(corner, corner + self.size)) {
-            Some(by_direction) => self.build_flat(tile, by_direction),
-            None => self.build_uneven(space, tile),
+        match Floors::around(space, self.voxels(tile)) {
+            Some(floors) => self.build_from(&floors, tile),
+            None => self.build_by_squares(space, tile),
         }
     }
 
-    fn build_flat(&mut self, tile: u32, by_direction: [u64; 8]) {
-        let mut moves = Moves { by_direction, by_square: by_square(&by_direction), ..Moves::none(tile) };
-        for (place, squares) in (0..).zip(moved::<true>(u64::MAX, &moves)) {
-            if squares != 0 {
-                let offset = IVec3::new(place % 3 - 1, 0, place / 3 - 1);
-                moves.targets[place as usize] = self.number(self.keys[tile as usize] + offset);
+    /// Gives the tile one `Moves` for each storey of tiles that its moves end in.
+    fn build_from(&mut self, floors: &Floors, tile: u32) {
+        let (key, height) = (self.keys[tile as usize], self.size.y);
+        let storeys = || floors.bases().map(|base| base.div_euclid(height));
+        for storey in storeys().min().unwrap_or(key.y)..=storeys().max().unwrap_or(key.y) {
+            let by_direction = floors.moves(self.voxels(tile), storey * height);
+            if by_direction == [0; 8] {
+                continue;
+            }
+            let mut moves = Moves { by_direction, by_square: by_square(&by_direction), ..Moves::none(tile) };
+            for (place, squares) in (0..).zip(moved::<true>(u64::MAX, &moves)) {
+                if squares != 0 {
+                    let offset = IVec3::new(place % 3 - 1, storey - key.y, place / 3 - 1);
+                    moves.targets[place as usize] = self.number(key + offset);
+                }
+            }
+            if storey == key.y {
+                self.moves[tile as usize] = Moves { more: self.moves(tile).more, ..moves };
+            } else {
+                self.add_more(tile, moves);
             }
         }
-        self.moves[tile as usize] = moves;
     }
 
-    fn build_uneven(&mut self, space: &OpenSpace, tile: u32) {
+    fn build_by_squares(&mut self, space: &OpenSpace, tile: u32) {
         let Some(mut ground) = Ground::<COLUMNS>::remembering(space) else { return };
         let key = self.keys[tile as usize];
         // Most moves end in the same tile as the one before, which spares looking it up.
@@ -302,7 +320,7 @@ impl Tiles {
                 index = self.more[index as usize].more;
             }
             if index == NONE {
-                index = self.add_more(tile, place, target);
+                index = self.add_more(tile, Moves::none(tile));
             }
             &mut self.more[index as usize]
         };
@@ -311,10 +329,9 @@ impl Tiles {
         moves.by_square[bit] |= 1 << direction;
     }
 
-    /// Puts further moves, with `target` at `place`, right after a tile's first. Returns their index.
-    fn add_more(&mut self, tile: u32, place: usize, target: u32) -> u32 {
-        let mut moves = Moves { more: self.moves(tile).more, ..Moves::none(tile) };
-        moves.targets[place] = target;
+    /// Puts further moves right after a tile's first. Returns their index.
+    fn add_more(&mut self, tile: u32, moves: Moves) -> u32 {
+        let moves = Moves { more: self.moves(tile).more, ..moves };
         let index = self.unused.unwrap_or(self.more.len() as u32);
         match self.more.get_mut(index as usize) {
             Some(unused) => {

@@ -6,7 +6,7 @@ use glam::{IVec3, Vec3Swizzles};
 use navbake_core::cells::CellView;
 use navbake_core::grid::Span;
 use navbake_core::ground::Gait;
-use navbake_formats::records::NONE;
+use navbake_formats::records::{Gate, NONE};
 
 use super::feet::{Columns, around_base};
 use super::window::Window;
@@ -24,7 +24,7 @@ pub struct ComponentId(u32);
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct FreePart<'a> {
-    /// Its sector. `None` in a pocket. Where a hole joins two, a part may lie a little in the other.
+    /// Its sector. `None` in a pocket.
     pub sector: Option<SectorId>,
     /// What it reaches with the doors as they stand.
     pub component: ComponentId,
@@ -45,6 +45,10 @@ impl<'a> FreePart<'a> {
         let stored = (!self.shows_feet).then(|| self.window.boxes_of(self.cell, self.piece));
         let feet = self.shows_feet.then(|| self.feet());
         stored.into_iter().flatten().chain(feet.into_iter().flatten())
+    }
+
+    pub(super) fn gates(&self) -> &'a [Gate] {
+        self.cell.piece(self.piece).map_or(&[], |piece| self.cell.gates(piece))
     }
 
     fn feet(&self) -> impl Iterator<Item = [[f32; 3]; 2]> + use<'a> {
@@ -97,16 +101,26 @@ impl World {
     ///
     /// Empty if the map has no such agent, or if `bounds` is inside out or has a NaN.
     pub fn free_space_in(&self, agent: AgentId, bounds: [[f32; 3]; 2]) -> impl Iterator<Item = FreePart<'_>> {
-        self.space(agent).into_iter().flat_map(move |space| {
-            let window = Window::new(space.layout, bounds, space.layout.bounds);
-            let gait = space.gait();
-            let searched = gait.map_or(window, |gait| bands_for(&space, gait, window));
-            self.stored_parts(space, searched).filter_map(move |part| {
+        self.space(agent).into_iter().flat_map(move |space| self.free_parts(space, bounds, |_| true))
+    }
+
+    /// The parts whose gates are wanted.
+    pub(super) fn free_parts<'a>(
+        &'a self,
+        space: OpenSpace<'a>,
+        bounds: [[f32; 3]; 2],
+        is_wanted: fn(&[Gate]) -> bool,
+    ) -> impl Iterator<Item = FreePart<'a>> {
+        let window = Window::new(space.layout, bounds, space.layout.bounds);
+        let gait = space.gait();
+        let searched = gait.map_or(window, |gait| bands_for(&space, gait, window));
+        self.stored_parts(space, searched).filter(move |part| is_wanted(part.gates())).filter_map(
+            move |part| {
                 let Some(gait) = gait else { return Some(part) };
                 let part = FreePart { window, shows_feet: true, ..part };
                 part.has_feet(gait).then_some(part)
-            })
-        })
+            },
+        )
     }
 
     fn stored_parts<'a>(
@@ -130,8 +144,7 @@ impl World {
         piece: u16,
     ) -> Option<FreePart<'a>> {
         let open = space.open_piece_in(cell, piece)?;
-        let component =
-            |opens_all_doors| ComponentId(self.components(space.agent, opens_all_doors).of(&open));
+        let component = |opens_all_doors| ComponentId(self.components(space, opens_all_doors).of(&open));
         Some(FreePart {
             sector: (open.piece.sector != NONE).then_some(SectorId(open.piece.sector)),
             component: component(false),

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use glam::IVec3;
-use navbake_core::cells::CellView;
-use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Span, cover, voxel_of};
+use navbake_core::cells::RoomCell;
+use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Rows, Span, cover, voxel_of};
 use navbake_formats::records::{NONE, StampOwner};
 
 use super::window::Window;
@@ -20,24 +20,38 @@ pub struct SectorPart<'a> {
     /// Whether a hole has cut it out of the static geometry.
     pub carved: bool,
     window: Window<'a>,
-    source: Source<'a>,
-}
-
-#[derive(Clone, Copy)]
-enum Source<'a> {
-    Baked { cell: CellView<'a>, piece: u16 },
-    Carved(Span),
+    /// In voxels.
+    spans: Vec<Span>,
 }
 
 impl<'a> SectorPart<'a> {
     /// The least and the greatest corner of each of its boxes, in metres.
     pub fn boxes(&self) -> impl Iterator<Item = [[f32; 3]; 2]> + use<'a> {
-        let (baked, carved) = match self.source {
-            Source::Baked { cell, piece } => (Some(self.window.boxes_of(cell, piece)), None),
-            Source::Carved(span) => (None, self.window.clip(span)),
-        };
-        baked.into_iter().flatten().chain(carved)
+        let window = self.window;
+        self.spans.clone().into_iter().filter_map(move |span| window.clip(span))
     }
+}
+
+/// A part for each sector that has some of a cell's voxels in the window.
+fn baked_parts<'a>(cell: RoomCell, window: Window<'a>) -> Vec<SectorPart<'a>> {
+    let mut parts = Vec::new();
+    let mut add = |sector: u32, spans: Vec<Span>| {
+        if spans.iter().any(|span| span.overlaps(window.voxels)) {
+            let sector = (sector != NONE).then_some(SectorId(sector));
+            parts.push(SectorPart { sector, carved: false, window, spans });
+        }
+    };
+    let origin = cell.place.origin;
+    if !cell.place.merged {
+        cell.for_each_sector(origin, |sector, rows| {
+            let mut shown = Rows::of(window.voxels.moved(-origin));
+            shown &= rows;
+            add(sector, cover(&shown, origin, BLOCK as usize));
+        });
+    } else if let Some(sector) = cell.sectors().next() {
+        add(sector, vec![cell.place.span]);
+    }
+    parts
 }
 
 impl fmt::Debug for SectorPart<'_> {
@@ -59,22 +73,16 @@ impl World {
     pub fn sectors_in(&self, bounds: [[f32; 3]; 2]) -> impl Iterator<Item = SectorPart<'_>> {
         let map = self.map();
         let window = Window::new(map.layout(), bounds, map.layout().bounds);
-        let (directory, rooms) = (map.directory(), map.rooms());
-        let cells = window.baked_cells(directory).filter_map(move |index| directory.cell(&rooms, index));
-        let baked = cells.flat_map(move |cell| {
-            window.pieces_of(cell).filter_map(move |piece| {
-                let sector = cell.piece(piece)?.sector;
-                let sector = (sector != NONE).then_some(SectorId(sector));
-                Some(SectorPart { sector, carved: false, window, source: Source::Baked { cell, piece } })
-            })
-        });
+        let rooms = map.rooms();
+        let baked =
+            window.baked_cells(rooms.directory).flat_map(move |index| baked_parts(rooms.cell(index), window));
         let changed_blocks = self.solids().blocks_with_shapes(window.voxels.blocks());
         let holes = changed_blocks.into_iter().flat_map(|block| self.carved_boxes(block));
         let carved = holes.filter(move |span| span.overlaps(window.voxels)).map(move |span| SectorPart {
             sector: self.sector_of_hole(voxel_of(span.centre())).map(SectorId),
             carved: true,
             window,
-            source: Source::Carved(span),
+            spans: vec![span],
         });
         baked.chain(carved)
     }

@@ -43,9 +43,15 @@ pub struct Walker {
     pub slope: f32,
     /// The width of its cells, in metres.
     pub cell_size: f32,
+    /// The deepest drop that was looked for, in metres. 0 if none was.
+    pub drop: f32,
+    /// The highest ledge to climb onto that was looked for, in metres.
+    pub climb: f32,
+    /// The widest gap to jump that was looked for, in metres.
+    pub jump: f32,
 }
 
-/// The handle of an obstacle, a door, a window or a hole.
+/// The handle of an obstacle, a door, a window, a hole or a shape of an area.
 ///
 /// A world never gives out the same handle twice. A baked obstacle's handle follows from its name, so it
 /// is the same in every world, after a rebake and in every release. Any other means something only in the
@@ -127,6 +133,9 @@ impl Map {
                 step: agent.step,
                 slope: agent.slope,
                 cell_size: (f64::from(agent.cell) * self.layout().voxel_size) as f32,
+                drop: self.leap_limits(index).drop,
+                climb: self.leap_limits(index).climb,
+                jump: self.leap_limits(index).jump,
             }),
         })
     }
@@ -164,6 +173,10 @@ impl Map {
         let markers = &self.tables().scene.markers;
         let index = markers.binary_search_by(|marker| self.text(marker.name).cmp(name)).ok()?;
         Some(markers[index].position)
+    }
+
+    pub(crate) fn leap_limits(&self, agent: usize) -> records::LeapLimits {
+        self.tables().scene.leap_limits.get(agent).copied().unwrap_or_default()
     }
 
     pub(crate) fn obstacle_record(&self, id: ObstacleId) -> Option<(usize, &records::Obstacle)> {

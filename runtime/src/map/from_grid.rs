@@ -2,11 +2,12 @@
 
 use glam::IVec3;
 use navbake_core::assemble::{
-    GRID_HEIGHT, LayerDraft, OneThread, StampList, build_mesh, grid_solids, index_cells,
+    Contacts, GRID_HEIGHT, LayerDraft, OneThread, StampList, build_mesh, gather_labels, grid_solids,
+    index_cells,
 };
-use navbake_core::cells::OwnedCell;
+use navbake_core::cells::{OwnedCell, RoomCell};
 use navbake_core::grid::{BLOCK, BLOCK_SHIFT, Layout, REGION_BLOCKS, Rows, Span, VOXEL_SIZES};
-use navbake_core::kernels::{Body, CellBuilder, ShapeVoxels, Zone, block_cell};
+use navbake_core::kernels::{Body, CellBuilder, ShapeVoxels, Zone, add_labels, block_cell};
 use navbake_core::tables::{BakedLayer, Directory};
 use navbake_formats::records::{self, Cell, Settings, StampOwner};
 use navbake_formats::{FORMAT_VERSION, GridTables, MapTables, append};
@@ -46,6 +47,11 @@ impl Map {
         }
         assemble(size, cell_size, grid_solids(size, is_blocked)).ok_or(GridError::InvalidSize)
     }
+
+    /// Only a scene has a scale.
+    pub(crate) fn is_from_grid(&self) -> bool {
+        self.tables().scene.settings.first().is_some_and(|settings| settings.scale == 0.0)
+    }
 }
 
 fn assemble([width, depth]: [u32; 2], cell_size: f32, solids: ShapeVoxels) -> Option<Map> {
@@ -65,19 +71,21 @@ fn assemble([width, depth]: [u32; 2], cell_size: f32, solids: ShapeVoxels) -> Op
 
     let grid = lay_out(&layout, &solids)?;
     let directory = Directory::new(&layout, &grid);
-    let rooms = build_layer(&directory, &[], |(): &mut (), index| room_cell(&directory, index));
+    let rooms = Vec::from_iter((0..grid.cells.len()).map(|index| room_cell(&directory, index)));
+    let Ok(labels) =
+        gather_labels(&OneThread, rooms.len(), |index, words| add_labels(rooms[index].view(), words));
     let walkable = build_layer(&directory, &[], |builder: &mut CellBuilder, index| {
-        let room = directory.cell(&rooms.view(), index).unwrap_or_default();
+        let room = RoomCell::of_boxes(rooms[index].view());
         builder.build(&directory, room, &body, room.place)
     });
     let cells = BakedLayer { directory, layer: walkable.view() };
     let Ok(mesh) = build_mesh(&OneThread, &cells, body.gait.as_ref()?, None);
-    let sector = only_sector(&rooms, &directory, bounds, append(&mut text, b"grid"));
+    let sector = only_sector(&rooms, bounds, append(&mut text, b"grid"));
 
     let mut tables = MapTables {
         version: FORMAT_VERSION,
         grid,
-        rooms: rooms.into_tables(),
+        labels,
         meshes: vec![mesh],
         agents: vec![walkable.into_tables()],
         ..Default::default()
@@ -106,7 +114,7 @@ fn lay_out(layout: &Layout, solids: &ShapeVoxels) -> Option<GridTables> {
         let cell = directory.cell_index(layout.block_id(*block)?)?;
         cells[cell].stamps = stamps.add([(StampOwner::Static, voxels.view())]);
     }
-    Some(stamps.finish(&OneThread, index, cells))
+    stamps.finish(&OneThread, index, cells).ok()
 }
 
 /// The layer of the cells that `build` gives for each index, with contacts and components.
@@ -118,7 +126,7 @@ pub(super) fn build_layer<Scratch: Default>(
     let Ok(layer) = LayerDraft::gather(&OneThread, directory, |scratch, index, batch| {
         batch.push(build(scratch, index).view().contents);
     });
-    let Ok(mut layer) = layer.connect(&OneThread, directory, |_| None);
+    let Ok(mut layer) = layer.connect(&OneThread, directory, Contacts::OnBothSides, |_| None);
     layer.number_components(&OneThread, directory, obstacles);
     layer
 }
@@ -133,8 +141,8 @@ fn room_cell(directory: &Directory, index: usize) -> OwnedCell {
     block_cell(place, &mut [Zone::new(free, 0)])
 }
 
-fn only_sector(rooms: &LayerDraft, directory: &Directory, bounds: Span, name: [u32; 2]) -> records::Sector {
-    let boxes = || rooms.cells(directory).flat_map(|(_, cell)| cell.boxes()).map(|free| free.span);
+fn only_sector(rooms: &[OwnedCell], bounds: Span, name: [u32; 2]) -> records::Sector {
+    let boxes = || rooms.iter().flat_map(|cell| cell.view().boxes()).map(|free| free.span);
     let largest = boxes().max_by_key(|span| span.volume()).unwrap_or(bounds);
     records::Sector {
         voxels: boxes().map(Span::volume).sum(),

@@ -1,34 +1,51 @@
 //! A baked level, shared and read-only.
 
+mod areas;
+mod baked_graphs;
 mod catalog;
+mod clusters;
 mod from_grid;
 mod open;
 mod pose;
 mod sectors;
+mod traversal;
 mod upgrade;
 
 use std::{fmt, sync::Arc};
 
 use navbake_core::grid::Layout;
 use navbake_core::kernels::Body;
-use navbake_core::tables::{CheckedTables, Directory, Layer};
+use navbake_core::tables::{CheckedTables, Directory, Rooms};
 use navbake_formats::{LoadError, MapTables};
 
+pub use areas::BakedArea;
 pub use catalog::{Agent, AgentId, BakedObstacle, Marker, ObstacleId, ObstacleKind, Walker};
+pub use clusters::{Cluster, End, Gates, RegionGraph, region_of};
 pub use from_grid::GridError;
 pub use open::OpenOptions;
 pub use pose::Pose;
 pub use sectors::{Opening, Sector, SectorId};
+pub use traversal::{Traversal, TraversalId, traversal_record};
+
+use crate::memo::Memo;
 
 /// A baked level. It never changes; a [`World`](crate::World) holds what happens to it in play.
 ///
 /// Clones share one mapping, and any number of threads can use it.
 #[derive(Clone)]
-pub struct Map(Arc<CheckedTables>);
+pub struct Map(Arc<Shared>);
+
+struct Shared {
+    checked: CheckedTables,
+    /// What every world on the map starts from.
+    start: Memo,
+    graphs: baked_graphs::BakedGraphs,
+}
 
 /// The map of some tables, of any format version.
 pub fn map_from_tables(tables: MapTables) -> Result<Map, LoadError> {
-    Ok(Map(Arc::new(upgrade::upgraded(CheckedTables::new(tables)?)?)))
+    let checked = upgrade::upgraded(CheckedTables::new(tables)?)?;
+    Ok(Map(Arc::new(Shared { checked, start: Memo::default(), graphs: Default::default() })))
 }
 
 /// The tables behind a map.
@@ -54,35 +71,39 @@ impl Map {
 
     #[inline]
     pub(crate) fn tables(&self) -> &MapTables {
-        &self.0.tables
+        &self.0.checked.tables
     }
 
     #[inline]
     pub(crate) fn layout(&self) -> &Layout {
-        &self.0.layout
+        &self.0.checked.layout
     }
 
     #[inline]
     pub(crate) fn directory(&self) -> Directory<'_> {
-        self.0.directory()
+        self.0.checked.directory()
     }
 
-    pub(crate) fn rooms(&self) -> Layer<'_> {
-        Layer::new(&self.tables().rooms)
+    pub(crate) fn rooms(&self) -> Rooms<'_> {
+        self.0.checked.rooms()
     }
 
     pub(crate) fn has_walkers(&self) -> bool {
-        self.0.has_walkers()
+        self.0.checked.has_walkers()
     }
 
     #[inline]
     pub(crate) fn bodies(&self) -> &[Body] {
-        &self.0.bodies
+        &self.0.checked.bodies
     }
 
     /// A name from the text table. A damaged one reads as empty.
     pub(crate) fn text(&self, run: [u32; 2]) -> &str {
         str::from_utf8(self.tables().scene.text.run(run)).unwrap_or_default()
+    }
+
+    pub(crate) fn start(&self) -> &Memo {
+        &self.0.start
     }
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {

@@ -37,7 +37,7 @@ impl OpenOptions {
 
     /// Like [`Map::open`], with these options.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Map, LoadError> {
-        let file = File::open(path)?;
+        let mut file = File::open(path)?;
         if file.metadata()?.is_dir() {
             return Err(io::Error::from(io::ErrorKind::IsADirectory).into());
         }
@@ -45,17 +45,27 @@ impl OpenOptions {
         // SAFETY: The mapping is only read. It is sound while nobody writes to the file in place, which
         // `Map::open` asks of its caller and which the bake keeps to by renaming a new file over the old.
         let mapping = unsafe { memmap2::Mmap::map(&file) }?;
-        self.from_bytes(mapping)
+        match self.checksums {
+            Checksums::Verify => self.map_of(MapTables::read_mapped(Bytes::from_owner(mapping), &mut file)?),
+            Checksums::Skip => self.from_bytes(mapping),
+        }
     }
 
     /// Like [`Map::from_bytes`], with these options.
     pub fn from_bytes(&self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Map, LoadError> {
-        map_from_tables(MapTables::read(Bytes::from_owner(bytes), self.checksums)?)
+        self.map_of(MapTables::read(Bytes::from_owner(bytes), self.checksums)?)
+    }
+
+    fn map_of(&self, tables: MapTables) -> Result<Map, LoadError> {
+        let map = map_from_tables(tables)?;
+        Ok(if matches!(self.checksums, Checksums::Verify) { map.with_graphs_of_doors() } else { map })
     }
 }
 
 impl Map {
     /// Maps a `.navmap` file into memory and verifies its checksums.
+    ///
+    /// Verifying reads the file once, but only the pages that queries touch become resident.
     ///
     /// While the map is open, replace the file only by renaming another over it, as `navbake bake` does.
     /// Writing into a mapped file, as `cp` does, can crash its readers.

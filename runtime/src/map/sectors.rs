@@ -1,8 +1,8 @@
 //! The rooms of a map, and the openings between them, as baked.
 
 use glam::IVec3;
-use navbake_core::grid::{BLOCK_SHIFT, Span};
-use navbake_formats::records::{self, NONE, sector_flags};
+use navbake_core::grid::Span;
+use navbake_formats::records::{self, sector_flags};
 
 use super::{AgentId, Map, ObstacleId};
 
@@ -123,9 +123,7 @@ impl Map {
 
     /// The sector that the bake gave a voxel. `None` in static solids and in pockets.
     pub(crate) fn baked_sector(&self, voxel: IVec3) -> Option<u32> {
-        let directory = self.directory();
-        let cell = directory.cell(&self.rooms(), directory.index_of(voxel >> BLOCK_SHIFT)?)?;
-        Some(cell.piece(cell.box_at(voxel)?.piece)?.sector).filter(|&sector| sector != NONE)
+        self.rooms().sector_at(voxel)
     }
 
     /// The sector of a voxel, or of feet on the floor there, or else the nearest.
@@ -137,20 +135,7 @@ impl Map {
 
     /// The sector nearest to a voxel, within the blocks around it. Holes take this sector.
     pub(crate) fn nearest_sector(&self, voxel: IVec3) -> Option<u32> {
-        let directory = self.directory();
-        let rooms = self.rooms();
-        let point = Span::unit(voxel).centre();
-        let blocks = Span::unit(voxel >> BLOCK_SHIFT).grown(1).points();
-        let cells = blocks.filter_map(|block| directory.cell(&rooms, directory.index_of(block)?));
-        let boxes = cells.flat_map(|cell| {
-            cell.boxes().filter_map(move |room| Some((room.span, cell.piece(room.piece)?.sector)))
-        });
-        let distances =
-            boxes.map(|(span, sector)| (span.nearest(point, 0.0).distance_squared(point), sector));
-        distances
-            .filter(|&(_, sector)| sector != NONE)
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|found| found.1)
+        self.rooms().nearest_sector(voxel)
     }
 
     pub(crate) fn describe_opening(&self, record: &records::Opening) -> Opening {

@@ -65,10 +65,11 @@ fn check_stamps(map: &CheckedTables) -> Result<(), LoadError> {
     Ok(())
 }
 
-/// Nor may they share the boxes or pieces of rooms.
+/// Nor may they share what tells their sectors.
 fn check_rooms(map: &CheckedTables) -> Result<(), LoadError> {
     let starts = &map.tables.rooms.starts;
-    if !starts.is_sorted_by(|a, b| a.group <= b.group && a.piece <= b.piece) {
+    let are_boxes_in_order = starts.is_sorted_by(|a, b| a.group <= b.group && a.piece <= b.piece);
+    if !are_boxes_in_order || !map.tables.labels.label_starts.is_sorted() {
         return Err(LoadError::damaged("rooms", "are out of order"));
     }
     Ok(())
@@ -76,13 +77,13 @@ fn check_rooms(map: &CheckedTables) -> Result<(), LoadError> {
 
 /// `None` for a flyer.
 fn ground_of(map: &CheckedTables, body: &Body) -> Option<(LayerTables, MeshTables)> {
-    let (gait, BakedLayer { directory, layer: rooms }) = (body.gait.as_ref()?, map.rooms());
+    let (gait, directory, rooms) = (body.gait.as_ref()?, map.directory(), map.rooms());
     let layer = build_layer(&directory, &map.tables.scene.obstacles, |builder: &mut CellBuilder, index| {
         let place = directory.place(index).unwrap_or_default();
         if place.merged {
             return CellBuilder::merged(body, place, NONE);
         }
-        builder.build(&directory, directory.cell(&rooms, index).unwrap_or_default(), body, place)
+        builder.build(&directory, rooms.cell(index), body, place)
     });
     let Ok(mesh) = build_mesh(&OneThread, &BakedLayer { directory, layer: layer.view() }, gait, None);
     Some((layer.into_tables(), mesh))

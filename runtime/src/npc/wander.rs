@@ -14,7 +14,8 @@ const PICKS: usize = 4;
 
 /// Picks a distance, walks to a cell that has it through shuffled neighbours, and picks again.
 ///
-/// Where the field has no distance, past its limit or behind a door, it strolls on at random.
+/// So it gathers around the field's sources; [`Roam`](crate::Roam) does not. Where the field has no
+/// distance, past its limit or behind a door, it strolls on at random.
 #[derive(Debug, Clone)]
 pub struct Wander {
     random: Random,

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::map::AgentId;
-use crate::space::Waypoint;
+use crate::space::{Costs, Filter, Opens, Waypoint};
 use crate::world::Revision;
 
 /// How a search stands.
@@ -20,7 +20,7 @@ pub enum Status {
     Found,
     /// It is proven that no path exists.
     Unreachable,
-    /// The node limit came first. The path is partial: the best that was found.
+    /// The node limit came first, or changes kept blocking the path. It is partial: the best that was found.
     OutOfBudget,
     /// The agent fits nowhere near the start.
     StartBlocked,
@@ -32,7 +32,7 @@ pub enum Status {
     UnknownAgent,
 }
 
-/// Straight segments that keep the agent's radius from everything solid.
+/// Straight segments that keep the agent's radius from everything solid, and the traversals between them.
 #[derive(Debug, Default)]
 pub struct Path {
     pub(crate) waypoints: Vec<Waypoint>,
@@ -42,6 +42,11 @@ pub struct Path {
     pub(crate) partial: bool,
     pub(crate) meets_swing: bool,
     pub(crate) snapped: [f32; 2],
+    /// Those of its request.
+    pub(crate) costs: Costs,
+    /// `None` if that is its length.
+    pub(crate) cost: Option<f32>,
+    pub(crate) goal: usize,
 }
 
 impl Path {
@@ -50,11 +55,22 @@ impl Path {
         &self.waypoints
     }
 
-    /// In metres.
+    /// In metres. A traversal counts as the straight line between its ends.
     pub fn length(&self) -> f32 {
         let length =
             |pair: &[Waypoint]| f64::from(Vec3::from(pair[0].position).distance(pair[1].position.into()));
         self.waypoints.windows(2).map(length).fold(0.0, |sum, length| sum + length) as f32
+    }
+
+    /// What it cost when it was found: each metre by its area, and each traversal by its own cost.
+    pub fn cost(&self) -> f32 {
+        self.cost.unwrap_or_else(|| self.length())
+    }
+
+    /// The index of the goal that it leads to, among those of [`PathRequest::to_any`](crate::PathRequest::to_any).
+    /// For any other request it is 0.
+    pub fn goal(&self) -> usize {
+        self.goal
     }
 
     /// Whether it ends short of the goal: at the closest reachable place, or where the search gave up.
@@ -79,21 +95,27 @@ impl Path {
         self.snapped[1]
     }
 
+    /// What it has to stay clear under.
+    pub(crate) fn filter(&self) -> Filter<'_> {
+        Filter::opening(Opens::NamedBy(&self.waypoints)).with_costs(&self.costs)
+    }
+
     pub(crate) fn clear(&mut self) {
         self.waypoints.clear();
-        (self.partial, self.meets_swing, self.snapped) = (false, false, [0.0; 2]);
+        *self = Self { waypoints: std::mem::take(&mut self.waypoints), agent: self.agent, ..Self::default() };
     }
 }
 
 impl Clone for Path {
     fn clone(&self) -> Self {
-        Self { waypoints: self.waypoints.clone(), ..*self }
+        Self { waypoints: self.waypoints.clone(), costs: self.costs.clone(), ..*self }
     }
 
     /// Reuses the memory of `self`.
     fn clone_from(&mut self, source: &Self) {
         self.waypoints.clone_from(&source.waypoints);
-        *self = Self { waypoints: std::mem::take(&mut self.waypoints), ..*source };
+        *self =
+            Self { waypoints: std::mem::take(&mut self.waypoints), costs: source.costs.clone(), ..*source };
     }
 }
 

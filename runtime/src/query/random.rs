@@ -82,10 +82,16 @@ impl World {
         area: Area,
         seed: u64,
     ) -> Option<[f32; 3]> {
-        let (space, mut placer) = (&self.space(agent)?, Placer::default());
-        let start = placer.ends(self, &PathRequest::new(agent, from, from).doors(doors.clone())).ok()?.start;
-        placer.connectivity.join_doors(space, doors.filter());
-        let component = |spot: &Spot| placer.connectivity.of_spot(space, spot);
+        self.random_point_for(&PathRequest::new(agent, from, from).doors(doors.clone()), area, seed)
+    }
+
+    /// Like [`Self::random_point`], from the start of a request and by its rules: its doors, its forbidden areas
+    /// and its traversals. Its goal is not read.
+    pub fn random_point_for(&self, request: &PathRequest, area: Area, seed: u64) -> Option<[f32; 3]> {
+        let (open, from) = (&self.geometry(request.agent)?.filtered(request.filter()), request.from);
+        let (space, mut placer) = (&open.filtered(open.filter.opening_nothing()), Placer::default());
+        let start = placer.ends(self, &PathRequest { to: from, goals: None, ..request.clone() }).ok()?.start;
+        placer.spread(self, open, &start);
         let may_be_under = self.is_under_level(&start, space.gait().is_some());
         let centre = space.layout.to_voxels(from);
         let (span, focus, radius) = match area {
@@ -111,7 +117,7 @@ impl World {
             let in_sector = !matches!(area, Area::Sector(id) if id.0 != spot.sector);
             in_sector
                 && spot.point.distance(centre) <= radius
-                && component(spot) == component(&start)
+                && placer.connectivity.reaches_spot(space, spot)
                 && (may_be_under || !self.is_under_level(spot, space.gait().is_some()))
         };
         let found = sample(space, span, focus, seed, is_wanted);

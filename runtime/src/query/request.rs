@@ -1,7 +1,9 @@
 //! What to search for.
 
+use std::sync::Arc;
+
 use crate::map::AgentId;
-use crate::space::{Doors, Filter};
+use crate::space::{Costs, Doors, Filter, Traversals};
 
 /// A question about the way from one point to another.
 #[derive(Debug, Clone, PartialEq)]
@@ -37,7 +39,23 @@ pub struct PathRequest {
     /// Whether a walker's path has only the points at which it turns as seen from above, each on the floor.
     /// By default false: it also has one wherever the floor bends. A flyer's path is the same either way.
     pub corners: bool,
+    /// Whether to take more time for a path that is nearly always within 1% of the shortest. By default false:
+    /// nearly all paths are then within 3 to 6%, and the rest within 10%. It has no effect among areas or with traversals or several goals.
+    pub shortest: bool,
+    /// What a metre costs in each area, and which are forbidden. By default it costs 1 everywhere.
+    pub costs: Costs,
+    /// The traversals that it may use. By default none.
+    pub may_use: Traversals,
+    /// How high over the ground a flyer would like its centre to be, in metres. It may fly higher, and flies lower
+    /// where it has to or the detour is not worth it. By default 0. A walker's path does not change.
+    pub preferred_height: f32,
+    /// The same for its distance from walls and ceilings.
+    pub wall_distance: f32,
+    /// In place of `to`.
+    pub(crate) goals: Option<Arc<[[f32; 3]]>>,
     pub(crate) coarse: bool,
+    /// A flyer seeks a shorter path only if its first may be over this many times the shortest.
+    pub(crate) tolerance: f32,
 }
 
 impl PathRequest {
@@ -56,13 +74,52 @@ impl PathRequest {
             back_off: 0.0,
             turn_radius: 0.0,
             corners: false,
+            shortest: false,
+            costs: Costs::new(),
+            may_use: Traversals::none(),
+            preferred_height: 0.0,
+            wall_distance: 0.0,
+            goals: None,
             coarse: true,
+            tolerance: 1.0,
         }
+    }
+
+    /// A request for the cheapest way to any of some goals. [`Path::goal`](crate::Path::goal) names the winner.
+    ///
+    /// Goals that are blocked or cut off are passed over. [`Self::to`](#structfield.to) is not read.
+    pub fn to_any(agent: AgentId, from: [f32; 3], goals: &[[f32; 3]]) -> Self {
+        Self { goals: Some(goals.into()), ..Self::new(agent, from, from) }
     }
 
     /// What the search may use of the world.
     pub(crate) fn filter(&self) -> Filter<'_> {
-        self.doors.filter()
+        self.doors.filter().with_costs(&self.costs).using(&self.may_use)
+    }
+
+    /// The points of which the path is to reach one.
+    pub(crate) fn goals(&self) -> &[[f32; 3]] {
+        self.goals.as_deref().unwrap_or(std::slice::from_ref(&self.to))
+    }
+
+    /// Sets [`Self::costs`](#structfield.costs).
+    pub fn costs(self, costs: Costs) -> Self {
+        Self { costs, ..self }
+    }
+
+    /// Sets [`Self::may_use`](#structfield.may_use).
+    pub fn may_use(self, may_use: Traversals) -> Self {
+        Self { may_use, ..self }
+    }
+
+    /// Sets [`Self::preferred_height`](#structfield.preferred_height).
+    pub fn preferred_height(self, preferred_height: f32) -> Self {
+        Self { preferred_height, ..self }
+    }
+
+    /// Sets [`Self::wall_distance`](#structfield.wall_distance).
+    pub fn wall_distance(self, wall_distance: f32) -> Self {
+        Self { wall_distance, ..self }
     }
 
     /// Sets [`Self::doors`](#structfield.doors).
@@ -93,6 +150,11 @@ impl PathRequest {
     /// Sets [`Self::corners`](#structfield.corners).
     pub fn corners(self, corners: bool) -> Self {
         Self { corners, ..self }
+    }
+
+    /// Sets [`Self::shortest`](#structfield.shortest).
+    pub fn shortest(self, shortest: bool) -> Self {
+        Self { shortest, ..self }
     }
 
     /// Sets [`Self::turn_radius`](#structfield.turn_radius).

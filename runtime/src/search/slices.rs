@@ -5,21 +5,26 @@ use std::fmt;
 use super::attempt::Attempt;
 use crate::meter::{Meter, Work};
 use crate::query::{Path, PathRequest, Recheck, Status};
-use crate::space::{Filter, Opens, Snapshot};
+use crate::space::{Filter, Opens, Snapshot, Waypoint};
 use crate::world::World;
+
+/// A search that changes have made start over this often settles for what is left of its last path.
+const MOST_RESTARTS: u32 = 8;
 
 /// One path search and its memory. Keep it and reuse it: once warm, it allocates nothing.
 ///
 /// A search works on the world as it was at its first step, so changes elsewhere never slow it. Before it
-/// ends it checks its path against what changed, and starts over only if that path is now blocked.
+/// ends it checks its path against what changed, and starts over only if that path is now blocked. After
+/// eight such restarts it ends as [`Status::OutOfBudget`], with the part of the path that is clear.
 #[derive(Default)]
 pub struct Search {
     request: Option<PathRequest>,
     status: Status,
-    /// The state of the world that the attempt works on. `None` between attempts.
+    /// The state of the world that a paused attempt works on. One that ends within a slice takes none.
     snapshot: Option<Snapshot>,
     meter: Meter,
     attempt: Attempt,
+    restarts: u32,
 }
 
 impl Search {
@@ -56,7 +61,8 @@ impl Search {
 
     /// Stops the search and forgets its path. Its memory is kept for the next.
     pub fn cancel(&mut self) {
-        self.attempt.stop();
+        self.attempt.reset();
+        self.restarts = 0;
         self.request = None;
         self.status = Status::Idle;
         self.snapshot = None;
@@ -83,61 +89,88 @@ impl Search {
     pub(crate) fn spend(&mut self, world: &World, budget: u32) -> u32 {
         let Some(request) = self.request.take() else { return 0 };
         self.meter.refill(budget);
+        let mut snapshot = self.snapshot.take().filter(|snapshot| snapshot.map.is_same(world.map()));
+        let mut is_under_way = snapshot.is_some();
         while self.meter.has_budget() && self.status == Status::Searching {
-            match &self.snapshot {
-                Some(snapshot) if snapshot.map.is_same(world.map()) => {
-                    if self.attempt.is_done() {
-                        self.finish(world, &request);
-                    } else {
-                        self.attempt.advance(&snapshot.geometry(), &request, &mut self.meter);
-                    }
+            if !is_under_way {
+                is_under_way = self.begin(world, &request);
+            } else if self.attempt.is_done() {
+                if self.finish(world, &request).is_some() {
+                    snapshot = None;
+                    is_under_way = false;
                 }
-                _ => self.begin(world, &request),
+            } else if let Some(geometry) =
+                snapshot.as_ref().map(Snapshot::geometry).or_else(|| world.geometry(request.agent))
+            {
+                self.attempt.advance(&geometry, &request, &mut self.meter);
             }
         }
         if self.status == Status::Searching {
+            if is_under_way {
+                self.snapshot = snapshot.or_else(|| world.snapshot(request.agent));
+            }
             self.request = Some(request);
         }
         self.meter.used()
     }
 
-    fn begin(&mut self, world: &World, request: &PathRequest) {
-        self.attempt.begin(world, request, &mut self.meter);
-        self.attempt.path.revision = world.history.now;
-        if self.attempt.is_done() {
-            self.snapshot = None;
-            self.status = self.attempt.outcome;
-        } else {
-            self.snapshot = world.snapshot(request.agent);
-        }
+    /// What it has done beyond the budgets that it was given. Its next step would pay for that.
+    pub(crate) fn debt(&self) -> u64 {
+        self.meter.debt()
     }
 
-    /// Ends the search if its answer holds in the world as it is now. If not, the next step starts over.
-    fn finish(&mut self, world: &World, request: &PathRequest) {
-        self.snapshot = None;
+    /// False if the meter ran out first.
+    fn begin(&mut self, world: &World, request: &PathRequest) -> bool {
+        let has_begun = self.attempt.begin(world, request, &mut self.meter);
+        self.attempt.path.revision = world.history.now;
+        if has_begun && self.attempt.is_done() {
+            self.status = self.attempt.outcome;
+        }
+        has_begun
+    }
+
+    /// Ends the search if its answer holds in the world as it is now. If not, the next step starts over. `None` if the
+    /// meter ran out first.
+    fn finish(&mut self, world: &World, request: &PathRequest) -> Option<()> {
         let mut boxes = 0;
-        if self.answer_holds(world, request, &mut boxes) {
+        let holds = self.attempt.path.revision == world.history.now
+            || (!self.attempt.has_way_opened(world, request, &mut self.meter)?
+                && self.is_clear(world, &self.attempt.path.waypoints, &mut boxes));
+        if holds || self.restarts == MOST_RESTARTS {
+            if !holds {
+                self.settle(world, &mut boxes);
+            }
             self.attempt.path.meets_swing = self.meets_swing(world, &mut boxes);
             self.attempt.path.revision = world.history.now;
             self.status = self.attempt.outcome;
         } else {
+            self.restarts += 1;
             // The limit is on one attempt, or a busy doorway would end in "out of budget".
             self.meter.expanded = 0;
         }
         self.meter.charge(Work::Sight(boxes));
+        Some(())
     }
 
-    fn answer_holds(&mut self, world: &World, request: &PathRequest, boxes: &mut u32) -> bool {
-        if self.attempt.path.revision == world.history.now {
-            return true;
-        }
-        if self.attempt.has_way_opened(world, request) {
-            return false;
-        }
+    /// Whether some waypoints of the path can still be followed.
+    fn is_clear(&self, world: &World, waypoints: &[Waypoint], boxes: &mut u32) -> bool {
         let path = &self.attempt.path;
-        let Some(geometry) = world.geometry(request.agent) else { return false };
-        let space = geometry.filtered(Filter::opening(Opens::NamedBy(&path.waypoints)));
-        Recheck::since(world, path.revision).is_in_sight(&space, &path.waypoints, boxes)
+        let Some(geometry) = world.geometry(path.agent) else { return false };
+        Recheck::since(world, path.revision).is_in_sight(&geometry.filtered(path.filter()), waypoints, boxes)
+    }
+
+    /// Cuts the path off before its first segment that is blocked.
+    fn settle(&mut self, world: &World, boxes: &mut u32) {
+        let waypoints = &self.attempt.path.waypoints;
+        let clear = waypoints.windows(2).take_while(|segment| self.is_clear(world, segment, boxes)).count();
+        let path = &mut self.attempt.path;
+        path.waypoints.truncate(if clear == 0 { 0 } else { clear + 1 });
+        if let Some(last) = path.waypoints.last_mut() {
+            last.traversal = None;
+        }
+        path.partial = clear > 0;
+        path.cost = world.path_cost(path);
+        self.attempt.outcome = Status::OutOfBudget;
     }
 
     /// Whether the path passes where the leaf of a door that it opens will stand.
@@ -147,7 +180,8 @@ impl Search {
             return false;
         }
         let Some(geometry) = world.geometry(*agent) else { return false };
-        let space = geometry.filtered(Filter { opens: Opens::NamedBy(waypoints), avoids_swing: true });
+        let space =
+            geometry.filtered(Filter { avoids_swing: true, ..Filter::opening(Opens::NamedBy(waypoints)) });
         !Recheck::everything(world).is_in_sight(&space, waypoints, boxes)
     }
 }

@@ -3,25 +3,25 @@
 //! The bake numbers the connected components, and a world stores only how it differs from that.
 //!
 //! - *Adding* pieces can join components. One number becomes an alias of the other, as in union-find.
-//! - *Removing* pieces can cut a component. The pieces around the removed ones are its *sides*. A flood fill
-//!   starts from each side, and they take one piece in turn. Fills that meet merge. One that runs out has
-//!   been cut off, and its pieces get a new number. All stop when one is left, so the work follows the
-//!   smaller parts, and the rest of the map is never visited.
-
-use std::collections::VecDeque;
-use std::collections::hash_map::Entry;
+//! - *Removing* pieces can cut a component. The pieces around the removed ones are its *sides*. Flood `fills` from
+//!   the sides tell which were cut off, and those get new `numbers`. The fills go piece by piece at first, which
+//!   settles most changes, and else over clusters, so a whole wing is numbered room by room.
 
 use navbake_core::cells::PieceId;
-use navbake_core::sets::{DisjointSets, SparseSets};
+use navbake_core::sets::SparseSets;
+use navbake_formats::records::NONE;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Filter, OpenPiece, OpenSpace, Opens};
+use super::fills::{Fills, over_clusters, over_pieces};
+use super::numbers::Numbers;
+use super::{Clusters, Filter, OpenPiece, OpenSpace, Opens};
+use crate::map::Cluster;
 
 /// Baked numbers stay below this.
 const FIRST_NEW: u32 = 1 << 31;
 
-/// Unused numbers are forgotten once this many more were given out than twice the renumbered pieces.
-const SPARE_NUMBERS: usize = 1024;
+/// Unused numbers are forgotten once this many more were given out than the world held the last time.
+const SPARE_NUMBERS: u32 = 1024;
 
 /// Which of an agent's two sets of components is meant. Its value is the index in `Piece::components`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,12 +39,13 @@ impl ComponentSet {
         self as usize
     }
 
-    /// The filter whose open pieces this set numbers.
+    /// The filter whose open pieces this set numbers. Pieces in areas have no number.
     pub fn filter(self) -> Filter<'static> {
-        Filter::opening(match self {
+        let opens = match self {
             Self::DoorsAsTheyStand => Opens::None,
             Self::DoorsOpened => Opens::All,
-        })
+        };
+        Filter { forbids_every_area: true, ..Filter::opening(opens) }
     }
 }
 
@@ -52,11 +53,13 @@ impl ComponentSet {
 pub struct Components {
     set: ComponentSet,
     /// The pieces whose baked number is no longer right.
-    numbers: FxHashMap<PieceId, u32>,
+    numbers: Numbers,
     /// The numbers that have been joined.
     aliases: SparseSets,
     /// The next new number.
     next: u32,
+    /// The one at which unused numbers are forgotten.
+    compacts_at: u32,
 }
 
 /// Pieces that a change takes out of the graph, because they are gone or blocked.
@@ -101,20 +104,36 @@ impl Removal {
 
 impl Components {
     pub fn new(set: ComponentSet) -> Self {
-        Self { set, numbers: FxHashMap::default(), aliases: SparseSets::default(), next: FIRST_NEW }
+        Self {
+            set,
+            numbers: Numbers::default(),
+            aliases: SparseSets::default(),
+            next: FIRST_NEW,
+            compacts_at: FIRST_NEW + SPARE_NUMBERS,
+        }
     }
 
     /// Equal for pieces that reach each other.
     #[inline]
     pub fn of(&self, piece: &OpenPiece) -> u32 {
-        self.aliases
-            .root(self.numbers.get(&piece.id).copied().unwrap_or(piece.piece.components[self.set.index()]))
+        self.number(piece.id, piece.piece.components)
+    }
+
+    /// That of the open pieces of a cluster.
+    #[inline]
+    pub fn of_cluster(&self, cluster: &Cluster) -> u32 {
+        self.number(cluster.root, cluster.components)
+    }
+
+    #[inline]
+    fn number(&self, piece: PieceId, baked: [u32; 2]) -> u32 {
+        self.aliases.root(self.numbers.get(piece).unwrap_or(baked[self.set.index()]))
     }
 
     /// Brings the numbers up to date with `space`, which has the change already.
     pub fn update(&mut self, space: &OpenSpace, removal: &Removal, added: &[PieceId]) {
-        for id in &removal.pieces {
-            self.numbers.remove(id);
+        for &id in &removal.pieces {
+            self.numbers.forget(id);
         }
         self.number_added(space, added);
         // A part that was cut off may have been the bridge to another cluster. What it was cut from stands
@@ -128,12 +147,13 @@ impl Components {
             // Only sides that still have one number can have come apart unnoticed.
             for sides in sides.chunk_by(|a, b| a.0 == b.0).filter(|sides| sides.len() > 1) {
                 let first_new = self.next;
-                if let Some(rest) = self.number_cut_off(space, sides) {
+                let sides = Vec::from_iter(sides.iter().map(|&(_, id)| id));
+                if let Some(rest) = self.number_cut_off(space, &sides) {
                     cut_from.extend((first_new..self.next).map(|number| (number, rest)));
                 }
             }
         }
-        if (self.next - FIRST_NEW) as usize > 2 * self.numbers.len() + SPARE_NUMBERS {
+        if self.next > self.compacts_at {
             self.compact();
         }
     }
@@ -184,65 +204,54 @@ impl Components {
         }
     }
 
-    /// Floods from each side in turn until all but one have met another or run out, and renumbers the latter.
+    /// Gives new numbers to the parts that the sides have come apart into, all but one.
     ///
     /// Returns a piece of the side that keeps its number.
-    fn number_cut_off(&mut self, space: &OpenSpace, sides: &[(u32, PieceId)]) -> Option<PieceId> {
-        // Fills are numbered as their sides are. Those that have met go by their root, which is the least.
-        let mut queues: Vec<_> = sides.iter().map(|&(_, id)| VecDeque::from([id])).collect();
-        let mut seen: FxHashMap<_, _> = queues.iter().map(|queue| queue[0]).zip(0u32..).collect();
-        let mut fills = DisjointSets::new(queues.len());
-        let mut turns: VecDeque<u32> = (0..queues.len() as u32).collect();
-        let mut running = queues.len();
-        // The new number of each fill that ran out.
-        let mut cut_off = FxHashMap::default();
-        while running > 1
-            && let Some(turn) = turns.pop_front()
-        {
-            if fills.root(turn) != turn {
-                continue;
-            }
-            let Some(id) = queues[turn as usize].pop_front() else {
-                cut_off.insert(turn, self.new_number());
-                running -= 1;
-                continue;
-            };
-            let mut fill = turn;
-            for contact in space.open_piece(id).map_or(&[][..], |piece| piece.contacts()) {
-                let next = PieceId::behind(contact);
-                match seen.entry(next) {
-                    Entry::Vacant(entry) if space.open_piece(next).is_some() => {
-                        entry.insert(fill);
-                        queues[fill as usize].push_back(next);
+    fn number_cut_off(&mut self, space: &OpenSpace, sides: &[PieceId]) -> Option<PieceId> {
+        let first_new = self.next;
+        if let Some((mut fills, seen)) = over_pieces(space, sides) {
+            if fills.parts_cut_off > 0 {
+                for (id, fill) in seen {
+                    if let Some(part) = fills.part_of(fill) {
+                        self.numbers.set(id, first_new + part);
                     }
-                    Entry::Occupied(entry) if fills.root(*entry.get()) != fill => {
-                        let other = fills.root(*entry.get());
-                        let absorbed = std::mem::take(&mut queues[fill.max(other) as usize]);
-                        fill = fills.join(fill, other);
-                        queues[fill as usize].extend(absorbed);
-                        running = running.saturating_sub(1);
-                    }
-                    _ => {}
                 }
             }
-            turns.push_back(turn);
+            return self.count_off(&mut fills, sides);
         }
-        if !cut_off.is_empty() {
-            for (id, fill) in seen {
-                if let Some(&number) = cut_off.get(&fills.root(fill)) {
-                    self.numbers.insert(id, number);
-                }
-            }
+        let (mut fills, clusters) = over_clusters(space, sides)?;
+        if fills.parts_cut_off > 0 {
+            self.number_clusters(&clusters, |fill| Some(first_new + fills.part_of(fill)?));
         }
-        (0..).zip(sides).find(|&(fill, _)| !cut_off.contains_key(&fills.root(fill))).map(|(_, &(_, id))| id)
+        self.count_off(&mut fills, sides)
     }
 
-    /// Gives a piece a number, which takes no memory if its baked one leads there.
+    /// Uses up a number for each part that was cut off, and returns a side that is in none.
+    fn count_off<Node>(&mut self, fills: &mut Fills<Node>, sides: &[PieceId]) -> Option<PieceId> {
+        self.next += fills.parts_cut_off;
+        (0..).zip(sides).find(|&(fill, _)| fills.part_of(fill).is_none()).map(|(_, &side)| side)
+    }
+
+    /// Numbers each region anew in which a cluster is marked with a fill that has a `new_number`.
+    fn number_clusters(&mut self, clusters: &Clusters, mut new_number: impl FnMut(u32) -> Option<u32>) {
+        for entered in clusters.regions() {
+            let marks = &clusters.marks[entered.numbers.start as usize..entered.numbers.end as usize];
+            let new =
+                Vec::from_iter(marks.iter().map(|&fill| if fill == NONE { None } else { new_number(fill) }));
+            if new.iter().any(Option::is_some) {
+                let all = new.iter().zip(&entered.graph.clusters);
+                let numbers =
+                    all.map(|(new, cluster)| new.unwrap_or_else(|| self.of_cluster(cluster))).collect();
+                self.numbers.set_region(entered.region, entered.graph.clone(), numbers);
+            }
+        }
+    }
+
+    /// Gives a piece a number, which takes no memory if its cluster's or its baked one leads there.
     fn assign(&mut self, piece: &OpenPiece, number: u32) {
-        if self.aliases.root(piece.piece.components[self.set.index()]) == number {
-            self.numbers.remove(&piece.id);
-        } else {
-            self.numbers.insert(piece.id, number);
+        self.numbers.forget(piece.id);
+        if self.of(piece) != number {
+            self.numbers.set(piece.id, number);
         }
     }
 
@@ -260,13 +269,16 @@ impl Components {
             let root = *renamed.entry(self.aliases.root(baked)).or_insert(baked);
             compact.aliases.join(root, baked);
         }
-        for (&id, &number) in &self.numbers {
-            let root = self.aliases.root(number);
-            let number = renamed
+        let mut held = renamed.len() as u32;
+        for number in self.numbers.all_mut() {
+            let root = self.aliases.root(*number);
+            *number = *renamed
                 .entry(root)
                 .or_insert_with(|| if root < FIRST_NEW { root } else { compact.new_number() });
-            compact.numbers.insert(id, *number);
+            held += 1;
         }
+        compact.numbers = std::mem::take(&mut self.numbers);
+        compact.compacts_at = compact.next + held + SPARE_NUMBERS;
         *self = compact;
     }
 }

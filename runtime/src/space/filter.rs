@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use navbake_formats::records::Gate;
 
-use super::Waypoint;
+use super::costs::Price;
 use super::states::Obstacles;
+use super::{Costs, Traversals, Waypoint};
 use crate::map::{ObstacleId, ObstacleKind};
 
 /// The closed doors that an agent may open on its way. The default is none.
@@ -73,20 +74,64 @@ pub struct Filter<'a> {
     pub opens: Opens<'a>,
     /// Whether to keep clear of where the leaf of a door that it may open would come to stand.
     pub avoids_swing: bool,
+    /// With these, the query sees the *painted* free space, which is split by area. Without, it sees the plain one.
+    pub prices: Option<&'a [Price]>,
+    pub forbids_every_area: bool,
+    /// `None` if it may use no traversal.
+    pub may_use: Option<&'a Traversals>,
 }
 
 impl<'a> Filter<'a> {
     pub const fn opening(opens: Opens<'a>) -> Self {
-        Self { opens, avoids_swing: false }
+        Self { opens, avoids_swing: false, prices: None, forbids_every_area: false, may_use: None }
+    }
+
+    #[inline]
+    pub fn with_costs(self, costs: &'a Costs) -> Self {
+        Self { prices: costs.prices(), ..self }
+    }
+
+    #[inline]
+    pub fn using(self, traversals: &'a Traversals) -> Self {
+        Self { may_use: Some(traversals).filter(|allowed| !allowed.is_empty()), ..self }
+    }
+
+    /// The same, with the doors as they stand.
+    #[inline]
+    pub fn opening_nothing(self) -> Self {
+        Self { opens: Opens::None, avoids_swing: false, ..self }
+    }
+
+    /// One that sees the same free space, all of it open but for the doors as they stand.
+    pub fn neutral(self) -> Self {
+        Self { prices: self.prices.map(|_| &[][..]), ..Self::default() }
+    }
+
+    pub fn forbids_any_area(&self) -> bool {
+        self.prices.unwrap_or_default().iter().any(|(_, factor)| factor.is_infinite())
+    }
+
+    /// What a unit of length costs in a piece or a polygon that has these gates.
+    #[inline]
+    pub fn rate(&self, gates: &[Gate]) -> f32 {
+        gates.iter().filter_map(|&gate| self.price(gate)).reduce(f32::max).unwrap_or(1.0)
+    }
+
+    #[inline]
+    fn price(&self, area: Gate) -> Option<f32> {
+        self.prices?.iter().find(|(listed, _)| *listed == area).map(|&(_, factor)| factor)
     }
 
     pub fn opens_any_door(&self) -> bool {
         !matches!(self.opens, Opens::None)
     }
 
-    /// Whether a leaf in this pose is in the agent's way.
+    /// Whether a leaf in this pose, or an area, is in the agent's way.
     #[inline]
     pub fn blocks(&self, obstacles: &Obstacles, gate: Gate) -> bool {
+        if gate.is_area() {
+            return self.forbids_every_area || self.price(gate) == Some(f32::INFINITY);
+        }
         if self.would_open(obstacles, gate.door()) {
             return self.avoids_swing && gate.is_open_pose();
         }

@@ -2,17 +2,21 @@
 //!
 //! This is geometry alone. It has the pieces that a door's leaf may stand in, and does not say whether a
 //! query may enter them: that takes a [`Filter`].
+//!
+//! A world with areas has the same free space twice. The *painted* one is split by area, and serves the queries
+//! that have costs. The *plain* one is not, so areas cost the other queries nothing and change none of their paths.
 
 use std::sync::Arc;
 
-use glam::{DVec3, IVec2, IVec3};
-use navbake_core::cells::{CellSource, CellView};
-use navbake_core::grid::{BlockId, Layout, Span};
+use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
+use navbake_core::cells::{CellSource, CellView, Place};
+use navbake_core::grid::{BLOCK_SHIFT, BlockId, Layout, Span, voxel_of};
 use navbake_core::ground::Gait;
 use navbake_core::kernels::Body;
-use navbake_core::mesh::{ChunkGrid, ChunkView, MeshView};
+use navbake_core::mesh::{CHUNK_SHIFT, ChunkGrid, ChunkView, MeshView};
 use navbake_core::tables::{Directory, Layer};
-use navbake_formats::records::Gate;
+use navbake_formats::records::{Gate, Leap};
+use navbake_formats::run;
 
 use super::states::{ObstacleState, Obstacles};
 use super::{Filter, OpenSpace, Patches, PlacedSolids, Solids};
@@ -24,6 +28,7 @@ pub struct Snapshot {
     pub map: Map,
     pub agent: AgentId,
     pub patches: Arc<Patches>,
+    pub painted: Option<Arc<Patches>>,
     pub states: Arc<Vec<ObstacleState>>,
     /// A walker's floors take their heights from these. A flyer has no use for them.
     pub placed: Option<Arc<PlacedSolids>>,
@@ -33,6 +38,7 @@ impl Snapshot {
     pub fn geometry(&self) -> Geometry<'_> {
         Geometry {
             placed: self.placed.as_deref(),
+            painted: self.painted.as_deref(),
             ..Geometry::new(&self.map, self.agent, &self.patches, &self.states)
         }
     }
@@ -46,7 +52,10 @@ pub struct Geometry<'a> {
     pub directory: Directory<'a>,
     /// The agent's cells as baked.
     pub layer: Layer<'a>,
+    /// One of the next two.
     pub patches: &'a Patches,
+    pub plain: &'a Patches,
+    pub painted: Option<&'a Patches>,
     pub obstacles: Obstacles<'a>,
     /// What was added or carved in play.
     pub placed: Option<&'a PlacedSolids>,
@@ -54,6 +63,7 @@ pub struct Geometry<'a> {
 
 impl<'a> Geometry<'a> {
     /// The agent must be one of the map's.
+    #[inline]
     pub fn new(map: &'a Map, agent: AgentId, patches: &'a Patches, states: &'a [ObstacleState]) -> Self {
         let tables = map.tables();
         Self {
@@ -63,6 +73,8 @@ impl<'a> Geometry<'a> {
             directory: map.directory(),
             layer: Layer::new(&tables.agents[agent.index()]),
             patches,
+            plain: patches,
+            painted: None,
             placed: None,
             obstacles: Obstacles { records: &tables.scene.obstacles, states },
         }
@@ -70,7 +82,7 @@ impl<'a> Geometry<'a> {
 
     #[inline]
     pub fn solids(&self) -> Solids<'a> {
-        Solids { directory: self.directory, obstacles: self.obstacles, placed: self.placed }
+        Solids { directory: self.directory, obstacles: self.obstacles, placed: self.placed, areas: None }
     }
 
     /// A walker's polygons.
@@ -83,7 +95,42 @@ impl<'a> Geometry<'a> {
     /// The part of it that a filter leaves open.
     #[inline]
     pub fn filtered(self, filter: Filter<'a>) -> OpenSpace<'a> {
-        OpenSpace { geometry: self, filter }
+        let patches = self.painted.filter(|_| filter.prices.is_some()).unwrap_or(self.plain);
+        OpenSpace { geometry: Self { patches, ..self }, filter }
+    }
+
+    /// Whether its pieces and polygons are split by area.
+    #[inline]
+    pub fn is_painted(&self) -> bool {
+        !std::ptr::eq(self.patches, self.plain)
+    }
+
+    /// A walker's leaps that start in the chunk with this number. Their polygons are those of the plain mesh.
+    #[inline]
+    pub fn leaps(&self, chunk: u32) -> &'a [Leap] {
+        if let Some(patched) = self.plain.leaps.get(&chunk) {
+            return patched;
+        }
+        let baked = &self.map.tables().meshes[self.agent.index()];
+        let range = baked.leap_starts.get(chunk as usize..).and_then(<[u32]>::first_chunk);
+        range.map_or(&[], |&range| run(&baked.leaps, range))
+    }
+
+    pub fn has_leaps(&self) -> bool {
+        !self.plain.leaps.is_empty() || !self.map.tables().meshes[self.agent.index()].leaps.is_empty()
+    }
+
+    /// The number of the chunk that a point is in.
+    pub fn chunk_number(&self, point: DVec3) -> Option<u32> {
+        ChunkGrid::of(self.layout).number(voxel_of(point).xz() >> CHUNK_SHIFT)
+    }
+
+    /// Chunk by chunk.
+    pub fn all_leaps(&self) -> impl Iterator<Item = &'a Leap> {
+        let baked = self.map.tables().meshes[self.agent.index()].leap_starts.len() as u32;
+        let mut later = Vec::from_iter(self.plain.leaps.keys().copied().filter(|&chunk| chunk >= baked));
+        later.sort_unstable();
+        (0..baked).chain(later).flat_map(|chunk| self.leaps(chunk))
     }
 
     #[inline]
@@ -126,6 +173,23 @@ impl<'a> Geometry<'a> {
         CellSource::cell_at(self, block)
     }
 
+    /// A quicker [`Self::cell_at`] for walkers, whose merged cells are empty and come back as `None`.
+    #[inline(always)]
+    pub fn ground_at(&self, block: IVec3) -> Option<CellView<'a>> {
+        let id = self.layout.block_id(block)?;
+        let index = self.directory.cell_index(id)?;
+        let baked = self.directory.cells.get(index)?;
+        if let Some(patch) = self.patches.page(id).and_then(|page| page.cell(id, baked.id)) {
+            return (!patch.place.merged).then(|| patch.view());
+        }
+        if baked.merged != 0 {
+            return None;
+        }
+        let span = Span::of_block(block).intersection(self.layout.bounds);
+        let place = Place { id, origin: block << BLOCK_SHIFT, span, merged: false };
+        Some(CellView { place, contents: self.layer.contents(index)? })
+    }
+
     /// The cells that overlap some voxels, once each.
     pub fn cells_in(&self, voxels: Span) -> impl Iterator<Item = CellView<'a>> {
         CellSource::cells_in(self, voxels)
@@ -166,10 +230,13 @@ pub struct Mesh<'a> {
 
 impl<'a> Mesh<'a> {
     /// It is empty outside the bounds.
-    #[inline]
+    #[inline(always)]
     pub fn chunk(&self, chunk: IVec2) -> ChunkView<'a> {
         let Some(number) = self.grid.number(chunk) else { return ChunkView::default() };
-        self.patches.chunks.get(&number).map_or_else(|| self.baked.chunk(number), |patch| patch.view())
+        match self.patches.chunks.get(&number) {
+            Some(patch) => patch.view(),
+            None => self.baked.chunk(number),
+        }
     }
 }
 

@@ -23,14 +23,14 @@ pub struct Surface {
 
 /// The heights, relative to a block, between which the floor of a band lies.
 #[inline]
-pub fn heights_of_band(gait: &Gait, base: i32, block_y: i32) -> [f32; 2] {
+fn heights_of_band(gait: &Gait, base: i32, block_y: i32) -> [f32; 2] {
     let base = (base - (block_y << BLOCK_SHIFT)) as f32;
     [base - gait.step - UNDER_TOP, base + gait.grain as f32]
 }
 
 /// The blocks along y in which the floor of a band can lie, highest first.
 #[inline]
-pub fn blocks_of_band(gait: &Gait, base: i32) -> impl Iterator<Item = i32> + use<> {
+fn blocks_of_band(gait: &Gait, base: i32) -> impl Iterator<Item = i32> + use<> {
     ((base - gait.step as i32 - 3) >> BLOCK_SHIFT..(base >> BLOCK_SHIFT) + 1).rev()
 }
 
@@ -108,21 +108,18 @@ impl Geometry<'_> {
             let [low, high] = heights_of_band(gait, base, y);
             may_lack_facets |= solids.has_bare_voxels(block);
             solids.for_each(block, |owner, bricks| {
-                for facet in bricks.facets.iter().filter(|facet| around.meets(facet)) {
+                around.for_each_meeting(bricks.facets, |facet| {
                     let height = height_on(facet, local);
-                    if height < low || height > high {
-                        continue;
-                    }
                     let outside = facet.distance_outside(local);
-                    if outside > near_limit {
-                        continue;
+                    if (height < low) | (height > high) | (outside > near_limit) {
+                        return;
                     }
                     let height = f64::from(height) + f64::from(y << BLOCK_SHIFT);
                     if may_lack_facets
                         && outside <= 0.0
                         && solids.is_carved(owner, DVec3::new(point.x, height, point.y))
                     {
-                        continue;
+                        return;
                     }
                     peak = peak.max(height + f64::from(facet.slope[0].abs() + facet.slope[1].abs()));
                     if outside <= 0.0 && own.meets(facet) {
@@ -130,14 +127,21 @@ impl Geometry<'_> {
                     } else if gait.can_stand_on(facet) {
                         near = near.max(height);
                     }
-                }
+                });
             });
-            if under.is_finite() {
+            // A steep facet can go on under its block, and be buried there.
+            if under >= f64::from(y << BLOCK_SHIFT) {
                 break;
             }
         }
-        // A floor that is over a step higher is this near only where the walker strides over a gap.
-        let height = if near - under > f64::from(gait.step + UNDER_TOP) { near } else { under };
+        // A walker that strides over a gap is not on its bottom. In a wide one, no other facet is near.
+        let mut height = if under.is_finite() { under } else { near };
+        let is_near_higher = near - under > f64::from(gait.step);
+        let is_under_band = under.max(near) < f64::from(base as f32 - UNDER_TOP);
+        if under.is_finite() && (is_near_higher || is_under_band) && self.is_in_gap(gait, column, base, under)
+        {
+            height = if is_near_higher { near } else { self.height_beside(gait, column, base) };
+        }
         if height.is_finite() && !may_lack_facets {
             return height;
         }
@@ -148,6 +152,21 @@ impl Geometry<'_> {
             _ if height.is_finite() => height,
             _ => self.height_beside(gait, column, base),
         }
+    }
+
+    /// Whether the ground on two opposite sides of a column is over a step higher than `bottom`.
+    #[cold]
+    fn is_in_gap(&self, gait: &Gait, column: IVec2, base: i32, bottom: f64) -> bool {
+        let (solids, radius) = (self.solids(), gait.radius as i32 + 1);
+        let over_step = voxel_of(DVec3::splat(bottom + f64::from(gait.step))).y + 1;
+        let [low, high] = [over_step.max(base - gait.climb), base + gait.band];
+        let side = |way: IVec2| {
+            (1..=2 * radius).find(|&count| solids.top_between(column + way * count, low, high).is_some())
+        };
+        // Walls on both sides are farther off than the radius.
+        [IVec2::X, IVec2::Y]
+            .into_iter()
+            .any(|way| side(way).zip(side(-way)).is_some_and(|(a, b)| a.min(b) <= radius))
     }
 
     /// The nearest top along x or z, for the middle of a wide gap.

@@ -2,14 +2,21 @@
 //!
 //! Nothing here changes a world or knows a request. Lengths are in voxels.
 
+mod allowed;
+mod areas;
 mod breaches;
+mod clusters;
 mod components;
+mod costs;
+mod fills;
 mod filter;
 mod geometry;
 mod heights;
 mod holes;
+mod numbers;
 mod open;
 mod patches;
+mod rates;
 mod rays;
 mod sight;
 mod solids;
@@ -17,16 +24,19 @@ mod stands;
 mod states;
 mod waypoint;
 
+pub use allowed::Traversals;
+pub use areas::AreaVoxels;
 pub use breaches::Breach;
+pub use clusters::Clusters;
 pub use components::{ComponentSet, Components, Removal};
+pub use costs::{Costs, InvalidCost, gate_of_area};
 pub use filter::{Doors, Filter, Opens};
 pub use geometry::{Geometry, Mesh, Snapshot};
-pub use heights::{blocks_of_band, heights_of_band};
 pub use open::{OpenPiece, OpenSpace};
 pub use patches::Patches;
 pub use rays::Stretch;
 pub use sight::Sight;
 pub use solids::{Owner, PlacedSolids, Solids};
 pub use stands::{Stand, base_of, column_of};
-pub use states::{DoorState, ObstacleState};
+pub use states::{DoorState, ObstacleState, Obstacles};
 pub use waypoint::Waypoint;

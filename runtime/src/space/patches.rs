@@ -5,20 +5,24 @@
 //!
 //! Everything is shared and copied on write, so a search can keep the state that it started on.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use navbake_core::cells::OwnedCell;
 use navbake_core::grid::{BlockId, REGION_BLOCKS};
 use navbake_core::mesh::OwnedChunk;
+use navbake_formats::records::Leap;
 use rustc_hash::FxHashMap;
 
 use super::breaches::Breaches;
+use crate::map::{RegionGraph, region_of};
 
 #[derive(Clone, Default)]
 pub struct Patches {
     pages: FxHashMap<u32, Arc<Page>>,
     /// The chunks of a walker's mesh that differ from the baked ones, by number.
     pub(crate) chunks: FxHashMap<u32, Arc<OwnedChunk>>,
+    /// The leaps of the chunks in which they differ from the baked ones. Only the plain free space has any.
+    pub(crate) leaps: FxHashMap<u32, Arc<[Leap]>>,
     pub(crate) breaches: Arc<Breaches>,
 }
 
@@ -31,10 +35,8 @@ pub struct Page {
     cells: [Option<Arc<OwnedCell>>; REGION_BLOCKS],
     /// How many of `cells` are set.
     count: usize,
-}
-
-fn region_of(id: BlockId) -> u32 {
-    id / REGION_BLOCKS as u32
+    /// Made by the first walk over clusters that comes here after a change.
+    pub graph: OnceLock<Arc<RegionGraph>>,
 }
 
 /// A block's index within its region.
@@ -58,8 +60,18 @@ impl Patches {
         self.pages.get(&region_of(block)).map(Arc::as_ref)
     }
 
+    /// The regions whose graphs a change has dropped, in no fixed order.
+    pub fn regions_without_graphs(&self) -> impl Iterator<Item = u32> + Clone {
+        self.pages.iter().filter(|(_, page)| page.graph.get().is_none()).map(|(&region, _)| region)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.pages.is_empty()
+    }
+
+    /// In no fixed order.
+    pub fn cells(&self) -> impl Iterator<Item = &OwnedCell> {
+        self.pages.values().flat_map(|page| page.cells.iter().flatten().map(Arc::as_ref))
     }
 
     /// Replaces the patch with this id, or drops it.
@@ -84,7 +96,16 @@ impl Patches {
     }
 
     fn page_mut(&mut self, block: BlockId) -> &mut Page {
-        let new = || Arc::new(Page { corners: [None; _], cells: [const { None }; _], count: 0 });
-        Arc::make_mut(self.pages.entry(region_of(block)).or_insert_with(new))
+        let new = || {
+            Arc::new(Page {
+                corners: [None; _],
+                cells: [const { None }; _],
+                count: 0,
+                graph: OnceLock::new(),
+            })
+        };
+        let page = Arc::make_mut(self.pages.entry(region_of(block)).or_insert_with(new));
+        page.graph.take();
+        page
     }
 }

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use glam::IVec3;
-use navbake_core::grid::{Bricks, Layout, OwnedBricks, Rows, Span};
-use navbake_core::kernels::SolidSource;
+use navbake_core::cells::{CellView, OwnedCell};
+use navbake_core::grid::{BLOCK_SHIFT, Bricks, Layout, OwnedBricks, Rows, Span};
+use navbake_core::kernels::{AreaStamp, SolidSource, Zone, block_cell, place_of};
 use navbake_core::tables::Directory;
-use navbake_formats::records::{Gate, StampOwner};
+use navbake_formats::records::{Gate, NONE, StampOwner};
 use rustc_hash::FxHashMap;
 
+use super::AreaVoxels;
 use super::states::{ObstacleState, Obstacles};
 use crate::map::{Map, ObstacleId};
 
@@ -36,6 +38,8 @@ struct BlockShapes {
     holes: Vec<(ObstacleId, OwnedBricks)>,
     /// The static geometry less the holes, if there are any.
     remains: Option<OwnedBricks>,
+    /// What the holes cover outside every baked sector.
+    carved: Option<OwnedCell>,
 }
 
 impl BlockShapes {
@@ -54,10 +58,12 @@ impl BlockShapes {
         Some(rows)
     }
 
-    /// Brings `remains` up to date with the holes.
-    fn carve(&mut self, directory: &Directory, block: IVec3) {
-        self.remains = self.all_holes().map(|holes| {
-            let baked = directory.stamps(block).find(|&(owner, _)| owner == StampOwner::Static);
+    /// Brings `remains` and `carved` up to date with the holes.
+    fn carve(&mut self, map: &Map, block: IVec3) {
+        let holes = self.all_holes();
+        self.carved = holes.clone().and_then(|holes| sectors_of_holes(map, block, holes));
+        self.remains = holes.map(|holes| {
+            let baked = map.directory().stamps(block).find(|&(owner, _)| owner == StampOwner::Static);
             let baked = baked.map(|(_, bricks)| bricks).unwrap_or_default();
             let mut rows = baked.to_rows();
             rows -= &holes;
@@ -67,6 +73,25 @@ impl BlockShapes {
             remains
         });
     }
+}
+
+/// Gives each connected piece of a block's holes the nearest sector. Every agent's pieces and every query take it from
+/// here, so they all agree.
+fn sectors_of_holes(map: &Map, block: IVec3, mut holes: Rows) -> Option<OwnedCell> {
+    let (directory, place) = (map.directory(), place_of(map.layout(), Span::unit(block), false)?);
+    holes &= &Rows::of(place.span.moved(-place.origin));
+    map.rooms().cell(directory.index_of(block)?).for_each_sector(place.origin, |sector, rows| {
+        if sector != NONE {
+            holes -= rows;
+        }
+    });
+    let mut cell = block_cell(place, &mut [Zone::new(holes, NONE)]);
+    for index in 0..cell.pieces.len() {
+        let first = cell.view().boxes().find(|free| usize::from(free.piece) == index)?;
+        cell.pieces[index].sector =
+            map.nearest_sector((first.span.min + first.span.max) >> 1).unwrap_or(NONE);
+    }
+    Some(cell)
 }
 
 impl PlacedSolids {
@@ -86,10 +111,20 @@ impl PlacedSolids {
             list.insert(list.partition_point(|(other, _)| *other < id), (id, voxels));
         }
         if carved {
-            shapes.carve(&map.directory(), block);
+            shapes.carve(map, block);
         }
         if shapes.added.is_empty() && shapes.holes.is_empty() {
             self.blocks.remove(&block);
+        }
+    }
+
+    /// Gives a shape another handle in a block, which must sort as the old one did.
+    pub fn rename(&mut self, block: IVec3, [old, new]: [ObstacleId; 2]) {
+        let Some(BlockShapes { added, holes, .. }) = self.blocks.get_mut(&block).map(Arc::make_mut) else {
+            return;
+        };
+        for (id, _) in added.iter_mut().chain(holes).filter(|(id, _)| *id == old) {
+            *id = new;
         }
     }
 }
@@ -100,13 +135,15 @@ pub struct Solids<'a> {
     pub directory: Directory<'a>,
     pub obstacles: Obstacles<'a>,
     pub(super) placed: Option<&'a PlacedSolids>,
+    /// Set only for building cells that are split by area.
+    pub areas: Option<&'a AreaVoxels>,
 }
 
 impl<'a> Solids<'a> {
     /// The solids as exported.
     pub fn baked(map: &'a Map) -> Self {
         let obstacles = Obstacles { records: &map.tables().scene.obstacles, states: &[] };
-        Self { directory: map.directory(), obstacles, placed: None }
+        Self { directory: map.directory(), obstacles, placed: None, areas: None }
     }
 
     pub(crate) fn in_play(map: &'a Map, states: &'a [ObstacleState], placed: &'a PlacedSolids) -> Self {
@@ -148,7 +185,7 @@ impl<'a> Solids<'a> {
     /// What fills a voxel now. The static geometry comes first.
     pub fn owner(&self, voxel: IVec3) -> Option<Owner> {
         let mut found = None;
-        self.for_each_standing(voxel >> navbake_core::grid::BLOCK_SHIFT, |owner, bricks| {
+        self.for_each_standing(voxel >> BLOCK_SHIFT, |owner, bricks| {
             if found.is_none() && bricks.get(voxel) {
                 found = Some(owner);
             }
@@ -164,9 +201,28 @@ impl<'a> Solids<'a> {
         })
     }
 
+    /// Whether nothing was added, carved or taken away among some voxels.
+    pub fn are_as_baked(&self, voxels: Span) -> bool {
+        voxels.blocks().points().all(|block| {
+            let is_outside = |bricks: Bricks| !bricks.span().moved(block << BLOCK_SHIFT).overlaps(voxels);
+            let mut shapes =
+                self.shapes(block).into_iter().flat_map(|shapes| shapes.added.iter().chain(&shapes.holes));
+            shapes.all(|(_, shape)| is_outside(shape.view()))
+                && self.directory.stamps(block).all(|(owner, bricks)| match owner {
+                    StampOwner::Prop(index) => self.obstacles.is_as_exported(index) || is_outside(bricks),
+                    _ => true,
+                })
+        })
+    }
+
     /// The voxels of a block that holes cover, if any do.
     pub fn holes(&self, block: IVec3) -> Option<Rows> {
         self.shapes(block)?.all_holes()
+    }
+
+    /// What holes have added to a block's sectors, if there are any.
+    pub fn carved(&self, block: IVec3) -> Option<CellView<'a>> {
+        self.shapes(block)?.carved.as_ref().map(OwnedCell::view)
     }
 
     /// Those of some blocks in which something was added or carved, in a fixed order.
@@ -201,7 +257,13 @@ impl<'a> SolidSource<'a> for Solids<'a> {
         });
     }
 
-    fn holes(&self, block: IVec3) -> Option<Rows> {
-        Solids::holes(self, block)
+    fn carved(&self, block: IVec3) -> Option<CellView<'a>> {
+        Solids::carved(self, block)
+    }
+
+    fn for_each_area(&self, block: IVec3, visit: impl FnMut(AreaStamp<'a>)) {
+        if let Some(areas) = self.areas {
+            areas.of_block(block).for_each(visit);
+        }
     }
 }

@@ -37,36 +37,37 @@ impl<'a> OpenSpace<'a> {
     /// The highest open box in a column that has a voxel from `low` up to `high`.
     #[inline]
     pub fn stand_between(&self, gait: &Gait, column: IVec2, low: i32, high: i32) -> Option<Stand<'a>> {
-        self.stand_near(gait, column, [low, high], &mut CellView::default())
+        self.stand_near(gait, column, [low, high], None)
     }
 
-    /// `cell` is the one that was looked up last.
+    /// `known` is a cell that may spare a lookup.
     #[inline]
     fn stand_near(
         &self,
         gait: &Gait,
         column: IVec2,
         [low, high]: [i32; 2],
-        cell: &mut CellView<'a>,
+        known: Option<&CellView<'a>>,
     ) -> Option<Stand<'a>> {
-        let voxels =
-            Span::new(IVec3::new(column.x, low, column.y), IVec3::new(column.x + 1, high, column.y + 1));
-        for y in (low >> BLOCK_SHIFT..((high - 1) >> BLOCK_SHIFT) + 1).rev() {
-            let block = (voxels.min >> BLOCK_SHIFT).with_y(y);
-            if cell.contents.groups.is_empty() || cell.place.origin != block << BLOCK_SHIFT {
-                *cell = self.cell_at(block).unwrap_or_default();
-            }
+        let mut block = IVec3::new(column.x, high - 1, column.y) >> BLOCK_SHIFT;
+        while block.y >= low >> BLOCK_SHIFT {
+            let origin = block << BLOCK_SHIFT;
+            block.y -= 1;
+            let cell = match known {
+                Some(cell) if cell.place.origin == origin => Some(*cell),
+                _ => self.ground_at(origin >> BLOCK_SHIFT),
+            };
+            let Some(cell) = cell else { continue };
             let mut highest: Option<FreeBox> = None;
-            cell.for_each_overlapping(voxels, |free| {
+            cell.for_each_in_column(column - origin.xz(), [low - origin.y, high - origin.y], |free| {
                 if highest.is_none_or(|known| known.span.min.y < free.span.min.y)
-                    && self.is_open(cell, free.piece)
+                    && self.is_open(&cell, free.piece)
                 {
                     highest = Some(free);
                 }
             });
             if let Some(free) = highest {
-                let piece =
-                    OpenPiece { id: cell.piece_id(free.piece), cell: *cell, piece: cell.piece(free.piece)? };
+                let piece = OpenPiece { id: cell.piece_id(free.piece), cell, piece: cell.piece(free.piece)? };
                 return Some(Stand { piece, free, base: base_of(gait, free.span) });
             }
         }
@@ -80,6 +81,13 @@ impl<'a> OpenSpace<'a> {
         // At a stair's edge, the feet can be on the tread under the one that tops their column.
         self.stand_between(gait, voxel.xz(), voxel.y, voxel.y + 2.min(gait.band))
             .or_else(|| self.stand_between(gait, voxel.xz(), voxel.y - 1, voxel.y + gait.climb + 3))
+    }
+
+    /// The box in the column of some feet that a walker gets to from the floor at their height, a column away.
+    pub fn stand_beside(&self, gait: &Gait, feet: DVec3) -> Option<Stand<'a>> {
+        let voxel = voxel_of(feet);
+        let base = gait.base_of(voxel.y + 1);
+        self.stand_at(gait, feet).or_else(|| self.stand_between(gait, voxel.xz(), base, base + gait.band))
     }
 
     /// The highest floor under a point, and its height. It lies from `fall` under the point to `rise` over it.
@@ -134,7 +142,7 @@ impl<'a> OpenSpace<'a> {
     ) -> Result<Stand<'a>, (f64, usize)> {
         let (along, end) = (to - from, column_of(to));
         let per_voxel = along.recip();
-        let (mut column, mut entered, mut cell) = (column_of(from), 0.0, stand.piece.cell);
+        let (mut column, mut entered) = (column_of(from), 0.0);
         loop {
             let (min, max) = (stand.free.span.min.xz(), stand.free.span.max.xz() - 1);
             // The last column of the box towards the end. On an axis where that is the end's, it never leaves.
@@ -152,7 +160,7 @@ impl<'a> OpenSpace<'a> {
             column = column_of(from + along * left).clamp(column.min(last), column.max(last));
             column[axis] = last[axis] + signs[axis];
             stand = self
-                .stand_near(gait, column, [stand.base, stand.base + gait.band], &mut cell)
+                .stand_near(gait, column, [stand.base, stand.base + gait.band], Some(&stand.piece.cell))
                 .ok_or((left, axis))?;
             entered = left;
         }

@@ -2,6 +2,8 @@
 
 use navbake_formats::records::{self, Gate};
 
+use crate::map::ObstacleId;
+
 /// The state of a door or window.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -42,6 +44,17 @@ impl Obstacles<'_> {
     #[inline]
     pub fn is_as_exported(&self, index: u32) -> bool {
         self.state(index) == ObstacleState::Exported
+    }
+
+    /// Fills `states` with what they would be if those of some `doors`, which are sorted, were gone that are closed.
+    pub fn states_without(&self, doors: &[ObstacleId], states: &mut Vec<ObstacleState>) {
+        let mut doors = doors.iter().peekable();
+        states.clear();
+        for (index, record) in (0..).zip(self.records) {
+            while doors.next_if(|door| door.0 < record.key).is_some() {}
+            let is_gone = self.is_as_exported(index) && doors.peek().is_some_and(|door| door.0 == record.key);
+            states.push(if is_gone { ObstacleState::Gone } else { self.state(index) });
+        }
     }
 
     /// Whether the leaf is in this pose now.

@@ -1,6 +1,6 @@
-//! A corner of a path, which can name a door.
+//! A corner of a path, which can name a door or a traversal.
 
-use crate::map::ObstacleId;
+use crate::map::{ObstacleId, TraversalId};
 
 /// A corner of a path.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -10,10 +10,12 @@ pub struct Waypoint {
     pub position: [f32; 3],
     /// A closed door or window to open before going on from here.
     pub door: Option<ObstacleId>,
+    /// A traversal that starts here and ends at the next waypoint. The game carries the agent over.
+    pub traversal: Option<TraversalId>,
 }
 
 impl Waypoint {
     pub(crate) fn at(position: [f32; 3]) -> Self {
-        Self { position, door: None }
+        Self { position, door: None, traversal: None }
     }
 }

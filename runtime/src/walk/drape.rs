@@ -25,16 +25,26 @@ const APPROACH: f64 = 2.0;
 /// A point at the edge of a step lies this many voxels onto it, so that rounding does not tip it off.
 const ONTO_STEP: f64 = 0.1;
 
+/// The floor is followed for about this many boxes of a sight test at a time.
+const STRETCH: u32 = 64;
+
 /// Memory for laying walks on the floor.
 #[derive(Default)]
 pub struct Draper {
     profile: Profile,
+    is_under_way: bool,
     /// The points at which the line may bend: the distance walked, and the height.
     bends: Vec<DVec2>,
 }
 
 impl Draper {
-    /// Adds the points after the first of a straight walk to `line`, and its cost in boxes to `boxes`.
+    /// Drops a walk that is under way.
+    pub fn reset(&mut self) {
+        self.is_under_way = false;
+    }
+
+    /// Does some of a straight walk, and adds the cost to `boxes`. At last it adds the points after the first to
+    /// `line`, and returns true.
     pub fn drape(
         &mut self,
         space: &OpenSpace,
@@ -42,9 +52,16 @@ impl Draper {
         [from, to]: [DVec3; 2],
         line: &mut Vec<DVec3>,
         boxes: &mut u32,
-    ) {
+    ) -> bool {
         // One that climbs nothing stays at one height.
-        if gait.climb > 0 && self.profile.follow(space, gait, from, to, boxes) {
+        if gait.climb > 0 {
+            if !self.is_under_way {
+                self.profile.begin(from);
+            }
+            self.is_under_way = !self.profile.follow(space, gait, [from, to], STRETCH, boxes);
+            if self.is_under_way {
+                return false;
+            }
             let tolerance = TOLERANCE[0].min(TOLERANCE[1] / space.layout.voxel_size);
             let length = from.xz().distance(to.xz());
             self.find_bends(tolerance, DVec2::new(0.0, from.y), DVec2::new(length, to.y));
@@ -58,6 +75,7 @@ impl Draper {
             }
         }
         line.push(to);
+        true
     }
 
     fn find_bends(&mut self, tolerance: f64, start: DVec2, end: DVec2) {
@@ -123,18 +141,20 @@ pub fn keeps_to_line(space: &OpenSpace, from: DVec3, to: DVec3) -> bool {
     if !space.fits(from) || !space.fits(to) {
         return false;
     }
-    if gait.climb == 0 {
-        return space.sees(from, to);
+    let arrives = space.sees(from, to);
+    if !arrives || gait.climb == 0 {
+        return arrives;
     }
     let ([under, over], length) = (space.leeway(gait), from.xz().distance(to.xz()));
     let is_near =
         |floor: DVec2| (-under..=over).contains(&(from.y + (to.y - from.y) * floor.x / length - floor.y));
     PROFILE.with_borrow_mut(|profile| {
-        profile.follow(space, gait, from, to, &mut 0)
-            && profile.stretches.iter().all(|stretch| {
-                // At its very ends a stretch lies under the edge of a step.
-                let margin = (2.0 * ONTO_STEP).min(stretch.length() / 2.0);
-                is_near(stretch.at(stretch.0[0].x + margin)) && is_near(stretch.at(stretch.0[1].x - margin))
-            })
+        profile.begin(from);
+        profile.follow(space, gait, [from, to], u32::MAX, &mut 0);
+        profile.stretches.iter().all(|stretch| {
+            // At its very ends a stretch lies under the edge of a step.
+            let margin = (2.0 * ONTO_STEP).min(stretch.length() / 2.0);
+            is_near(stretch.at(stretch.0[0].x + margin)) && is_near(stretch.at(stretch.0[1].x - margin))
+        })
     })
 }

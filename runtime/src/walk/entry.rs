@@ -1,15 +1,19 @@
 //! Finds the polygon that a walker's point is in.
 
 use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
+use navbake_core::cells::PieceId;
 use navbake_core::ground::Gait;
 use navbake_core::mesh::{CHUNK_SHIFT, ChunkView, UNITS};
 use navbake_formats::records::Polygon;
 use navbake_formats::run;
 
-use crate::space::{Mesh, OpenSpace, column_of};
+use crate::space::{Mesh, OpenSpace, Stand, column_of};
 
-/// The polygons leave out slivers along oblique walls. No free point is more columns than this from one.
+/// The polygons leave out slivers along oblique walls and seams. No free point is more columns than this from one.
 const SLIVER: i32 = 4;
+
+/// The step to the next chunk, by a portal's way.
+pub const WAYS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 /// Where a point enters the mesh.
 #[derive(Debug, Clone, Copy, Default)]
@@ -55,23 +59,49 @@ pub fn entry_of(space: &OpenSpace, mesh: &Mesh, point: DVec3, base: i32) -> Opti
             return Some(Entry { chunk, polygon: number, point, bases: polygon.bases });
         }
     }
-    let mut nearest = (f32::INFINITY, None);
+    let gait = space.gait()?;
+    // Ground that does not connect can be as near as the polygon that the sliver was cut from.
+    let own = space.stand_between(gait, column_of(point), base, base + gait.band)?.piece;
+    let is_connected = |entry: &Entry| {
+        let stand = space.stand_between(gait, column_of(entry.point), base, base + gait.band);
+        stand.is_some_and(|Stand { piece, .. }| {
+            piece.id == own.id || own.contacts().iter().any(|contact| PieceId::behind(contact) == piece.id)
+        })
+    };
+    let (mut best, mut least) = (None, (true, true, f64::INFINITY));
     for (number, polygon) in storey().filter(|(_, polygon)| is_by(polygon, SLIVER)) {
-        for [from, to] in edges(&view, polygon) {
-            let on_edge =
-                from.lerp(to, ((local - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0));
-            if on_edge.distance_squared(local) < nearest.0 {
-                nearest = (on_edge.distance_squared(local), Some((number, polygon, on_edge)));
+        let inside = nearest_inside(&view, polygon, local).as_dvec2() / f64::from(UNITS);
+        let inside = (chunk << CHUNK_SHIFT).as_dvec2() + inside;
+        let entry = Entry { chunk, polygon: number, point: inside, bases: polygon.bases };
+        let distance = inside.distance_squared(point);
+        // A polygon of a damaged map can have no nearest point.
+        if (false, false, distance) < least && distance.is_finite() {
+            let is_in_other_areas =
+                space.is_painted() && run(view.gates, polygon.gates) != own.cell.gates(own.piece);
+            let rank = (!is_connected(&entry), is_in_other_areas, distance);
+            if rank < least {
+                best = Some(entry);
+                least = rank;
             }
         }
     }
-    let (number, polygon, on_edge) = nearest.1?;
+    best
+}
+
+/// The point of a polygon that is nearest to one outside it. Both are in the chunk's units.
+fn nearest_inside(chunk: &ChunkView, polygon: &Polygon, point: Vec2) -> Vec2 {
+    let (mut nearest, mut sum, mut count) = (Vec2::INFINITY, Vec2::ZERO, 0.0);
+    for [from, to] in edges(chunk, polygon) {
+        let share = (point - from).dot(to - from) / from.distance_squared(to);
+        let on_edge = from.lerp(to, share.clamp(0.0, 1.0));
+        if on_edge.distance_squared(point) < nearest.distance_squared(point) {
+            nearest = on_edge;
+        }
+        sum += from;
+        count += 1.0;
+    }
     // From a hair outside, a portal in line with that edge would be seen from behind, and its ends swapped.
-    let middle =
-        edges(&view, polygon).map(|[from, _]| from).sum::<Vec2>() / edges(&view, polygon).count() as f32;
-    let inside = on_edge.move_towards(middle, 1.0);
-    let point = (chunk << CHUNK_SHIFT).as_dvec2() + inside.as_dvec2() / f64::from(UNITS);
-    Some(Entry { chunk, polygon: number, point, bases: polygon.bases })
+    nearest.move_towards(sum / count, 1.0)
 }
 
 /// In the chunk's units, with the polygon on their left.

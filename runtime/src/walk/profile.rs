@@ -1,11 +1,17 @@
 //! The floor along a straight walk, as a section through it.
+//!
+//! The walk is taken a block at a time, and cut against that block's facets. The floor is the highest cut that
+//! is not overhead. A walker has headroom all the way, so the height that it has come to tells the two apart,
+//! and its boxes need not be read.
 
-use glam::{DVec2, DVec3, IVec3, Vec2, Vec3Swizzles};
-use navbake_core::grid::BLOCK_SHIFT;
-use navbake_core::ground::{ColumnRange, FacetExt, Gait};
-use navbake_formats::records::Facet;
+use std::ops::Range;
 
-use crate::space::{OpenSpace, blocks_of_band, heights_of_band};
+use glam::{DVec2, DVec3, IVec2, IVec3, Vec3Swizzles};
+use navbake_core::grid::{BLOCK, BLOCK_SHIFT, voxel_of};
+use navbake_core::ground::Gait;
+
+use super::cut::{Cut, Line};
+use crate::space::{OpenSpace, column_of};
 
 /// Facets overlap by a hair, so a shorter stretch, in voxels, says nothing.
 const SHORTEST: f64 = 0.05;
@@ -30,12 +36,23 @@ impl Stretch {
     }
 }
 
-/// A part of the walk that stays in one block and one band.
-#[derive(Clone, Copy)]
+/// A straight walk, as seen from above.
+struct Walk<'a, 'w> {
+    space: &'a OpenSpace<'w>,
+    gait: &'a Gait,
+    from: DVec2,
+    heading: DVec2,
+}
+
+/// A part of the walk that stays over one block.
 struct Leg {
-    block: IVec3,
-    base: i32,
-    distances: [f64; 2],
+    block: IVec2,
+    /// The distance walked at its start, and about the height there. Its cuts are measured from this.
+    origin: DVec2,
+    line: Line,
+    /// The blocks along y that have been cut.
+    blocks_read: Range<i32>,
+    may_lack_facets: bool,
 }
 
 /// Memory for sections, reused from one to the next.
@@ -43,133 +60,205 @@ struct Leg {
 pub struct Profile {
     /// In order. There is none over a gap.
     pub stretches: Vec<Stretch>,
-    legs: Vec<Leg>,
-    /// The facets under one leg, some of them buried.
-    cuts: Vec<Stretch>,
+    /// The facets under one leg, some of them buried or overhead.
+    cuts: Vec<Cut>,
+    /// The last point at which the floor could be stood on.
+    footing: DVec2,
+    /// The block that the walk has come to, and the distance at which it enters that.
+    front: (IVec2, f64),
+    /// In boxes of a sight test.
+    cost: u32,
 }
 
 impl Profile {
-    /// Follows the floor between two points on it. False if the walk does not get there.
-    ///
-    /// Adds its cost, in boxes of a sight test, to `boxes`.
+    /// Starts on a walk that is known to be clear.
+    pub fn begin(&mut self, from: DVec3) {
+        self.stretches.clear();
+        self.footing = DVec2::new(0.0, from.y);
+        self.front = (column_of(from.xz()) >> BLOCK_SHIFT, 0.0);
+    }
+
+    /// Follows its floor for about `allowance` boxes of a sight test, and adds those to `boxes`. True at its end.
     pub fn follow(
         &mut self,
         space: &OpenSpace,
         gait: &Gait,
-        from: DVec3,
-        to: DVec3,
+        [from, to]: [DVec3; 2],
+        allowance: u32,
         boxes: &mut u32,
     ) -> bool {
-        self.stretches.clear();
-        self.legs.clear();
-        let (Some(start), Some(end)) = (space.stand_at(gait, from), space.stand_at(gait, to)) else {
-            return false;
-        };
+        self.cost = 0;
         let length = from.xz().distance(to.xz());
-        let arrival = space.stride(gait, start, [from.xz(), to.xz()], |stand, fractions| {
-            *boxes = boxes.saturating_add(1);
-            let block = (stand.free.span.min >> BLOCK_SHIFT).with_y(0);
-            match self.legs.last_mut() {
-                Some(last) if (last.block, last.base) == (block, stand.base) => {
-                    last.distances[1] = fractions[1] * length
-                }
-                _ => self.legs.push(Leg {
-                    block,
-                    base: stand.base,
-                    distances: fractions.map(|share| share * length),
-                }),
+        let walk = Walk { space, gait, from: from.xz(), heading: (to - from).xz() / length };
+        let (last, per_voxel) = (column_of(to.xz()) >> BLOCK_SHIFT, walk.heading.recip());
+        let (mut block, mut start) = self.front;
+        while start < length && self.cost < allowance {
+            let signs = (last - block).signum();
+            let exits = (((block + signs.max(IVec2::ZERO)) * BLOCK).as_dvec2() - walk.from) * per_voxel;
+            let axis = usize::from(signs.x == 0 || (signs.y != 0 && exits.y < exits.x));
+            let end = if block == last { length } else { exits[axis].max(start).min(length) };
+            if end - start >= SHORTEST {
+                self.add_leg(&walk, block, [start, end]);
             }
-        });
-        if !arrival.is_ok_and(|arrival| arrival.base == end.base) {
-            return false;
+            block[axis] += signs[axis];
+            start = end;
         }
-        let heading = (to - from).xz().normalize_or_zero();
-        for index in 0..self.legs.len() {
-            let leg = self.legs[index];
-            if leg.distances[1] - leg.distances[0] >= SHORTEST {
-                *boxes = boxes.saturating_add(self.add_leg(space, gait, from.xz(), heading, leg));
-            }
+        self.front = (block, start);
+        *boxes = boxes.saturating_add(self.cost);
+        if start < length {
+            return false;
         }
         self.drop_gaps(gait);
         true
     }
 
-    /// Returns its cost.
-    fn add_leg(&mut self, space: &OpenSpace, gait: &Gait, from: DVec2, heading: DVec2, leg: Leg) -> u32 {
-        let ([start, end], solids) = (leg.distances, space.solids());
-        let entry = (from + heading * start - (leg.block << BLOCK_SHIFT).xz().as_dvec2()).as_vec2();
-        let line = Line::new(entry, heading.as_vec2(), (end - start) as f32);
-        let (mut facets, mut may_lack_facets) = (0, false);
+    fn add_leg(&mut self, walk: &Walk, block: IVec2, [start, end]: [f64; 2]) {
+        let entry = walk.from + walk.heading * start - (block * BLOCK).as_dvec2();
+        let lowest = block_y_of(self.footing.y);
+        let mut leg = Leg {
+            block,
+            origin: DVec2::new(start, f64::from(lowest * BLOCK)),
+            line: Line::new(entry.as_vec2(), walk.heading.as_vec2(), (end - start) as f32),
+            blocks_read: lowest..lowest,
+            may_lack_facets: false,
+        };
         self.cuts.clear();
-        for y in blocks_of_band(gait, leg.base) {
-            let (heights, origin) =
-                (heights_of_band(gait, leg.base, y), DVec2::new(start, f64::from(y << BLOCK_SHIFT)));
-            may_lack_facets |= solids.has_bare_voxels(leg.block.with_y(y));
-            solids.for_each(leg.block.with_y(y), |_, bricks| {
-                facets += bricks.facets.len() as u32;
-                for cut in bricks
-                    .facets
-                    .iter()
-                    .filter(|facet| line.columns.meets(facet))
-                    .filter_map(|facet| line.cut(facet, heights))
-                {
-                    self.cuts.push(Stretch(cut.map(|end| end.as_dvec2() + origin)));
-                }
-            });
-        }
-        if self.cuts.is_empty() || may_lack_facets {
-            return self.add_samples(space, gait, from, heading, leg);
-        }
-        self.add_highest_cuts(leg.distances);
-        1 + facets / 16
-    }
-
-    /// From each end of a cut to the next, the floor is the highest cut there.
-    fn add_highest_cuts(&mut self, [mut at, end]: [f64; 2]) {
+        self.cost = self.cost.saturating_add(1);
+        let step = f64::from(walk.gait.step) + LEAST_STEP;
+        let mut at = start;
         while at < end - SHORTEST {
-            let ends = self.cuts.iter().flat_map(|cut| cut.0).map(|point| point.x);
-            let mut next = ends.filter(|&distance| distance > at + SHORTEST).fold(end, f64::min);
-            let (first, middle) = (at + SHORTEST, at.midpoint(next));
-            let under = self.cuts.iter().filter(|cut| cut.0[0].x <= middle && middle <= cut.0[1].x);
-            if let Some(&highest) = under.clone().max_by(|a, b| a.at(first).y.total_cmp(&b.at(first).y)) {
-                // Where a ramp sinks into a floor, the two cross with no end there.
-                for other in under {
-                    let [lead, lag] =
-                        [first, next].map(|distance| highest.at(distance).y - other.at(distance).y);
-                    if lag < -STRAIGHT {
-                        next = first + (next - first) * lead / (lead - lag);
-                    }
+            // Over a gap, a ramp may go on rising or falling.
+            let in_gap = (at - self.footing.x).min(walk.gait.radius.into());
+            let play = step + in_gap * f64::from(walk.gait.climb as f32 - walk.gait.step).max(0.0);
+            self.read(walk, &mut leg, [self.footing.y - play, self.footing.y + play]);
+            if leg.may_lack_facets || self.cuts.is_empty() {
+                return self.add_samples(walk, [at, end]);
+            }
+            let (top, next) = self.highest_from(walk.gait, &leg, at);
+            if let Some(cut) = top {
+                let on_cut = |distance: f64| {
+                    let height = cut.height_at((distance - start) as f32);
+                    DVec2::new(distance, leg.origin.y + f64::from(height))
+                };
+                let ends = [on_cut(at), on_cut(next)];
+                let [low, high] = [ends[0].y.min(ends[1].y), ends[0].y.max(ends[1].y)];
+                let is_underfoot = if cut.bears { ends[0].y } else { low } >= self.footing.y - play;
+                // A slope can lead to heights whose blocks have not been cut yet.
+                if is_underfoot && self.read(walk, &mut leg, [low, high + step]) {
+                    continue;
                 }
-                self.push(Stretch([highest.at(at), highest.at(next)]));
+                if is_underfoot {
+                    self.push(Stretch(ends));
+                }
+                if is_underfoot && cut.bears {
+                    self.footing = ends[1];
+                }
+            }
+            // No gap is this wide, so the floor has no facets.
+            if next - self.footing.x > 2.0 * f64::from(walk.gait.radius + walk.gait.step) + 2.0 {
+                self.add_samples(walk, [at, next]);
             }
             at = next;
         }
     }
 
-    /// Where voxels may be all that is known, the floor is looked up about once a column. Returns the cost.
-    fn add_samples(&mut self, space: &OpenSpace, gait: &Gait, from: DVec2, heading: DVec2, leg: Leg) -> u32 {
-        let [start, end] = leg.distances;
+    /// Cuts the facets of the leg's blocks between two heights. False if that had been done.
+    #[inline]
+    fn read(&mut self, walk: &Walk, leg: &mut Leg, [low, high]: [f64; 2]) -> bool {
+        let (known, wanted) = (leg.blocks_read.clone(), block_y_of(low)..block_y_of(high) + 1);
+        if known.start <= wanted.start && wanted.end <= known.end {
+            return false;
+        }
+        // Only a damaged map has a floor that leaves the bounds.
+        let (solids, bounds) = (walk.space.solids(), walk.space.layout.extent.blocks());
+        for y in (wanted.start.max(bounds.min.y)..known.start).chain(known.end..wanted.end.min(bounds.max.y))
+        {
+            let block = IVec3::new(leg.block.x, y, leg.block.y);
+            let lift = (f64::from(y * BLOCK) - leg.origin.y) as f32;
+            leg.may_lack_facets |= solids.has_bare_voxels(block);
+            solids.for_each(block, |_, bricks| {
+                self.cost = self.cost.saturating_add(1 + bricks.facets.len() as u32 / 16);
+                leg.line.cut_all(walk.gait, bricks.facets, lift, &mut self.cuts);
+            });
+        }
+        leg.blocks_read = known.start.min(wanted.start)..known.end.max(wanted.end);
+        true
+    }
+
+    /// The highest cut that is not overhead just past a distance, and the distance at which that changes.
+    #[inline]
+    fn highest_from(&self, gait: &Gait, leg: &Leg, at: f64) -> (Option<Cut>, f64) {
+        let first = (at + SHORTEST - leg.origin.x) as f32;
+        let footing = (self.footing.y - leg.origin.y) as f32;
+        // Halfway between the highest step and the lowest ceiling.
+        let overhead = gait.step.midpoint(gait.height);
+        let (mut highest, mut best) = (f32::NEG_INFINITY, None);
+        for cut in &self.cuts {
+            let height = cut.height_at(first);
+            if (cut.enter <= first) & (first < cut.leave) & (height > highest) & (height < footing + overhead)
+            {
+                highest = height;
+                best = Some(*cut);
+            }
+        }
+        let mut next = best.map_or(leg.line.length, |best| best.leave);
+        let floor = best.unwrap_or(Cut::flat(footing));
+        // With no floor, whatever comes next ends the gap.
+        let least_lead = if best.is_some() { STRAIGHT as f32 } else { f32::NEG_INFINITY };
+        for other in &self.cuts {
+            let from = if other.enter > first { other.enter } else { first };
+            let to = if other.leave < next { other.leave } else { next };
+            let [early, late] =
+                [from, to].map(|distance| other.height_at(distance) - floor.height_at(distance));
+            if !((from < to) & ((early > least_lead) | (late > least_lead))) {
+                continue;
+            }
+            if early <= least_lead {
+                // Where a ramp rises out of a floor, the two cross with no end there.
+                next = from + (to - from) * (early.min(0.0) / (early - late));
+            } else if from > first && (early < overhead || other.height_at(from) < footing + overhead) {
+                // A ceiling ends nothing, unless the floor so far was only the bottom of a gap.
+                next = from;
+            }
+        }
+        (best, leg.origin.x + f64::from(next.max(first)))
+    }
+
+    /// Where voxels may be all that is known, the floor is looked up about once a column.
+    #[cold]
+    fn add_samples(&mut self, walk: &Walk, [start, end]: [f64; 2]) {
         let (first, count) = (start + SHORTEST / 4.0, (end - start) as u32 + 1);
         let spacing = (end - start - SHORTEST / 2.0) / f64::from(count);
-        let sample = |at: f64| DVec2::new(at, space.floor_height(gait, from + heading * at, leg.base));
-        let (mut last, mut cost) = (sample(first), count);
+        let mut last = self.sample(walk, first, self.footing.y);
         self.push_sample(last);
         for index in 1..=count {
-            let next = sample(first + f64::from(index) * spacing);
-            // A line that is hung over a step must know where its edge is, so that is found by bisection.
-            let mut sides = [last, next];
-            while (sides[1].y - sides[0].y).abs() > LEAST_STEP && sides[1].x - sides[0].x > 2.0 * SHORTEST {
-                let middle = sample(sides[0].x.midpoint(sides[1].x));
-                let is_past_edge = (middle.y - sides[0].y).abs() > (middle.y - sides[1].y).abs();
-                sides[usize::from(is_past_edge)] = middle;
-                cost += 1;
-            }
-            for point in [sides[0], sides[1], next] {
-                self.push_sample(point);
-            }
+            let next = self.sample(walk, first + f64::from(index) * spacing, last.y);
+            self.add_samples_between(walk, last, next);
+            self.push_sample(next);
             last = next;
         }
-        cost
+        self.footing = last;
+    }
+
+    /// A line that is hung over a step must know where its edges are, so those are found by bisection.
+    fn add_samples_between(&mut self, walk: &Walk, before: DVec2, after: DVec2) {
+        if (after.y - before.y).abs() <= LEAST_STEP || after.x - before.x <= 2.0 * SHORTEST {
+            return;
+        }
+        let middle = self.sample(walk, before.x.midpoint(after.x), before.y);
+        if (middle.y - before.y.midpoint(after.y)).abs() > STRAIGHT {
+            self.add_samples_between(walk, before, middle);
+            self.push_sample(middle);
+            self.add_samples_between(walk, middle, after);
+        }
+    }
+
+    /// The floor at a distance, given its height at most a column before.
+    fn sample(&mut self, &Walk { space, gait, from, heading }: &Walk, distance: f64, before: f64) -> DVec2 {
+        self.cost = self.cost.saturating_add(2);
+        let point = from + heading * distance;
+        let stand = space.stand_beside(gait, DVec3::new(point.x, before, point.y));
+        DVec2::new(distance, stand.map_or(before, |stand| space.floor_height(gait, point, stand.base)))
     }
 
     /// The floor is known only at the sample, so its stretch is as short as can be.
@@ -205,44 +294,7 @@ impl Profile {
     }
 }
 
-/// A leg, relative to its block.
-struct Line {
-    start: Vec2,
-    heading: Vec2,
-    length: f32,
-    /// The box around it.
-    columns: ColumnRange,
-}
-
-impl Line {
-    fn new(start: Vec2, heading: Vec2, length: f32) -> Self {
-        let end = start + heading * length;
-        let columns = ColumnRange::new(start.min(end).as_ivec2(), start.max(end).as_ivec2());
-        Self { start, heading, length, columns }
-    }
-
-    /// The part of the line over a facet that lies between two heights.
-    #[inline]
-    fn cut(&self, facet: &Facet, [low, high]: [f32; 2]) -> Option<[Vec2; 2]> {
-        // Most facets that are near are the underside of the floor, or in another storey.
-        let [least, greatest] = facet.height_range();
-        if greatest < low || least > high {
-            return None;
-        }
-        let (height, rise) = (facet.height_at(self.start), Vec2::from(facet.slope).dot(self.heading));
-        let edges = facet
-            .half_planes()
-            .map(|(normal, offset)| (normal.dot(self.start) + offset, normal.dot(self.heading)));
-        let [mut enter, mut leave] = [0.0, self.length];
-        for (inside, rate) in edges.into_iter().chain([(height - low, rise), (high - height, -rise)]) {
-            if rate > 0.0 {
-                enter = enter.max(-inside / rate);
-            } else if rate < 0.0 {
-                leave = leave.min(-inside / rate);
-            } else if inside < 0.0 {
-                return None;
-            }
-        }
-        (enter < leave).then(|| [enter, leave].map(|distance| Vec2::new(distance, height + rise * distance)))
-    }
+#[inline]
+fn block_y_of(height: f64) -> i32 {
+    voxel_of(DVec3::new(0.0, height, 0.0)).y >> BLOCK_SHIFT
 }

@@ -24,6 +24,9 @@ pub const DIRECTIONS: [IVec2; 8] = [
     IVec2::new(-1, -1),
 ];
 
+/// For each of the [`DIRECTIONS`], the index of its opposite.
+pub const OPPOSITE: [usize; 8] = [1, 0, 3, 2, 7, 6, 5, 4];
+
 /// A walkable square of the walker's lattice, on one floor. The public API calls it a cell.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Square {

@@ -4,9 +4,9 @@ use navbake_core::grid::{MAX_COORDINATE, Span};
 use navbake_core::kernels::{MAX_OBSTACLE_BLOCKS, Solid, bounding_voxels};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::update::CheckedChange;
-use super::{PathfindingObstacle, World, WorldError};
-use crate::map::{ObstacleId, ObstacleKind, Pose};
+use super::placing::CheckedChange;
+use super::{PathfindingObstacle, Role, World, WorldError};
+use crate::map::{AgentId, ObstacleId, ObstacleKind, Pose};
 use crate::space::ObstacleState;
 
 /// The most blocks that the boxes around a world's shapes overlap, summed. A shape takes 64 bytes of a save
@@ -32,6 +32,8 @@ pub enum Change {
     Open(ObstacleId),
     /// Like [`World::close`].
     Close(ObstacleId),
+    /// Like [`World::paint`].
+    Paint(String, PathfindingObstacle),
 }
 
 impl World {
@@ -48,12 +50,12 @@ impl World {
         Ok(self.apply([Change::Carve(hole)])?[0])
     }
 
-    /// Gives an obstacle, a baked prop or a hole a new pose. A bare position has no rotation.
+    /// Gives an obstacle, a baked prop, a hole or a shape of an area a new pose. A bare position has no rotation.
     pub fn move_to(&mut self, id: ObstacleId, pose: impl Into<Pose>) -> Result<(), WorldError> {
         self.apply([Change::Move(id, pose.into())]).map(drop)
     }
 
-    /// Removes an obstacle, destroys a baked prop, door or window, or mends a hole.
+    /// Removes an obstacle or a shape of an area, destroys a baked prop, door or window, or mends a hole.
     pub fn remove(&mut self, id: ObstacleId) -> Result<(), WorldError> {
         self.apply([Change::Remove(id)]).map(drop)
     }
@@ -70,23 +72,52 @@ impl World {
 
     /// Makes all of the changes, in order, or none. A block that several of them touch is rebuilt once.
     ///
-    /// Returns the handles of the [`Change::Add`]s and [`Change::Carve`]s, in order.
+    /// Returns the handles of the [`Change::Add`]s, [`Change::Carve`]s and [`Change::Paint`]s, in order.
     pub fn apply(
         &mut self,
         changes: impl IntoIterator<Item = Change>,
     ) -> Result<Vec<ObstacleId>, WorldError> {
+        let (checked, handles) = self.check(changes, self.next_handle)?;
+        self.next_handle += handles.len() as u64;
+        self.carry_out(checked);
+        Ok(handles)
+    }
+
+    /// A copy with one more obstacle, that is right for this agent alone.
+    pub(crate) fn trial_with(
+        &self,
+        obstacle: PathfindingObstacle,
+        agent: AgentId,
+    ) -> Result<Self, WorldError> {
+        let (checked, _) = self.check([Change::Add(obstacle)], self.next_handle)?;
+        let mut trial = self.clone();
+        trial.carry_out_for(checked, agent.index()..self.agents.len().min(agent.index() + 1));
+        Ok(trial)
+    }
+
+    /// Also returns the handles of the new shapes, which count up from `first_handle`.
+    pub(super) fn check(
+        &self,
+        changes: impl IntoIterator<Item = Change>,
+        first_handle: u64,
+    ) -> Result<(Vec<CheckedChange>, Vec<ObstacleId>), WorldError> {
         let mut checked = Vec::new();
         let mut handles = Vec::new();
         // Changes are checked against the world as it is, so what the batch has removed is noted here.
         let mut removed = FxHashSet::default();
         for change in changes {
             let present = |id| if removed.contains(&id) { Err(WorldError::Stale { id }) } else { Ok(id) };
-            let carved = matches!(change, Change::Carve(_));
+            let mut place = |obstacle, role| {
+                let id = ObstacleId(first_handle + handles.len() as u64);
+                handles.push(id);
+                self.check_placing(id, obstacle, role)
+            };
             checked.push(match change {
-                Change::Add(obstacle) | Change::Carve(obstacle) => {
-                    let id = ObstacleId(self.next_handle + handles.len() as u64);
-                    handles.push(id);
-                    self.check_placing(id, obstacle, carved)?
+                Change::Add(obstacle) => place(obstacle, Role::Solid)?,
+                Change::Carve(hole) => place(hole, Role::Hole)?,
+                Change::Paint(name, shape) => {
+                    self.check_area_name(&name)?;
+                    place(shape, Role::Area { name: name.into(), is_floor: false })?
                 }
                 Change::Move(id, pose) => self.check_move(present(id)?, pose)?,
                 Change::Open(id) => self.check_door(present(id)?, ObstacleState::Open)?,
@@ -101,23 +132,24 @@ impl World {
         if self.excess_weight(&checked).is_some() {
             return Err(WorldError::Full);
         }
-        self.next_handle += handles.len() as u64;
-        self.carry_out(checked);
-        Ok(handles)
+        Ok((checked, handles))
     }
 
     pub(super) fn check_placing(
         &self,
         id: ObstacleId,
         obstacle: PathfindingObstacle,
-        carved: bool,
+        role: Role,
     ) -> Result<CheckedChange, WorldError> {
         let weight = obstacle.with_solid(&self.map, |solid| {
+            if let Role::Area { is_floor: true, .. } = role {
+                return self.check_floor(solid);
+            }
             let blocks = self.check_size(solid.span())?;
             self.check_surface(solid, blocks)?;
             Ok::<_, WorldError>(blocks)
         })??;
-        Ok(CheckedChange::Place { id, obstacle, carved, weight })
+        Ok(CheckedChange::Place { id, obstacle, role, weight })
     }
 
     /// The weight that these changes would take the world to, if that is too much.
@@ -147,16 +179,16 @@ impl World {
     }
 
     pub(super) fn check_move(&self, id: ObstacleId, pose: Pose) -> Result<CheckedChange, WorldError> {
-        let (shape, carved) = match (self.placed.get(&id), self.standing(id)) {
-            (Some(placed), _) => (placed.obstacle.shape.clone(), placed.carved),
+        let (shape, role) = match (self.placed.get(&id), self.standing(id)) {
+            (Some(placed), _) => (placed.obstacle.shape.clone(), placed.role.clone()),
             (None, Some((_, ObstacleKind::Prop))) => {
                 self.check_removal(id)?;
-                (PathfindingObstacle::copy_of(&self.map, id)?.shape, false)
+                (PathfindingObstacle::copy_of(&self.map, id)?.shape, Role::Solid)
             }
             (None, Some(_)) => return Err(WorldError::NotMovable { id }),
             (None, None) => return Err(WorldError::Stale { id }),
         };
-        self.check_placing(id, PathfindingObstacle { shape, pose }, carved)
+        self.check_placing(id, PathfindingObstacle { shape, pose }, role)
     }
 
     pub(super) fn check_removal(&self, id: ObstacleId) -> Result<CheckedChange, WorldError> {
@@ -173,33 +205,55 @@ impl World {
         state: ObstacleState,
     ) -> Result<CheckedChange, WorldError> {
         match self.standing(id) {
-            Some((index, kind)) if kind != ObstacleKind::Prop => Ok(CheckedChange::Door { index, state }),
+            Some((index, kind)) if kind != ObstacleKind::Prop => Ok(CheckedChange::State { index, state }),
             _ if self.pose(id).is_some() => Err(WorldError::NotADoor { id }),
             _ => Err(WorldError::Stale { id }),
         }
     }
 
-    /// A triangle crosses about as many blocks as the largest face of the box around it has.
     fn check_surface(&self, solid: &Solid, blocks: u64) -> Result<(), WorldError> {
         let Solid::Mesh { triangles, .. } = solid else { return Ok(()) };
+        let fits = triangles.len() as u64 * blocks <= MAX_CROSSINGS || self.crossings(solid) <= MAX_CROSSINGS;
+        if fits { Ok(()) } else { Err(WorldError::TooComplex) }
+    }
+
+    /// A road can run the length of a level, so only the blocks that it crosses count. Returns about how many.
+    fn check_floor(&self, solid: &Solid) -> Result<u64, WorldError> {
+        let (crossings, span) = (self.crossings(solid), solid.span());
+        if crossings > MAX_CROSSINGS {
+            return Err(WorldError::TooComplex);
+        }
+        let blocks = span.intersection(self.map.layout().extent).blocks();
+        let columns = blocks.volume() / blocks.size().y.max(1) as u64;
+        if blocks.is_empty() || is_precise(span) {
+            Ok(crossings.min(columns))
+        } else {
+            Err(WorldError::TooLarge)
+        }
+    }
+
+    /// A triangle crosses about as many blocks as the largest face of the box around it has.
+    fn crossings(&self, solid: &Solid) -> u64 {
+        let Solid::Mesh { triangles, .. } = solid else { return 0 };
         let crossings = triangles.iter().map(|triangle| {
             let around = bounding_voxels(triangle).intersection(self.map.layout().extent).blocks();
             around.volume() / around.size().min_element().max(1) as u64
         });
-        let fits =
-            triangles.len() as u64 * blocks <= MAX_CROSSINGS || crossings.sum::<u64>() <= MAX_CROSSINGS;
-        if fits { Ok(()) } else { Err(WorldError::TooComplex) }
+        crossings.fold(0, u64::saturating_add)
     }
 
     /// Returns the number of blocks that it overlaps.
     fn check_size(&self, span: Span) -> Result<u64, WorldError> {
         let blocks = span.intersection(self.map.layout().extent).blocks().volume();
-        // With corners farther out, rounding could leave holes in the part that lies within the map.
-        let is_precise = span.min.abs().max(span.max.abs()).max_element() < 2 * MAX_COORDINATE;
-        if blocks == 0 || (blocks <= MAX_OBSTACLE_BLOCKS && is_precise) {
+        if blocks == 0 || (blocks <= MAX_OBSTACLE_BLOCKS && is_precise(span)) {
             Ok(blocks)
         } else {
             Err(WorldError::TooLarge)
         }
     }
+}
+
+/// With corners farther out, rounding could leave holes in the part that lies within the map.
+fn is_precise(span: Span) -> bool {
+    span.min.abs().max(span.max.abs()).max_element() < 2 * MAX_COORDINATE
 }

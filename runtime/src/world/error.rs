@@ -1,6 +1,6 @@
 //! Why a world refused a change.
 
-use crate::map::ObstacleId;
+use crate::map::{ObstacleId, TraversalId};
 
 /// Why a change was refused. The world is then as it was.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -50,4 +50,24 @@ pub enum WorldError {
     /// The triangles of a mesh cross more than 4,194,304 blocks of the map, summed.
     #[error("the mesh's triangles cross more than 4,194,304 blocks of 32 voxels in all; simplify it")]
     TooComplex,
+    /// An area's name is empty, or has the same hash as that of another area, which is very rare.
+    #[error("an area needs a name, and one whose hash no other area has; rename it")]
+    InvalidAreaName,
+    /// An end of a traversal is NaN or infinite, or its cost is out of range.
+    #[error("a traversal's ends must be finite, and its cost from 0 to 1000000000")]
+    InvalidTraversal,
+    /// A traversal lists an agent that the map does not have.
+    #[error("the map has no agent named {name:?}")]
+    #[non_exhaustive]
+    UnknownAgent {
+        /// The name that was given.
+        name: String,
+    },
+    /// The handle names no tagged or added traversal of this world.
+    #[error("the handle names no traversal of this world; it may have been removed")]
+    #[non_exhaustive]
+    StaleTraversal {
+        /// The handle that was given.
+        id: TraversalId,
+    },
 }

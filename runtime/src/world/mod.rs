@@ -1,12 +1,22 @@
 //! A level in play: a shared map, and what one match has done to it.
 
+mod areas;
+mod budget;
+mod cells;
 mod change;
+mod donor;
 mod error;
+mod free_space;
 mod history;
+mod leaps;
 mod obstacle;
+mod placing;
+mod prepared;
 mod rebuild;
 mod remesh;
+mod restore;
 mod save;
+mod traversals;
 mod update;
 
 use std::{fmt, sync::Arc};
@@ -15,17 +25,23 @@ use glam::IVec3;
 use navbake_core::grid::Span;
 use rustc_hash::FxHashMap;
 
+pub use areas::{AreaShape, PaintedArea, check_areas};
 pub use change::Change;
 pub use error::WorldError;
-pub use history::Revision;
+pub use history::{Revision, Subject};
 pub use obstacle::PathfindingObstacle;
-pub use save::{Restored, SaveError};
+pub use prepared::PreparedChanges;
+pub use restore::Restored;
+pub use save::SaveError;
 
+use self::areas::AreaNames;
+use self::free_space::{AgentState, FreeSpace, Variant};
 use self::history::History;
+use self::traversals::{Entries, baked_traversals};
 use crate::map::{AgentId, Map, ObstacleId, ObstacleKind, Pose};
 use crate::space::{
-    ComponentSet, Components, DoorState, Filter, Geometry, ObstacleState, OpenSpace, Patches, PlacedSolids,
-    Snapshot, Solids,
+    AreaVoxels, ComponentSet, Components, DoorState, Filter, Geometry, ObstacleState, OpenSpace,
+    PlacedSolids, Snapshot, Solids,
 };
 
 /// A [`Map`] with its doors, its props and whatever a game adds. All queries go through one.
@@ -37,48 +53,59 @@ pub struct World {
     map: Map,
     /// Of each baked obstacle. Ends early where the rest are as exported.
     states: Arc<Vec<ObstacleState>>,
-    /// Everything added, carved or moved in play.
-    placed: FxHashMap<ObstacleId, Arc<Placed>>,
+    /// Everything added, carved or moved in play, and all areas.
+    placed: Arc<Shapes>,
     /// The sum of the weights of all that is placed.
     weight: u64,
     next_handle: u64,
     solids: Arc<PlacedSolids>,
+    areas: Arc<AreaVoxels>,
+    area_names: Arc<AreaNames>,
+    traversals: Arc<Entries>,
     agents: Vec<AgentState>,
     pub(crate) history: History,
 }
 
-/// A shape that was added, carved or moved in play.
+type Shapes = FxHashMap<ObstacleId, Arc<Placed>>;
+
+/// A shape that was added, carved, painted or moved.
 struct Placed {
     obstacle: PathfindingObstacle,
-    carved: bool,
-    /// The number of blocks that the box around it overlaps.
+    role: Role,
+    /// The number of blocks that the box around it overlaps, or that a floor crosses.
     weight: u64,
     /// Each block that it has voxels in, and the box around those.
     blocks: Vec<(IVec3, Span)>,
 }
 
-#[derive(Clone)]
-struct AgentState {
-    patches: Arc<Patches>,
-    /// Indexed by [`ComponentSet`].
-    components: [Arc<Components>; 2],
+#[derive(Clone, PartialEq)]
+enum Role {
+    Solid,
+    Hole,
+    Area { name: Arc<str>, is_floor: bool },
 }
 
 impl World {
     /// The level as exported: doors closed and props in their places.
+    ///
+    /// The first world on a map with areas lays those out, which takes a moment. Later ones share that.
     pub fn new(map: &Map) -> Self {
-        let agent = AgentState {
-            patches: Arc::default(),
-            components: ComponentSet::ALL.map(|set| Components::new(set).into()),
-        };
+        Self { traversals: Arc::new(baked_traversals(map)), ..Self::bare(map).with_baked_areas() }
+    }
+
+    /// Without the map's areas and traversals.
+    fn bare(map: &Map) -> Self {
         Self {
             map: map.clone(),
             states: Arc::default(),
-            placed: FxHashMap::default(),
+            placed: Arc::default(),
             weight: 0,
             next_handle: 1,
             solids: Arc::default(),
-            agents: vec![agent; map.agents().len()],
+            areas: Arc::default(),
+            area_names: Arc::default(),
+            traversals: Arc::default(),
+            agents: vec![AgentState::as_baked(); map.agents().len()],
             history: History::new(),
         }
     }
@@ -88,7 +115,7 @@ impl World {
         &self.map
     }
 
-    /// Where an obstacle or hole is now. `None` for a stale handle. A door keeps its exported pose.
+    /// Where an obstacle, a hole or a shape of an area is now. `None` for a stale handle. A door keeps its exported pose.
     pub fn pose(&self, id: ObstacleId) -> Option<Pose> {
         if let Some(placed) = self.placed.get(&id) {
             return Some(placed.obstacle.pose);
@@ -126,7 +153,8 @@ impl World {
     pub(crate) fn geometry(&self, agent: AgentId) -> Option<Geometry<'_>> {
         self.agents.get(agent.index()).map(|state| Geometry {
             placed: Some(&self.solids),
-            ..Geometry::new(&self.map, agent, &state.patches, &self.states)
+            painted: state.painted.as_ref().map(|painted| &*painted.patches),
+            ..Geometry::new(&self.map, agent, &state.plain.patches, &self.states)
         })
     }
 
@@ -137,19 +165,27 @@ impl World {
     }
 
     pub(crate) fn snapshot(&self, agent: AgentId) -> Option<Snapshot> {
-        let patches = self.agents.get(agent.index())?.patches.clone();
+        let state = self.agents.get(agent.index())?;
+        let (patches, painted) =
+            (state.plain.patches.clone(), state.painted.as_ref().map(|own| own.patches.clone()));
         let placed = self.map.bodies()[agent.index()].gait.is_some().then(|| self.solids.clone());
-        Some(Snapshot { placed, map: self.map.clone(), agent, patches, states: self.states.clone() })
+        Some(Snapshot { placed, map: self.map.clone(), agent, patches, painted, states: self.states.clone() })
     }
 
-    /// The agent must be one of the map's.
-    pub(crate) fn components(&self, agent: AgentId, opens_all_doors: bool) -> &Arc<Components> {
+    /// What goes with a view of this world.
+    #[inline]
+    pub(crate) fn free_space(&self, geometry: &Geometry) -> &FreeSpace {
+        let variant = if geometry.is_painted() { Variant::Painted } else { Variant::Plain };
+        self.agents[geometry.agent.index()].get(variant)
+    }
+
+    pub(crate) fn components(&self, geometry: &Geometry, opens_all_doors: bool) -> &Arc<Components> {
         let set = if opens_all_doors && self.has_baked_obstacles() {
             ComponentSet::DoorsOpened
         } else {
             ComponentSet::DoorsAsTheyStand
         };
-        &self.agents[agent.index()].components[set.index()]
+        &self.free_space(geometry).components[set.index()]
     }
 
     /// The sets that are kept up to date. Without baked obstacles there are no doors, and one serves as both.

@@ -8,7 +8,7 @@ use navbake_core::kernels::{Mesh, Solid};
 use super::WorldError;
 use crate::map::{Map, ObstacleId, Pose};
 
-/// A shape and its pose, to add to a [`World`](crate::World) or to carve out of it.
+/// A shape and its pose, to add to a [`World`](crate::World), to carve out of it or to paint an area with.
 ///
 /// Sizes and positions are in metres. Closed shapes are solid inside. Clones share their mesh.
 #[derive(Debug, Clone, PartialEq)]
@@ -91,14 +91,18 @@ impl PathfindingObstacle {
     }
 
     /// Checks the shape and pose, and lends them out in the voxels of `map`.
-    pub(crate) fn with_solid<R>(&self, map: &Map, read: impl FnOnce(&Solid) -> R) -> Result<R, WorldError> {
+    pub(crate) fn with_solid<R>(
+        &self,
+        map: &Map,
+        read: impl FnOnce(&mut Solid) -> R,
+    ) -> Result<R, WorldError> {
         let layout = map.layout();
         let (position, rotation) = self.pose.parts().ok_or(WorldError::InvalidPose)?;
         let to_world = |local: DVec3| <[f32; 3]>::from((position + rotation * local).as_vec3());
         let widen = |corner: [f32; 3]| DVec3::from(corner.map(f64::from));
         let is_length = |length: &f32| (0.0..f32::INFINITY).contains(length);
         let cuboid;
-        let solid = match &self.shape {
+        let mut solid = match &self.shape {
             Shape::Cuboid(size) if size.iter().all(is_length) => {
                 cuboid = Mesh::cuboid(*size);
                 cuboid.place(layout, |corner| to_world(widen(corner)))
@@ -118,6 +122,6 @@ impl PathfindingObstacle {
             }
             _ => return Err(WorldError::InvalidShape),
         };
-        if solid.is_finite() { Ok(read(&solid)) } else { Err(WorldError::InvalidShape) }
+        if solid.is_finite() { Ok(read(&mut solid)) } else { Err(WorldError::InvalidShape) }
     }
 }

@@ -17,9 +17,7 @@ use std::sync::Arc;
 use glam::IVec3;
 use navbake_core::cells::{CellView, OwnedCell, PieceId};
 use navbake_core::grid::{BLOCK_SHIFT, BlockId, Span};
-use navbake_core::kernels::{
-    CARVED, CellBuilder, Contact, find_contacts, merge_blocks, pack_contacts, place_of,
-};
+use navbake_core::kernels::{CellBuilder, Contact, find_contacts, merge_blocks, pack_contacts, place_of};
 use navbake_formats::records::{NONE, Piece};
 
 use crate::map::{AgentId, Map};
@@ -41,15 +39,35 @@ struct Reshaped {
 }
 
 impl Replacement {
-    /// Builds `blocks` anew and keeps those that came out different.
-    pub fn of(space: &Geometry, solids: &Solids, blocks: &[IVec3], builder: &mut CellBuilder) -> Self {
+    /// Builds `blocks` anew and keeps those that came out different. One may come with a free space to copy it from.
+    ///
+    /// For the painted free space, `plain` is the other one, which is up to date.
+    pub fn of(
+        space: &Geometry,
+        solids: &Solids,
+        plain: Option<&Geometry>,
+        blocks: &[(IVec3, Option<&Geometry>)],
+        builder: &mut CellBuilder,
+    ) -> Self {
         let mut replacement = Self::default();
         let mut reshaped = Vec::new();
-        for &block in blocks {
+        for &(block, lender) in blocks {
             let (Some(index), Some(now)) = (space.directory.index_of(block), space.cell_at(block)) else {
                 continue;
             };
-            let Some(cell) = build_block(space, solids, block, index, builder) else { continue };
+            let cell = if let Some(lender) = lender {
+                lender.cell_at(block).and_then(|cell| copy_of_block(space, cell, block))
+            } else if CellBuilder::has_areas(solids, space.body(), block) {
+                build_block(space, solids, block, index, builder)
+            } else if let Some(plain) = plain {
+                plain.cell_at(block).and_then(|cell| copy_of_block(space, cell, block))
+            } else if solids.are_as_baked(space.body().affecting(Span::of_block(block))) {
+                // Where an obstacle has left nothing behind, the baked cell comes back for free.
+                space.directory.cell(&space.layer, index).and_then(|cell| copy_of_block(space, cell, block))
+            } else {
+                build_block(space, solids, block, index, builder)
+            };
+            let Some(cell) = cell else { continue };
             // Only a block that was baked into a merged cell can go back into one.
             let is_empty = space.directory.cells[index].merged != 0 && is_like_empty_space(space, &cell);
             if is_empty != now.place.merged {
@@ -107,9 +125,11 @@ impl Replacement {
         open
     }
 
-    /// The voxels of the new cells.
-    pub fn spans(&self) -> Vec<Span> {
-        self.new.iter().map(|cell| cell.place.span).collect()
+    /// The voxels of the old and the new cells that have any free space.
+    pub fn spans_with_pieces<'a>(&'a self, before: &'a Geometry) -> impl Iterator<Item = Span> {
+        let cells =
+            self.old.iter().filter_map(|&id| before.cell(id)).chain(self.new.iter().map(OwnedCell::view));
+        cells.filter(|cell| !cell.contents.pieces.is_empty()).map(|cell| cell.place.span)
     }
 
     pub fn new_pieces(&self) -> Vec<PieceId> {
@@ -157,7 +177,7 @@ impl Replacement {
     }
 }
 
-/// Builds the cell of one block, whose baked cell has this index. Carved space joins the nearest sector.
+/// Builds the cell of one block, whose baked cell has this index.
 fn build_block(
     space: &Geometry,
     solids: &Solids,
@@ -165,15 +185,26 @@ fn build_block(
     index: usize,
     builder: &mut CellBuilder,
 ) -> Option<OwnedCell> {
-    let rooms = space.directory.cell(&space.map.rooms(), index)?;
+    let rooms = space.map.rooms().cell(index);
     let place = place_of(space.layout, Span::unit(block), false)?;
-    let mut cell = builder.build(solids, rooms, space.body(), place);
-    for index in 0..cell.pieces.len() {
-        if cell.pieces[index].sector == CARVED {
-            let first = cell.view().boxes().find(|free| usize::from(free.piece) == index)?;
-            cell.pieces[index].sector =
-                space.map.nearest_sector((first.span.min + first.span.max) >> 1).unwrap_or(NONE);
-        }
+    Some(builder.build(solids, rooms, space.body(), place))
+}
+
+/// What [`build_block`] gave for a block that is in this cell.
+fn copy_of_block(space: &Geometry, whole: CellView, block: IVec3) -> Option<OwnedCell> {
+    if whole.place.merged {
+        let place = place_of(space.layout, Span::unit(block), false)?;
+        return Some(CellBuilder::merged(
+            space.body(),
+            place,
+            whole.piece(0).map_or(NONE, |piece| piece.sector),
+        ));
+    }
+    let mut cell = whole.to_owned();
+    cell.contacts.clear();
+    for piece in &mut cell.pieces {
+        piece.contacts = [0; 2];
+        piece.components = [NONE; 2];
     }
     Some(cell)
 }

@@ -1,25 +1,22 @@
-//! Saves how a world differs from its map, and restores it.
+//! Saves how a world differs from its map.
 
-use std::sync::Arc;
-
-use navbake_core::kernels::Mesh;
 use navbake_core::tables::BAKED_KEY;
-use navbake_formats::records::{SavedShape, SavedState, SavedWorld, Triangle};
-use navbake_formats::{LoadError, SaveTables, append};
-use rustc_hash::{FxHashMap, FxHashSet};
+use navbake_formats::records::{
+    SavedArea, SavedShape, SavedState, SavedWorld, Triangle, saved_states, traversal_flags,
+};
+use navbake_formats::{SaveTables, append};
+use rustc_hash::FxHashMap;
 
-use super::change::MAX_WEIGHT;
 use super::obstacle::Shape;
-use super::update::CheckedChange;
-use super::{PathfindingObstacle, World};
-use crate::map::{Map, ObstacleId, Pose};
+use super::{PathfindingObstacle, Role, World};
+use crate::map::{ObstacleId, Pose, TraversalId, traversal_record};
 use crate::space::ObstacleState;
 
 // The values of `SavedShape::kind`.
-const CUBOID: u32 = 0;
-const CAPSULE: u32 = 1;
-const MESH: u32 = 2;
-const COPY: u32 = 3;
+pub const CUBOID: u32 = 0;
+pub const CAPSULE: u32 = 1;
+pub const MESH: u32 = 2;
+pub const COPY: u32 = 3;
 
 /// Why a world could not be saved.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -28,20 +25,6 @@ pub enum SaveError {
     /// The meshes added to it take more than 2 GiB.
     #[error("the world's meshes take more than 2 GiB")]
     TooLarge,
-}
-
-/// A world brought back by [`World::restore`].
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-#[must_use]
-pub struct Restored {
-    /// Every change that still applies. Their handles are as they were.
-    pub world: World,
-    /// The names of baked obstacles that the save changes or copies, but that this map no longer has, or
-    /// has with another tag. Sorted.
-    pub missing: Vec<String>,
-    /// The handles of shapes that could not be placed: copies of the missing, and shapes now too large.
-    pub dropped: Vec<ObstacleId>,
 }
 
 impl World {
@@ -55,138 +38,53 @@ impl World {
             .filter(|&(_, &state)| state != ObstacleState::Exported);
         let states =
             changed.map(|(baked, &state)| SavedState { name: pools.text(baked.name), state: state as u32 });
-        let states = states.collect();
-        let mut placed = Vec::from_iter(&self.placed);
+        let mut states: Vec<_> = states.collect();
+        states.extend(self.other_states().map(|(name, state)| SavedState { name: pools.text(&name), state }));
+        let mut placed = Vec::from_iter(self.placed.iter());
         placed.sort_unstable_by_key(|&(id, _)| id);
-        let shapes = placed.into_iter().map(|(id, placed)| pools.shape(*id, &placed.obstacle, placed.carved));
+        let (mut shapes, mut areas) = (Vec::new(), Vec::new());
+        for (&id, placed) in placed {
+            let Role::Area { name, .. } = &placed.role else {
+                shapes.push(pools.shape(id, &placed.obstacle, placed.role == Role::Hole));
+                continue;
+            };
+            let is_as_baked = id.0 & BAKED_KEY != 0
+                && matches!(placed.obstacle.shape, Shape::Baked { exported, .. } if exported == placed.obstacle.pose);
+            if !is_as_baked {
+                areas.push(SavedArea {
+                    shape: pools.shape(id, &placed.obstacle, false),
+                    area: pools.text(name),
+                });
+            }
+        }
+        let (mut traversals, mut names) = (Vec::new(), Vec::new());
+        for (id, entry) in self.traversals.range(..TraversalId(BAKED_KEY)) {
+            let mut record = traversal_record(&entry.traversal, id.0, &mut pools.text, &mut names);
+            record.flags |= if entry.is_on { 0 } else { traversal_flags::OFF };
+            traversals.push(record);
+        }
         let tables = SaveTables {
             world: vec![SavedWorld { next_handle: self.next_handle }].into(),
-            states,
-            shapes: shapes.collect(),
+            states: states.into(),
+            shapes: shapes.into(),
+            areas: areas.into(),
+            traversals: traversals.into(),
+            names: names.into(),
             text: pools.text.into(),
             triangles: pools.triangles.into(),
         };
         tables.to_bytes().map_err(|_| SaveError::TooLarge)
     }
 
-    /// Brings back a saved world on `map`, which may have been rebaked since. A save from any earlier
-    /// release opens.
-    pub fn restore(map: &Map, save: &[u8]) -> Result<Restored, LoadError> {
-        let tables = SaveTables::read(save)?;
-        check_runs(&tables)?;
-        // Handles count up from here, and must never run into those of baked obstacles.
-        let next_handle =
-            tables.world.first().map(|world| world.next_handle).filter(|&next| next < BAKED_KEY / 2);
-        let next_handle = next_handle.ok_or(LoadError::damaged("world", "is missing or out of range"))?;
-        let world = Self { next_handle, ..Self::new(map) };
-        let mut restored = Restored { world, missing: Vec::new(), dropped: Vec::new() };
-        let mut changes = Vec::new();
-        let mut meshes = Meshes::default();
-        for saved in tables.states.iter() {
-            changes.extend(restored.check_state(name(&tables, saved.name)?, saved.state));
-        }
-        for saved in tables.shapes.iter() {
-            changes.extend(restored.check_shape(&tables, saved, &mut meshes)?);
-        }
-        if let Some(weight) = restored.world.excess_weight(&changes) {
-            return Err(LoadError::too_large("blocks under the world's shapes", weight, MAX_WEIGHT));
-        }
-        restored.world.carry_out(changes);
-        restored.missing.sort_unstable();
-        restored.missing.dedup();
-        Ok(restored)
-    }
-}
-
-/// Each run is copied out, so runs that overlap could make gigabytes of a small save.
-fn check_runs(tables: &SaveTables) -> Result<(), LoadError> {
-    let sources =
-        |kind| tables.shapes.iter().filter(move |shape| shape.kind == kind).map(|shape| shape.source);
-    let names = tables.states.iter().map(|state| state.name).chain(sources(COPY));
-    let text: u64 = names.map(|run| tables.text.run(run).len() as u64).sum();
-    let meshes: FxHashSet<_> = sources(MESH).collect();
-    let triangles: u64 = meshes.into_iter().map(|run| tables.triangles.run(run).len() as u64).sum();
-    if text > tables.text.len() as u64 || triangles > tables.triangles.len() as u64 {
-        return Err(LoadError::damaged("a name or a mesh", "overlaps another"));
-    }
-    Ok(())
-}
-
-/// The meshes that were read so far, for all the shapes that use one to share it.
-#[derive(Default)]
-struct Meshes {
-    saved: FxHashMap<[u32; 2], Arc<Mesh>>,
-    baked: FxHashMap<ObstacleId, Option<Shape>>,
-}
-
-fn name(tables: &SaveTables, run: [u32; 2]) -> Result<&str, LoadError> {
-    str::from_utf8(tables.text.run(run)).map_err(|_| LoadError::damaged("text", "is not UTF-8"))
-}
-
-impl Restored {
-    /// The change that gives a baked obstacle its saved state. If there is none, the name is noted as missing.
-    fn check_state(&mut self, name: &str, state: u32) -> Option<CheckedChange> {
-        let change = match self.world.map.obstacle(name) {
-            Some(id) if state == ObstacleState::Open as u32 => {
-                self.world.check_door(id, ObstacleState::Open).ok()
-            }
-            Some(id) if state == ObstacleState::Gone as u32 => self.world.check_removal(id).ok(),
-            _ => None,
-        };
-        if change.is_none() {
-            self.missing.push(name.to_owned());
-        }
-        change
-    }
-
-    /// The change that places a saved shape. If there is none, its handle is noted as dropped.
-    fn check_shape(
-        &mut self,
-        tables: &SaveTables,
-        saved: &SavedShape,
-        meshes: &mut Meshes,
-    ) -> Result<Option<CheckedChange>, LoadError> {
-        let world = &self.world;
-        let id = ObstacleId(saved.handle);
-        let shape = match saved.kind {
-            CUBOID => Some(Shape::Cuboid(saved.size)),
-            CAPSULE => Some(Shape::Capsule { radius: saved.size[0], length: saved.size[1] }),
-            MESH => {
-                let read = || Arc::new(Mesh::new(tables.triangles.run(saved.source).to_vec()));
-                Some(Shape::Mesh(meshes.saved.entry(saved.source).or_insert_with(read).clone()))
-            }
-            COPY => {
-                let name = name(tables, saved.source)?;
-                let copy = world.map.obstacle(name).and_then(|id| {
-                    let read = || PathfindingObstacle::copy_of(&world.map, id).ok().map(|copy| copy.shape);
-                    meshes.baked.entry(id).or_insert_with(read).clone()
-                });
-                if copy.is_none() {
-                    self.missing.push(name.to_owned());
-                }
-                copy
-            }
-            _ => return Err(LoadError::damaged("shapes", "has an unknown kind")),
-        };
-        let pose = Pose { position: saved.position, rotation: saved.rotation };
-        let change = match shape {
-            // A baked prop that was moved keeps its own handle.
-            Some(Shape::Baked { name, .. }) if id.0 & BAKED_KEY != 0 => {
-                let moved = world.check_move(id, pose).ok();
-                if moved.is_none() {
-                    self.missing.push(name.to_string());
-                }
-                moved
-            }
-            Some(shape) if id.0 < world.next_handle => {
-                world.check_placing(id, PathfindingObstacle { shape, pose }, saved.carved != 0).ok()
-            }
-            _ => None,
-        };
-        if change.is_none() {
-            self.dropped.push(id);
-        }
-        Ok(change)
+    /// The names of the baked areas and traversals that are gone or off, each with one of [`saved_states`].
+    fn other_states(&self) -> impl Iterator<Item = (String, u32)> {
+        let areas = self.map.areas().filter(|area| !self.placed.contains_key(&area.id));
+        let traversals =
+            self.map.traversals().into_iter().filter_map(|(id, baked)| match self.traversals.get(&id) {
+                None => Some((baked.name, saved_states::TRAVERSAL_GONE)),
+                Some(entry) => (!entry.is_on).then_some((baked.name, saved_states::TRAVERSAL_OFF)),
+            });
+        areas.map(|area| (area.name.to_owned(), saved_states::AREA_GONE)).chain(traversals)
     }
 }
 

@@ -1,200 +1,151 @@
-//! Carries out checked changes: solids first, then each agent's free space and components.
+//! Carries out checked changes: solids and areas first, then each agent's free space, components and leaps.
+//!
+//! The work is a stack of tasks that can pause after any block. A world is whole only once all are done, so one that
+//! pauses is a private copy. Cells depend only on what stands in the world, so any slicing gives the same.
 
-use std::cell::RefCell;
-use std::sync::Arc;
+use std::ops::Range;
 
-use glam::IVec3;
-use navbake_core::cells::PieceId;
-use navbake_core::grid::{BLOCK_SHIFT, Span};
-use navbake_core::kernels::{CellBuilder, Cover};
+use glam::IVec2;
+use navbake_core::grid::Span;
 
-use super::rebuild::Replacement;
-use super::remesh::remesh;
-use super::{PathfindingObstacle, Placed, World};
-use crate::map::{AgentId, ObstacleId, ObstacleKind};
-use crate::space::{ComponentSet, Geometry, ObstacleState, OpenSpace, Removal};
+use super::World;
+use super::budget::{self, Budget};
+use super::cells::Rebuild;
+use super::donor::Donor;
+use super::free_space::Variant;
+use super::history::Subject;
+use super::leaps::LeapSearch;
+use super::placing::{CheckedChange, Dirty, Voxelizing};
+use crate::map::AgentId;
 
-/// A change that has passed every check, and so cannot fail.
-pub enum CheckedChange {
-    /// Takes the place of whatever has this handle.
-    Place {
-        id: ObstacleId,
-        obstacle: PathfindingObstacle,
-        carved: bool,
-        weight: u64,
+enum Task {
+    Change(CheckedChange),
+    Voxelize(Voxelizing),
+    /// Sets the tasks of one agent.
+    Agent(AgentId),
+    /// The plain free space is up to date by then.
+    Paint(AgentId),
+    Cells(Rebuild),
+    Mesh {
+        agent: AgentId,
+        variant: Variant,
+        chunks: Vec<IVec2>,
     },
-    Remove(ObstacleId),
-    Door {
-        index: usize,
-        state: ObstacleState,
-    },
+    Leaps(Box<LeapSearch>),
 }
 
-thread_local! {
-    /// Tens of kilobytes that no world needs to own.
-    static BUILDER: RefCell<CellBuilder> = RefCell::default();
+#[derive(Default)]
+pub(super) struct Update {
+    /// The last comes first.
+    tasks: Vec<Task>,
+    dirty: Dirty,
+    donor: Option<Donor>,
+}
+
+impl Update {
+    /// Changes all the solids and areas first, so that each block is rebuilt once.
+    pub fn new(changes: Vec<CheckedChange>, agents: Range<usize>, donor: Option<Donor>) -> Self {
+        let agents = agents.rev().map(|agent| Task::Agent(AgentId(agent as u8)));
+        let tasks = agents.chain(changes.into_iter().rev().map(Task::Change)).collect();
+        Self { tasks, dirty: Dirty::default(), donor }
+    }
+
+    /// True once all is done.
+    pub fn advance(&mut self, world: &mut World, budget: &mut Budget) -> bool {
+        while !budget.is_spent()
+            && let Some(task) = self.tasks.pop()
+        {
+            self.work_on(task, world, budget);
+        }
+        // It shares memory with the world, which would have to copy that to change it.
+        self.donor.take_if(|_| self.tasks.is_empty());
+        self.tasks.is_empty()
+    }
+
+    /// Pushes what is left of the task, or follows from it.
+    fn work_on(&mut self, task: Task, world: &mut World, budget: &mut Budget) {
+        match task {
+            Task::Change(change) => {
+                budget.pay(budget::CHANGE);
+                self.tasks.extend(world.begin_change(change, &mut self.dirty).map(Task::Voxelize));
+            }
+            Task::Voxelize(mut shape) => match shape.advance(world, budget) {
+                true => world.set_down(shape, &mut self.dirty),
+                false => self.tasks.push(Task::Voxelize(shape)),
+            },
+            Task::Agent(agent) => {
+                let Dirty { solids, destroyed, .. } = &self.dirty;
+                self.tasks.push(Task::Paint(agent));
+                self.tasks.extend(
+                    LeapSearch::before(world, agent, [solids, destroyed]).map(Box::new).map(Task::Leaps),
+                );
+                self.tasks.extend(Rebuild::around(world, agent, Variant::Plain, solids).map(Task::Cells));
+            }
+            Task::Paint(agent) => {
+                let dirty = self.settle_painted(world, agent);
+                self.tasks.extend(Rebuild::around(world, agent, Variant::Painted, &dirty).map(Task::Cells));
+            }
+            Task::Cells(mut cells) => match cells.advance(world, self.donor.as_ref(), budget) {
+                true => self.tasks.push(Task::Mesh {
+                    agent: cells.agent,
+                    variant: cells.variant,
+                    chunks: cells.chunks(),
+                }),
+                false => self.tasks.push(Task::Cells(cells)),
+            },
+            Task::Mesh { agent, variant, mut chunks } => {
+                let loan = self.donor.as_ref().map(|donor| donor.loan(agent, variant));
+                world.remesh(agent, variant, &mut chunks, loan, budget);
+                if !chunks.is_empty() {
+                    self.tasks.push(Task::Mesh { agent, variant, chunks });
+                }
+            }
+            Task::Leaps(mut leaps) => {
+                if !leaps.advance(world, self.donor.as_ref(), budget) {
+                    self.tasks.push(Task::Leaps(leaps));
+                }
+            }
+        }
+    }
+
+    /// Gives an agent a painted free space or takes it away, and drops what queries have worked out. Returns the
+    /// boxes around which the painted one must be rebuilt.
+    fn settle_painted(&self, world: &mut World, agent: AgentId) -> Vec<Span> {
+        let dirty = &self.dirty;
+        let is_walker = world.map.bodies()[agent.index()].gait.is_some();
+        let is_concerned =
+            dirty.has_painted && !world.areas.is_empty() && (is_walker || world.area_names.has_volumes());
+        let state = &mut world.agents[agent.index()];
+        let mut outdated = Vec::new();
+        if dirty.has_painted && !is_concerned {
+            state.painted = None;
+        } else if state.painted.is_some() {
+            outdated = [&dirty.solids[..], &dirty.areas].concat();
+        } else if is_concerned {
+            state.painted = Some(state.plain.clone());
+            outdated = dirty.areas.clone();
+        }
+
+        let are_solids_new = !dirty.outlines.solids.is_empty();
+        for &variant in state.variants() {
+            if are_solids_new || (variant == Variant::Painted && dirty.has_painted) {
+                state.get_mut(variant).forget_memos();
+            }
+        }
+        outdated
+    }
 }
 
 impl World {
-    /// Changes all the solids first, so that each block is rebuilt once.
     pub(super) fn carry_out(&mut self, changes: Vec<CheckedChange>) {
-        // The boxes around the solids that need a rebuild, and around all that changed, door leaves included.
-        let mut dirty = Vec::new();
-        let mut changed = Span::EMPTY;
-        for change in changes {
-            match change {
-                CheckedChange::Door { index, state } => changed = changed.union(self.swing(index, state)),
-                CheckedChange::Remove(id) => changed = changed.union(self.lift(id, &mut dirty)),
-                CheckedChange::Place { id, obstacle, carved, weight } => {
-                    self.lift(id, &mut dirty);
-                    self.set_down(id, obstacle, carved, weight, &mut dirty);
-                }
-            }
-        }
-        if !dirty.is_empty() {
-            for agent in 0..self.agents.len() {
-                self.rebuild(AgentId(agent as u8), &dirty);
-            }
-        }
-        changed = dirty.into_iter().fold(changed, Span::union);
-        if !changed.is_empty() {
-            self.history.record(changed);
-        }
+        self.carry_out_for(changes, 0..self.agents.len());
     }
 
-    /// Takes away whatever has this handle. Returns what a door's leaf changed, which needs no rebuild.
-    fn lift(&mut self, id: ObstacleId, dirty: &mut Vec<Span>) -> Span {
-        if let Some(placed) = self.placed.remove(&id) {
-            self.weight -= placed.weight;
-            for &(block, span) in &placed.blocks {
-                Arc::make_mut(&mut self.solids).set(&self.map, block, id, placed.carved, None);
-                dirty.push(span);
-            }
-        } else if let Some((index, kind)) = self.standing(id) {
-            if kind != ObstacleKind::Prop {
-                return self.swing(index, ObstacleState::Gone);
-            }
-            self.set_state(index, ObstacleState::Gone);
-            dirty.push(Span::from_corners(self.map.tables().scene.obstacles[index].corners[0]));
-        }
-        Span::EMPTY
+    /// Leaves the free space of the other agents wrong.
+    pub(super) fn carry_out_for(&mut self, changes: Vec<CheckedChange>, agents: Range<usize>) {
+        let mut update = Update::new(changes, agents, None);
+        update.advance(self, &mut Budget::endless());
+        self.history.record(Subject::Solids, update.dirty.outlines.solids);
+        self.history.record(Subject::Areas, update.dirty.outlines.areas);
     }
-
-    /// Voxelizes a shape and adds it to the solids.
-    fn set_down(
-        &mut self,
-        id: ObstacleId,
-        obstacle: PathfindingObstacle,
-        carved: bool,
-        weight: u64,
-        dirty: &mut Vec<Span>,
-    ) {
-        let extent = self.map.layout().extent;
-        let cover = if carved { Cover::Enclosed } else { Cover::Touched };
-        let voxels = obstacle
-            .with_solid(&self.map, |solid| {
-                let mut voxels = solid.voxels(extent, cover);
-                if !carved && self.map.has_walkers() {
-                    solid.add_facets(extent, &mut voxels);
-                }
-                voxels
-            })
-            .unwrap_or_default();
-        let mut blocks = Vec::with_capacity(voxels.len());
-        for (block, bricks) in voxels {
-            blocks.push((block, bricks.view().span().moved(block << BLOCK_SHIFT)));
-            Arc::make_mut(&mut self.solids).set(&self.map, block, id, carved, Some(bricks));
-        }
-        dirty.extend(blocks.iter().map(|&(_, span)| span));
-        self.weight += weight;
-        self.placed.insert(id, Arc::new(Placed { obstacle, carved, weight, blocks }));
-    }
-
-    fn set_state(&mut self, index: usize, state: ObstacleState) {
-        let states = Arc::make_mut(&mut self.states);
-        states.resize(states.len().max(index + 1), ObstacleState::Exported);
-        states[index] = state;
-    }
-
-    /// Changes the state of a door. Its pieces exist already, so only the components need work.
-    fn swing(&mut self, index: usize, state: ObstacleState) -> Span {
-        if self.state(index) == state {
-            return Span::EMPTY;
-        }
-        let mut open_before = Vec::new();
-        for agent in (0..self.agents.len() as u8).map(AgentId) {
-            for set in ComponentSet::ALL {
-                open_before.push((agent, set, open_pieces_of_door(&self.space_for(agent, set), index)));
-            }
-        }
-        self.set_state(index, state);
-        for (agent, set, before) in open_before {
-            let space = self.space_for(agent, set);
-            let after = open_pieces_of_door(&space, index);
-            let removal = Removal::of(&space, without(&before, &after));
-            self.renumber(agent, set, &removal, &without(&after, &before));
-        }
-        let [closed, open] = self.map.tables().scene.obstacles[index].corners.map(Span::from_corners);
-        closed.union(open)
-    }
-
-    /// Rebuilds the agent's free space around the `dirty` solids, and brings its components up to date.
-    fn rebuild(&mut self, agent: AgentId, dirty: &[Span]) {
-        let space = self.space_for(agent, ComponentSet::DoorsAsTheyStand);
-        let affected =
-            dirty.iter().map(|span| space.body().affected_by(*span).intersection(space.layout.bounds));
-        let mut blocks: Vec<IVec3> = affected.flat_map(|span| span.blocks().points()).collect();
-        blocks.sort_unstable_by_key(IVec3::to_array);
-        blocks.dedup();
-        blocks.retain(|&block| CellBuilder::depends_on(&self.solids(), space.body(), block, dirty));
-        let replacement =
-            BUILDER.with_borrow_mut(|builder| Replacement::of(&space, &self.solids(), &blocks, builder));
-        if replacement.is_empty() {
-            return;
-        }
-        // What the old pieces joined must be noted before they are replaced.
-        let mut removals = Vec::new();
-        for &set in self.component_sets() {
-            let space = self.space_for(agent, set);
-            removals.push((set, Removal::of(&space, replacement.old_pieces(&space))));
-        }
-        let added = replacement.new_pieces();
-        let replaced = replacement.spans();
-        let patches = Arc::make_mut(&mut self.agents[agent.index()].patches);
-        replacement.apply(&self.map, agent, patches);
-        remesh(&self.map, agent, patches, &replaced);
-        for (set, removal) in &removals {
-            self.renumber(agent, *set, removal, &added);
-        }
-    }
-
-    /// The space that one of an agent's two sets of components describes.
-    fn space_for(&self, agent: AgentId, set: ComponentSet) -> OpenSpace<'_> {
-        Geometry::new(&self.map, agent, &self.agents[agent.index()].patches, &self.states)
-            .filtered(set.filter())
-    }
-
-    fn renumber(&mut self, agent: AgentId, set: ComponentSet, removal: &Removal, added: &[PieceId]) {
-        let state = &mut self.agents[agent.index()];
-        let space = Geometry::new(&self.map, agent, &state.patches, &self.states).filtered(set.filter());
-        Arc::make_mut(&mut state.components[set.index()]).update(&space, removal, added);
-    }
-}
-
-/// The pieces of either pose of a door that are open in `space`, sorted.
-fn open_pieces_of_door(space: &OpenSpace, door: usize) -> Vec<PieceId> {
-    let mut open = Vec::new();
-    space.for_each_piece_of_door(door, |cell, index| {
-        if let Some(piece) = space.open_piece_in(cell, index) {
-            open.push(piece.id);
-        }
-    });
-    open.sort_unstable();
-    open.dedup();
-    open
-}
-
-/// `others` must be sorted.
-fn without(all: &[PieceId], others: &[PieceId]) -> Vec<PieceId> {
-    all.iter().copied().filter(|id| others.binary_search(id).is_err()).collect()
 }

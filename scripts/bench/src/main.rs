@@ -1,6 +1,7 @@
 //! Measures navbake against its peers, in one run, and prints Markdown tables.
 
 mod levels;
+mod movers;
 mod peers;
 mod report;
 mod suites;
@@ -17,13 +18,17 @@ const SUITES: &[(&str, Suite)] = &[
     ("paths", suites::paths::run),
     ("routes", suites::routes::run),
     ("walkers", suites::walkers::run),
+    ("costs", suites::costs::run),
     ("fields", suites::fields::run),
     ("changes", suites::changes::run),
+    ("spikes", suites::spikes::run),
     ("check", suites::check::run),
     ("bots", suites::bots::run),
+    ("crowds", suites::crowds::run),
     ("rebake", suites::rebake::run),
     ("turns", suites::turns::run),
     ("scale", suites::scale::run),
+    ("sizes", suites::sizes::run),
 ];
 
 fn main() -> anyhow::Result<()> {

@@ -3,10 +3,11 @@
 use std::process::ExitCode;
 use std::{env, fs};
 
-use navbake_scenes::{Model, building, house, open_world, rocky_hills};
+use navbake_scenes::{Model, building, garden, house, open_world, rocky_hills};
 
 const USAGE: &str = "\
 usage: navbake-scenes house OUT.glb
+       navbake-scenes garden OUT.glb
        navbake-scenes building ROOMS OUT.glb
        navbake-scenes open-world METRES OUT.glb
        navbake-scenes rocky-hills METRES OUT.glb";
@@ -28,6 +29,7 @@ fn main() -> ExitCode {
 fn run(arguments: &[String]) -> Result<(), String> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["house", output] => save(&house(), output),
+        ["garden", output] => save(&garden(), output),
         ["building", rooms, output] => {
             save(&building(number("ROOMS", rooms, 1, 100_000)?, SEED).model, output)
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use navbake_scenes::{
-    Mesh, Model, Node, Point, Triangle, building, ground_height, house, open_world, rocky_hills,
+    Mesh, Model, Node, Point, Triangle, building, garden, ground_height, house, open_world, rocky_hills,
 };
 use serde_json::{Value, json};
 
@@ -46,6 +46,14 @@ fn the_committed_house_is_current() {
     assert!(
         house().to_glb() == include_bytes!("../../../fixtures/house.glb"),
         "run: cargo run -p navbake-scenes -- house fixtures/house.glb"
+    );
+}
+
+#[test]
+fn the_committed_garden_is_current() {
+    assert!(
+        garden().to_glb() == include_bytes!("../../../fixtures/garden.glb"),
+        "run: cargo run -p navbake-scenes -- garden fixtures/garden.glb"
     );
 }
 

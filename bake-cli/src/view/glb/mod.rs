@@ -4,11 +4,13 @@ mod document;
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
 use navbake_formats::records::Triangle;
 use navbake_runtime::internals::tables_of;
 
 use self::document::{Document, Node, Shape};
 use crate::view::picture::Picture;
+use crate::view::picture::areas::WITHIN;
 use crate::view::picture::free_space::{Access, FreeSpace};
 use crate::view::picture::palette::{self, Colour};
 use crate::view::picture::rooms::{SOLID, sector_of};
@@ -33,6 +35,8 @@ pub fn write(picture: &Picture) -> anyhow::Result<Vec<u8>> {
         things(out, picture, Kind::Door, "Doors"),
         things(out, picture, Kind::Window, "Windows"),
         things(out, picture, Kind::Obstacle, "Obstacles"),
+        areas(out, picture),
+        traversals(out, picture),
         each(out, "Markers", picture.map.markers(), |out, marker| out.empty(marker.name, marker.position)),
         each(out, "Paths", picture.overlays.routes.iter().enumerate(), |out, (index, route)| {
             let line = out.mesh(&route.caption(), [line(&route.points, palette::line(index))]);
@@ -118,6 +122,47 @@ fn things(out: &mut Document, picture: &Picture, kind: Kind, name: &str) -> Opti
             out.mesh(&format!("{} {state}", thing.name), pose(is_open))
         })
     })
+}
+
+fn areas(out: &mut Document, picture: &Picture) -> Option<Node> {
+    each(out, "Areas", &picture.areas, |out, area| {
+        let shapes = [&area.floors, &area.volume]
+            .map(|faces| surfaces(faces, &picture.frame, |label| (label == WITHIN).then_some(())));
+        out.mesh(
+            &area.name,
+            shapes.into_iter().flatten().map(|((), shape)| painted(shape, area.colour, CLEAR)),
+        )
+    })
+}
+
+fn traversals(out: &mut Document, picture: &Picture) -> Option<Node> {
+    let mut nodes = Vec::new();
+    for arrow in &picture.arrows {
+        let [from, to] = arrow.ends;
+        let ways = [[from, to], [to, from]];
+        nodes.push(out.mesh(&arrow.name, [arrows(&ways[..1 + usize::from(arrow.both_ways)], arrow.colour)]));
+    }
+    for leaps in &picture.leaps {
+        let name = format!("{} {}s", picture.spaces[leaps.agent].name, leaps.kind);
+        nodes.push(out.mesh(&name, [arrows(&leaps.ends, leaps.colour)]));
+    }
+    out.group("Traversals", nodes)
+}
+
+/// A line for each pair of ends, with two barbs at the second.
+fn arrows(all_ends: &[[Point; 2]], colour: Colour) -> Shape {
+    const BARB: f32 = 0.15;
+    let mut shape = line(&[], colour);
+    for [from, to] in all_ends.iter().map(|ends| ends.map(Vec3::from)) {
+        let back = (from - to).normalize_or(Vec3::Y);
+        let aside = back.cross(Vec3::Y).normalize_or(Vec3::X) / 2.0;
+        let first = shape.corners.len() as u32;
+        shape
+            .corners
+            .extend([to, from, to + (back + aside) * BARB, to + (back - aside) * BARB].map(Point::from));
+        shape.indices.extend([1, 0, 2, 0, 3, 0].map(|corner| first + corner));
+    }
+    shape
 }
 
 /// The outward faces around the labels of each key.

@@ -5,12 +5,15 @@ mod pack;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use crate::text::{number, point};
 use crate::view::picture::Picture;
+use crate::view::picture::areas::AreaShape;
 use crate::view::picture::free_space::{Access, FreeSpace};
-use crate::view::picture::{Field, palette};
+use crate::view::picture::traversals::Leaps;
+use crate::view::picture::{Field, Track, palette};
 
 /// Each comes after those whose constants it reads on loading. Their top-level names are all different.
-const MODULES: [&str; 16] = [
+const MODULES: [&str; 17] = [
     include_str!("web/vector.js"),
     include_str!("web/unpack.js"),
     include_str!("web/level.js"),
@@ -22,6 +25,7 @@ const MODULES: [&str; 16] = [
     include_str!("web/shaders.js"),
     include_str!("web/renderer.js"),
     include_str!("web/pen.js"),
+    include_str!("web/traversals.js"),
     include_str!("web/annotations.js"),
     include_str!("web/panel.js"),
     include_str!("web/inspector.js"),
@@ -85,10 +89,13 @@ fn data(picture: &Picture) -> Result<Value> {
         "agents": picture.spaces.iter().map(agent).collect::<Result<Value>>()?,
         "things": things.collect::<Value>(),
         "triangles": pack::triangles(picture.things.iter().flat_map(|thing| &thing.poses).flatten())?,
+        "areas": picture.areas.iter().map(area).collect::<Result<Value>>()?,
+        "arrows": picture.arrows,
+        "leaps": picture.leaps.iter().map(Leaps::json).collect::<Value>(),
         "markers": map.markers().map(|it| json!({ "name": it.name, "position": it.position })).collect::<Value>(),
         "routes": routes.collect::<Value>(),
         "fields": overlays.fields.iter().map(|it| field(it, picture)).collect::<Result<Value>>()?,
-        "tracks": tracks.map(|(index, track)| coloured(json!(track), palette::line(index))).collect::<Value>(),
+        "tracks": tracks.map(|(index, it)| coloured(track(it), palette::line(index))).collect::<Value>(),
         "marks": marks.collect::<Value>(),
     }))
 }
@@ -96,6 +103,11 @@ fn data(picture: &Picture) -> Result<Value> {
 fn coloured(mut object: Value, colour: palette::Colour) -> Value {
     object["colour"] = json!(colour);
     object
+}
+
+fn track(Track { bot, times, points, radius, vanishes }: &Track) -> Value {
+    let points: Value = points.iter().copied().map(point).collect();
+    json!({ "bot": bot, "times": times, "points": points, "radius": number(*radius), "vanishes": vanishes })
 }
 
 fn colours() -> Value {
@@ -113,6 +125,13 @@ fn colours() -> Value {
 fn agent(FreeSpace { name, radius, walks, components, faces }: &FreeSpace) -> Result<Value> {
     Ok(
         json!({ "name": name, "radius": radius, "walks": walks, "regions": components, "faces": pack::faces(faces)? }),
+    )
+}
+
+fn area(AreaShape { name, colour, floors, volume, bounds, anchor }: &AreaShape) -> Result<Value> {
+    let (floors, volume) = (pack::faces(floors)?, pack::faces(volume)?);
+    Ok(
+        json!({ "name": name, "colour": colour, "bounds": bounds, "anchor": anchor, "floors": floors, "volume": volume }),
     )
 }
 

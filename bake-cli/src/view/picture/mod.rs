@@ -1,5 +1,6 @@
 //! Everything that is drawn, in the form that all formats start from.
 
+pub mod areas;
 mod field;
 mod floors;
 pub mod free_space;
@@ -8,14 +9,16 @@ mod overlays;
 pub mod palette;
 pub mod rooms;
 pub mod things;
+pub mod traversals;
 
 use anyhow::ensure;
 use glam::IVec3;
 use navbake_core::grid::Span;
-use navbake_core::tables::BakedLayer;
 use navbake_runtime::{Map, World};
+use rayon::prelude::*;
 use serde::Serialize;
 
+use self::areas::{AreaShape, areas};
 pub use self::field::Field;
 use self::floors::Storey;
 use self::free_space::FreeSpace;
@@ -24,6 +27,7 @@ pub use self::overlays::{Mark, MarkKind, Overlays, Route, Track};
 use self::palette::Colour;
 use self::rooms::{OUTSIDE, SOLID, room_faces};
 use self::things::{Thing, things};
+use self::traversals::{Arrow, Leaps, arrows, leaps};
 use crate::survey::{Stored, layout_of};
 use crate::text::point_text;
 use crate::view::voxels::{Face, Frame, Point};
@@ -60,6 +64,9 @@ pub struct Picture<'a> {
     /// One for each agent that was asked for.
     pub spaces: Vec<FreeSpace>,
     pub things: Vec<Thing>,
+    pub areas: Vec<AreaShape>,
+    pub arrows: Vec<Arrow>,
+    pub leaps: Vec<Leaps>,
     pub storeys: Vec<Storey>,
     /// Of the cut.
     pub height: f32,
@@ -81,12 +88,17 @@ impl<'a> Picture<'a> {
         let storeys = floors::storeys(&rooms, &sectors, &frame, content);
         let middle = frame.to_metres((content.min + content.max) / 2)[1];
         let wanted = |index| agents == Agents::All || options.agent == Some(index);
+        let mut notes = notes(&frame, crop);
+        let leaps = leaps(world, &frame, options.agent.filter(|_| agents == Agents::Chosen), &mut notes);
         let agents = map.agents().filter(|agent| wanted(agent.id.index()));
         Ok(Self {
             spaces: agents.map(|agent| FreeSpace::new(world, &agent, &frame)).collect(),
             things: things(world, &frame, &overlays.names),
             height: options.height.or(floors::main_cut(&storeys)).unwrap_or(middle),
-            notes: notes(&frame, crop),
+            areas: areas(world, &frame, options.agent),
+            arrows: arrows(world, &frame),
+            leaps,
+            notes,
             map,
             options,
             overlays,
@@ -136,10 +148,7 @@ fn fit_rooms(world: &World, crop: Span, max_faces: usize) -> (Frame, Vec<Face>) 
 }
 
 fn boxes_in(map: &Map, crop: Span) -> usize {
-    let stored = Stored::new(map);
-    let BakedLayer { directory, layer: rooms } = stored.rooms();
-    let cells = (0..directory.cells.len()).filter_map(|index| directory.cell(&rooms, index));
-    cells.filter(|cell| cell.place.span.overlaps(crop)).map(|cell| cell.boxes().count()).sum()
+    rooms::cells_in(&Stored::new(map), crop).map(|cell| cell.view().boxes().count()).sum()
 }
 
 fn notes(frame: &Frame, wanted: Span) -> Vec<String> {

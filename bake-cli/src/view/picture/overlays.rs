@@ -41,12 +41,16 @@ impl Route {
 }
 
 /// Where one bot was, in order of time.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Track {
     pub bot: String,
     /// In seconds, one for each point.
     pub times: Vec<f64>,
     pub points: Vec<Point>,
+    /// In metres. 0 if it is not known.
+    pub radius: f32,
+    /// Whether the bot is gone after its last point.
+    pub vanishes: bool,
 }
 
 /// Something that a report points at. Its points are joined by a line.

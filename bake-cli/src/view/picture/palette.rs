@@ -1,6 +1,6 @@
 //! The colours that all formats share, as sRGB.
 
-use navbake_runtime::Map;
+use navbake_runtime::{Map, TraversalId};
 
 use super::free_space::Access;
 use super::things::Kind;
@@ -19,6 +19,8 @@ pub const SOLID: Colour = hex(0xcfd2d8);
 pub const POCKET: Colour = hex(0x59606e);
 pub const MARKER: Colour = hex(0x7a3ff2);
 pub const LINK: Colour = hex(0x46516a);
+pub const TRAVERSAL: Colour = hex(0x00786e);
+pub const SWITCHED_OFF: Colour = hex(0x8b919c);
 
 const ROOMS: [u32; 12] = [
     0xf6c667, 0x8ec1f0, 0xf2a09a, 0x8fd9bb, 0xc4a8ee, 0xf7b07c, 0x84d3e0, 0xf0a9d0, 0xcfdc7a, 0xa5aef2,
@@ -29,6 +31,21 @@ const RECENT_ROOMS: usize = 512;
 /// Paler than rooms, so that buildings stand out.
 const OUTDOORS: [u32; 7] = [0xdcebd0, 0xe9ecd2, 0xd2e8dc, 0xeee7d6, 0xd8e6e8, 0xcfe0c2, 0xe4e2e6];
 const LINES: [u32; 8] = [0xe0245e, 0x1467e6, 0x0a9447, 0xe66a00, 0x9b26d9, 0x00909e, 0x8a5a00, 0xd61fb0];
+
+const AREAS: [u32; 6] = [0x1673d6, 0x9c5a14, 0xc2268f, 0x5f8a00, 0x6a3fd1, 0xd92b1e];
+
+/// For the area with this index.
+pub fn area(index: usize) -> Colour {
+    hex(AREAS[index % AREAS.len()])
+}
+
+pub fn leap(id: TraversalId) -> Colour {
+    hex(match id {
+        TraversalId::DROP => 0xc2410c,
+        TraversalId::CLIMB => 0x1d4ed8,
+        _ => 0xa21caf,
+    })
+}
 
 /// For the path or track with this index.
 pub fn line(index: usize) -> Colour {

@@ -1,8 +1,8 @@
 //! The static geometry and the sectors, as one layer of labels.
 
 use glam::IVec3;
+use navbake_core::cells::OwnedCell;
 use navbake_core::grid::{BLOCK_SHIFT, Layout, Rows, Span, cover};
-use navbake_core::tables::BakedLayer;
 use navbake_formats::records::NONE;
 use navbake_runtime::World;
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::survey::{Stored, span_of, window};
 use crate::view::voxels::{Face, Frame, Labelled, NOTHING, faces};
 
-/// The map stores the space between the solids, so they are what no box covers.
+/// The boxes are the space between the solids, so they are what no box covers.
 pub const SOLID: u32 = NOTHING;
 /// Beyond what is drawn.
 pub const OUTSIDE: u32 = 1;
@@ -24,14 +24,21 @@ pub fn sector_of(label: u32) -> Option<usize> {
     label.checked_sub(FIRST_SECTOR).map(|index| index as usize)
 }
 
+/// The cells of the rooms that overlap `crop`, cut into boxes.
+pub fn cells_in<'a>(stored: &'a Stored, crop: Span) -> impl ParallelIterator<Item = OwnedCell> + use<'a> {
+    let rooms = stored.rooms();
+    let is_shown =
+        move |&index: &usize| rooms.directory.place(index).is_some_and(|place| place.span.overlaps(crop));
+    (0..rooms.directory.cells.len()).into_par_iter().filter(is_shown).map(move |index| rooms.boxes(index))
+}
+
 pub fn room_faces(world: &World, frame: &Frame) -> Vec<Face> {
-    // The baked boxes come from the file, whose order settles the label of a coarsened cube.
     let stored = Stored::new(world.map());
-    let BakedLayer { directory, layer: rooms } = stored.rooms();
     let holes = holes(world, &stored.layout, frame);
     let sectors = world.map().sectors().len() as u32;
-    let cells = (0..directory.cells.len()).into_par_iter().filter_map(|index| directory.cell(&rooms, index));
-    let boxes = cells.filter(|cell| cell.place.span.overlaps(frame.crop)).flat_map_iter(|cell| {
+    // The order of a cell's boxes settles the label of a coarsened cube.
+    let boxes = cells_in(&stored, frame.crop).flat_map_iter(|cell| {
+        let cell = cell.view();
         let boxes = cell.boxes().map(|free| {
             let sector = cell.piece(free.piece).map_or(NONE, |piece| piece.sector);
             Labelled { span: free.span, label: if sector < sectors { FIRST_SECTOR + sector } else { POCKET } }

@@ -4,6 +4,7 @@ mod canvas;
 mod ground;
 mod sheet;
 mod symbols;
+mod ways;
 
 use anyhow::ensure;
 use glam::Vec2;
@@ -16,7 +17,7 @@ use crate::view::picture::free_space::Access;
 use crate::view::picture::palette::{self, Colour, INK, PAPER, mix};
 use crate::view::picture::things::Kind;
 
-/// More paths and tracks than this are drawn but not listed.
+/// More areas, or paths and tracks, than this are drawn but not listed.
 const MAX_CAPTIONS: usize = 12;
 
 struct Plan<'a> {
@@ -46,13 +47,16 @@ pub fn draw(picture: &Picture) -> anyhow::Result<Vec<u8>> {
     let canvas = Canvas::new(width as u32, height as u32)?;
     let mut plan = Plan { picture, columns: sheet.cut(&picture.rooms), sheet, canvas, em };
     plan.paint_ground();
+    plan.paint_areas();
     plan.draw_things();
+    plan.draw_traversals();
     plan.draw_markers();
     plan.draw_lines();
     plan.canvas.clear_around(plan.sheet.area());
     plan.name_sectors();
     plan.name_markers();
     plan.name_things();
+    plan.name_traversals();
     plan.draw_margins(&legend);
     plan.canvas.into_png()
 }
@@ -61,6 +65,16 @@ fn legend(picture: &Picture) -> Vec<(Colour, String)> {
     let kinds = [(Kind::Door, "door"), (Kind::Window, "window"), (Kind::Obstacle, "obstacle")].into_iter();
     let kinds = kinds.filter(|(kind, _)| picture.things.iter().any(|thing| thing.kind == *kind));
     let mut entries: Vec<_> = kinds.map(|(kind, name)| (palette::thing(kind), name.into())).collect();
+    entries.extend(picture.areas.iter().take(MAX_CAPTIONS).map(|area| (area.colour, area.name.clone())));
+    let tagged = picture
+        .arrows
+        .iter()
+        .map(|arrow| (arrow.colour, if arrow.is_on { "traversal" } else { "switched off" }.into()));
+    for entry in tagged.chain(picture.leaps.iter().map(|leaps| (leaps.colour, leaps.kind.clone()))) {
+        if !entries.contains(&entry) {
+            entries.push(entry);
+        }
+    }
     for space in &picture.spaces {
         entries.push((mix(PAPER, INK, 0.4), format!("too tight for {}", space.name)));
         entries.push((palette::access(Access::BehindDoors), "behind a closed door".into()));

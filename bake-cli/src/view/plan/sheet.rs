@@ -96,7 +96,7 @@ impl Sheet {
         columns
     }
 
-    fn pixels_of(&self, face: &Face, at_least_one: bool) -> impl Iterator<Item = usize> + use<> {
+    pub fn pixels_of(&self, face: &Face, at_least_one: bool) -> impl Iterator<Item = usize> + use<> {
         let [min, max] = [face.span().min, face.span().max]
             .map(|corner| ((corner.xz().as_dvec2() - self.first) * self.pixels_per_cube).round());
         let max = if at_least_one { max.max(min + 1.0) } else { max };

@@ -12,7 +12,7 @@ const STOREY: [f32; 2] = [1.7, 1.1];
 
 impl Plan<'_> {
     /// Whether something between these heights is on the storey that is cut.
-    fn is_on_storey(&self, low: f32, high: f32) -> bool {
+    pub fn is_on_storey(&self, low: f32, high: f32) -> bool {
         let slack = self.picture.frame.cube_size() as f32 / 2.0;
         high >= self.picture.height - STOREY[0] - slack && low <= self.picture.height + STOREY[1] + slack
     }
@@ -70,7 +70,7 @@ impl Plan<'_> {
         near.map(|marker| (marker.name.into(), self.sheet.place(marker.position))).collect()
     }
 
-    fn name(&mut self, name: &str, at: Vec2, colour: Colour) {
+    pub fn name(&mut self, name: &str, at: Vec2, colour: Colour) {
         let size = 0.7 * self.em;
         if self.sheet.holds(at) {
             self.canvas.label(name, &[1.3, -1.3].map(|lines| at + Vec2::Y * lines * size), size, colour);

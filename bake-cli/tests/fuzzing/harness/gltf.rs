@@ -16,7 +16,8 @@ use crate::seeds::Draw;
 const WORDS: &str = "SCALAR VEC3 VEC4 MAT4 scale rotation translation weights CUBICSPLINE é-door.1 -dör Wall-ignore \
     Box-obstacle Room-sector All-bounds Spot-marker door window nav ATTRIBUTES TRIANGLES INDICES OCTAHEDRAL \
     QUATERNION EXPONENTIAL COLOR mesh skin mode indices byteStride byteOffset bufferView scene open_angle \
-    PathfindingObstacle ROTATION JOINTS_1 ";
+    PathfindingObstacle ROTATION JOINTS_1 \
+    Mud-navarea.001 Up-navfrom Up-navto.001 Up area from to kind cost agents both_ways ";
 
 pub struct Scenes;
 
@@ -127,6 +128,10 @@ fn tagged_file() -> Gltf {
         {"name": "All", "mesh": 1, "scale": [4.0, 4.0, 4.0], "extras": {"nav": "bounds"}},
         {"name": "Gate-door.001", "mesh": 1, "children": [5], "rotation": QUARTER_TURN},
         {"name": "Wreath-ignore", "mesh": 0},
+        {"name": "Mud-navarea", "mesh": 1, "scale": [2.0, 1.0, 2.0]},
+        {"name": "Road", "mesh": 1, "extras": {"area": "Road"}},
+        {"name": "Up-navfrom", "translation": [1.0, 0.0, 1.0], "extras": {"kind": "lift", "agents": ["walker"]}},
+        {"name": "Up", "translation": [2.0, 2.0, 2.0], "extras": {"nav": "to", "both_ways": true, "cost": 2.0}},
     ]));
     let corners = [[0, 0, 0], [i16::MAX, 0, 0], [0, i16::MAX, 0], [0, 0, i16::MAX]];
     let positions = gltf.accessor(bytemuck::cast_slice(&corners), I16, "VEC3", 4);

@@ -2,12 +2,12 @@
 
 use fastrand::Rng;
 use navbake_runtime::{
-    AgentId, Area, Change, Cooldown, Doors, Field, FieldRequest, Map, Metric, Npc, NpcOptions, ObstacleId,
-    Path, PathRequest, PathfindingObstacle, Pilot, Pose, Priority, RouteFollower, RouteProgress, Scheduler,
-    Search, Status, Temper, Wander, World,
+    AgentId, Area, Change, Cooldown, Costs, Doors, Field, FieldRequest, Map, Metric, Npc, NpcOptions,
+    ObstacleId, Path, PathRequest, PathfindingObstacle, Pilot, Pose, Priority, RouteFollower, RouteProgress,
+    Scheduler, Search, Status, Temper, Traversal, TraversalId, Traversals, Wander, World,
 };
 
-use super::specimens::{SPECIMENS, Specimen, TETRAHEDRON};
+use super::specimens::{AREAS, SPECIMENS, Specimen, TETRAHEDRON};
 use crate::build::{Point, agents};
 use crate::seeds::Draw;
 
@@ -29,7 +29,7 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    const ACTIONS: [fn(&mut Self); 16] = [
+    const ACTIONS: [fn(&mut Self); 18] = [
         Self::read_catalog,
         Self::find_path,
         Self::find_path,
@@ -44,13 +44,20 @@ impl<'a> Player<'a> {
         Self::change,
         Self::change,
         Self::change_in_a_batch,
+        Self::change_traversals,
+        Self::ask_about_ways,
         Self::save_and_restore,
         Self::build_grid,
     ];
 
     pub fn new(world: World, specimen: &'a Specimen) -> Self {
         let added = (1..10).map(ObstacleId::from_bits).filter(|&id| world.pose(id).is_some());
-        let handles = world.map().obstacles().map(|baked| baked.id).chain(added);
+        let handles = world
+            .map()
+            .obstacles()
+            .map(|baked| baked.id)
+            .chain(world.map().areas().map(|baked| baked.id))
+            .chain(added);
         let handles = handles.chain([ObstacleId::from_bits(u64::MAX)]).collect();
         let (agent, search, field, scheduler) = Default::default();
         Self {
@@ -106,8 +113,33 @@ impl<'a> Player<'a> {
         self.rng.pick(&[Doors::none(), Doors::all(), some])
     }
 
+    fn costs(&mut self) -> Costs {
+        let mut costs = Costs::new();
+        for area in AREAS {
+            let factor = self.rng.pick(&[0.001, 0.5, 3.0, 1e6]);
+            costs = match self.rng.u8(..6) {
+                0 => costs.forbid(area),
+                1 => costs.cost(area, self.number(factor)).unwrap_or_default(),
+                _ => costs,
+            };
+        }
+        costs
+    }
+
+    fn may_use(&mut self) -> Traversals {
+        self.rng.pick(&[Traversals::none(), Traversals::all(), Traversals::only(["drop", "ladder", "lift"])])
+    }
+
     fn request(&mut self) -> PathRequest {
-        let request = PathRequest::new(self.agent, self.point(), self.point()).doors(self.doors());
+        let request = match self.rng.u8(..6) {
+            0 => PathRequest::to_any(
+                self.agent,
+                self.point(),
+                &[(); 3].map(|()| self.point())[self.rng.usize(..=3)..],
+            ),
+            _ => PathRequest::new(self.agent, self.point(), self.point()),
+        };
+        let request = request.doors(self.doors()).costs(self.costs()).may_use(self.may_use());
         let request = request.closest(self.rng.bool()).max_nodes(self.count(u32::MAX));
         match self.rng.u8(..4) {
             0 => request.back_off(self.length(4.0)),
@@ -192,6 +224,35 @@ impl<'a> Player<'a> {
         for corner in solids.chain(sectors).chain(free_space).flatten() {
             assert_finite(Some(corner));
         }
+    }
+
+    fn ask_about_ways(&mut self) {
+        let (request, within) = (self.request(), self.length(30.0));
+        let (world, map) = (&self.world, self.world.map());
+        for baked in map.areas() {
+            _ = (map.area(baked.name), world.pose(baked.id));
+        }
+        for (id, traversal) in map.traversals() {
+            _ = (map.traversal(&traversal.name), world.traversal(id), world.traversal_kind(id));
+        }
+        _ = (world.areas(), world.leaps(self.agent));
+        assert_finite(world.traps(&request).iter().flat_map(|trap| [trap.from, trap.to]));
+        assert_finite(world.random_point_for(&request, Area::Within(within), 3));
+        let bounds = [-within, within].map(|offset| request.from.map(|at| at + offset));
+        assert_finite(world.areas_in(self.agent, bounds).flat_map(|part| part.boxes()).flatten());
+    }
+
+    fn change_traversals(&mut self) {
+        let known = self.world.traversals().map(|(id, _)| id);
+        let ids: Vec<_> = known.chain([TraversalId::DROP, TraversalId::from_bits(3)]).collect();
+        let (id, mut traversal) = (self.rng.pick(&ids), Traversal::new("lift", self.point(), self.point()));
+        traversal.both_ways = self.rng.bool();
+        traversal.cost = self.rng.bool().then(|| self.length(20.0));
+        _ = match self.rng.u8(..4) {
+            0 => self.world.remove_traversal(id),
+            1 => self.world.switch_traversal(id, self.rng.bool()),
+            _ => self.world.add_traversal(traversal).map(drop),
+        };
     }
 
     fn ask_about_sectors(&mut self) {
@@ -308,7 +369,8 @@ impl<'a> Player<'a> {
         } else {
             self.rng.pick(&self.handles)
         };
-        match self.rng.u8(..7) {
+        match self.rng.u8(..8) {
+            7 => Change::Paint(self.rng.pick(&AREAS).into(), self.shape()),
             0 => Change::Add(self.shape()),
             1 => Change::Carve(self.shape()),
             2 => Change::Move(id, self.pose()),

@@ -12,7 +12,9 @@ use super::specimens::{SPECIMENS, TETRAHEDRON};
 use crate::seeds::Draw;
 
 const WORDS: &str = "Spawn HallSpot KitchenSpot LandingSpot Front KitchenWindow Crate Barrel * a b é flyer0 walker \
-    steps metres add carve remove move path route reachable snap within slice max_nodes limit floor slide wall corners 1,2 ";
+    steps metres add carve remove move path route reachable snap within slice max_nodes limit floor slide wall corners 1,2 \
+    bot tick field target motion unsteered physics priority high close_in \
+    traversal switch area costs may_use to_any Pond Grass Fire Ladder Pad drop ladder both_ways cost agents ";
 const MOST_LINES: usize = 16;
 
 pub struct Scripts;
@@ -86,10 +88,18 @@ fn request(rng: &mut Rng) -> Value {
         ("copy", json!({"of": "Crate", "position": to, "rotation": turn})),
     ];
     let (kind, shape) = rng.pick(&shapes);
+    let costs =
+        rng.pick(&[json!({}), json!({"Fire": null, "Pond": 3.0}), json!({"Grass": 0.5, "Pond": null})]);
+    let may_use = rng.pick(&[json!([]), json!(["*"]), json!(["drop", "Ladder", id])]);
     let changes = [
+        json!({"op": "add", "id": id, "area": "Fire", kind: shape}),
+        json!({"op": "traversal", "id": id, "kind": "lift", "from": from, "to": to, "cost": 2.0,
+            "both_ways": rng.bool(), "agents": [agent]}),
+        json!({"op": "switch", "id": rng.pick(&["Ladder", id]), "on": rng.bool()}),
+        json!({"op": "move", "id": rng.pick(&["Ladder", id]), "from": from, "to": to}),
         json!({"op": rng.pick(&["add", "carve"]), "id": id, kind: shape}),
-        json!({"op": "move", "id": rng.pick(&["Crate", id]), "position": to, "rotation": turn}),
-        json!({"op": "remove", "id": rng.pick(&["Barrel", "Front", id])}),
+        json!({"op": "move", "id": rng.pick(&["Crate", "Pond", id]), "position": to, "rotation": turn}),
+        json!({"op": "remove", "id": rng.pick(&["Barrel", "Front", "Pond", "Pad", id])}),
         json!({"op": "door", "name": rng.pick(&["Front", "*"]), "open": rng.bool()}),
     ];
     let others = json!([
@@ -97,6 +107,9 @@ fn request(rng: &mut Rng) -> Value {
         {"op": "path", "from": from, "to": to, "agent": agent, "closest": true, "max_nodes": 500,
             "snap": 1.0, "back_off": 0.2, "turn_radius": 0.4},
         {"op": "path", "from": from, "to": to, "agent": agent, "may_open": doors, "corners": true},
+        {"op": "path", "from": from, "to": to, "agent": agent, "costs": costs, "may_use": may_use, "id": id},
+        {"op": rng.pick(&["path", "reachable", "route"]), "from": from, "to_any": [to, "Spawn"], "agent": agent,
+            "costs": costs, "may_use": may_use},
         {"op": "floor", "at": to, "agent": agent},
         {"op": "slide", "from": from, "to": to, "agent": agent},
         {"op": "wall", "at": to, "agent": agent, "within": 2.0},
@@ -108,11 +121,21 @@ fn request(rng: &mut Rng) -> Value {
         {"op": rng.pick(&["reachable", "route"]), "from": from, "to": to, "agent": agent, "may_open": doors},
         {"op": "sector", "at": to},
         {"op": "neighbours", "sector": sector, "agent": agent},
-        {"op": "random", "from": from, "agent": agent, "within": 3.0, "seed": 1},
+        {"op": "random", "from": from, "agent": agent, "within": 3.0, "seed": 1, "costs": costs, "may_use": may_use},
         {"op": "random", "from": from, "agent": agent, "sector": sector, "may_open": doors, "seed": 2},
         {"op": "would_cut", "from": from, "to": to, "agent": agent, kind: shape},
         {"op": "field", "sources": [from], "at": [to], "metric": rng.pick(&["steps", "metres"]), "limit": 9.0,
             "agent": agent, "neighbours": 4, "may_open": doors, "route_to": to},
+        {"op": "field", "id": "f", "sources": [from], "metric": "metres", "agent": agent, "limit": 9.0,
+            "close_in": true, "close_in_distance": 2.0},
+        {"op": "bot", "id": id, "at": from, "target": to, "agent": agent, "speed": 1.4, "acceleration": 8.0,
+            "turn_rate": 360.0, "radius": 0.3, "may_open": doors, "close_in": true},
+        {"op": "bot", "id": id, "at": from, "target": to, "agent": agent, "may_use": ["*"],
+            "costs": {"Mud": 3.0, "Lava": null}},
+        {"op": "bot", "id": id, "at": from, "agent": agent, "velocity": [1.0, 0.0, 0.0],
+            "target": rng.pick(&[json!({"field": "f"}), json!({"bot": "a"}), json!(null)]),
+            "motion": rng.pick(&["crowd", "physics", "unsteered"])},
+        {"op": "tick", "seconds": 0.05, "count": 20, "open_doors": true},
         {"op": "batch", "changes": [rng.pick(&changes), rng.pick(&changes)]},
         {"op": "save", "file": id},
         {"op": "restore", "file": id},

@@ -29,9 +29,18 @@ impl Placement {
     }
 }
 
+/// How far a walker leaps, in metres.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Leaping {
+    pub drop: f64,
+    pub climb: f64,
+    pub jump: f64,
+}
+
 pub struct Case {
     pub random: Rng,
     pub body: Body,
+    pub leaping: Leaping,
     pub voxel: f64,
     pub placement: Placement,
     seed: u64,
@@ -65,6 +74,7 @@ impl Case {
         let mut case = Self {
             random,
             body: Body { radius: 0.0, height: 0.0, step: 0.0, slope },
+            leaping: Leaping::default(),
             voxel: VOXEL,
             placement: Placement { heading, offset: DVec3::ZERO },
             seed,

@@ -2,9 +2,10 @@
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use navbake_bake::{AgentSpec, Bake, BakeOptions, Mesh, Node, Scene, Tag};
+use navbake_runtime::internals::{map_from_tables, tables_of};
 use navbake_runtime::{AgentId, Field, FieldRequest, Metric, Path, PathRequest, Search, Status, World};
 
-use super::case::{Case, Placement};
+use super::case::{Case, Leaping, Placement};
 use crate::oracle::{Columns, Hole, Line, Oracle, Part, Role};
 
 pub struct Level {
@@ -34,25 +35,42 @@ pub fn in_plan(points: &[DVec3]) -> f64 {
     points.windows(2).map(|pair| pair[0].xz().distance(pair[1].xz())).sum()
 }
 
+pub fn scene_of(case: &Case, parts: &[Part]) -> Scene<'static> {
+    let mut scene = Scene::new();
+    for (index, part) in parts.iter().enumerate() {
+        let tag = match part.role {
+            Role::Static => Tag::Static,
+            Role::NoFloor => Tag::NoFloor,
+            Role::Prop => Tag::Obstacle,
+            Role::Door => Tag::Door,
+        };
+        let narrow = |triangle: &[DVec3; 3]| triangle.map(|corner| corner.as_vec3().to_array());
+        let triangles: Vec<_> = placed(case, part).triangles.iter().map(narrow).collect();
+        scene.add(Node::new(format!("Part{index}"), tag, Mesh::from_triangles(triangles)));
+    }
+    scene
+}
+
+pub fn options_of(case: &Case) -> BakeOptions {
+    let (body, Leaping { drop, climb, jump }) = (case.body, case.leaping);
+    let walker = AgentSpec::walker("walker", body.radius as f32, body.height as f32, body.step as f32);
+    let walker = walker.slope(body.slope as f32).drop(drop as f32).climb(climb as f32).jump(jump as f32);
+    BakeOptions::new().voxel_size(case.voxel).agent(walker)
+}
+
 impl Level {
     pub fn bake(case: &Case, parts: &[Part]) -> Self {
-        let mut scene = Scene::new();
-        for (index, part) in parts.iter().enumerate() {
-            let tag = match part.role {
-                Role::Static => Tag::Static,
-                Role::NoFloor => Tag::NoFloor,
-                Role::Prop => Tag::Obstacle,
-                Role::Door => Tag::Door,
-            };
-            let narrow = |triangle: &[DVec3; 3]| triangle.map(|corner| corner.as_vec3().to_array());
-            let triangles: Vec<_> = placed(case, part).triangles.iter().map(narrow).collect();
-            scene.add(Node::new(format!("Part{index}"), tag, Mesh::from_triangles(triangles)));
-        }
-        let body = case.body;
-        let walker = AgentSpec::walker("walker", body.radius as f32, body.height as f32, body.step as f32);
-        let options = BakeOptions::new().voxel_size(case.voxel).agent(walker.slope(body.slope as f32));
-        let baked = Bake::new(&scene, &options).run().unwrap();
+        let baked = Bake::new(&scene_of(case, parts), &options_of(case)).run().unwrap();
         Self { world: World::new(&baked.map), oracle: oracle_of(case, parts, &[]), placement: case.placement }
+    }
+
+    /// As if it had been baked to format 1, whose walkers get their ground from the voxels as the map opens.
+    pub fn in_format_1(self) -> Self {
+        let mut tables = tables_of(self.world.map()).clone();
+        tables.version = 1;
+        tables.grid.facets = Default::default();
+        tables.grid.facet_starts = Default::default();
+        Self { world: World::new(&map_from_tables(tables).unwrap()), ..self }
     }
 
     /// As the API takes it.

@@ -6,5 +6,5 @@ pub mod scenes;
 pub mod shapes;
 pub mod yards;
 
-pub use case::{Case, VOXEL, for_seeds};
-pub use level::{Level, in_plan, oracle_of};
+pub use case::{Case, Leaping, VOXEL, for_seeds};
+pub use level::{Level, in_plan, options_of, oracle_of, scene_of};

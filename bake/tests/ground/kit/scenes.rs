@@ -121,6 +121,26 @@ impl Flight {
     }
 }
 
+/// A house's spiral of one turn at most: open treads that taper to nothing at a thin pole.
+pub fn pole_spiral(outer: f64, degrees: f64, riser: f64) -> Course {
+    const POLE: f64 = 0.1;
+    let count = (270.0 / degrees) as u32;
+    let at = |radius: f64, treads: f64, y| {
+        let angle = (treads * degrees).to_radians();
+        DVec3::new(radius * angle.cos(), y, radius * angle.sin())
+    };
+    let mut parts = vec![slab([-3.0, 3.0], 0.0, [-3.0, 3.0]), cuboid([-POLE, 0.0, -POLE], [POLE, 6.0, POLE])];
+    let top = f64::from(count) * riser;
+    for index in (0..count).map(f64::from) {
+        // The last tread goes on outwards, as a landing.
+        let far = if index + 1.0 == f64::from(count) { 3.5 } else { outer };
+        let face =
+            |y| [at(POLE, index, y), at(far, index, y), at(far, index + 1.0, y), at(POLE, index + 1.0, y)];
+        parts.push(prism(&face((index + 1.0) * riser - BOARD), &face((index + 1.0) * riser)));
+    }
+    Course { parts, from: [1.8, 0.0, -1.8], to: at(2.7, f64::from(count) - 0.5, top).into() }
+}
+
 pub fn ramp(degrees: f64, rise: f64, width: f64) -> Course {
     let run = rise / degrees.to_radians().tan();
     landings(run, rise).with([quad([0.0, run], [0.0, rise], [-width / 2.0, width / 2.0])])
@@ -160,8 +180,12 @@ pub fn beam(width: f64, thickness: f64) -> Course {
 
 /// A bridge 2 m wide of boards that lie across it, with a gap before and after each.
 pub fn boards(count: u32, board: f64, gap: f64) -> Course {
+    boards_of_width(count, board, gap, 2.0)
+}
+
+pub fn boards_of_width(count: u32, board: f64, gap: f64, width: f64) -> Course {
     let fronts = (0..count).map(|index| gap + f64::from(index) * (board + gap));
-    let boards = fronts.map(|front| cuboid([front, -BOARD, -1.0], [front + board, 0.0, 1.0]));
+    let boards = fronts.map(|front| cuboid([front, -BOARD, -width / 2.0], [front + board, 0.0, width / 2.0]));
     landings(gap + f64::from(count) * (board + gap), 0.0).with(boards)
 }
 

@@ -49,6 +49,11 @@ impl Footing {
     pub fn new(at: DVec2, floor: f64) -> Self {
         Self { at, floor, perch: floor, since_perch: 0.0 }
     }
+
+    /// A second foot that sets out from here. It has a whole gap's width before it forgets this height.
+    pub fn setting_out(self) -> Self {
+        Self { since_perch: 0.0, ..self }
+    }
 }
 
 pub struct Oracle {

@@ -153,7 +153,7 @@ impl Oracle {
 
     /// Sends a foot out until it is blocked, is past a drop, or has gone `length`: which, how far, and where.
     fn feel(&self, from: Footing, direction: DVec2, length: f64) -> (Ground, f64, Footing) {
-        let mut footing = from;
+        let mut footing = from.setting_out();
         for along in strides(length, STRIDE) {
             match self.stride(&mut footing, from.at + direction * along) {
                 Ground::Blocked => return (Ground::Blocked, along, footing),
@@ -181,14 +181,20 @@ impl Oracle {
             let (ahead, gone, _) = self.feel(footing, direction, width);
             ahead == Ground::Void
                 && (self.feel(footing, -direction, width - gone).0 != Ground::Floor
-                    || self.meets_bevel(footing, -direction, width - gone))
+                    || self.meets_doubtful_ground(footing, -direction, width - gone))
         })
     }
 
-    /// The walker keeps its radius from ground that is too steep, so that narrows a floor as a wall does.
-    fn meets_bevel(&self, from: Footing, direction: DVec2, length: f64) -> bool {
-        let mut footing = from;
-        strides(length, STRIDE)
-            .any(|along| self.stride(&mut footing, from.at + direction * along) == Ground::Bevel)
+    /// The walker keeps its radius from ground that is too steep or too high, so that narrows a floor as a wall does.
+    fn meets_doubtful_ground(&self, from: Footing, direction: DVec2, length: f64) -> bool {
+        let (mut footing, limit) = (from, self.body.slope.to_radians().tan());
+        strides(length, STRIDE).any(|along| {
+            let before = footing.floor;
+            let ground = self.stride(&mut footing, from.at + direction * along);
+            // A foot may take a slope or a kerb that is just over the limit, but the walker need not.
+            let (under, _) = self.surface(footing.at, footing.floor + ON_FLOOR);
+            let is_kerb = (footing.floor - before).abs() > self.body.step;
+            ground == Ground::Bevel || is_kerb || under.is_some_and(|span| span.gradient.length() > limit)
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! What a walker may do, worked out from triangles. Everything is in world space, in metres.
 
+mod arcs;
 mod columns;
 mod footing;
 mod legal;

@@ -9,4 +9,5 @@ mod normal;
 mod slide;
 mod wall;
 
+pub use cursor::Cursor;
 pub use wall::Wall;

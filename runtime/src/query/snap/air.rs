@@ -3,14 +3,17 @@
 //! The candidates are the nearest point of each free box around, taken in shells of growing radius. The
 //! first that a ray gets to is the answer.
 
-use std::cmp::Reverse;
+use std::task::{Poll, ready};
 
 use glam::DVec3;
 use navbake_core::grid::{Span, voxel_of};
 use navbake_formats::records::{NONE, sector_flags};
 
+use super::sweep::{Candidate, Depends, Sweep};
 use super::{MAX_SNAP, PREFERENCE, SKIN, Snap, Snapper, Spot, default_snap, spot_at};
-use crate::space::{OpenPiece, OpenSpace, Owner};
+use crate::space::{OpenPiece, Owner};
+
+type Wanted<'a> = dyn Fn(&OpenPiece, &Spot) -> bool + 'a;
 
 impl Snapper {
     pub(super) fn nearest_in_air(&mut self, snap: Snap) -> Option<Spot> {
@@ -51,67 +54,63 @@ impl Snapper {
                 && spot.point.y < point.y
                 && snap.space.map.sector_has(spot.sector, sector_flags::OUTDOORS)
         };
-        self.search(Snap { within, ..snap }, inside, SKIN, &|piece, spot| {
-            wanted(piece) && !(inside.is_some() && falls(spot))
+        let wanted = |piece: &OpenPiece, spot: &Spot| wanted(piece) && !(inside.is_some() && falls(spot));
+        self.sweep(Depends::OnReach, |snapper, sweep| {
+            snapper.sweep_air(sweep, Snap { within, ..snap }, inside, SKIN, &wanted)
+        })
+    }
+
+    fn search(&mut self, snap: Snap, inside: Option<Owner>, skin: f64, wanted: &Wanted) -> Option<Spot> {
+        self.sweep(Depends::OnSurroundings, |snapper, sweep| {
+            snapper.sweep_air(sweep, snap, inside, skin, wanted)
         })
     }
 
     /// The nearest wanted place that can be reached while leaving solids within `skin` voxels.
-    fn search(
+    fn sweep_air(
         &mut self,
+        sweep: &mut Sweep,
         snap: Snap,
         inside: Option<Owner>,
         skin: f64,
-        wanted: &dyn Fn(&OpenPiece, &Spot) -> bool,
-    ) -> Option<Spot> {
-        let point = snap.space.layout.to_voxels(snap.position);
+        wanted: &Wanted,
+    ) -> Poll<Option<Spot>> {
+        let (space, point) = (snap.space, snap.space.layout.to_voxels(snap.position));
         // In a solid voxel a point most often lies on a floor, so up counts as nearer than down.
-        let lift = if inside.is_some() { DVec3::Y } else { DVec3::ZERO };
-        let (mut inner, within) = (-1.0, snap.within.min(MAX_SNAP));
-        while inner < within {
-            let outer = (2.0 * inner).max(default_snap(snap.space)).min(within);
-            self.gather(snap.space, point, lift, [inner, outer], wanted);
-            while let Some((_, best)) = self.candidates.pop() {
-                if self.crosses_no_wall(snap.solids, point, best.point, inside, skin) {
-                    let position = snap.space.layout.to_metres(best.point);
-                    return Some(Spot { position, point: snap.space.layout.to_voxels(position), ..best });
+        let lifted = point + if inside.is_some() { DVec3::Y } else { DVec3::ZERO };
+        let within = snap.within.min(MAX_SNAP);
+        while let Some(inner) = Some(sweep.searched.unwrap_or(-1.0)).filter(|&inner| inner < within) {
+            let outer = (2.0 * inner).max(default_snap(space)).min(within);
+            let around = Span::around(point - outer, point + outer);
+            ready!(self.gather(sweep, space, around, |cell, candidates| {
+                cell.for_each_overlapping(around, |free| {
+                    let nearest = free.span.nearest(point, space.layout.inset);
+                    let moved = nearest.distance(point);
+                    if moved <= inner || moved > outer {
+                        return;
+                    }
+                    let Some(open) = space.open_piece_in(cell, free.piece) else { return };
+                    let (piece, sector, box_index, span) =
+                        (open.id, open.piece.sector, free.index, free.span);
+                    let spot =
+                        Spot { position: [0.0; 3], point: nearest, piece, box_index, span, sector, moved };
+                    if wanted(&open, &spot) {
+                        candidates.push(Candidate { rank: nearest.distance_squared(lifted), spot });
+                    }
+                });
+            }));
+            while let Some(Candidate { spot, .. }) = ready!(self.next_candidate()) {
+                if self.crosses_no_wall(snap.solids, point, spot.point, inside, skin) {
+                    let position = space.layout.to_metres(spot.point);
+                    return Poll::Ready(Some(Spot {
+                        position,
+                        point: space.layout.to_voxels(position),
+                        ..spot
+                    }));
                 }
             }
-            inner = outer;
+            *sweep = Sweep::after(outer);
         }
-        None
-    }
-
-    /// Finds the candidates that are more than `inner` and at most `outer` voxels away. They are ranked by
-    /// their distance from `point + lift`.
-    fn gather(
-        &mut self,
-        space: &OpenSpace,
-        point: DVec3,
-        lift: DVec3,
-        [inner, outer]: [f64; 2],
-        wanted: &dyn Fn(&OpenPiece, &Spot) -> bool,
-    ) {
-        self.candidates.clear();
-        let around = Span::around(point - outer, point + outer);
-        for cell in space.cells_in(around) {
-            self.work += cell.box_capacity() as u32 / 8;
-            for free in cell.boxes().filter(|free| free.span.overlaps(around)) {
-                let nearest = free.span.nearest(point, space.layout.inset);
-                let moved = nearest.distance(point);
-                if moved <= inner || moved > outer {
-                    continue;
-                }
-                let Some(open) = space.open_piece_in(cell, free.piece) else { continue };
-                let (piece, sector, box_index, span) = (open.id, open.piece.sector, free.index, free.span);
-                let spot = Spot { position: [0.0; 3], point: nearest, piece, box_index, span, sector, moved };
-                if wanted(&open, &spot) {
-                    self.candidates.push((nearest.distance_squared(point + lift), spot));
-                }
-            }
-        }
-        // Squares are not negative, so their bits are in their order.
-        self.candidates
-            .sort_unstable_by_key(|(square, spot)| Reverse((square.to_bits(), spot.piece, spot.box_index)));
+        Poll::Ready(None)
     }
 }

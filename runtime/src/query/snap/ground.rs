@@ -4,19 +4,20 @@
 //! into. If the walker cannot stand there, the nearest floor to the landing is taken that a ray at knee
 //! height gets to.
 
-use std::cmp::Reverse;
+use std::task::{Poll, ready};
 
 use glam::{DVec3, Vec3Swizzles};
 use navbake_core::grid::{Span, voxel_of};
 use navbake_core::ground::Gait;
 use navbake_formats::records::NONE;
 
+use super::sweep::{Candidate, Depends, Sweep};
 use super::{MAX_SNAP, PREFERENCE, SKIN, Snap, Snapper, Spot, default_snap};
 use crate::space::{OpenPiece, OpenSpace, Stand, base_of};
 
 /// A point drops this many metres to a floor, or the walker's height, but at most `MAX_FALL` voxels.
 const FALL: f32 = 2.0;
-const MAX_FALL: f64 = 512.0;
+pub const MAX_FALL: f64 = 512.0;
 /// Feet within this many voxels of the floor are left exactly as they were given.
 const ON_FLOOR: f64 = 0.02;
 /// What is lower than this share of the walker's height is furniture, and a goal on it can be had from beside.
@@ -110,7 +111,10 @@ impl Snapper {
             // It has landed on something that is too small to stand on, and high.
             Some(Around { drop: fall - (point.y - dropped.landing.y), ..dropped }),
         ];
-        attempts.into_iter().flatten().find_map(|around| self.search_ground(&snap, gait, around))
+        attempts
+            .into_iter()
+            .flatten()
+            .find_map(|around| self.search_ground(&snap, gait, around, Depends::OnSurroundings))
     }
 
     pub(super) fn instead_on_ground(
@@ -128,7 +132,12 @@ impl Snapper {
         let (fall, rise) = limits(&snap, gait);
         let landing = landing(&snap, gait, point, fall, rise);
         let within = snap.within.min(nearest.point.distance(landing) + PREFERENCE);
-        self.search_ground(&snap, gait, Around { landing, within, drop: 0.0, is_buried: false, wanted })
+        self.search_ground(
+            &snap,
+            gait,
+            Around { landing, within, drop: 0.0, is_buried: false, wanted },
+            Depends::OnReach,
+        )
     }
 
     /// For a goal on a bed or a table, a wanted place on the floor beside that. `None` for a flyer.
@@ -139,66 +148,67 @@ impl Snapper {
         let drop = FURNITURE * f64::from(gait.height);
         let around = Around { landing, within: snap.within, drop, is_buried: false, wanted: &wanted };
         let depths = f64::from(gait.step)..=drop;
-        self.search_ground(&snap, gait, around).filter(|spot| depths.contains(&(landing.y - spot.point.y)))
+        self.search_ground(&snap, gait, around, Depends::OnReach)
+            .filter(|spot| depths.contains(&(landing.y - spot.point.y)))
     }
 
-    /// Looks in spheres of growing radius.
-    fn search_ground(&mut self, snap: &Snap, gait: &Gait, around: Around) -> Option<Spot> {
-        let (mut radius, most) = (default_snap(snap.space), around.within.min(MAX_SNAP));
-        loop {
-            let found = self.search_sphere(snap, gait, Around { within: radius.min(most), ..around });
-            if found.is_some() || radius >= most {
-                return found.map(|spot| placed(snap.space, spot, snap.position));
+    fn search_ground(&mut self, snap: &Snap, gait: &Gait, around: Around, depends: Depends) -> Option<Spot> {
+        let most = around.within.min(MAX_SNAP);
+        self.sweep(depends, |snapper, sweep| {
+            loop {
+                let radius = sweep.searched.map_or(default_snap(snap.space), |radius| 2.0 * radius).min(most);
+                ready!(snapper.sweep_sphere(sweep, snap, gait, Around { within: radius, ..around }));
+                if sweep.best.is_some() || radius >= most {
+                    return Poll::Ready(sweep.best.map(|(spot, _)| placed(snap.space, spot, snap.position)));
+                }
+                *sweep = Sweep::after(radius);
             }
-            radius *= 2.0;
-        }
+        })
     }
 
-    fn search_sphere(&mut self, snap: &Snap, gait: &Gait, around: Around) -> Option<Spot> {
-        self.gather_floors(snap.space, gait, &around);
-        let (mut best, mut least) = (None, around.within);
+    fn sweep_sphere(&mut self, sweep: &mut Sweep, snap: &Snap, gait: &Gait, around: Around) -> Poll<()> {
+        ready!(self.gather_floors(sweep, snap.space, gait, &around));
+        let least = |sweep: &Sweep| sweep.best.map_or(around.within, |(_, distance)| distance);
         // A box tells a floor's height only roughly, so the candidates come by the least that they could be away.
-        while let Some((at_least, spot)) = self.candidates.pop()
-            && at_least <= least
+        while let Some(Candidate { rank, spot }) = ready!(self.next_candidate())
+            && rank <= least(sweep)
         {
             let height = snap.space.floor_height(gait, spot.point.xz(), base_of(gait, spot.span));
             let (point, distance) = (spot.point.with_y(height), around.distance(spot.point, [height; 2]));
-            self.work += 2;
-            let is_better = distance < least || (distance == least && best.is_none());
+            self.charge(2);
+            let is_better = distance < least(sweep) || (distance == least(sweep) && sweep.best.is_none());
             if is_better && self.has_way_to(snap, gait, &around, point) {
-                best = Some(Spot { point, ..spot });
-                least = distance;
+                sweep.best = Some((Spot { point, ..spot }, distance));
             }
         }
-        best
+        Poll::Ready(())
     }
 
-    fn gather_floors(&mut self, space: &OpenSpace, gait: &Gait, around: &Around) {
-        self.candidates.clear();
+    fn gather_floors(
+        &mut self,
+        sweep: &mut Sweep,
+        space: &OpenSpace,
+        gait: &Gait,
+        around: &Around,
+    ) -> Poll<()> {
         let (landing, climb) = (around.landing, f64::from(gait.climb + 2));
         let voxels = Span::around(
             landing - around.within - DVec3::Y * around.drop,
             landing + around.within + DVec3::Y * climb,
         );
-        for cell in space.cells_in(voxels) {
-            self.work += cell.box_capacity() as u32 / 8;
+        self.gather(sweep, space, voxels, |cell, candidates| {
             cell.for_each_overlapping(voxels, |free| {
                 let (base, point) =
                     (base_of(gait, free.span), free.span.nearest(landing, space.layout.inset));
-                let at_least =
-                    around.distance(point, [f64::from(base) - climb, f64::from(base + gait.grain)]);
-                if at_least <= around.within
+                let rank = around.distance(point, [f64::from(base) - climb, f64::from(base + gait.grain)]);
+                if rank <= around.within
                     && let Some(piece) = space.open_piece_in(cell, free.piece)
                     && (around.wanted)(&piece)
                 {
-                    self.candidates.push((at_least, spot_in(&Stand { piece, free, base }, point)));
+                    candidates.push(Candidate { rank, spot: spot_in(&Stand { piece, free, base }, point) });
                 }
             });
-        }
-        // Distances are not negative, so their bits are in their order.
-        self.candidates.sort_unstable_by_key(|(distance, spot)| {
-            Reverse((distance.to_bits(), spot.piece, spot.box_index))
-        });
+        })
     }
 
     /// The ray goes straight up to a higher floor. To a lower one it goes out over the edge, and then down.

@@ -5,14 +5,17 @@
 
 mod air;
 mod ground;
+mod sweep;
 
 use std::cell::RefCell;
+use std::collections::BinaryHeap;
 use std::ops::ControlFlow::{Break, Continue};
 
 use glam::{DVec3, Vec3Swizzles};
 use navbake_core::cells::PieceId;
 use navbake_core::grid::{Span, voxel_of};
 
+use self::sweep::{Candidate, Log};
 use crate::space::{Geometry, OpenPiece, OpenSpace, Owner, Solids, base_of};
 use crate::world::World;
 
@@ -41,8 +44,8 @@ pub struct Spot {
 /// Memory for snapping.
 #[derive(Default)]
 pub struct Snapper {
-    /// Each with the square of its distance. The best is last.
-    candidates: Vec<(f64, Spot)>,
+    candidates: BinaryHeap<Candidate>,
+    log: Log,
     /// The boxes looked at and the voxels traced since this was last zeroed.
     pub work: u32,
 }
@@ -63,6 +66,13 @@ pub fn default_snap(space: &Geometry) -> f64 {
     // Fine voxels must not keep a walker from the floor beside a bed.
     let margin = if space.gait().is_some() { diameter.min(0.4 / space.layout.voxel_size) } else { 0.0 };
     diameter + margin.max(4.0)
+}
+
+/// The voxels that snapping a position can read.
+pub fn surroundings(space: &Geometry, position: [f32; 3]) -> Span {
+    let point = space.layout.to_voxels(position);
+    let fall = if space.gait().is_some() { DVec3::Y * 2.0 * ground::MAX_FALL } else { DVec3::ZERO };
+    Span::around(point - MAX_SNAP - fall, point + MAX_SNAP + fall)
 }
 
 /// A walker's spot moved to its floor, and measured from the position that was given.
@@ -119,7 +129,7 @@ impl Snapper {
     ) -> bool {
         let (length, mut is_out) = (from.distance(to), false);
         let crossed = solids.trace(from, to, |stretch| {
-            self.work += 1;
+            self.charge(1);
             let too_deep = !is_out && stretch.fraction * length > skin;
             // Deep in an obstacle, the way out is not through the wall behind it.
             let into_wall = skin > SKIN && stretch.owner == Some(Owner::Static) && inside != stretch.owner;

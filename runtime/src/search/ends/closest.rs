@@ -1,8 +1,8 @@
 //! Finds the reachable place that is nearest to a goal that cannot be reached.
 //!
 //! The sectors that count are settled first. Then two searches take turns, and whichever ends first ends
-//! both. One visits cells outwards from the goal, and ends soon if the goal is shut in. The other floods the
-//! start's component, and ends soon if the start is.
+//! both. One visits cells outwards from the goal, and ends soon if the goal is shut in. The other floods
+//! all that the start reaches, and ends soon if the start is.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -26,8 +26,6 @@ pub struct Closest {
     /// The goal, moved into the bounds.
     target: DVec3,
     sectors: NearestSectors,
-    /// That of the start.
-    component: Option<u32>,
     /// The cells to visit, by their distance from the target. The bits of a distance sort as it does.
     cells: BinaryHeap<Reverse<(u64, BlockId)>>,
     seen_cells: FxHashSet<BlockId>,
@@ -41,7 +39,6 @@ pub struct Closest {
 impl Closest {
     pub fn begin(&mut self, space: &OpenSpace, connectivity: &Connectivity, start: &Spot, target: DVec3) {
         self.target = space.layout.bounds.nearest(target, space.layout.inset);
-        self.component = connectivity.of_spot(space, start);
         self.start = *start;
         self.best = Spot { moved: f64::INFINITY, ..*start };
         self.sectors.begin(space, space.map.sector_near(voxel_of(self.target)));
@@ -50,6 +47,8 @@ impl Closest {
         self.pieces.clear();
         self.seen_pieces.clear();
         self.pieces.push(start.piece);
+        self.pieces.extend(connectivity.bridges_taken().map(|hop| hop.to.piece));
+        self.pieces[1..].sort_unstable();
         if let Some(cell) = space.cell_at(voxel_of(self.target) >> BLOCK_SHIFT) {
             self.queue(cell);
         }
@@ -74,7 +73,7 @@ impl Closest {
         let cell = closed.cell(id)?;
         let mut scans = cell.contents.contacts.len() as u32;
         for piece in cell.pieces().filter_map(|(index, _)| closed.open_piece_in(cell, index)) {
-            if Some(connectivity.of(&piece)) == self.component {
+            if connectivity.reaches(&piece) {
                 scans += self.consider(closed, &piece);
             }
         }
@@ -82,7 +81,7 @@ impl Closest {
         Some(scans)
     }
 
-    /// `None` once the whole component has been seen.
+    /// `None` once all that is reached has been seen.
     fn flood_piece(&mut self, closed: &OpenSpace, open: &OpenSpace) -> Option<u32> {
         let piece = open.open_piece(self.pieces.pop()?)?;
         for (_, next) in open.neighbours(&piece) {

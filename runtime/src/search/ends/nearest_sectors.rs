@@ -44,14 +44,14 @@ impl NearestSectors {
         }
         let sector = *self.queue[..self.ring_end].get(self.next)?;
         self.next += 1;
-        let (component, mut looked_at) = (connectivity.of_spot(space, start), 0);
+        let mut looked_at = 0;
         let is_reached_at = |opening: Opening| {
             looked_at += 1;
             space.cells_in(Span::from_corners(opening.corners).grown(1)).any(|cell| {
                 let pieces = cell.pieces().filter(|(_, piece)| piece.sector == sector);
                 pieces
                     .filter_map(|(index, _)| space.open_piece_in(cell, index))
-                    .any(|piece| Some(connectivity.of(&piece)) == component)
+                    .any(|piece| connectivity.reaches(&piece))
             })
         };
         let mut ways_in = space.map.opening_records(sector).copied().chain(space.breaches(sector));

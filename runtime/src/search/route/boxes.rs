@@ -1,15 +1,15 @@
 //! Expands one box: finds the boxes that touch it, and offers them to the search.
 //!
 //! A cluttered cell has a few large boxes and hundreds of small ones along its surfaces, which few paths
-//! need. A guided search therefore expands a box twice: at once for its large neighbours, and for the small
+//! need. A quick, guided search therefore expands a box twice: at once for its large neighbours, and for the small
 //! ones only if it is still running when that seems worthwhile (partial expansion A*).
 
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 use navbake_core::cells::{CellView, FreeBox, GROUP};
 use navbake_core::cpu::vectorized;
 use navbake_core::grid::{BLOCK_SHIFT, BlockId, Span, set_bits};
 
-use super::offers::Aim;
+use super::lead::Aim;
 use super::tree::{Node, Tree};
 use crate::space::OpenSpace;
 
@@ -40,6 +40,7 @@ struct Expansion<'a, 'w> {
     search: BoxSearch<'a>,
     space: &'a OpenSpace<'w>,
     own: Span,
+    entry: Vec3,
     /// Whether small boxes may wait, and whether any do.
     may_put_off: bool,
     has_put_off: bool,
@@ -52,8 +53,9 @@ pub fn expand_box(search: BoxSearch, space: &OpenSpace, from: &Node) -> Option<(
     let own = cell.free_box(index).span;
     // A way that has come to a small box is likely to need the next.
     let is_large = cell.place.merged || index < GROUP * large_groups(&cell);
-    let may_put_off = search.guide.is_some() && is_large;
-    let mut expansion = Expansion { search, space, own, may_put_off, has_put_off: false, scans: 0 };
+    let may_put_off = search.guide.is_some() && is_large && !search.boxes.is_careful();
+    let mut expansion =
+        Expansion { search, space, own, entry: from.point, may_put_off, has_put_off: false, scans: 0 };
     if cell.place.merged {
         expansion.offer_in_contacted_cells(&cell);
     } else {
@@ -91,7 +93,9 @@ impl Expansion<'_, '_> {
 
     /// Offers the boxes of `cell` that touch this one.
     fn offer(&mut self, cell: &CellView) {
-        let Self { search: BoxSearch { boxes, guide, straight, goal_cell }, space, own, scans, .. } = self;
+        let Self {
+            search: BoxSearch { boxes, guide, straight, goal_cell }, space, own, entry, scans, ..
+        } = self;
         let guide = match *guide {
             None => None,
             Some(pieces) => {
@@ -108,10 +112,13 @@ impl Expansion<'_, '_> {
         let groups = if boxes.is_revisit { large..all } else { 0..large };
         self.has_put_off |= groups.end < all;
         let slots = boxes.slots_of(cell.place.id, cell.box_capacity());
-        let aim_from = |piece: u16| match guide {
-            _ if !space.is_open(cell, piece) => None,
-            Some((pieces, slots)) => pieces.aim_from(slots, piece.into()),
-            None => Some(*straight),
+        // With it comes whether the guide knows several ways on, so that it matters where the box lies.
+        let aim_from = |piece: u16, span: Span| match guide {
+            _ if !space.is_open(cell, piece) => (None, false),
+            Some((pieces, slots)) => {
+                (pieces.aim_from(slots, piece.into(), *entry, span), pieces.has_choice(slots, piece.into()))
+            }
+            None => (Some(*straight), false),
         };
         // The boxes that touch are nearly always of one piece, so its aim is kept.
         let (mut last_piece, mut last_aim) = (u32::MAX, None);
@@ -125,8 +132,9 @@ impl Expansion<'_, '_> {
                     |FreeBox { index, span, piece }| {
                         *scans += 1;
                         if u32::from(piece) != last_piece {
-                            last_piece = piece.into();
-                            last_aim = aim_from(piece);
+                            let (aim, has_choice) = aim_from(piece, span.intersection(*own));
+                            last_piece = if has_choice { u32::MAX } else { piece.into() };
+                            last_aim = aim;
                         }
                         if let Some(aim) = last_aim {
                             boxes.offer(slots, index, span, aim);

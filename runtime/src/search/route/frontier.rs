@@ -10,6 +10,12 @@ use std::collections::binary_heap::PeekMut;
 /// A longer batch is split, so that finding its next best stays cheap.
 const LONGEST_BATCH: usize = 32;
 
+/// For a search that keeps its nodes in one heap: an estimate's bits, which sort as it does, above a node's number.
+#[inline(always)]
+pub fn key_of(estimate: f32, node: u32) -> Reverse<u64> {
+    Reverse(u64::from(estimate.abs().to_bits()) << 32 | u64::from(node))
+}
+
 #[derive(Default)]
 pub struct Frontier {
     /// An estimate's bits, which sort as it does, above a node's number, which settles ties.
@@ -33,9 +39,9 @@ impl Frontier {
         self.keys.push(u64::from(estimate.to_bits()) << 32 | u64::from(node));
     }
 
-    /// Closes the batch of the last expansion, then takes the best node of the best batch.
+    /// Closes the batch of the last expansion, then takes the best node of the best batch, with its estimate.
     #[inline]
-    pub fn pop(&mut self) -> Option<u32> {
+    pub fn pop(&mut self) -> Option<(f32, u32)> {
         while self.loose < self.keys.len() {
             let run = [self.loose, self.keys.len().min(self.loose + LONGEST_BATCH)];
             self.loose = run[1];
@@ -48,7 +54,7 @@ impl Frontier {
             [] => _ = PeekMut::pop(best),
             rest => *best = Reverse((least_to_front(rest), [start + 1, end])),
         }
-        Some(key as u32)
+        Some((f32::from_bits((key >> 32) as u32), key as u32))
     }
 }
 
@@ -78,7 +84,7 @@ mod tests {
                 heap.push(Reverse((estimate, node)));
                 node += 1;
             }
-            assert_eq!(frontier.pop(), heap.pop().map(|Reverse((_, node))| node));
+            assert_eq!(frontier.pop(), heap.pop().map(|Reverse((estimate, node))| (estimate.into(), node)));
         }
         assert!(heap.is_empty());
     }

@@ -13,12 +13,13 @@
 //! finer search is *guided*: it follows that and stays there, and so floods no dead ends.
 
 use glam::{IVec3, Vec3};
-use navbake_core::grid::{Span, voxel_of};
-use navbake_formats::records::{self, Gate, NONE, sector_flags};
+use navbake_core::grid::voxel_of;
 
 use super::boxes::{BoxSearch, expand_box};
-use super::offers::Aim;
-use super::tree::{Node, Tree};
+use super::lead::Aim;
+use super::rounds::{Clutter, Round};
+use super::sectors::expand_sector;
+use super::tree::{Next, Node, Tree};
 use crate::query::{Spot, Trip};
 use crate::space::{Geometry, OpenSpace};
 
@@ -33,6 +34,8 @@ pub enum Graph {
 pub enum Expansion {
     /// The node's neighbours were offered, which took looking at this many boxes or contacts.
     Offered { scans: u32 },
+    /// The node was needless.
+    Skipped,
     /// The node of this number holds the end.
     Arrived { node: u32 },
     /// No node was left.
@@ -50,17 +53,13 @@ pub struct Graphs {
     pub boxes: Tree,
     /// Whether the running search follows the coarser one.
     pub guided: bool,
+    pub round: Round,
+    /// The estimate up to which the running search goes on, once it has arrived.
+    horizon: Option<f32>,
+    /// The least estimate that the coarse searches have left untried.
+    pub untried: f32,
+    pub clutter: Clutter,
 }
-
-// How much A* overrates the rest of the way. More is faster, and gives longer paths.
-const WEIGHT: f32 = 1.1;
-const BOXES_ALONE_WEIGHT: f32 = 1.15;
-const GUIDED_WEIGHT: f32 = 1.25;
-
-/// Looking whether an opening can be passed costs about as much as looking at this many contacts.
-const SCANS_PER_OPENING: u32 = 8;
-/// Of a large opening, only this many blocks are asked whether the world has changed them.
-const BLOCKS_ASKED: usize = 64;
 
 impl Graphs {
     pub fn begin(&mut self, space: &Geometry, graph: Graph, guided: bool) {
@@ -69,51 +68,65 @@ impl Graphs {
         self.guided = guided;
         let (origin, from, to) = (self.origin, self.relative(&start), self.relative(&goal));
         let cell = |spot: &Spot| space.cell(spot.piece.cell).unwrap_or_default();
+        let manner = self.round.manner(graph, guided, to.distance(from));
+        self.horizon = None;
         match graph {
-            Graph::Sectors => self.sectors.plant(origin, WEIGHT, start.sector, 1, 0, from),
+            // It goes on from where the first round left it.
+            Graph::Sectors if matches!(self.round, Round::Second(_)) => {
+                self.horizon = Some(self.round.horizon(graph, 0.0));
+            }
+            Graph::Sectors => self.sectors.plant(origin, manner, start.sector, 1, 0, from),
             Graph::Pieces => {
                 let (capacity, index) = (cell(&goal).contents.pieces.len(), goal.piece.index.into());
-                self.pieces.plant(origin, WEIGHT, goal.piece.cell, capacity, index, to);
+                self.pieces.plant(origin, manner, goal.piece.cell, capacity, index, to);
             }
             Graph::Boxes => {
-                let weight = if guided { GUIDED_WEIGHT } else { BOXES_ALONE_WEIGHT };
-                self.boxes.plant(
-                    origin,
-                    weight,
-                    start.piece.cell,
-                    cell(&start).box_capacity(),
-                    start.box_index,
-                    from,
-                );
+                let capacity = cell(&start).box_capacity();
+                self.boxes.plant(origin, manner, start.piece.cell, capacity, start.box_index, from);
             }
         }
     }
 
     /// Expands the most promising node of the running search.
     pub fn expand(&mut self, space: &OpenSpace, graph: Graph) -> Expansion {
+        let Trip { start, goal } = &self.trip;
         let end = match graph {
-            Graph::Sectors => (self.trip.goal.sector, 0),
-            Graph::Pieces => (self.trip.start.piece.cell, self.trip.start.piece.index.into()),
-            Graph::Boxes => (self.trip.goal.piece.cell, self.trip.goal.box_index as u32),
+            Graph::Sectors => (goal.sector, 0),
+            Graph::Pieces => (start.piece.cell, start.piece.index.into()),
+            Graph::Boxes => (goal.piece.cell, goal.box_index as u32),
         };
-        let Some(from) = self.tree(graph).pop() else { return Expansion::Exhausted };
+        let from = match self.tree(graph).pop() {
+            Next::Node(node) => node,
+            Next::Outdone => return Expansion::Skipped,
+            Next::Nothing if self.horizon.is_some() => return Expansion::Arrived { node: 0 },
+            Next::Nothing => return Expansion::Exhausted,
+        };
         let has_arrived = (from.group, from.index) == end;
         // A box offers its whole neighbours, which cut to the box itself leaves the faces between them.
         let anywhere = space.layout.extent;
-        let (contacts, within) = match graph {
+        let (scans, within) = match graph {
             // The coarse graphs expand their end too, so that the finer search has room around its start.
-            Graph::Sectors => (self.expand_sector(space, &from), anywhere),
+            Graph::Sectors => {
+                let goal = Aim { point: self.relative(&self.trip.goal), beyond: 0.0 };
+                (expand_sector(&mut self.sectors, space, &from, goal), anywhere)
+            }
             Graph::Pieces => (self.expand_piece(space, &from).unwrap_or(0), anywhere),
-            Graph::Boxes if has_arrived => (0, anywhere),
+            Graph::Boxes if has_arrived => return Expansion::Arrived { node: self.boxes.expanding },
             Graph::Boxes => expand_box(self.box_search(), space, &from).unwrap_or((0, anywhere)),
         };
-        let tree = self.tree(graph);
-        tree.weigh_offers(within);
-        if has_arrived {
-            Expansion::Arrived { node: tree.expanding }
-        } else {
-            Expansion::Offered { scans: contacts }
+        self.tree(graph).weigh_offers(within);
+        if graph == Graph::Boxes {
+            self.clutter.note(space.cell(from.group).map_or(0, |cell| cell.box_capacity()));
         }
+        let estimate = self.tree(graph).estimate_of_last();
+        if has_arrived && self.horizon.is_none() {
+            self.horizon = Some(self.round.horizon(graph, estimate));
+        }
+        if self.horizon.is_some_and(|horizon| estimate >= horizon) {
+            self.untried = self.untried.min(estimate);
+            return Expansion::Arrived { node: 0 };
+        }
+        Expansion::Offered { scans }
     }
 
     fn tree(&mut self, graph: Graph) -> &mut Tree {
@@ -134,24 +147,7 @@ impl Graphs {
         (spot.point - self.origin.as_dvec3()).as_vec3()
     }
 
-    /// Sectors are only a hint: a room may be cut in two, and the sky, which touches everything, is left out.
-    fn expand_sector(&mut self, space: &OpenSpace, from: &Node) -> u32 {
-        let (sector, aim) = (from.group, Aim { point: self.relative(&self.trip.goal), beyond: 0.0 });
-        let mut contacts = 0;
-        for opening in space.map.opening_records(sector).copied().chain(space.breaches(sector)) {
-            let other = opening.sectors[usize::from(opening.sectors[0] == sector)];
-            let slots = self.sectors.slots_of(other, 1);
-            contacts += 1;
-            if self.sectors.is_open(slots, 0)
-                && !space.map.sector_has(other, sector_flags::SKY)
-                && seems_passable(space, &opening, &mut contacts)
-            {
-                self.sectors.offer(slots, 0, Span::from_corners(opening.corners), aim);
-            }
-        }
-        contacts
-    }
-
+    /// Returns the number of contacts.
     fn expand_piece(&mut self, space: &OpenSpace, from: &Node) -> Option<u32> {
         let cell = space.cell(from.group)?;
         let (piece, mut next_cell) = (cell.piece(from.index as u16)?, cell);
@@ -161,24 +157,13 @@ impl Graphs {
                 next_cell = space.cell(contact.cell)?;
             }
             let Some(next) = space.open_piece_in(next_cell, contact.piece) else { continue };
-            let hint = || self.sectors.aim_from(self.sectors.known_slots(next.piece.sector)?, 0);
+            let span = cell.span_of(contact);
+            let hint =
+                || self.sectors.aim_from(self.sectors.known_slots(next.piece.sector)?, 0, from.point, span);
             let Some(aim) = (if self.guided { hint() } else { Some(straight) }) else { continue };
             let slots = self.pieces.slots_of(next_cell.place.id, next_cell.contents.pieces.len());
-            self.pieces.offer(slots, contact.piece.into(), cell.span_of(contact), aim);
+            self.pieces.offer(slots, contact.piece.into(), span, aim);
         }
         Some(cell.contacts(piece).len() as u32)
     }
-}
-
-/// Trusts the bake where the world is as baked, and looks where it is not.
-fn seems_passable(space: &OpenSpace, opening: &records::Opening, scans: &mut u32) -> bool {
-    if opening.door != NONE && space.blocks(Gate::closed(opening.door)) {
-        return false;
-    }
-    let around = Span::from_corners(opening.corners).grown(1).intersection(space.layout.bounds).blocks();
-    if !space.patches.is_empty() && around.points().take(BLOCKS_ASKED).any(|block| space.is_patched(block)) {
-        *scans += SCANS_PER_OPENING;
-        return space.passes(opening);
-    }
-    opening.fits >> space.agent.0 & 1 != 0
 }

@@ -4,16 +4,23 @@
 mod boxes;
 mod frontier;
 mod graphs;
+mod labels;
+mod lead;
 mod offers;
 mod polygons;
+mod rounds;
+mod sectors;
 mod tree;
 mod view;
 
 use navbake_core::grid::Span;
 use navbake_formats::records::sector_flags::{OUTDOORS, SKY};
 
+pub use self::frontier::key_of;
 use self::graphs::{Expansion, Graph, Graphs};
+pub use self::labels::Labels;
 use self::polygons::{Outcome, PolygonSearch};
+use self::rounds::{Clutter, Round};
 use crate::meter::{Meter, SIGHT_STRETCH, Work};
 use crate::query::{PathRequest, Spot, Trip};
 use crate::space::{Geometry, OpenSpace, Sight, base_of};
@@ -21,6 +28,12 @@ use crate::walk::{Corridor, entry_of};
 
 /// The coarse graphs give no partial path, so one part in this many of the node limit is kept for the boxes.
 const SHARE_FOR_BOXES: u32 = 8;
+
+/// A second round ends when the search has expanded this many times the nodes of the first, and this many more.
+const SECOND_ROUND: (u32, u32) = (4, 1500);
+
+/// A straight flight is taken if its mean rate is within this share of the least.
+const STRAIGHT_SLACK: f64 = 0.01;
 
 /// What was found.
 pub enum Route {
@@ -34,6 +47,9 @@ pub enum Route {
         end: Spot,
         is_whole: bool,
     },
+    /// Among areas, a flight that is not straight must be weighed.
+    NeedsItinerary,
+    /// There is none, or in a later round none that is shorter.
     NoWay,
 }
 
@@ -52,15 +68,24 @@ enum Method {
 pub struct Router {
     method: Method,
     graphs: Graphs,
+    /// Of any area that there is, and at most 1.
+    pub least_rate: f32,
     polygons: PolygonSearch,
     pub ground: Corridor,
     /// The node of the box in which the corridor ends.
     last_node: u32,
+    do_sectors_mislead: bool,
+    /// A round after the first ends when this many nodes have been expanded in all.
+    round_limit: u32,
 }
 
 impl Router {
-    pub fn begin(&mut self, space: &OpenSpace, trip: Trip) {
+    pub fn begin(&mut self, space: &OpenSpace, request: &PathRequest, trip: Trip) {
         self.graphs.trip = trip;
+        self.graphs.round = Round::First;
+        self.graphs.clutter = Clutter::default();
+        self.graphs.untried = f32::INFINITY;
+        self.do_sectors_mislead = false;
         let Some(gait) = space.gait() else {
             self.method = Method::StraightFlight(Sight::new(trip.start.point, trip.goal.point));
             return;
@@ -69,7 +94,7 @@ impl Router {
         let entry = |end: &Spot| entry_of(space, mesh, end.point, base_of(gait, end.span));
         self.method = match (entry(&trip.start), entry(&trip.goal)) {
             (Some(start), Some(goal)) => {
-                self.polygons.begin(mesh, start, goal);
+                self.polygons.begin(mesh, start, goal, request.shortest);
                 Method::Polygons
             }
             _ => Method::Failed,
@@ -85,8 +110,11 @@ impl Router {
                     let is_clear = sight.walk(space, &mut allowance);
                     meter.charge(Work::Sight(SIGHT_STRETCH - allowance));
                     match is_clear {
-                        Some(true) => return Some(Route::Straight),
-                        Some(false) => self.begin_graphs(space, request),
+                        Some(true) if self.is_straight_cheapest(space, meter) => {
+                            return Some(Route::Straight);
+                        }
+                        Some(_) if space.is_painted() => return Some(Route::NeedsItinerary),
+                        Some(_) => self.begin_graphs(space, request),
                         None => {}
                     }
                 }
@@ -102,10 +130,44 @@ impl Router {
         None
     }
 
+    /// Hears the length of the best line so far, in voxels. True if it now seeks a shorter one.
+    pub fn reconsider(
+        &mut self,
+        space: &OpenSpace,
+        request: &PathRequest,
+        length: f32,
+        meter: &Meter,
+    ) -> bool {
+        let Graphs { trip: Trip { start, goal }, round, untried, clutter, .. } = &mut self.graphs;
+        let straight = start.point.distance(goal.point) as f32;
+        let Some(next) = round.next(
+            request.shortest,
+            length,
+            straight,
+            *untried * clutter.allowance().max(request.tolerance),
+        ) else {
+            return false;
+        };
+        *round = next;
+        self.round_limit = match next {
+            Round::Second(_) => meter.expanded.saturating_mul(SECOND_ROUND.0).saturating_add(SECOND_ROUND.1),
+            _ => u32::MAX,
+        };
+        self.begin_graphs(space, request);
+        true
+    }
+
     /// The boxes of the corridor, from its end back to the start.
     pub fn corridor(&self, geometry: &Geometry) -> impl Iterator<Item = Span> {
         let nodes = self.graphs.boxes.lineage(self.last_node);
         nodes.filter_map(|node| Some(geometry.cell(node.group)?.free_box(node.index as usize).span))
+    }
+
+    fn is_straight_cheapest(&self, space: &OpenSpace, meter: &mut Meter) -> bool {
+        let (Trip { start, goal }, mut boxes) = (&self.graphs.trip, 0);
+        let rate = space.rate_of_flight(start.point, goal.point, &mut boxes);
+        meter.charge(Work::Sight(boxes));
+        rate <= f64::from(self.least_rate) * (1.0 + STRAIGHT_SLACK)
     }
 
     fn search_polygons(
@@ -120,7 +182,7 @@ impl Router {
             Outcome::Limited => false,
             Outcome::NoWay => return Some(Route::NoWay),
         };
-        self.polygons.write_corridor(mesh, space.layout.inset, &mut self.ground);
+        self.polygons.write_corridor(mesh, space.layout, &mut self.ground);
         Some(Route::Ground { is_whole })
     }
 
@@ -133,7 +195,7 @@ impl Router {
         let is_in_sky = has(start, SKY) || has(goal, SKY);
         let graph = if !request.coarse {
             Graph::Boxes
-        } else if start.sector == goal.sector || is_outdoors || is_in_sky {
+        } else if start.sector == goal.sector || is_outdoors || is_in_sky || self.do_sectors_mislead {
             Graph::Pieces
         } else {
             Graph::Sectors
@@ -146,6 +208,13 @@ impl Router {
         self.method = Method::Search(graph);
     }
 
+    /// Goes on without the coarser searches, and forgets what they have said.
+    fn fall_back(&mut self, geometry: &Geometry, graph: Graph) {
+        self.graphs.untried = f32::INFINITY;
+        self.do_sectors_mislead = true;
+        self.enter(geometry, graph, false);
+    }
+
     /// Expands one node, and goes on to a finer graph when this one has arrived or failed.
     fn expand(
         &mut self,
@@ -154,17 +223,23 @@ impl Router {
         graph: Graph,
         meter: &mut Meter,
     ) -> Option<Route> {
-        if graph != Graph::Boxes && meter.expanded >= request.max_nodes - request.max_nodes / SHARE_FOR_BOXES
-        {
+        let is_first_round = self.graphs.round == Round::First;
+        if !is_first_round && meter.expanded >= self.round_limit.min(request.max_nodes) {
+            return Some(Route::NoWay);
+        }
+        let limit_of_coarse = request.max_nodes - request.max_nodes / SHARE_FOR_BOXES;
+        if is_first_round && graph != Graph::Boxes && meter.expanded >= limit_of_coarse {
             meter.charge(Work::Nodes(1));
-            self.enter(space, Graph::Boxes, false);
+            self.fall_back(space, Graph::Boxes);
             return None;
         }
         if meter.expanded >= request.max_nodes {
             return Some(self.best_so_far(space));
         }
-        meter.expanded += 1;
-        match (self.graphs.expand(space, graph), graph) {
+        let expansion = self.graphs.expand(space, graph);
+        meter.expanded += u32::from(!matches!(expansion, Expansion::Skipped));
+        match (expansion, graph) {
+            (Expansion::Skipped, _) => {}
             (Expansion::Offered { scans }, _) => {
                 meter.charge(Work::Scans(1 + scans));
                 return None;
@@ -176,9 +251,10 @@ impl Router {
             (Expansion::Arrived { .. }, Graph::Sectors) => self.enter(space, Graph::Pieces, true),
             (Expansion::Arrived { .. }, Graph::Pieces) => self.enter(space, Graph::Boxes, true),
             // Sectors mislead where a wall has cut a room in two, so pieces are tried without them.
-            (Expansion::Exhausted, Graph::Sectors) => self.enter(space, Graph::Pieces, false),
-            (Expansion::Exhausted, Graph::Pieces) if self.graphs.guided => {
-                self.enter(space, Graph::Pieces, false)
+            (Expansion::Exhausted, Graph::Sectors | Graph::Pieces)
+                if is_first_round && (graph == Graph::Sectors || self.graphs.guided) =>
+            {
+                self.fall_back(space, Graph::Pieces);
             }
             (Expansion::Exhausted, _) => {
                 meter.charge(Work::Nodes(1));
@@ -190,10 +266,10 @@ impl Router {
     }
 
     /// The corridor to the box that seemed nearest to the goal.
-    fn best_so_far(&mut self, geometry: &Geometry) -> Route {
-        let (Trip { start, goal }, layout) = (self.graphs.trip, geometry.layout);
+    fn best_so_far(&mut self, space: &OpenSpace) -> Route {
+        let (Trip { start, goal }, layout) = (self.graphs.trip, space.layout);
         self.last_node = self.graphs.boxes.best();
-        let span = self.corridor(geometry).next().unwrap_or(start.span);
+        let span = self.corridor(space).next().unwrap_or(start.span);
         let position = layout.to_metres(span.nearest(goal.point, layout.inset));
         let end = Spot { position, point: layout.to_voxels(position), span, ..goal };
         Route::Corridor { end, is_whole: false }

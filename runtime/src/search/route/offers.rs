@@ -3,14 +3,9 @@
 use glam::{IVec3, Vec3};
 use navbake_core::grid::Span;
 
-const LANES: usize = 8;
+use super::lead::{Aim, Lead, portal_of, rough_crossing};
 
-/// What the rest of the way is taken to be: straight to `point`, then `beyond`.
-#[derive(Debug, Clone, Copy)]
-pub struct Aim {
-    pub point: Vec3,
-    pub beyond: f32,
-}
+const LANES: usize = 8;
 
 /// A weighed offer.
 pub struct Way {
@@ -20,6 +15,8 @@ pub struct Way {
     pub cost: f32,
     /// What the rest is taken to be.
     pub remaining: f32,
+    /// How it was measured, if from a root.
+    pub lead: Lead,
 }
 
 /// Eight offers, with each coordinate in an array of its own so that the compiler vectorizes the weighing.
@@ -61,37 +58,42 @@ impl Offers {
         self.eights.resize(2 * self.eights.len() + 8, Eight::default());
     }
 
-    /// Enters each portal, cut to `within`, at about the point that gives the shortest way from `start`
-    /// to its aim. Points are relative to `origin`. Uses the offers up.
+    /// Enters each portal, cut to `within`, at about the point that gives the shortest way from `from`
+    /// to its aim. Points are relative to `origin`. Unless `IS_CAREFUL`, `from` has no portal to pass, and each entry
+    /// is the next root. Uses the offers up.
     #[inline(always)]
-    pub fn weigh(
+    pub fn weigh<const IS_CAREFUL: bool>(
         &mut self,
         origin: IVec3,
         within: Span,
-        start: Vec3,
-        cost: f32,
+        from: Lead,
         mut take: impl FnMut([u32; 3], Way),
     ) {
         let count = std::mem::take(&mut self.count);
         for (first, eight) in (0..count).step_by(LANES).zip(&self.eights) {
-            let (mut entries, mut costs, mut rests) = ([[0.0; LANES]; 3], [0.0; LANES], [0.0; LANES]);
-            for lane in 0..LANES {
+            let portal_of = |lane: usize| {
                 let corner = |[x, y, z]: &[[i32; LANES]; 3]| IVec3::new(x[lane], y[lane], z[lane]);
-                let portal = Span::new(corner(&eight.min), corner(&eight.max)).intersection(within);
-                let (min, max) = ((portal.min - origin).as_vec3(), (portal.max - origin).as_vec3());
+                portal_of(Span::new(corner(&eight.min), corner(&eight.max)).intersection(within), origin)
+            };
+            let [mut entries, mut roots] = [[[0.0; LANES]; 3]; 2];
+            let [mut costs, mut root_costs, mut rests] = [[0.0; LANES]; 3];
+            for lane in 0..LANES {
                 let aim = Vec3::new(eight.aim[0][lane], eight.aim[1][lane], eight.aim[2][lane]);
-                // The line from `start` to `aim` is taken to pass the portal where it divides as their
-                // distances from the portal do. That point, clamped to the portal, is the entry.
-                let (near, far) =
-                    (start.distance(start.max(min).min(max)), aim.distance(aim.max(min).min(max)));
-                let entry = (start + (aim - start) * (near / (near + far + 1e-6))).max(min).min(max);
-                (entries[0][lane], entries[1][lane], entries[2][lane]) = (entry.x, entry.y, entry.z);
-                costs[lane] = start.distance(entry) + cost;
+                let (lead, entry) = if IS_CAREFUL {
+                    from.through(portal_of(lane), aim)
+                } else {
+                    (from, rough_crossing(from.root, aim, portal_of(lane)))
+                };
+                for axis in 0..3 {
+                    (entries[axis][lane], roots[axis][lane]) = (entry[axis], lead.root[axis]);
+                }
+                (costs[lane], root_costs[lane]) = (lead.length_to(entry), lead.cost);
                 rests[lane] = entry.distance(aim) + eight.beyond[lane];
             }
             for lane in 0..LANES.min(count - first) {
-                let point = Vec3::new(entries[0][lane], entries[1][lane], entries[2][lane]);
-                take(eight.nodes[lane], Way { point, cost: costs[lane], remaining: rests[lane] });
+                let [point, root] = [&entries, &roots].map(|[x, y, z]| Vec3::new(x[lane], y[lane], z[lane]));
+                let lead = Lead { root, cost: root_costs[lane], portal: portal_of(lane) };
+                take(eight.nodes[lane], Way { point, cost: costs[lane], remaining: rests[lane], lead });
             }
         }
     }

@@ -4,29 +4,39 @@
 //! node carries a [`View`] instead, so its cost is the length of the taut line.
 //!
 //! The best way into a polygon is not the best to every side of it. So a polygon is expanded again for another
-//! way in, if that is clearly shorter than walking across from the first.
+//! way in, if that is clearly the shortest to some part of its portal. Unless that part is where it heads for the
+//! goal, it waits until the search has had to accept such a detour.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, Vec2};
+use navbake_core::grid::Layout;
 use navbake_core::mesh::{CHUNK, CHUNK_SHIFT, ChunkView, UNITS};
-use navbake_formats::records::{Portal, portal_flags};
+use navbake_formats::records::{NONE, portal_flags};
 use navbake_formats::run;
-use rustc_hash::FxHashMap;
 
+use super::frontier::key_of;
+use super::labels::Labels;
 use super::view::View;
 use crate::meter::{Meter, Work};
 use crate::space::{Mesh, OpenSpace};
-use crate::walk::{Corridor, Entry, Passage, unpacked};
+use crate::walk::{Corridor, Entry, Passage};
 
-/// How much the rest of the way is overrated. More is faster, and gives longer paths.
-const WEIGHT: f32 = 1.05;
-/// The step to the next chunk, by a portal's way.
-const WAYS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-/// Another way into a polygon counts if it saves this share of the whole length, and so many of them do.
-const LEAST_SAVING: f32 = 0.02;
-const MOST_EXPANSIONS: u32 = 3;
+/// How a search trades length for time.
+#[derive(Clone, Copy, Default)]
+struct Tuning {
+    /// What the rest of the way is multiplied by.
+    weight: f32,
+    /// Another way into a polygon counts if it saves this share of the whole length, and so many of them do.
+    least_saving: f32,
+    most_expansions: u32,
+    /// One that saves that only at an end of its portal is taken to enter this share of the way to that end.
+    aside: f32,
+}
+
+const USUAL: Tuning = Tuning { weight: 1.04, least_saving: 0.005, most_expansions: 3, aside: 0.2 };
+const SHORTEST: Tuning = Tuning { weight: 1.0, least_saving: 0.0005, most_expansions: 32, aside: 0.0 };
 
 #[derive(Debug, Clone, Copy)]
 struct Node {
@@ -38,26 +48,14 @@ struct Node {
     so_far: f32,
     /// The root node is its own parent.
     parent: u32,
-    /// Where it is, and the slot of its chunk's first polygon.
-    chunk: IVec2,
-    slots: u32,
+    /// The page of its chunk, its polygon there, and the slot of that one's label.
+    page: u32,
     polygon: u32,
+    slot: u32,
     /// The one that it is entered by, among those of its parent's chunk.
     portal: u32,
-}
-
-impl Node {
-    fn is_clearly_shorter_than_by(&self, other: &Self) -> bool {
-        other.so_far + other.entry.distance(self.entry) - self.so_far > LEAST_SAVING * self.length
-    }
-}
-
-/// What is known of one polygon.
-#[derive(Clone, Copy, Default)]
-struct Label {
-    /// Its node with the least length, which stays once it is expanded.
-    best: Option<u32>,
-    expansions: u32,
+    /// The next of the nodes that have been expanded in its polygon, or `NONE`.
+    rival: u32,
 }
 
 pub enum Outcome {
@@ -69,45 +67,49 @@ pub enum Outcome {
 
 #[derive(Default)]
 pub struct PolygonSearch {
+    tuning: Tuning,
     start: Entry,
     goal: Entry,
     nodes: Vec<Node>,
     /// An estimate's bits, which sort as it does, above a node's number, which settles ties.
     frontier: BinaryHeap<Reverse<u64>>,
-    /// For each polygon of the chunks that were touched.
-    labels: Vec<Label>,
-    slots: FxHashMap<IVec2, u32>,
+    labels: Labels,
+    goal_slot: Option<u32>,
     /// The node at which the corridor ends, and how far it was entered from the goal.
     last: (u32, f32),
 }
 
 impl PolygonSearch {
-    pub fn begin(&mut self, mesh: &Mesh, start: Entry, goal: Entry) {
+    pub fn begin(&mut self, mesh: &Mesh, start: Entry, goal: Entry, wants_shortest: bool) {
+        self.tuning = if wants_shortest { SHORTEST } else { USUAL };
         self.start = start;
         self.goal = goal;
         self.nodes.clear();
         self.frontier.clear();
         self.labels.clear();
-        self.slots.clear();
-        let slots = self.slots_for(start.chunk, mesh.chunk(start.chunk).polygons.len());
+        let mut place = |end: &Entry| {
+            let page = self.labels.page_of(mesh, end.chunk);
+            (page, self.labels.pages[page as usize].slot(end.polygon))
+        };
+        let (page, slot) = place(&start);
+        self.goal_slot = place(&goal).1;
+        self.last = (0, f32::INFINITY);
+        let Some(slot) = slot else { return };
         let root = self.relative(start.point);
-        let view = View::all_around(root);
         self.nodes.push(Node {
-            view,
+            view: View::all_around(root),
             length: 0.0,
             entry: root,
             so_far: 0.0,
             parent: 0,
-            chunk: start.chunk,
-            slots,
+            page,
             polygon: start.polygon,
+            slot,
             portal: 0,
+            rival: NONE,
         });
-        if let Some(label) = self.labels.get_mut((slots + start.polygon) as usize) {
-            label.best = Some(0);
-        }
+        self.labels.labels[slot as usize].set_best(0);
         self.frontier.push(Reverse(0));
-        self.last = (0, f32::INFINITY);
     }
 
     /// `None` if the meter ran out first.
@@ -118,132 +120,157 @@ impl PolygonSearch {
         max_nodes: u32,
         meter: &mut Meter,
     ) -> Option<Outcome> {
-        let mut at = self.start.chunk;
-        let mut chunk = mesh.chunk(at);
+        let goal = self.relative(self.goal.point);
+        let (mut page, mut chunk, mut origin) = (u32::MAX, ChunkView::default(), Vec2::ZERO);
         while meter.has_budget() {
             let Some(Reverse(key)) = self.frontier.pop() else { return Some(Outcome::NoWay) };
             let (number, node) = (key as u32, self.nodes[key as u32 as usize]);
-            let label = &mut self.labels[(node.slots + node.polygon) as usize];
-            let is_outdone =
-                |best: u32| best != number && !node.is_clearly_shorter_than_by(&self.nodes[best as usize]);
-            if label.expansions == MOST_EXPANSIONS || label.best.is_some_and(is_outdone) {
+            if !self.admit(number, f32::from_bits((key >> 32) as u32)) {
                 continue;
             }
-            label.expansions += 1;
-            if (node.chunk, node.polygon) == (self.goal.chunk, self.goal.polygon) {
+            if Some(node.slot) == self.goal_slot {
                 self.last.0 = number;
                 return Some(Outcome::Arrived);
             }
+            if node.page != page {
+                page = node.page;
+                let at = self.labels.pages[page as usize].chunk;
+                chunk = mesh.chunk(at);
+                origin = ((at - self.start.chunk) * CHUNK).as_vec2();
+            }
+            // Doors are looked at only now, since most polygons that are reached are never expanded.
+            let polygon = chunk.polygons.get(node.polygon as usize);
+            let Some(polygon) = polygon.filter(|polygon| space.is_polygon_open(&chunk, polygon)) else {
+                continue;
+            };
             if meter.expanded >= max_nodes {
                 return Some(Outcome::Limited);
             }
-            // The estimate overrates the length by a share of what remains.
-            let remaining = f32::from_bits((key >> 32) as u32) - node.length;
+            let remaining = node.length - node.so_far;
             if number != 0 && remaining < self.last.1 {
                 self.last = (number, remaining);
             }
-            if node.chunk != at {
-                at = node.chunk;
-                chunk = mesh.chunk(at);
-            }
             meter.expanded += 1;
             meter.charge(Work::Nodes(1));
-            self.expand(space, mesh, &chunk, number, &node);
+            let came_from = self.nodes[node.parent as usize].slot;
+            for (index, portal) in (polygon.portals[0]..).zip(run(chunk.portals, polygon.portals)) {
+                let mut page = page;
+                if portal.flags & portal_flags::LEAVES_CHUNK != 0 {
+                    page = self.labels.page_beside(mesh, page, (portal.flags & portal_flags::WAY) as usize);
+                }
+                let Some(slot) = self.labels.pages[page as usize].slot(portal.to) else { continue };
+                let is_dead_end = portal.flags & portal_flags::DEAD_END != 0 && Some(slot) != self.goal_slot;
+                if slot == came_from || is_dead_end {
+                    continue;
+                }
+                let point = |[x, z]: [u16; 2]| origin + Vec2::new(x.into(), z.into()) / UNITS as f32;
+                let view = node.view.through([point(portal.left), point(portal.right)]);
+                let (entry, so_far) = view.measure(goal);
+                let length = so_far + entry.distance(goal);
+                self.offer(Node {
+                    view,
+                    length,
+                    entry,
+                    so_far,
+                    parent: number,
+                    page,
+                    polygon: portal.to,
+                    slot,
+                    portal: index,
+                    rival: NONE,
+                });
+            }
         }
         None
     }
 
-    #[inline]
-    fn expand(&mut self, space: &OpenSpace, mesh: &Mesh, chunk: &ChunkView, number: u32, from: &Node) {
-        let Some(polygon) = chunk.polygons.get(from.polygon as usize) else { return };
-        let (origin, goal) =
-            (((from.chunk - self.start.chunk) * CHUNK).as_vec2(), self.relative(self.goal.point));
-        let point = |[x, z]: [u16; 2]| origin + Vec2::new(x.into(), z.into()) / UNITS as f32;
-        let parent = &self.nodes[from.parent as usize];
-        let came_from = parent.slots + parent.polygon;
-        for (index, portal) in (polygon.portals[0]..).zip(run(chunk.portals, polygon.portals)) {
-            let (mut at, mut slots, mut beyond) = (from.chunk, from.slots, chunk);
-            let other;
-            if portal.flags & portal_flags::LEAVES_CHUNK != 0 {
-                at += WAYS[(portal.flags & portal_flags::WAY) as usize];
-                other = mesh.chunk(at);
-                beyond = &other;
-                slots = self.slots_for(at, other.polygons.len());
+    /// Whether a node that has come up with this estimate is to be expanded now.
+    #[inline(always)]
+    fn admit(&mut self, number: u32, estimate: f32) -> bool {
+        let slot = self.nodes[number as usize].slot as usize;
+        let label = self.labels.labels[slot];
+        if let Some(best) = label.best().filter(|&best| best != number) {
+            let has_room = label.expansions < self.tuning.most_expansions;
+            let Some(worth) = has_room.then(|| self.worth(number, best)).flatten() else { return false };
+            if worth > estimate {
+                self.frontier.push(key_of(worth, number));
+                return false;
             }
-            let Some(next) = beyond.polygons.get(portal.to as usize) else { continue };
-            let is_dead_end = next.portals[1].wrapping_sub(next.portals[0]) == 1
-                && (at, portal.to) != (self.goal.chunk, self.goal.polygon);
-            if slots + portal.to == came_from || is_dead_end || !space.is_polygon_open(beyond, next) {
-                continue;
-            }
-            let ends = [point(portal.left), point(portal.right)];
-            let view = from.view.through(ends);
-            let (entry, so_far) = view.measure(goal);
-            let remaining = entry.distance(goal);
-            let length = so_far + remaining;
-            let node = Node {
-                view,
-                length,
-                entry,
-                so_far,
-                parent: number,
-                chunk: at,
-                slots,
-                polygon: portal.to,
-                portal: index,
-            };
-            let label = &mut self.labels[(slots + portal.to) as usize];
-            match label.best.map(|best| &self.nodes[best as usize]) {
-                Some(best) if label.expansions > 0 || best.length <= length => {
-                    if !node.is_clearly_shorter_than_by(best) {
-                        continue;
-                    }
-                }
-                _ => label.best = Some(self.nodes.len() as u32),
-            }
-            let estimate = so_far + WEIGHT * remaining;
-            self.frontier.push(Reverse(u64::from(estimate.to_bits()) << 32 | self.nodes.len() as u64));
-            self.nodes.push(node);
+            self.nodes[number as usize].rival =
+                std::mem::replace(&mut self.nodes[best as usize].rival, number);
         }
+        self.labels.labels[slot].expansions += 1;
+        true
+    }
+
+    /// The estimate at which a node that is not its polygon's best is worth expanding, if it ever is.
+    fn worth(&self, number: u32, best: u32) -> Option<f32> {
+        let (node, node_at) = (&self.nodes[number as usize], |number: u32| self.nodes.get(number as usize));
+        let wins_at = |point: Vec2| {
+            let limit = node.view.length_to(point) + self.tuning.least_saving * node.length;
+            let mut rivals = std::iter::successors(node_at(best), |rival| node_at(rival.rival));
+            rivals.all(|rival| rival.view.length_to(point) > limit)
+        };
+        if wins_at(node.entry) {
+            return Some(0.0);
+        }
+        let ends = node.view.portal.into_iter().filter(|&end| wins_at(end));
+        ends.map(|end| self.estimate_towards(node, end)).reduce(f32::min)
+    }
+
+    #[inline(always)]
+    fn estimate_towards(&self, node: &Node, end: Vec2) -> f32 {
+        let point = node.entry.lerp(end, self.tuning.aside);
+        node.view.least_length_to(point) + self.tuning.weight * point.distance(self.relative(self.goal.point))
+    }
+
+    /// Most nodes never come up, so it is only then that they are compared with care.
+    #[inline(always)]
+    fn offer(&mut self, node: Node) {
+        let mut estimate = node.so_far + self.tuning.weight * (node.length - node.so_far);
+        let label = &mut self.labels.labels[node.slot as usize];
+        match label.best().map(|best| &self.nodes[best as usize]) {
+            Some(best) if label.expansions > 0 || best.length <= node.length => {
+                let saving = best.so_far + best.entry.distance(node.entry) - node.so_far;
+                if saving <= self.tuning.least_saving * node.length {
+                    let [left, right] = node.view.portal.map(|end| self.estimate_towards(&node, end));
+                    estimate = estimate.max(left.min(right));
+                }
+            }
+            _ => label.set_best(self.nodes.len() as u32),
+        }
+        self.frontier.push(key_of(estimate, self.nodes.len() as u32));
+        self.nodes.push(node);
     }
 
     /// The portals to the goal, or else to the polygon that seemed nearest to it.
-    pub fn write_corridor(&self, mesh: &Mesh, inset: f64, corridor: &mut Corridor) {
-        let bases = |chunk: &ChunkView, node: &Node| {
-            chunk.polygons.get(node.polygon as usize).map_or([0; 2], |polygon| polygon.bases)
+    pub fn write_corridor(&self, mesh: &Mesh, layout: &Layout, corridor: &mut Corridor) {
+        let chunk_of = |node: &Node| self.labels.pages[node.page as usize].chunk;
+        let polygon_of = |chunk: &ChunkView, node: &Node| {
+            let bases = chunk.polygons.get(node.polygon as usize).map_or([0; 2], |polygon| polygon.bases);
+            Entry { chunk: chunk_of(node), polygon: node.polygon, point: DVec2::ZERO, bases }
         };
-        // Borders lie a whole number of units inside their columns.
-        let gap = 2.0 * (inset * f64::from(UNITS)).ceil() / f64::from(UNITS);
-        corridor.passages.clear();
+        corridor.clear(self.start);
         let (mut number, mut node) = (self.last.0, &self.nodes[self.last.0 as usize]);
-        let has_arrived = (node.chunk, node.polygon) == (self.goal.chunk, self.goal.polygon);
-        let mut chunk = mesh.chunk(node.chunk);
+        let has_arrived = Some(node.slot) == self.goal_slot;
+        let mut chunk = mesh.chunk(chunk_of(node));
         while number != 0 {
-            let (parent, bases_beyond) = (&self.nodes[node.parent as usize], bases(&chunk, node));
-            if parent.chunk != node.chunk {
-                chunk = mesh.chunk(parent.chunk);
+            let (parent, far) = (&self.nodes[node.parent as usize], polygon_of(&chunk, node));
+            if parent.page != node.page {
+                chunk = mesh.chunk(chunk_of(parent));
             }
-            let Portal { left, right, flags, .. } = chunk.portals[node.portal as usize];
-            let ends = [left, right].map(|end| unpacked(parent.chunk, end));
-            let is_open = [portal_flags::LEFT_OPEN, portal_flags::RIGHT_OPEN].map(|flag| flags & flag != 0);
-            if flags & portal_flags::BORDER != 0 {
-                let across = WAYS[(flags & portal_flags::WAY) as usize].as_dvec2() * gap;
-                corridor.passages.push(Passage {
-                    ends: ends.map(|end| end + across),
-                    is_open,
-                    bases: bases_beyond,
-                });
-            }
-            corridor.passages.push(Passage { ends, is_open, bases: bases(&chunk, parent) });
+            let portal = &chunk.portals[node.portal as usize];
+            let (before, after) = Passage::through(layout, &chunk, portal, polygon_of(&chunk, parent), far);
+            corridor.passages.extend(after);
+            corridor.passages.push(before);
             (number, node) = (node.parent, parent);
         }
-        corridor.start = self.start;
         corridor.end = match corridor.passages.first() {
             _ if has_arrived => self.goal,
-            Some(&Passage { ends: [left, right], bases, .. }) => {
+            Some(last @ &Passage { ends: [left, right], .. }) => {
                 let share = (self.goal.point - left).dot(right - left) / left.distance_squared(right);
                 let share = if share > 0.0 { share.min(1.0) } else { 0.0 };
-                Entry { point: left.lerp(right, share), bases, ..self.goal }
+                last.entry_at(left.lerp(right, share))
             }
             None => self.start,
         };
@@ -253,14 +280,5 @@ impl PolygonSearch {
     #[inline]
     fn relative(&self, point: DVec2) -> Vec2 {
         (point - (self.start.chunk << CHUNK_SHIFT).as_dvec2()).as_vec2()
-    }
-
-    /// The slot of a chunk's first polygon. Only the chunks that are touched get slots.
-    #[inline]
-    fn slots_for(&mut self, chunk: IVec2, polygons: usize) -> u32 {
-        *self.slots.entry(chunk).or_insert_with(|| {
-            self.labels.resize(self.labels.len() + polygons, Label::default());
-            (self.labels.len() - polygons) as u32
-        })
     }
 }

@@ -9,6 +9,8 @@
 //!            right    ' . |
 //! ```
 
+use std::hint::select_unpredictable;
+
 use glam::Vec2;
 
 /// Points are in voxels from the corner of the start's chunk, so that `f32` is precise anywhere in a map.
@@ -19,56 +21,90 @@ pub struct View {
     cost: f32,
     left: Vec2,
     right: Vec2,
+    /// Past the left bound and the right one, the corner that the line would turn at next, or else that bound again.
+    /// A funnel keeps all of those, but a third seldom matters before the line has turned.
+    seconds: [Vec2; 2],
     /// The left end and the right one.
-    portal: [Vec2; 2],
+    pub portal: [Vec2; 2],
+}
+
+enum Side {
+    Left,
+    Right,
 }
 
 impl View {
     /// With both bounds at the root, everything is in view.
     pub fn all_around(root: Vec2) -> Self {
-        Self { root, cost: 0.0, left: root, right: root, portal: [root; 2] }
+        Self { root, cost: 0.0, left: root, right: root, seconds: [root; 2], portal: [root; 2] }
     }
 
     /// Narrowed to the next portal. If that is wholly out of view, the line turns at the bound that hides it.
     #[inline(always)]
     pub fn through(mut self, next: [Vec2; 2]) -> Self {
-        if let Some(corner) = self.bound_hiding(next) {
-            self = self.turned_at(corner, self.portal);
+        if let Some(side) = self.side_hiding(next) {
+            self = self.turned_at(side);
             // Round a bend, an end of this portal can hide it still. From there all the polygon is in view.
-            if let Some(corner) = self.bound_hiding(next) {
-                return self.turned_at(corner, next).with_portal(next);
+            if let Some(side) = self.side_hiding(next) {
+                self = self.turned_at(side);
+                if let Some(side) = self.side_hiding(next) {
+                    let Self { root, cost, .. } = self.turned_at(side);
+                    return Self { root, cost, left: next[0], right: next[1], seconds: next, portal: next };
+                }
             }
         }
         let ([left, right], root) = (next, self.root);
-        if (self.left - root).perp_dot(left - root) <= 0.0 {
-            self.left = left;
+        let narrows = [
+            (self.left - root).perp_dot(left - root) <= 0.0,
+            (self.right - root).perp_dot(right - root) >= 0.0,
+        ];
+        let is_second = [
+            (self.seconds[0] - self.left).perp_dot(left - self.left) <= 0.0,
+            (self.seconds[1] - self.right).perp_dot(right - self.right) >= 0.0,
+        ];
+        for side in 0..2 {
+            self.seconds[side] =
+                select_unpredictable(narrows[side] | is_second[side], next[side], self.seconds[side]);
         }
-        if (self.right - root).perp_dot(right - root) >= 0.0 {
-            self.right = right;
-        }
-        self.with_portal(next)
+        self.left = select_unpredictable(narrows[0], left, self.left);
+        self.right = select_unpredictable(narrows[1], right, self.right);
+        Self { portal: next, ..self }
     }
 
     #[inline(always)]
-    fn bound_hiding(&self, [left, right]: [Vec2; 2]) -> Option<Vec2> {
+    fn side_hiding(&self, [left, right]: [Vec2; 2]) -> Option<Side> {
         let [to_left, to_right, left, right] = [self.left, self.right, left, right].map(|at| at - self.root);
-        if to_left.perp_dot(right) > 0.0 && to_left.perp_dot(left) >= 0.0 {
-            Some(self.left)
-        } else if to_right.perp_dot(left) < 0.0 && to_right.perp_dot(right) <= 0.0 {
-            Some(self.right)
+        let (crosses_left, crosses_right) = (to_left.perp_dot(right) > 0.0, to_right.perp_dot(left) < 0.0);
+        // A portal that passes behind the root can cross both bounds. Its other end then tells the side.
+        if crosses_left && (!crosses_right || to_left.perp_dot(left) >= 0.0) {
+            Some(Side::Left)
+        } else if crosses_right && (!crosses_left || to_right.perp_dot(right) <= 0.0) {
+            Some(Side::Right)
         } else {
             None
         }
     }
 
     #[inline(always)]
-    fn turned_at(self, corner: Vec2, [left, right]: [Vec2; 2]) -> Self {
-        Self { root: corner, cost: self.cost + self.root.distance(corner), left, right, ..self }
+    fn turned_at(self, side: Side) -> Self {
+        let (root, left, right) = match side {
+            Side::Left => (self.left, self.seconds[0], self.portal[1]),
+            Side::Right => (self.right, self.portal[0], self.seconds[1]),
+        };
+        Self { root, cost: self.cost + self.root.distance(root), left, right, seconds: self.portal, ..self }
     }
 
+    /// The length of the way to a point on the portal or beyond it.
     #[inline(always)]
-    fn with_portal(self, portal: [Vec2; 2]) -> Self {
-        Self { portal, ..self }
+    pub fn length_to(&self, point: Vec2) -> f32 {
+        let (corner, cost) = self.last_corner(point);
+        cost + corner.distance(point)
+    }
+
+    /// The same if no corner hides the point.
+    #[inline(always)]
+    pub fn least_length_to(&self, point: Vec2) -> f32 {
+        self.cost + self.root.distance(point)
     }
 
     /// The shortest way through the portal to the goal: where it crosses, and its length up to there.
@@ -81,19 +117,31 @@ impl View {
         if beyond < 0.0 {
             goal -= along.perp() * (2.0 * beyond / along.length_squared());
         }
-        let (mut from, mut cost) = (self.root, self.cost);
-        let (to_left, to_right, to_goal) = (self.left - from, self.right - from, goal - from);
-        if to_left.perp_dot(to_goal) > 0.0 {
-            from = self.left;
-            cost += to_left.length();
-        } else if to_right.perp_dot(to_goal) < 0.0 {
-            from = self.right;
-            cost += to_right.length();
-        }
+        let (from, cost) = self.last_corner(goal);
         let heading = goal - from;
         let share = (from - left).perp_dot(heading) / along.perp_dot(heading);
         // A line along the portal gives no number, and then any point of it will do.
         let crossing = left + along * if share > 0.0 { share.min(1.0) } else { 0.0 };
         (crossing, cost + from.distance(crossing))
+    }
+
+    /// That of the way to a point, and the length up to it.
+    #[inline(always)]
+    fn last_corner(&self, point: Vec2) -> (Vec2, f32) {
+        let (to_left, to_right, ahead) = (self.left - self.root, self.right - self.root, point - self.root);
+        let (is_left, is_right) = (to_left.perp_dot(ahead) > 0.0, to_right.perp_dot(ahead) < 0.0);
+        let (bound, second, sign) = select_unpredictable(
+            is_left,
+            (self.left, self.seconds[0], 1.0),
+            (self.right, self.seconds[1], -1.0),
+        );
+        let is_hidden = is_left | is_right;
+        let first = select_unpredictable(is_hidden, bound, self.root);
+        let last = select_unpredictable(
+            is_hidden & (sign * (second - bound).perp_dot(point - bound) > 0.0),
+            second,
+            first,
+        );
+        (last, self.cost + self.root.distance(first) + first.distance(last))
     }
 }

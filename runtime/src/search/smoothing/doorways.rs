@@ -19,7 +19,10 @@ pub fn add_segment(space: &OpenSpace, from: DVec3, to: DVec3, waypoints: &mut Ve
 fn add_stops(space: &OpenSpace, from: DVec3, to: DVec3, waypoints: &mut Vec<Waypoint>) -> u32 {
     let (mut boxes, mut last) = (0, from);
     let crossed = for_each_gated_box(space, from, to, &mut |gates, fraction| {
-        for gate in gates.iter().filter(|gate| !gate.is_open_pose() && space.would_open(gate.door())) {
+        for gate in gates
+            .iter()
+            .filter(|gate| !gate.is_area() && !gate.is_open_pose() && space.would_open(gate.door()))
+        {
             let door = space.map.obstacle_id(gate.door());
             if waypoints.iter().any(|waypoint| waypoint.door == door) {
                 continue;
@@ -41,7 +44,7 @@ fn add_stops(space: &OpenSpace, from: DVec3, to: DVec3, waypoints: &mut Vec<Wayp
             let position = space.layout.to_metres(last);
             match waypoints.last_mut() {
                 Some(waypoint) if *waypoint == Waypoint::at(position) => waypoint.door = door,
-                _ => waypoints.push(Waypoint { position, door }),
+                _ => waypoints.push(Waypoint { door, ..Waypoint::at(position) }),
             }
         }
     });

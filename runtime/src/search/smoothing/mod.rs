@@ -2,43 +2,52 @@
 //!
 //! The line goes through these passes, and is clear after each:
 //!
-//! 1. It is pulled taut within the corridor: a walker's by a `funnel`, as in Detour, and a flyer's by `tighten`.
-//! 2. `shortcut` drops the bends of a flyer's that a sight test shows to be needless.
+//! 1. It is pulled taut: a walker's by a `funnel`, as in Detour, and a flyer's by `pulling`.
+//! 2. `band` gives a flyer the `room` that it would like, if the request asks.
 //! 3. `turns` makes its corners gentler, if the request asks.
 //! 4. A walker's line is draped over the floor, unless the request asks only for corners.
 //! 5. `doorways` adds a stop before each door that must be opened.
 
+mod band;
 mod doorways;
 mod funnel;
-mod shortcut;
-mod tighten;
+mod prune;
+mod pulling;
+mod room;
 mod turns;
 
 use glam::DVec3;
-use navbake_core::grid::{Layout, Span};
+use navbake_core::grid::Layout;
 
+use self::band::Band;
 use self::funnel::Funnel;
-use self::shortcut::Shortcutter;
-use self::tighten::Tightener;
+pub use self::pulling::Berth;
+use self::pulling::Puller;
+use self::room::Wishes;
 use self::turns::{Easer, Easing};
-use crate::meter::{Meter, SIGHT_STRETCH, Work};
+use crate::meter::{Meter, Work};
 use crate::query::{PathRequest, Trip};
-use crate::space::{Geometry, OpenSpace, Waypoint};
+use crate::space::{OpenSpace, Waypoint};
 use crate::walk::{Corridor, Draper};
-
-/// Tightening looks at about this many portals before it asks the meter again.
-const PORTAL_STRETCH: u32 = 32;
 
 /// In the order in which they run.
 #[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Pass {
     #[default]
-    Tighten,
-    Shortcut,
+    Pull,
+    /// In place of that, where the straight line is clear.
+    Straight,
+    Band,
     BackOff,
     Round,
     Drape,
     Doorways,
+}
+
+pub enum Smoothed {
+    /// A flyer's line is as short as it gets in this corridor. [`Smoother::go_on`] does the rest.
+    Taut,
+    Done,
 }
 
 #[derive(Default)]
@@ -47,8 +56,8 @@ pub struct Smoother {
     trip: Trip,
     /// What the last pass left, or the running one has built so far.
     line: Vec<DVec3>,
-    tightener: Tightener,
-    shortcutter: Shortcutter,
+    puller: Puller,
+    band: Band,
     funnel: Funnel,
     draper: Draper,
     /// The corners that are still to be draped, the last first.
@@ -56,6 +65,10 @@ pub struct Smoother {
     easer: Easer,
     /// The segments of the line that have become waypoints.
     segments_done: usize,
+    /// The rate of the whole line, if that is known to have only one.
+    only_rate: Option<f64>,
+    /// That of the waypoints so far, in voxels.
+    pub cost: f64,
 }
 
 impl Smoother {
@@ -64,21 +77,18 @@ impl Smoother {
         &mut self,
         layout: &Layout,
         trip: Trip,
-        corridor: impl Iterator<Item = Span>,
+        corridor: impl Iterator<Item = Berth>,
         meter: &mut Meter,
     ) {
-        self.trip = trip;
-        self.segments_done = 0;
-        self.pass = Pass::Tighten;
-        self.tightener.begin(layout, &trip, corridor);
-        meter.charge(Work::Portals(1 + self.tightener.portals.len() as u32));
+        self.set_out(trip);
+        self.pass = Pass::Pull;
+        self.puller.begin(layout, &trip, corridor, meter);
     }
 
-    /// Starts on a flight that needs only its doorways.
+    /// Starts on a flight that is one straight line.
     pub fn begin_straight(&mut self, trip: Trip) {
-        self.trip = trip;
-        self.segments_done = 0;
-        self.pass = Pass::Doorways;
+        self.set_out(trip);
+        self.pass = Pass::Straight;
         self.line.clear();
         self.line.extend([trip.start.point, trip.goal.point]);
     }
@@ -93,28 +103,47 @@ impl Smoother {
         meter: &mut Meter,
     ) {
         let Some(gait) = space.gait() else { return self.begin_straight(trip) };
-        self.trip = trip;
-        self.segments_done = 0;
+        self.set_out(trip);
         let mut boxes = 1;
         self.funnel.pull(space, gait, corridor, (&trip, is_whole), &mut self.line, &mut boxes);
+        self.only_rate =
+            self.funnel.only_rate.filter(|_| request.back_off <= 0.0 && request.turn_radius <= 0.0);
         meter.charge(Work::Portals(corridor.passages.len() as u32));
         meter.charge(Work::Sight(boxes));
-        self.pass = Pass::Shortcut;
+        self.pass = Pass::Pull;
         self.begin_next_pass(space, request);
     }
 
-    /// True once `waypoints` is complete, and false if the meter ran out first.
+    /// The length of the shortest line that any corridor of this trip has given, in voxels.
+    pub fn shortest_length(&self) -> Option<f64> {
+        self.puller.shortest_length()
+    }
+
+    /// Starts on the passes that follow [`Smoothed::Taut`], with that line.
+    pub fn go_on(&mut self, space: &OpenSpace, request: &PathRequest) {
+        self.line.clone_from(&self.puller.shortest);
+        self.forget_lines();
+        self.pass = Pass::Pull;
+        self.begin_next_pass(space, request);
+    }
+
+    pub fn forget_lines(&mut self) {
+        self.puller.shortest.clear();
+    }
+
+    /// Adds to `waypoints`. `None` if the meter ran out first.
     pub fn advance(
         &mut self,
         space: &OpenSpace,
         request: &PathRequest,
         waypoints: &mut Vec<Waypoint>,
         meter: &mut Meter,
-    ) -> bool {
+    ) -> Option<Smoothed> {
         while meter.has_budget() {
             let is_pass_done = match self.pass {
-                Pass::Tighten => self.tighten(meter),
-                Pass::Shortcut => self.shortcut(space, meter),
+                Pass::Pull => self.puller.step(space, &self.trip, request.shortest, meter),
+                Pass::Straight => true,
+                Pass::Band => self.relax(space, meter),
                 Pass::Drape => self.drape(space, meter),
                 Pass::BackOff => {
                     self.ease(space, Easing::BackOff(space.layout.length_in_voxels(request.back_off)), meter)
@@ -124,28 +153,38 @@ impl Smoother {
                 }
                 Pass::Doorways => self.add_waypoints(space, waypoints, meter),
             };
-            if is_pass_done {
-                if self.pass == Pass::Doorways {
-                    return true;
-                }
-                self.begin_next_pass(space, request);
+            match self.pass {
+                _ if !is_pass_done => {}
+                Pass::Pull => return Some(Smoothed::Taut),
+                Pass::Doorways => return Some(Smoothed::Done),
+                _ => self.begin_next_pass(space, request),
             }
         }
-        false
+        None
     }
 
-    fn begin_next_pass(&mut self, geometry: &Geometry, request: &PathRequest) {
+    fn set_out(&mut self, trip: Trip) {
+        self.trip = trip;
+        self.segments_done = 0;
+        self.only_rate = None;
+        self.cost = 0.0;
+    }
+
+    fn begin_next_pass(&mut self, space: &OpenSpace, request: &PathRequest) {
         let done = self.pass;
-        self.pass = if done < Pass::Shortcut {
-            self.shortcutter.begin(geometry.layout, &self.tightener, &self.trip, &mut self.line);
-            Pass::Shortcut
+        self.pass = if let Some(wishes) = Wishes::of(space, request).filter(|_| done < Pass::Band) {
+            self.band.begin(wishes, &self.line);
+            Pass::Band
+        } else if done == Pass::Straight {
+            Pass::Doorways
         } else if done < Pass::BackOff && request.back_off > 0.0 {
             self.easer.begin(&mut self.line);
             Pass::BackOff
         } else if done < Pass::Round && request.turn_radius > 0.0 {
             self.easer.begin(&mut self.line);
             Pass::Round
-        } else if done < Pass::Drape && geometry.gait().is_some() && !request.corners {
+        } else if done < Pass::Drape && space.gait().is_some() && !request.corners {
+            self.draper.reset();
             self.undraped.clear();
             self.undraped.extend(self.line.drain(1..).rev());
             Pass::Drape
@@ -156,28 +195,19 @@ impl Smoother {
 
     // Each of these does a little of its pass, and tells whether that was the last of it.
 
-    fn tighten(&mut self, meter: &mut Meter) -> bool {
-        let mut portals = 0;
-        while portals < PORTAL_STRETCH
-            && let Some(more) = self.tightener.step()
-        {
-            portals += more;
-        }
-        meter.charge(Work::Portals(portals));
-        portals < PORTAL_STRETCH
-    }
-
-    fn shortcut(&mut self, space: &OpenSpace, meter: &mut Meter) -> bool {
-        let mut allowance = SIGHT_STRETCH;
-        let is_done = self.shortcutter.advance(space, &mut self.line, &mut allowance);
-        meter.charge(Work::Sight(SIGHT_STRETCH - allowance));
+    fn relax(&mut self, space: &OpenSpace, meter: &mut Meter) -> bool {
+        let mut boxes = 1;
+        let is_done = self.band.step(space, &mut self.line, &mut boxes);
+        meter.charge(Work::Sight(boxes));
         is_done
     }
 
     fn drape(&mut self, space: &OpenSpace, meter: &mut Meter) -> bool {
-        let (Some(gait), Some(to)) = (space.gait(), self.undraped.pop()) else { return true };
+        let (Some(gait), Some(&to)) = (space.gait(), self.undraped.last()) else { return true };
         let (from, mut boxes) = (self.line[self.line.len() - 1], 1);
-        self.draper.drape(space, gait, [from, to], &mut self.line, &mut boxes);
+        if self.draper.drape(space, gait, [from, to], &mut self.line, &mut boxes) {
+            self.undraped.pop();
+        }
         meter.charge(Work::Sight(boxes));
         false
     }
@@ -202,12 +232,14 @@ impl Smoother {
         }
         if let [from, to, ..] = self.line[self.segments_done..] {
             self.segments_done += 1;
-            meter.charge(Work::Sight(doorways::add_segment(space, from, to, waypoints)));
+            let mut boxes = doorways::add_segment(space, from, to, waypoints);
+            if space.is_painted() || space.filter.may_use.is_some() {
+                let measured =
+                    || space.is_painted().then(|| space.rate_between(from, to, &mut boxes)).flatten();
+                self.cost += self.only_rate.or_else(measured).unwrap_or(1.0) * from.distance(to);
+            }
+            meter.charge(Work::Sight(boxes));
             return false;
-        }
-        // A path has both its ends even where they are one point.
-        if waypoints.len() == 1 {
-            waypoints.push(waypoints[0]);
         }
         true
     }

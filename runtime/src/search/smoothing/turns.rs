@@ -15,6 +15,8 @@ const SHRINK: f64 = 0.6;
 const ATTEMPTS: u32 = 5;
 /// The share of the room beside a corner that easing may take. Under a half, the next corner has room too.
 const ROOM_SHARE: f64 = 0.4;
+/// By how much easing may multiply the mean rate of the line at a corner.
+const DEARER: f64 = 1.01;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Easing {
@@ -71,8 +73,7 @@ impl Easer {
                     space.gait().and_then(|gait| space.walk_towards(gait, path[index - 1], path[index]));
                 path[index] = space.rounded(on_floor.unwrap_or(path[index]));
             }
-            let ends = path[length..].iter().chain([&next]);
-            if !path[length - 1..].iter().zip(ends).all(|(&from, &to)| space.sees_counting(from, to, boxes)) {
+            if !is_fit(space, [at, next], &path[length - 1..], boxes) {
                 path.truncate(length);
                 self.attempt += 1;
                 return false;
@@ -82,6 +83,25 @@ impl Easer {
         self.attempt = 0;
         false
     }
+}
+
+/// Whether a line that eases the corner `at` is clear on to `next`. Among areas, it must also cost hardly more than
+/// its own length does at the mean rate of the line that it replaces.
+fn is_fit(space: &OpenSpace, [at, next]: [DVec3; 2], eased: &[DVec3], boxes: &mut u32) -> bool {
+    let mut segments = eased.iter().copied().zip(eased[1..].iter().copied().chain([next]));
+    if !space.is_painted() {
+        return segments.all(|(from, to)| space.sees_counting(from, to, boxes));
+    }
+    let mut mean_rate = |segments: &mut dyn Iterator<Item = (DVec3, DVec3)>| {
+        let (mut cost, mut length) = (0.0, f64::MIN_POSITIVE);
+        for (from, to) in segments {
+            cost += space.rate_between(from, to, boxes)? * from.distance(to);
+            length += from.distance(to);
+        }
+        Some(cost / length)
+    };
+    let rates = mean_rate(&mut segments).zip(mean_rate(&mut [(eased[0], at), (at, next)].into_iter()));
+    rates.is_some_and(|(eased, sharp)| eased <= sharp * DEARER)
 }
 
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! The libraries that navbake is measured against, each driven as a careful user would drive it.
 
+pub mod dodgy;
 pub mod grid_search;
 pub mod recast;
 pub mod rerecast;

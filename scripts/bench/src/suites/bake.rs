@@ -4,8 +4,8 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
+use navbake_cli::bake::store;
 use navbake_cli::import::{ImportOptions, read_level};
-use navbake_cli::output::write_map;
 
 use super::voxelize::rasterizer;
 use crate::levels::{Data, baked, on_threads, options};
@@ -34,17 +34,17 @@ pub fn child(args: &[String]) -> Result<()> {
     };
     let options = options(size.parse()?, radius.parse()?);
     let bake = || {
-        write_map(
-            &baked(&read_level(scene.as_ref(), &ImportOptions::default())?, &options)?,
-            map.as_ref(),
-            false,
-        )
+        store(&baked(&read_level(scene.as_ref(), &ImportOptions::default())?, &options)?, map.as_ref(), false)
     };
     let (written, seconds) = on_threads(threads.parse()?, || timed(bake))?;
     written.map(|_| println!("{seconds} {}", memory("VmHWM")))
 }
 
 pub fn bake_once(scene: &Path, map: &Path, size: f64, radius: f32, threads: usize) -> Result<Cost> {
+    // A file that has its bytes already would not be synced.
+    for stale in [map, &map.with_extension("navcache")] {
+        _ = std::fs::remove_file(stale);
+    }
     let numbers = [size.to_string(), radius.to_string(), threads.to_string()];
     let output =
         Command::new(std::env::current_exe()?).arg(CHILD).args([scene, map]).args(numbers).output()?;
@@ -73,9 +73,9 @@ pub fn run(data: &Data) -> Result<()> {
     table("Baking zdm2 at 0.05 m for a flyer of radius 0.3 m, file to file", "Measure | Result");
     row!("One thread | {:.2} s", one.seconds);
     row!("Two threads | {:.2} s, {:.2}x as fast", two.seconds, one.seconds / two.seconds);
-    row!("Serial share, by Amdahl's law | {:.0}%", (2.0 * two.seconds / one.seconds - 1.0) * 100.0);
+    row!("Serial share, by Amdahl's law | {:.1}%", (2.0 * two.seconds / one.seconds - 1.0) * 100.0);
     row!("rerecast, rasterizing only | {rasterizing:.2} s");
-    row!("Two threads / rerecast | {:.1}x", two.seconds / rasterizing);
+    row!("Two threads / rerecast | {:.2}x", two.seconds / rasterizing);
     row!("Peak memory | {:.0} MB", two.peak_megabytes);
     Ok(())
 }

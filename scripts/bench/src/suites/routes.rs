@@ -1,4 +1,4 @@
-//! Long and hidden goals: what the coarse graphs save.
+//! Long and hidden goals: what the coarse graphs save, and how short the paths are.
 
 use anyhow::{Result, ensure};
 use glam::Vec3;
@@ -6,6 +6,7 @@ use navbake_cli::import::Level;
 use navbake_runtime::internals::without_coarse_graphs;
 use navbake_runtime::{AgentId, PathRequest, Search, Status, World};
 
+use super::paths::{Query, warframe};
 use crate::levels::{Data, baked, open_building, options};
 use crate::report::{mean, percentile, row, table, timed};
 
@@ -44,6 +45,20 @@ fn compare(name: &str, world: &World, requests: &[PathRequest]) -> Result<()> {
         flat.seconds / coarse.seconds,
         mean(&ratios)
     );
+    Ok(())
+}
+
+/// Prints how near a plain path comes to one that is asked to be the shortest, and what that takes.
+fn compare_with_shortest(name: &str, trips: &[(&World, &[PathRequest])]) -> Result<()> {
+    let (mut ratios, mut slower) = (Vec::new(), Vec::new());
+    for &(world, requests) in trips {
+        let plain = search_all(world, requests.iter().cloned())?;
+        let shortest = search_all(world, requests.iter().map(|request| request.clone().shortest(true)))?;
+        ratios.extend(plain.lengths.iter().zip(&shortest.lengths).map(|(plain, shortest)| plain / shortest));
+        slower.push(shortest.seconds / plain.seconds);
+    }
+    let [middle, high, worst] = [0.5, 0.99, 1.0].map(|share| percentile(&ratios, share));
+    row!("{name} | {middle:.3} | {high:.3} | {worst:.3} | {:.0}x", mean(&slower));
     Ok(())
 }
 
@@ -92,8 +107,23 @@ fn near_surfaces(data: &Data) -> Result<(World, Vec<PathRequest>)> {
 pub fn run(data: &Data) -> Result<()> {
     let columns = "Queries | Mean time | Mean nodes | 99th percentile | Boxes alone: time | Nodes | Faster by | Length / boxes alone";
     table("Long routes", columns);
-    let (world, requests) = across_the_building()?;
-    compare("Across 2,000 rooms", &world, &requests)?;
-    let (world, requests) = near_surfaces(data)?;
-    compare("littlest-tokyo, near surfaces", &world, &requests)
+    let levels = [
+        ("Across 2,000 rooms", across_the_building()?),
+        ("littlest-tokyo, near surfaces", near_surfaces(data)?),
+    ];
+    for (name, (world, requests)) in &levels {
+        compare(name, world, requests)?;
+    }
+    table(
+        "Plain flights against `shortest`",
+        "Queries | Median | 99th percentile | Worst | `shortest` takes longer by",
+    );
+    for (name, (world, requests)) in &levels {
+        compare_with_shortest(name, &[(world, requests)])?;
+    }
+    let maps = warframe(data)?;
+    let requests =
+        Vec::from_iter(maps.iter().map(|map| Vec::from_iter(map.queries.iter().map(Query::request))));
+    let trips = Vec::from_iter(maps.iter().zip(&requests).map(|(map, requests)| (&map.world, &requests[..])));
+    compare_with_shortest("Warframe", &trips)
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use navbake_cli::output::write_map;
 use navbake_cli::survey::solid_voxels_of;
 use navbake_runtime::{
     AgentId, Area, Map, OpenOptions, PathRequest, PathfindingObstacle, Search, Status, World,
@@ -65,7 +64,7 @@ fn report_queries(file: &Path) -> Result<()> {
     let twenty = memory("VmRSS");
     row!("More for the same in 20 worlds, each with a crate of its own | {:.1} MB |", twenty - one);
     let verified = Map::open(file)?;
-    row!("Resident once verified, all of it pages of the file | {:.0} MB |", memory("VmRSS") - twenty);
+    row!("Resident once verified | {:.1} MB |", memory("VmRSS") - twenty);
     drop(verified);
     let (world, mut search) = (&worlds[0], Search::new());
     let across = PathRequest::new(
@@ -86,7 +85,7 @@ fn report_queries(file: &Path) -> Result<()> {
 
 pub fn run(_: &Data) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let [large, small, packed] = ["large", "small", "packed"].map(|name| folder.path().join(name));
+    let [large, small] = ["large", "small"].map(|name| folder.path().join(name));
     let worlds = [bake_world(SIDE, &large)?, bake_world(SIDE / 10f32.sqrt(), &small)?];
     let maps = [Map::open(&large)?, Map::open(&small)?];
     let [(triangles, big), (few, little)] = worlds;
@@ -101,9 +100,8 @@ pub fn run(_: &Data) -> Result<()> {
     let [time, peak] = [big.seconds / little.seconds, big.peak_megabytes / little.peak_megabytes]
         .map(|ratio| ratio / surface);
     row!("Time / memory per solid voxel | {time:.2}x / {peak:.2}x | 1x");
-    let sizes = [std::fs::metadata(&large)?.len(), write_map(&maps[0], &packed, true)?]
-        .map(|bytes| bytes as f64 / 1e6);
-    row!("File, raw / compressed | {:.0} MB / {:.0} MB |", sizes[0], sizes[1]);
+    let [map, cache] = [large.clone(), large.with_extension("navcache")].map(std::fs::metadata);
+    row!("The map's file / its cache | {} MB / {} MB |", map?.len() / 1_000_000, cache?.len() / 1_000_000);
     drop(maps);
     report_queries(&large)
 }

@@ -4,12 +4,15 @@ import { heightOf, shownPoses, toCells, toMetres } from "./level.js";
 import { Pen } from "./pen.js";
 import { columnAt, sectorSpots } from "./slice.js";
 import { placeAt } from "./timeline.js";
+import { drawArrows, drawLeaps, nameAreas } from "./traversals.js";
 import { between, distance } from "./vector.js";
 
 /** How far over the cut, in metres, things still count as on its storey. */
 const HEADROOM = 1;
 /** The seconds of a track that trail behind its bot. */
 const TRAIL = 4;
+/** More bots than this have thin trails, and names only from close by. */
+const FEW_BOTS = 12;
 
 /** @type {WeakMap<Slice, ReturnType<typeof sectorSpots>>} */
 const spotsOf = new WeakMap();
@@ -26,11 +29,14 @@ export function annotate(context, camera, app, slice) {
     return height <= state.layer + 1 + HEADROOM / data.cell && !isBuried;
   });
   if (state.layers.graph) drawGraph(pen, app);
+  if (state.layers.leaps) drawLeaps(pen, app);
+  if (state.layers.arrows) drawArrows(pen, app);
   if (state.layers.paths) drawRoutes(pen, app);
   if (state.layers.marks) drawMarks(pen, app);
   if (state.layers.tracks) drawTracks(pen, app);
   data.fields[state.field]?.sources.slice(0, 500).forEach((source) => pen.dot(source, data.colours.ink, 5));
   drawChoices(pen, app);
+  if (state.layers.areas && state.layers.names) nameAreas(pen, app);
   if (state.layers.sectors && state.layers.names) nameSectors(pen, app, slice);
   if (state.layers.markers) drawMarkers(pen, app);
   if (state.layers.names) nameThings(pen, app);
@@ -85,11 +91,23 @@ function drawMarks(pen, { level: { data }, state }) {
 
 /** @param {Pen} pen @param {App} app */
 function drawTracks(pen, { level: { data }, state }) {
-  for (const track of data.tracks.filter((it) => it.times[0] <= state.time)) {
-    const [then, now] = [placeAt(track, state.time - TRAIL), placeAt(track, state.time)];
-    pen.line([then.point, ...track.points.slice(then.next, now.next), now.point], track.colour, 2.5);
-    pen.dot(now.point, track.colour, 6, { hollow: !pen.isOpen(now.point) });
-    if (state.layers.names) pen.name(track.bot, now.point, track.colour, { weight: 700 });
+  const isThere = (/** @type {Track} */ { times, vanishes }) =>
+    times[0] <= state.time && !(vanishes && state.time >= times[times.length - 1]);
+  const bots = data.tracks.filter(isThere).map((track) => ({ track, now: placeAt(track, state.time) }));
+  const areFew = bots.length <= FEW_BOTS;
+  for (const { track, now } of bots) {
+    const then = placeAt(track, state.time - TRAIL);
+    const trail = [then.point, ...track.points.slice(then.next, now.next), now.point];
+    pen.line(trail, track.colour, areFew ? 2.5 : 1, { opacity: areFew ? 1 : 0.5 });
+  }
+  for (const { track, now } of bots) {
+    // A body is drawn to scale, so that one sees whether two touch.
+    const pixels = track.radius * pen.camera.pixelsPerMetre(pen.camera.project(now.point)[2]);
+    pen.dot(now.point, track.colour, track.radius ? Math.max(pixels, 3) : 6, {
+      hollow: !pen.isOpen(now.point),
+    });
+    const isNamed = areFew || !track.radius || pixels > 20;
+    if (state.layers.names && isNamed) pen.name(track.bot, now.point, track.colour, { weight: 700 });
   }
 }
 

@@ -21,7 +21,14 @@ export async function loadLevel(data) {
       return { thing, stands: thing.isOpen === (pose === 1), first, count, bounds };
     }),
   );
-  return { data, rooms: await facesOf(data.rooms), corners, poses: poses.filter((pose) => pose.count > 0) };
+  const areas = await Promise.all(data.areas.map((it) => Promise.all([it.floors, it.volume].map(facesOf))));
+  return {
+    data,
+    rooms: await facesOf(data.rooms),
+    corners,
+    poses: poses.filter((pose) => pose.count > 0),
+    areas,
+  };
 }
 
 /** @type {(corners: Float32Array, index: number) => Vec} */

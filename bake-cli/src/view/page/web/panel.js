@@ -2,6 +2,7 @@
 
 import { accessOf, heightOf, layerAt } from "./level.js";
 import { css } from "./pen.js";
+import { shownLeaps } from "./traversals.js";
 import { pointText } from "./vector.js";
 
 /** A longer list is cut short, and its filter finds the rest. */
@@ -58,6 +59,9 @@ function buildLayers({ level: { data }, state, change, watch }) {
     doors,
     otherPose: doors,
     obstacles: data.things.length - doors,
+    areas: data.areas.length,
+    arrows: data.arrows.length,
+    leaps: data.leaps.length,
     markers: data.markers.length,
     paths: data.routes.length,
     tracks: data.tracks.length,
@@ -184,6 +188,27 @@ function buildLists(app) {
         choose: () => flyTo(bounds, (bounds[0][1] + 3 * bounds[1][1]) / 4),
       })),
   );
+  addList(app, "Areas", false, () =>
+    data.areas.map(({ name, colour, bounds, anchor }) => ({
+      name,
+      colour,
+      choose: () => flyTo(bounds, anchor[1] + 0.3),
+    })),
+  );
+  addList(app, "Traversals", false, () => [
+    ...data.arrows.map(({ name, kind, colour, ends }) => ({
+      name,
+      colour,
+      detail: kind,
+      choose: () => flyTo(ends, highest(ends) + 0.3),
+    })),
+    ...shownLeaps(data, state).map(({ kind, colour, ends }) => ({
+      name: `${kind}s`,
+      colour,
+      detail: `${ends.length} found`,
+      choose: () => flyTo(ends.flat(), highest(ends.flat()) + 0.3),
+    })),
+  ]);
   addList(app, "Markers", false, () =>
     data.markers.map(({ name, position }) => ({
       name,

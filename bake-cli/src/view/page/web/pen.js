@@ -79,6 +79,31 @@ export class Pen {
     this.stroke(path, css(colour), width);
   }
 
+  /** Lines with a head at their second end. @param {Vec[][]} pairs @param {Colour} colour @param {number} width */
+  arrows(pairs, colour, width) {
+    const path = new Path2D();
+    for (const [from, to] of pairs) {
+      this.extend(path, from, to, false);
+      const [tail, tip] = [between(from, to, 0.9), to].map((point) => this.camera.project(point));
+      if (Math.min(tail[2], tip[2]) < this.camera.near) continue;
+      const back = Math.atan2(tail[1] - tip[1], tail[0] - tip[0]);
+      for (const angle of [back - 0.5, back + 0.5]) {
+        path.moveTo(tip[0], tip[1]);
+        path.lineTo(tip[0] + 3.5 * width * Math.cos(angle), tip[1] + 3.5 * width * Math.sin(angle));
+      }
+    }
+    this.stroke(path, css([255, 255, 255], 0.85), 1.8 * width);
+    this.stroke(path, css(colour), width);
+  }
+
+  /** @param {Vec} point */
+  isOnScreen(point) {
+    const [x, y, depth] = this.camera.project(point);
+    return (
+      depth >= this.camera.near && x >= 0 && y >= 0 && x <= this.camera.size[0] && y <= this.camera.size[1]
+    );
+  }
+
   /** @param {Vec} point @param {Colour} colour @param {number} radius */
   dot(point, colour, radius, { hollow = false } = {}) {
     const [x, y, depth] = this.camera.project(point);

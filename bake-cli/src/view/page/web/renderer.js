@@ -46,6 +46,7 @@ export class Renderer {
     gl.depthMask(false);
     if (shown.field) this.drawField(shown.field);
     if (shown.space) this.drawSpace(shown.space);
+    if (state.layers.areas) this.drawAreas();
     this.drawThings(false);
     this.drawSectors(shown.rooms);
     this.textures.endFrame();
@@ -133,6 +134,15 @@ export class Renderer {
     ];
     this.drawFaces(faces, palette(agent.walks ? 190 : 95), agent.walks ? Side.skin : Side.farWalls, 8e-4);
     if (!agent.walks) this.drawCut(slice, palette(70));
+  }
+
+  drawAreas() {
+    const { data, areas } = this.level;
+    areas.forEach(([floors, volume], index) => {
+      const { colour } = data.areas[index];
+      if (floors.length > 0) this.drawFaces(floors, [UNSEEN, [...colour, 150]], Side.skin, 1.2e-3);
+      if (volume.length > 0) this.drawFaces(volume, [UNSEEN, [...colour, 70]], Side.skin, 1.2e-3);
+    });
   }
 
   /** The chosen sector glows through walls. Without solids, all are drawn as volumes. @param {Slice} slice */

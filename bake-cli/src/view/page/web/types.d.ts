@@ -18,9 +18,20 @@ type Sector = {
 type Region = { group: number; volume: number; inside: Vec };
 type Agent = { name: string; radius: number; walks: boolean; regions: Region[]; faces: Packed };
 type Thing = { name: string; kind: string; isOpen: boolean; counts: number[]; colour: Colour };
+type Area = { name: string; colour: Colour; bounds: Vec[]; anchor: Vec; floors: Packed; volume: Packed };
+type Arrow = { name: string; kind: string; ends: Vec[]; bothWays: boolean; isOn: boolean; colour: Colour };
+/** One walker's found traversals of one kind. */
+type Leaps = { agent: number; kind: string; ends: Vec[][]; colour: Colour };
 type Route = { label: string; found: boolean; ends: Vec[]; points: Vec[]; colour: Colour };
 type Field = { label: string; unit: string; sources: Vec[]; walks: boolean; farthest: number; faces: Packed };
-type Track = { bot: string; times: number[]; points: Vec[]; colour: Colour };
+type Track = {
+  bot: string;
+  times: number[];
+  points: Vec[];
+  radius: number;
+  vanishes: boolean;
+  colour: Colour;
+};
 type Mark = { label: string; kind: string; points: Vec[]; boxes: Vec[][]; colour: Colour };
 
 type Data = {
@@ -41,6 +52,9 @@ type Data = {
   agents: Agent[];
   things: Thing[];
   triangles: string;
+  areas: Area[];
+  arrows: Arrow[];
+  leaps: Leaps[];
   markers: { name: string; position: Vec }[];
   routes: Route[];
   fields: Field[];
@@ -50,7 +64,8 @@ type Data = {
 
 /** One pose of a door, window or obstacle: a run of the level's corners. */
 type Pose = { thing: Thing; stands: boolean; first: number; count: number; bounds: Vec[] };
-type Level = { data: Data; rooms: Faces; corners: Float32Array; poses: Pose[] };
+/** Each of `areas` has its floors, then its volume. */
+type Level = { data: Data; rooms: Faces; corners: Float32Array; poses: Pose[]; areas: Faces[][] };
 
 /** A grid over X and Z. Each texel is the label at the cut, then the height in cells of the floor under it. */
 type Slice = { texels: Float32Array; width: number; depth: number; stride: number };

@@ -18,6 +18,14 @@ pub struct Body {
     pub slope: f32,
 }
 
+/// A convex stretch of floor with a number of its own, from 1 to 62.
+#[derive(Clone, Copy)]
+pub struct MarkedArea {
+    pub corners: [[f32; 3]; 4],
+    pub heights: [f32; 2],
+    pub number: u8,
+}
+
 /// Triangles in the peer's own form, ready to be built any number of times.
 pub struct Input {
     pub(super) vertices: Vec<[f32; 3]>,
@@ -27,6 +35,10 @@ pub struct Input {
     pub(super) body: Body,
     /// The width and the height of a cell.
     pub(super) cell: f32,
+    /// Where two overlap, the later counts.
+    pub areas: Vec<MarkedArea>,
+    /// Off-mesh connections, which lead one way. Only a solo mesh gets them.
+    pub connections: Vec<[[f32; 3]; 2]>,
 }
 
 impl Input {
@@ -40,6 +52,8 @@ impl Input {
             vertices,
             body,
             cell,
+            areas: Vec::new(),
+            connections: Vec::new(),
         }
     }
 
@@ -106,6 +120,17 @@ impl Input {
             let compact = Owned::new(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
             ensure!(rcBuildCompactHeightfield(context, height, step, field, compact.raw()));
             ensure!(rcErodeWalkableArea(context, radius, compact.raw()));
+            for MarkedArea { corners, heights: [low, high], number } in &self.areas {
+                rcMarkConvexPolyArea(
+                    context,
+                    corners.as_ptr().cast(),
+                    4,
+                    *low,
+                    *high,
+                    *number,
+                    compact.raw(),
+                );
+            }
             Ok(compact)
         }
     }

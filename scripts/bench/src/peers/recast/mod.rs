@@ -1,16 +1,18 @@
-//! Recast, Detour and DetourTileCache 1.6, the C++ originals, with the settings of their demo.
+//! Recast, Detour, DetourCrowd and DetourTileCache 1.6, the C++ originals, with the settings of their demo.
 #![expect(unsafe_code, reason = "the peer is a C++ library")]
 
 mod callbacks;
+mod crowd;
 mod heightfield;
 mod owned;
 mod query;
 mod solo_mesh;
 mod tile_cache;
 
-pub use heightfield::{Body, Input};
+pub use crowd::{DetourCrowd, Pursuit, Sampling};
+pub use heightfield::{Body, Input, MarkedArea};
 pub use query::{Query, SNAP_BOX};
-pub use solo_mesh::SoloMesh;
+pub use solo_mesh::{PLAIN_GROUND, SoloMesh};
 pub use tile_cache::TileCache;
 
 #[cfg(test)]

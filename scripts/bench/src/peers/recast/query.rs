@@ -15,8 +15,8 @@ pub const SNAP_BOX: [f32; 3] = [0.6, 0.45, 0.6];
 /// A search and its buffers, which are allocated once.
 pub struct Query<'a> {
     mesh: &'a SoloMesh,
-    query: Owned<dtNavMeshQuery>,
-    filter: dtQueryFilter,
+    pub(super) query: Owned<dtNavMeshQuery>,
+    pub(super) filter: dtQueryFilter,
     corridor: Vec<dtPolyRef>,
     corners: Vec<[f32; 3]>,
     corner_count: i32,
@@ -34,6 +34,11 @@ impl<'a> Query<'a> {
         };
         let (corridor, corners) = (vec![0; room], vec![[0.0; 3]; room]);
         Ok(Self { mesh, query, filter, corridor, corners, corner_count: 0 })
+    }
+
+    /// Detour's estimate takes no cost to be under 1.
+    pub fn set_cost(&mut self, area: u8, factor: f32) {
+        self.filter.m_areaCost[usize::from(area)] = factor;
     }
 
     /// `findNearestPoly` twice, `findPath` and `findStraightPath`. Whether the whole path was found.
@@ -77,7 +82,7 @@ impl<'a> Query<'a> {
         Some((handle - self.mesh.first_handle()) as usize)
     }
 
-    fn nearest(&self, point: [f32; 3]) -> Option<(dtPolyRef, [f32; 3])> {
+    pub(super) fn nearest(&self, point: [f32; 3]) -> Option<(dtPolyRef, [f32; 3])> {
         let (mut handle, mut nearest) = (0, [0.0; 3]);
         // SAFETY: each point has three numbers.
         unsafe {

@@ -16,6 +16,9 @@ const MOST_CORNERS: i32 = 6;
 /// Between the height samples of the detail mesh, which may be off by one cell.
 const DETAIL_SPACING_CELLS: f32 = 6.0;
 
+/// The number of the floor that no area marks.
+pub const PLAIN_GROUND: u8 = 63;
+
 pub struct SoloMesh {
     pub(super) mesh: Owned<dtNavMesh>,
     /// What a game would ship.
@@ -25,6 +28,9 @@ pub struct SoloMesh {
 impl SoloMesh {
     pub fn build(input: &Input) -> Result<Self> {
         let (polygons, detail) = polygons_of(input)?;
+        let count = input.connections.len();
+        let (radii, flags) = (vec![input.body.radius; count], vec![1u16; count]);
+        let (areas, directions) = (vec![PLAIN_GROUND; count], vec![0u8; count]);
         // SAFETY: the parameters are plain data, for which zero means "none", and they point into meshes that
         // outlive the call. Detour takes over the data that it made.
         unsafe {
@@ -43,6 +49,12 @@ impl SoloMesh {
                 detailVertsCount: detail.nverts,
                 detailTris: detail.tris,
                 detailTriCount: detail.ntris,
+                offMeshConVerts: input.connections.as_ptr().cast(),
+                offMeshConRad: radii.as_ptr(),
+                offMeshConFlags: flags.as_ptr(),
+                offMeshConAreas: areas.as_ptr(),
+                offMeshConDir: directions.as_ptr(),
+                offMeshConCount: count as i32,
                 walkableHeight: input.body.height,
                 walkableRadius: input.body.radius,
                 walkableClimb: input.body.step,

@@ -5,13 +5,13 @@
 //! | `NAVBAKE_LEVEL=dungeon` | Runs only the levels whose names hold this text |
 //! | `NAVBAKE_TRIPS=10` | Lists this many of each level's missed, longest and slowest trips |
 
-mod bakes;
+pub mod bakes;
 mod crates;
-mod grounds;
+pub mod grounds;
 mod paths;
 mod shortest;
 mod tables;
-mod trips;
+pub mod trips;
 
 use anyhow::{Context, Result, ensure};
 use navbake_runtime::World;

@@ -1,0 +1,180 @@
+//! Picks the boxes of a piece that a field spreads through.
+//!
+//! Around a curved surface, nine boxes in ten are slivers that no flight needs. A piece's *skeleton* leaves those
+//! out, and still has every way that there is:
+//!
+//! 1. It has the large boxes, and those with a source.
+//! 2. Where two pieces touch, so do their skeletons. If no large boxes do, both take the pair with the widest face.
+//! 3. It is connected, by chains of small boxes if need be.
+
+use navbake_core::cells::{CellView, FreeBox, PieceId};
+
+use crate::space::{Geometry, OpenPiece};
+
+/// A cell with at most this many groups of boxes keeps them all.
+const PLAIN_GROUPS: usize = 3;
+/// A box is large if it holds one part in this many of its piece. So a cramped piece, where chinks are the ways, keeps
+/// small ones. With fewer parts, flights get longer than they are with every box.
+const PARTS: u64 = 400;
+
+/// Whether a cell has so few boxes that its skeleton is all of them.
+#[inline]
+pub fn is_plain(cell: &CellView) -> bool {
+    cell.contents.groups.len() <= PLAIN_GROUPS
+}
+
+#[inline]
+fn is_large(cell: &CellView, free: FreeBox) -> bool {
+    is_plain(cell)
+        || cell.piece(free.piece).is_some_and(|piece| PARTS * free.span.volume() >= piece.voxels.into())
+}
+
+/// What a skeleton has made of a box.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    None,
+    /// It is in the skeleton, and not yet known to be connected to the first box.
+    Stray,
+    Joined,
+}
+
+/// Memory that is reused from piece to piece.
+#[derive(Default)]
+pub struct Skeleton {
+    boxes: Vec<FreeBox>,
+    /// By a box's number.
+    roles: Vec<Role>,
+    /// The boxes that a flood has come to, each with the index here of the one before, and whether it has each box.
+    flood: Vec<(FreeBox, usize)>,
+    is_flooded: Vec<bool>,
+    stack: Vec<FreeBox>,
+}
+
+impl Skeleton {
+    /// `sources` are numbers of the piece's boxes. Returns the skeleton, in the order of those numbers.
+    pub fn find(
+        &mut self,
+        geometry: &Geometry,
+        open: &OpenPiece,
+        sources: impl Iterator<Item = usize>,
+    ) -> &[FreeBox] {
+        let (cell, piece) = (&open.cell, open.id.index);
+        self.boxes.clear();
+        self.boxes.extend(cell.boxes().filter(|&free| free.piece == piece && is_large(cell, free)));
+        if is_plain(cell) {
+            return &self.boxes;
+        }
+        self.roles.clear();
+        self.roles.resize(cell.box_capacity(), Role::None);
+        for free in &self.boxes {
+            self.roles[free.index] = Role::Stray;
+        }
+        let large = self.boxes.len();
+        for far in open.contacts().iter().map(PieceId::behind) {
+            let Some(other) = geometry.cell(far.cell) else { continue };
+            if !self.boxes[..large].iter().any(|&own| touches_large(own, &other, far.index))
+                && let Some(own) = widest_crossing(cell, piece, &other, far.index)
+            {
+                self.add(own);
+            }
+        }
+        for source in sources.filter(|&source| source < cell.box_capacity()) {
+            self.add(cell.free_box(source));
+        }
+        for index in 0..self.boxes.len() {
+            let free = self.boxes[index];
+            if self.roles[free.index] == Role::Stray {
+                if index > 0 {
+                    self.add_chain_from(cell, free);
+                }
+                self.join_from(free);
+            }
+        }
+        self.boxes.sort_unstable_by_key(|free| free.index);
+        &self.boxes
+    }
+
+    fn add(&mut self, free: FreeBox) {
+        if self.roles[free.index] == Role::None {
+            self.roles[free.index] = Role::Stray;
+            self.boxes.push(free);
+        }
+    }
+
+    /// Marks a stray box as joined, and all that it is connected to.
+    fn join_from(&mut self, first: FreeBox) {
+        self.roles[first.index] = Role::Joined;
+        self.stack.push(first);
+        while let Some(own) = self.stack.pop() {
+            for other in &self.boxes {
+                if self.roles[other.index] == Role::Stray && other.span.shares_face(own.span) {
+                    self.roles[other.index] = Role::Joined;
+                    self.stack.push(*other);
+                }
+            }
+        }
+    }
+
+    /// Adds the fewest boxes that lead from a stray one to a joined one.
+    fn add_chain_from(&mut self, cell: &CellView, stray: FreeBox) {
+        self.is_flooded.clear();
+        self.is_flooded.resize(cell.box_capacity(), false);
+        self.is_flooded[stray.index] = true;
+        self.flood.clear();
+        self.flood.push((stray, 0));
+        let mut at = 0;
+        while let Some(&(own, _)) = self.flood.get(at) {
+            let mut has_arrived = false;
+            cell.for_each_touching(own.span, |other| {
+                has_arrived |= self.roles[other.index] == Role::Joined;
+                if other.piece == own.piece && !std::mem::replace(&mut self.is_flooded[other.index], true) {
+                    self.flood.push((other, at));
+                }
+            });
+            if has_arrived {
+                break;
+            }
+            at += 1;
+        }
+        while at > 0
+            && let Some(&(free, before)) = self.flood.get(at)
+        {
+            self.add(free);
+            at = before;
+        }
+    }
+}
+
+/// Whether a box touches a large one of a piece.
+#[inline]
+fn touches_large(own: FreeBox, cell: &CellView, piece: u16) -> bool {
+    let mut found = false;
+    if own.span.grown(1).overlaps(cell.place.span) {
+        cell.for_each_touching(own.span, |other| found |= other.piece == piece && is_large(cell, other));
+    }
+    found
+}
+
+/// Of the two boxes by which two pieces share the widest face, the first piece's. Both sides find the same pair.
+fn widest_crossing(cell: &CellView, piece: u16, other: &CellView, far: u16) -> Option<FreeBox> {
+    let is_first = cell.piece_id(piece) < other.piece_id(far);
+    let mut widest = None;
+    let mut weigh = |own: FreeBox| {
+        if own.piece != piece {
+            return;
+        }
+        other.for_each_touching(own.span, |theirs| {
+            let area = own.span.intersection(theirs.span).size().max(glam::IVec3::ONE).element_product();
+            let rank = (area, if is_first { [own.index, theirs.index] } else { [theirs.index, own.index] });
+            if theirs.piece == far && widest.is_none_or(|(known, _)| rank > known) {
+                widest = Some((rank, own));
+            }
+        });
+    };
+    if cell.place.id == other.place.id {
+        cell.boxes().for_each(&mut weigh);
+    } else {
+        cell.for_each_touching(other.place.span, &mut weigh);
+    }
+    widest.map(|(_, own)| own)
+}

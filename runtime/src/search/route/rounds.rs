@@ -1,0 +1,103 @@
+//! How much care a flyer's search takes.
+//!
+//! The coarse graphs take sectors and pieces to be convex, so they underrate a way that must go round something inside
+//! one. That shows only once the line is taut. If it is then longer than ways that they had left untried, the search
+//! goes a second round, for just those ways. The shorter line is kept.
+
+use super::graphs::Graph;
+use super::tree::{Care, Manner};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Round {
+    #[default]
+    First,
+    /// Each with the length to beat, in voxels.
+    Second(f32),
+    /// For a request that asks for the shortest path.
+    Thorough(f32),
+}
+
+/// No second round is worth it for a line within this of the straight one, and no thorough round within that.
+const NEARLY_STRAIGHT: [f32; 2] = [1.03, 1.005];
+/// The second round seeks ways of at most this share of the line's length.
+const WORTH_A_ROUND: f32 = 0.975;
+/// Boxes are measured through their faces, which overrates a way that smoothing will improve.
+const BOXES_OVERRATE: f32 = 1.1;
+/// The search over sectors goes on to this many times the estimate with which it arrived, to save a second round.
+const SECTORS_GO_ON: f32 = 1.03;
+
+/// Over open ground, the ways within a few percent of the shortest fill a space that grows with the square of the trip's
+/// length. So between these lengths, in voxels, the weights of the coarse searches rise by this much.
+const FAR: [f32; 2] = [500.0, 2000.0];
+const FAR_WEIGHT: f32 = 0.08;
+
+/// From cells of this many boxes to cells of that many, a line may be up to this share longer without being in doubt.
+const CLUTTERED: [f32; 2] = [48.0, 112.0];
+const CLUTTER_ALLOWANCE: f32 = 0.08;
+
+/// How finely the free space is cut along the way. Among clutter every line is longer than the pieces say, the untried
+/// ones too, and a second round is dear.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Clutter {
+    cells: u32,
+    boxes: f32,
+}
+
+impl Clutter {
+    /// Hears of the cell of each box that is expanded.
+    pub fn note(&mut self, boxes: usize) {
+        self.cells += 1;
+        self.boxes += boxes as f32;
+    }
+
+    /// What the estimates of untried ways are multiplied by.
+    pub fn allowance(self) -> f32 {
+        1.0 + CLUTTER_ALLOWANCE * share_of(self.boxes / self.cells.max(1) as f32, CLUTTERED)
+    }
+}
+
+/// How far a value lies from one bound to the other, from 0 to 1.
+fn share_of(value: f32, [low, high]: [f32; 2]) -> f32 {
+    ((value - low) / (high - low)).clamp(0.0, 1.0)
+}
+
+impl Round {
+    /// The round that is to follow this one, given the lengths of the best line and of the straight one, and the least
+    /// estimate that the coarse searches have left untried.
+    pub fn next(self, wants_shortest: bool, length: f32, straight: f32, untried: f32) -> Option<Self> {
+        let is_in_doubt = length > untried && length > NEARLY_STRAIGHT[0] * straight;
+        match self {
+            Self::First if is_in_doubt => Some(Self::Second(length)),
+            Self::Thorough(_) => None,
+            _ => (wants_shortest && length > NEARLY_STRAIGHT[1] * straight).then_some(Self::Thorough(length)),
+        }
+    }
+
+    /// `straight` is the distance between the ends. The weights were tuned on generated buildings and on the Warframe
+    /// maps.
+    pub fn manner(self, graph: Graph, is_guided: bool, straight: f32) -> Manner {
+        let far = share_of(straight, FAR) * FAR_WEIGHT;
+        let quick = |weight| Manner { weight, care: None };
+        let careful =
+            |weight, least_saving, longest| Manner { weight, care: Some(Care { least_saving, longest }) };
+        match (self, graph) {
+            (Self::First | Self::Second(_), Graph::Sectors) => careful(1.03 + far, 0.01, f32::INFINITY),
+            (Self::First, Graph::Pieces) => quick(1.02 + far),
+            (Self::First, Graph::Boxes) if is_guided => quick(1.18),
+            (Self::Second(length), Graph::Pieces) => careful(1.0 + far, 0.03, WORTH_A_ROUND * length),
+            (Self::First, Graph::Boxes) => quick(1.15),
+            (Self::Second(_), Graph::Boxes) => quick(1.13),
+            (Self::Thorough(length), Graph::Boxes) => careful(1.0, 0.002, BOXES_OVERRATE * length),
+            (Self::Thorough(length), _) => careful(1.0, 0.002, length),
+        }
+    }
+
+    /// The estimate up to which a coarse search goes on after it has arrived with this one.
+    pub fn horizon(self, graph: Graph, arrival: f32) -> f32 {
+        match self {
+            Self::First if graph == Graph::Sectors => SECTORS_GO_ON * arrival,
+            Self::First => arrival,
+            Self::Second(length) | Self::Thorough(length) => length,
+        }
+    }
+}

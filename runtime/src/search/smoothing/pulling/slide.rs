@@ -1,0 +1,169 @@
+//! Slides the bends of a flyer's line to where it is shortest.
+//!
+//! A taut line is the shortest in its corridor, but a corridor also ends where there is no wall, at the face of a box
+//! or a block. Solids are made of voxels, so a bend that is on a real edge can slide only along an axis, and a
+//! bend that is on none can be moved along each in turn.
+//!
+//! Unfolded about edges along one axis, the shortest line is straight: it gains that coordinate evenly with the
+//! distance that it covers across the axis. The two bends at a doorpost hold each other, so runs slide together.
+
+use glam::DVec3;
+
+use crate::space::OpenSpace;
+
+/// The most bends that slide together.
+const LONGEST_RUN: usize = 4;
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Effort {
+    /// A slide must promise to save this share of the line's length.
+    least_saving: f64,
+    rounds: u32,
+    /// How often the way of a slide that is blocked is halved.
+    halvings: u32,
+}
+
+const USUAL: Effort = Effort { least_saving: 0.004, rounds: 1, halvings: 2 };
+const SHORTEST: Effort = Effort { least_saving: 0.0002, rounds: 8, halvings: 5 };
+
+#[derive(Default)]
+pub struct Slider {
+    effort: Effort,
+    /// In voxels.
+    least_saving: f64,
+    /// The first bend of the runs that are tried next.
+    first: usize,
+    has_last_moved: bool,
+    has_round_saved: bool,
+}
+
+/// Some bends in a row, with the points before and after them.
+#[derive(Clone, Copy)]
+struct Run {
+    points: [DVec3; LONGEST_RUN + 2],
+    count: usize,
+}
+
+impl Run {
+    fn of(points: &[DVec3]) -> Self {
+        let mut run = Self { points: [DVec3::ZERO; LONGEST_RUN + 2], count: points.len() };
+        run.points[..points.len()].copy_from_slice(points);
+        run
+    }
+
+    fn points(&self) -> &[DVec3] {
+        &self.points[..self.count]
+    }
+
+    /// With the bends at their best along an axis, and how long it is then.
+    fn unfolded(mut self, axis: usize) -> (Self, f64) {
+        let (mut across, mut covered) = (DVec3::ONE, [0.0; LONGEST_RUN + 2]);
+        across[axis] = 0.0;
+        for index in 1..self.count {
+            covered[index] =
+                covered[index - 1] + ((self.points[index] - self.points[index - 1]) * across).length();
+        }
+        let (last, from) = (self.count - 1, self.points[0][axis]);
+        let rise = self.points[last][axis] - from;
+        for index in 1..last {
+            self.points[index][axis] = from + rise * covered[index] / (covered[last] + 1e-9);
+        }
+        (self, (rise * rise + covered[last] * covered[last]).sqrt())
+    }
+
+    /// With the bends a share of the way to those of `best`, if it is clear then.
+    fn moved(mut self, space: &OpenSpace, best: &Self, share: f64, boxes: &mut u32) -> Option<Self> {
+        for index in 1..self.count - 1 {
+            self.points[index] = space.rounded(self.points[index].lerp(best.points[index], share));
+        }
+        // What is in the way is mostly right at a bend, so the tests start there.
+        let mut onwards = self.points()[1..].windows(2);
+        let is_clear = onwards.all(|pair| space.sees_counting(pair[0], pair[1], boxes))
+            && space.sees_counting(self.points[1], self.points[0], boxes);
+        is_clear.then_some(self)
+    }
+}
+
+pub fn length_of(line: &[DVec3]) -> f64 {
+    line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
+impl Slider {
+    pub fn begin(&mut self, wants_shortest: bool, line: &[DVec3]) {
+        let effort = if wants_shortest { SHORTEST } else { USUAL };
+        *self =
+            Self { effort, least_saving: effort.least_saving * length_of(line), first: 1, ..Self::default() };
+    }
+
+    /// Tries the runs that start at one bend. True once there is no more to try.
+    pub fn step(&mut self, space: &OpenSpace, line: &mut Vec<DVec3>, boxes: &mut u32) -> bool {
+        let first = self.first;
+        if first + 1 >= line.len() {
+            self.first = 1;
+            self.effort.rounds = self.effort.rounds.saturating_sub(1);
+            return !std::mem::take(&mut self.has_round_saved) || self.effort.rounds == 0;
+        }
+        let mut has_moved = false;
+        for axis in 0..3 {
+            for end in first + 2..=line.len().min(first + 1 + LONGEST_RUN) {
+                let points = &mut line[first - 1..end];
+                let run = Run::of(points);
+                match self.slide(space, run, run.unfolded(axis), boxes) {
+                    Ok(Some(moved)) => points.copy_from_slice(moved.points()),
+                    Ok(None) => continue,
+                    // A longer run would be held by the same edge.
+                    Err(Held) => break,
+                }
+                has_moved = true;
+            }
+        }
+        // A leg may touch an edge before it gets to the bend.
+        for towards in [first - 1, first + 1] {
+            let (run, [before, after]) =
+                (Run::of(&line[first - 1..first + 2]), [line[first - 1], line[first + 1]]);
+            let best = (Run::of(&[before, line[towards], after]), before.distance(after));
+            if let Ok(Some(moved)) = self.slide(space, run, best, boxes) {
+                line[first] = moved.points[1];
+                has_moved = true;
+            }
+        }
+        self.has_round_saved |= has_moved;
+        // A bend can have become needless if it has moved, or the one before it has.
+        let may_be_needless = std::mem::replace(&mut self.has_last_moved, has_moved) || has_moved;
+        if may_be_needless && space.sees_counting(line[first - 1], line[first + 1], boxes) {
+            line.remove(first);
+        } else {
+            self.first += 1;
+        }
+        false
+    }
+
+    /// Moves a run as far as it gets towards one of this length. `None` if too little would be saved.
+    fn slide(
+        &mut self,
+        space: &OpenSpace,
+        run: Run,
+        (best, length): (Run, f64),
+        boxes: &mut u32,
+    ) -> Result<Option<Run>, Held> {
+        if length_of(run.points()) - length < self.least_saving {
+            return Ok(None);
+        }
+        let (mut clear, mut blocked) = (0.5 / f64::from(1 << self.effort.halvings), 1.0);
+        let mut found = run.moved(space, &best, clear, boxes).ok_or(Held)?;
+        if let Some(whole) = run.moved(space, &best, 1.0, boxes) {
+            return Ok(Some(whole));
+        }
+        for _ in 0..self.effort.halvings {
+            let share = clear.midpoint(blocked);
+            match run.moved(space, &best, share, boxes) {
+                Some(moved) => (found, clear) = (moved, share),
+                None => blocked = share,
+            }
+        }
+        Ok(Some(found))
+    }
+}
+
+/// A run cannot slide at all.
+struct Held;

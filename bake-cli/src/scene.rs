@@ -84,6 +84,8 @@ pub enum ObstacleKind {
 pub struct Marker {
     pub name: String,
     pub position: [f32; 3],
+    /// Whether it is tagged `navstart`.
+    pub is_start: bool,
 }
 
 /// The size of a whole scene.

@@ -20,6 +20,7 @@
 //! |---|---|
 //! | Describe a level | [`Scene`], [`Node`], [`Mesh`], [`Tag`] |
 //! | Choose the voxel size and the agents | [`BakeOptions`], [`AgentSpec`] |
+//! | Say where play starts | [`Node::start`], [`Start`] |
 //! | Bake or rebake, watch it and cancel it | [`Bake`], [`Progress`] |
 //! | Store the map | [`to_bytes`], [`write()`] |
 //!
@@ -60,7 +61,7 @@ mod solids;
 mod work;
 
 pub use driver::{Bake, Baked, Compression, WriteError, to_bytes, write};
-pub use input::{AgentSpec, BakeOptions, Mesh, Node, Scene, Tag};
+pub use input::{AgentSpec, BakeOptions, Mesh, Node, Scene, Start, Tag};
 pub use report::{BakeError, NodeProblem, Setting, Warning};
 pub use work::{Progress, Stage};
 

@@ -9,6 +9,6 @@ mod run;
 pub use files::{Storing, previous_map, store, with_stored_cache};
 pub use messages::BakeError;
 pub use navbake_bake::internals::{NodeKind, SourceNode, stored_nodes};
-pub use navbake_bake::{AgentSpec, BakeOptions};
+pub use navbake_bake::{AgentSpec, BakeOptions, Start};
 pub use progress::{Progress, Timings};
 pub use run::{Baked, bake, preview, rebake};

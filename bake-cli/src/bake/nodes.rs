@@ -5,7 +5,7 @@ use navbake_bake::{BakeOptions, Mesh, Node, Tag};
 
 use super::messages::{BakeError, FLAGS};
 use crate::import::Level;
-use crate::scene::{AreaVolume, Obstacle, ObstacleKind, Part, Scene};
+use crate::scene::{AreaVolume, Marker, Obstacle, ObstacleKind, Part, Scene};
 
 pub fn scene_of<'a>(level: &'a Level, options: &BakeOptions) -> Result<navbake_bake::Scene<'a>, BakeError> {
     let source = match level {
@@ -31,7 +31,7 @@ fn nodes_of(scene: &Scene) -> navbake_bake::Scene<'_> {
     nodes.extend(scene.obstacles.iter().map(obstacle_node));
     nodes.extend(scene.sectors.iter().map(|part| tagged(part, Tag::Sector)));
     nodes.extend(scene.bounds.iter().map(|part| tagged(part, Tag::Bounds)));
-    nodes.extend(scene.markers.iter().map(|marker| Node::marker(&marker.name, marker.position)));
+    nodes.extend(scene.markers.iter().map(marker_node));
     for AreaVolume { part, area, position, rotation } in &scene.areas {
         nodes.add(
             Node::area(&part.name, area, Mesh::from_triangles(&part.triangles)).origin(*position, *rotation),
@@ -43,6 +43,10 @@ fn nodes_of(scene: &Scene) -> navbake_bake::Scene<'_> {
 
 fn tagged(part: &Part, tag: Tag) -> Node<'_> {
     Node::new(&part.name, tag, Mesh::from_triangles(&part.triangles))
+}
+
+fn marker_node(Marker { name, position, is_start }: &Marker) -> Node<'_> {
+    if *is_start { Node::start(name, *position) } else { Node::marker(name, *position) }
 }
 
 fn with_ground<'a>(node: Node<'a>, area: Option<&'a String>) -> Node<'a> {

@@ -1,6 +1,6 @@
 //! The flags that say how a scene is read and baked.
 
-use crate::bake::{AgentSpec, BakeOptions};
+use crate::bake::{AgentSpec, BakeOptions, Start};
 use crate::import::ImportOptions;
 use crate::text::numbers;
 
@@ -63,6 +63,12 @@ pub struct SceneFlags {
     /// Make these empties their ends, as in '*_top'
     #[arg(long, value_name = "GLOB")]
     navto: Vec<String>,
+    /// Make these markers places where play starts
+    #[arg(long, value_name = "GLOB")]
+    navstart: Vec<String>,
+    /// Where play starts: X,Y,Z or a marker's name [default: the navstart markers, or found from the level]
+    #[arg(long, value_name = "P", allow_hyphen_values = true, value_parser = start)]
+    start: Option<Start>,
     /// Openings up to this wide separate rooms [default: 1.2]
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     doorway: Option<f32>,
@@ -73,7 +79,7 @@ pub struct SceneFlags {
 
 impl SceneFlags {
     pub fn import_options(&self) -> ImportOptions {
-        let Self { ignore, obstacle, door, window, nofloor, navarea, area, navfrom, navto, .. } =
+        let Self { ignore, obstacle, door, window, nofloor, navarea, area, navfrom, navto, navstart, .. } =
             self.clone();
         ImportOptions {
             scale: self.scale.unwrap_or(1.0),
@@ -86,6 +92,7 @@ impl SceneFlags {
             area,
             navfrom,
             navto,
+            navstart,
         }
     }
 
@@ -95,6 +102,7 @@ impl SceneFlags {
             .sector_size(self.sector_size.unwrap_or(BakeOptions::DEFAULT_SECTOR_SIZE));
         options.voxel_size = self.voxel_size;
         options.bounds = self.bounds.map(|[x, y, z, u, v, w]| [[x, y, z], [u, v, w]]);
+        options.start = self.start.clone();
         options.agents = self.flyer.clone();
         for walker in &self.walker {
             let slope = self.slope.unwrap_or(walker.slope);
@@ -105,6 +113,14 @@ impl SceneFlags {
                 .push(walker.clone().slope(slope).cell_width(cell_width).drop(drop).climb(climb).jump(jump));
         }
         options
+    }
+}
+
+fn start(text: &str) -> Result<Start, &'static str> {
+    match numbers::<3>(text) {
+        Ok(point) => Ok(Start::Point(point.map(|at| at as f32))),
+        Err(_) if text.is_empty() => Err("expected X,Y,Z or a marker's name"),
+        Err(_) => Ok(Start::Marker(text.to_owned())),
     }
 }
 

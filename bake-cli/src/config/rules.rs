@@ -163,7 +163,7 @@ fn read_costs(table: &Table) -> Result<BTreeMap<String, Option<f32>>, Mistake> {
     Ok(costs)
 }
 
-fn read_place(table: &Table, key: &str) -> Result<Option<Place>, Mistake> {
+pub(super) fn read_place(table: &Table, key: &str) -> Result<Option<Place>, Mistake> {
     table.checked(key, "[x, y, z] or a marker's name in quotes", |place| match place {
         Place::At(point) => point.iter().all(|at| at.is_finite()),
         Place::Named(name) => !name.is_empty(),

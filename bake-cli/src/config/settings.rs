@@ -6,8 +6,9 @@ use navbake_core::grid::VOXEL_SIZES;
 use navbake_formats::MapTables;
 use serde::Deserialize;
 
+use super::rules::{Place, read_place};
 use super::table::{Mistake, Table};
-use crate::bake::{AgentSpec, BakeOptions};
+use crate::bake::{AgentSpec, BakeOptions, Start};
 use crate::import::{ImportOptions, check_globs};
 
 pub const KEYS: &[&str] = &[
@@ -24,6 +25,8 @@ pub const KEYS: &[&str] = &[
     "area",
     "navfrom",
     "navto",
+    "navstart",
+    "start",
     "doorway",
     "sector_size",
     "compress",
@@ -57,7 +60,7 @@ fn read_import(table: &Table, options: &mut ImportOptions) -> Result<(), Mistake
     options.scale =
         table.checked("scale", "metres per scene unit, above 0", is_scale)?.unwrap_or(options.scale);
     type List = fn(&mut ImportOptions) -> &mut Vec<String>;
-    let lists: [(&str, List); 9] = [
+    let lists: [(&str, List); 10] = [
         ("ignore", |options| &mut options.ignore),
         ("obstacle", |options| &mut options.obstacle),
         ("door", |options| &mut options.door),
@@ -67,6 +70,7 @@ fn read_import(table: &Table, options: &mut ImportOptions) -> Result<(), Mistake
         ("area", |options| &mut options.area),
         ("navfrom", |options| &mut options.navfrom),
         ("navto", |options| &mut options.navto),
+        ("navstart", |options| &mut options.navstart),
     ];
     for (key, list) in lists {
         if let Some(globs) = table.names(key)? {
@@ -108,6 +112,11 @@ fn read_bake(table: &Table, options: &mut BakeOptions) -> Result<(), Mistake> {
         table.checked("bounds", expected, Bounds::is_valid)?.map(Bounds::corners).or(options.bounds);
     options.doorway = table.length("doorway")?.unwrap_or(options.doorway);
     options.sector_size = table.length("sector_size")?.unwrap_or(options.sector_size);
+    match read_place(table, "start")? {
+        Some(Place::At(point)) => options.start = Some(Start::Point(point)),
+        Some(Place::Named(name)) => options.start = Some(Start::Marker(name)),
+        None => {}
+    }
     if let Some(agents) = table.table("agents", "[agents.NAME]")? {
         options.agents = read_agents(&agents)?;
     }

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use navbake_runtime::{Map, PathRequest, World};
 
 use super::Settings;
-use crate::bake::{AgentSpec, BakeOptions};
+use crate::bake::{AgentSpec, BakeOptions, Start};
 use crate::survey::open_every_door;
 
 /// A level that was baked to see what holds in it.
@@ -133,6 +133,13 @@ fn write_settings(out: &mut String, Settings { import, bake, compress, .. }: &Se
     key("area", globs(&import.area), "[\"Road:Street*\"]", "the ground on these is in that area")?;
     key("navfrom", globs(&import.navfrom), "[\"*_bottom\"]", "the starts of traversals")?;
     key("navto", globs(&import.navto), "[\"*_top\"]", "their ends")?;
+    key("navstart", globs(&import.navstart), "[\"Spawn*\"]", "markers where play starts")?;
+    key(
+        "start",
+        bake.start.as_ref().and_then(start_value),
+        "[4, 1, 2]",
+        "or one point, or one marker's name",
+    )?;
     key(
         "doorway",
         unless(BakeOptions::DEFAULT_DOORWAY, bake.doorway),
@@ -144,6 +151,14 @@ fn write_settings(out: &mut String, Settings { import, bake, compress, .. }: &Se
     key("compress", compress.then(|| "true".into()), "true", "smaller files, unpacked when opened")?;
     let bounds = bake.bounds.map(|corners| format!("{corners:?}"));
     key("bounds", bounds, "[[-50, 0, -50], [50, 20, 50]]", "the volume to bake")
+}
+
+fn start_value(start: &Start) -> Option<String> {
+    match start {
+        Start::Point(point) => Some(format!("{point:?}")),
+        Start::Marker(name) => Some(quoted(name)),
+        _ => None,
+    }
 }
 
 fn write_agent(out: &mut String, agent: &AgentSpec) -> fmt::Result {

@@ -64,7 +64,7 @@ fn sorted_triangles(geometry: &Geometry, group: &Group, pose: &Pose) -> Result<V
 }
 
 fn warning(geometry: &Geometry, group: &Group, shapes: &Shapes) -> Option<String> {
-    let tag = group.tag.filter(|tag| !matches!(tag, Tag::Ignore | Tag::Marker | Tag::From | Tag::To))?.word();
+    let tag = group.tag.filter(|tag| !(*tag == Tag::Ignore || tag.is_marker() || tag.is_end()))?.word();
     let name = geometry.hierarchy.name_of(group.root);
     let hands_tag_down =
         group.tag == Some(Tag::NoFloor) && !geometry.document.nodes[group.root].children.is_empty();
@@ -88,8 +88,9 @@ fn add_group(
     let world = geometry.hierarchy.world(group.root);
     let origin =
         || round_point(world.translation).map_err(|problem| geometry.document.blame(group.root, problem));
-    if group.tag == Some(Tag::Marker) {
-        scene.markers.push(Marker { name: group.name.clone(), position: origin()? });
+    if group.tag.is_some_and(Tag::is_marker) {
+        let is_start = group.tag == Some(Tag::Start);
+        scene.markers.push(Marker { name: group.name.clone(), position: origin()?, is_start });
     }
     if shapes.exported.is_empty() {
         return Ok(());
@@ -117,7 +118,7 @@ fn add_group(
             scene.areas.push(AreaVolume { part, area, position: origin()?, rotation: rotation() });
         }
         // A marker's mesh only shows the designer where it is.
-        Some(Tag::Ignore | Tag::Marker | Tag::From | Tag::To) => scene.ignored.push(part),
+        Some(Tag::Ignore | Tag::Marker | Tag::Start | Tag::From | Tag::To) => scene.ignored.push(part),
         Some(Tag::Obstacle) => scene.obstacles.push(obstacle(part, ObstacleKind::Prop)?),
         Some(Tag::Door) => scene.obstacles.push(obstacle(part, ObstacleKind::Door)?),
         Some(Tag::Window) => scene.obstacles.push(obstacle(part, ObstacleKind::Window)?),

@@ -29,6 +29,7 @@ impl<'a> Globs<'a> {
             (Tag::Obstacle, &options.obstacle),
             (Tag::From, &options.navfrom),
             (Tag::To, &options.navto),
+            (Tag::Start, &options.navstart),
             (Tag::Area, &options.navarea),
             (Tag::NoFloor, &options.nofloor),
         ];

@@ -53,6 +53,7 @@ pub struct ImportOptions {
     pub navarea: Vec<String>,
     pub navfrom: Vec<String>,
     pub navto: Vec<String>,
+    pub navstart: Vec<String>,
     /// Each is `AREA:GLOB`.
     pub area: Vec<String>,
 }
@@ -69,6 +70,7 @@ impl Default for ImportOptions {
             navarea: Vec::new(),
             navfrom: Vec::new(),
             navto: Vec::new(),
+            navstart: Vec::new(),
             area: Vec::new(),
         }
     }

@@ -37,10 +37,11 @@ pub fn drop_needless_copy_numbers(groups: &mut [Group], hierarchy: &Hierarchy) {
     // A family is the copies of one node that go in the same list of the scene.
     let family_of = |group: &Group| {
         // Static geometry keeps its numbers, with `nofloor` as without. The ends of traversals pair up by theirs.
-        let list = group
-            .tag
-            .filter(|&tag| tag != Tag::NoFloor && !tag.is_end())
-            .map(|tag| if tag.opens() { Tag::Obstacle } else { tag })?;
+        let list = group.tag.filter(|&tag| tag != Tag::NoFloor && !tag.is_end()).map(|tag| match tag {
+            Tag::Door | Tag::Window => Tag::Obstacle,
+            Tag::Start => Tag::Marker,
+            _ => tag,
+        })?;
         Some((list, split_copy_number(&group.name).0.to_owned()))
     };
     let mut family_sizes = FxHashMap::<_, usize>::default();

@@ -88,7 +88,7 @@ impl Named for Marker {
     }
 
     fn compare_content(&self, other: &Self) -> Ordering {
-        compare_numbers(&self.position, &other.position)
+        compare_numbers(&self.position, &other.position).then(self.is_start.cmp(&other.is_start))
     }
 }
 

@@ -23,10 +23,12 @@ pub enum Tag {
     From,
     /// Its end.
     To,
+    /// A marker where play starts.
+    Start,
 }
 
 impl Tag {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Obstacle,
         Self::Door,
         Self::Window,
@@ -38,6 +40,7 @@ impl Tag {
         Self::Area,
         Self::From,
         Self::To,
+        Self::Start,
     ];
 
     /// As a suffix, a flag and a key.
@@ -54,6 +57,7 @@ impl Tag {
             Self::Area => "navarea",
             Self::From => "navfrom",
             Self::To => "navto",
+            Self::Start => "navstart",
         }
     }
 
@@ -68,6 +72,10 @@ impl Tag {
 
     pub fn from_property(word: &str) -> Option<Self> {
         Self::from_word(word).or(Self::ALL.into_iter().find(|tag| tag.property().eq_ignore_ascii_case(word)))
+    }
+
+    pub fn is_marker(self) -> bool {
+        matches!(self, Self::Marker | Self::Start)
     }
 
     pub fn is_end(self) -> bool {
@@ -203,6 +211,8 @@ impl Grouper<'_> {
             // `Pond*` can match a marker too, and `Ladder*_top` a rung.
             Tag::Area => !self.is_named_point(node),
             Tag::From | Tag::To => self.document.nodes[node].mesh.is_none(),
+            // `Spawn*` can match the pad under the marker, which must stay solid.
+            Tag::Start => self.document.nodes[node].mesh.is_none() && inherited != Some(Tag::Ignore),
             _ => tag.moves(),
         };
         let globbed = by_glob.filter(suits);
@@ -210,9 +220,17 @@ impl Grouper<'_> {
         let is_static = inherited.is_none() && !self.is_named_point(node);
         let no_floor = by_glob.filter(|&tag| tag == Tag::NoFloor && is_static);
         let tag = ignored.or(written).or(of_mesh.tag).or(globbed).or(flagged).or(no_floor);
+        // A start is a marker, so its glob also picks among the nodes that are tagged as those.
+        if tag == Some(Tag::Marker) && by_glob == Some(Tag::Start) {
+            return by_glob;
+        }
         // `Door*` matches a door and its handle alike, and together they are one door.
         let is_on_node = tag == written || (tag == flagged && own.is_obstacle.is_some());
-        if is_on_node || tag != inherited { tag } else { None }
+        if is_on_node || tag != inherited || (tag == Some(Tag::Start) && self.is_named_point(node)) {
+            tag
+        } else {
+            None
+        }
     }
 
     fn is_named_point(&self, index: usize) -> bool {

@@ -14,7 +14,7 @@ fn small_map() -> Map {
     let mut scene = scene_of(pierced([[1.5, 0.0, 0.0], [1.5, 3.2, 3.2]], 0, hole));
     scene.obstacles.push(tagged("Door", ObstacleKind::Door, cuboid(hole[0], hole[1]), Vec::new()));
     scene.obstacles.push(tagged("Prop", ObstacleKind::Prop, cuboid([0.1; 3], [0.3; 3]), Vec::new()));
-    scene.markers.push(Marker { name: "Spot".into(), position: [0.7; 3] });
+    scene.markers.push(Marker { name: "Spot".into(), position: [0.7; 3], is_start: false });
     bake(&scene, &options(0.1, Some([[0.0; 3], [3.2; 3]]), &[0.0]))
 }
 

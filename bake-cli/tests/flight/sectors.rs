@@ -111,7 +111,8 @@ fn a_sealed_space_is_a_pocket_if_it_is_thin_or_no_marker_is_in_it() {
     let (room, slot) = (cuboid([0.0; 3], [3.0; 3]), cuboid([4.0, 0.0, 0.0], [4.4, 3.0, 3.0]));
     let mut scene = scene_of([room, slot].concat());
     let mut sectors = |marker: Option<Point>| {
-        scene.markers = Vec::from_iter(marker.map(|position| Marker { name: "Spot".into(), position }));
+        scene.markers =
+            Vec::from_iter(marker.map(|position| Marker { name: "Spot".into(), position, is_start: false }));
         let world = World::new(&bake(&scene, &options(0.1, None, &[0.0])));
         [[1.5; 3], [4.2, 1.5, 1.5]].map(|point| world.sector_at(point).is_some())
     };

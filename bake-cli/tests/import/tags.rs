@@ -141,7 +141,10 @@ fn named_empty_leaves_are_markers() {
         {"name": "Socket"},
     ]));
     gltf.push("skins", json!({"joints": [4]}));
-    assert_eq!(gltf.scene().markers, [Marker { name: "Spawn".into(), position: [1.0, 2.0, 0.0] }]);
+    assert_eq!(
+        gltf.scene().markers,
+        [Marker { name: "Spawn".into(), position: [1.0, 2.0, 0.0], is_start: false }]
+    );
     gltf.json["nodes"][2]["extras"] = json!({"nav": "marker"});
     assert_eq!(marker_names(&gltf.scene()), ["Camera", "Spawn"]);
 }

@@ -59,6 +59,7 @@ pub enum ObstacleKind {
 pub struct Marker<'a> {
     pub name: &'a str,
     pub position: [f32; 3],
+    pub is_start: bool,
 }
 
 /// A volume or a floor that belongs to an area.
@@ -139,8 +140,9 @@ fn check_node<'a>(node: &'a Node, tasks: &Tasks) -> Result<Checked<'a>, BakeErro
     }
     let (tag, mesh) = match &node.content {
         Content::Mesh(tag, mesh) => (tag, mesh),
-        Content::Marker(position) => {
-            return Ok(Checked::Marker(Marker { name, position: check_point(name, *position)? }));
+        Content::Marker(position) | Content::Start(position) => {
+            let is_start = matches!(node.content, Content::Start(_));
+            return Ok(Checked::Marker(Marker { name, position: check_point(name, *position)?, is_start }));
         }
         Content::Area(area, mesh) => {
             return Ok(Checked::Area(Box::new(check_area(

@@ -10,6 +10,6 @@ mod scene;
 pub use geometry::{Triangle, bounds_of, orientation};
 pub use level::{AreaPart, Level, Obstacle, ObstacleKind, Part};
 pub use mesh::Mesh;
-pub use options::{AgentSpec, BakeOptions};
+pub use options::{AgentSpec, BakeOptions, Start};
 pub use order::sort_triangles;
 pub use scene::{Node, Scene, Source, Tag};

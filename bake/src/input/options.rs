@@ -21,6 +21,20 @@ pub struct BakeOptions {
     pub doorway: f32,
     /// Open space is cut into sectors about this wide. Above 0.
     pub sector_size: f32,
+    /// Where play starts, which decides each agent's [main region](navbake_runtime::Map::main_region).
+    ///
+    /// `None` takes the scene's [start nodes](crate::Node::start). Without those, the bake judges by the level.
+    pub start: Option<Start>,
+}
+
+/// Where play starts.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Start {
+    /// A point in the air or on a floor, in metres.
+    Point([f32; 3]),
+    /// The marker with this name.
+    Marker(String),
 }
 
 impl Default for BakeOptions {
@@ -31,6 +45,7 @@ impl Default for BakeOptions {
             agents: Vec::new(),
             doorway: Self::DEFAULT_DOORWAY,
             sector_size: Self::DEFAULT_SECTOR_SIZE,
+            start: None,
         }
     }
 }
@@ -70,6 +85,11 @@ impl BakeOptions {
     /// Sets the width of the sectors in open space.
     pub fn sector_size(self, metres: f32) -> Self {
         Self { sector_size: metres, ..self }
+    }
+
+    /// Sets where play starts.
+    pub fn start(self, start: Start) -> Self {
+        Self { start: Some(start), ..self }
     }
 }
 

@@ -83,6 +83,7 @@ pub struct Node<'a> {
 pub(super) enum Content<'a> {
     Mesh(Tag, Mesh<'a>),
     Marker([f32; 3]),
+    Start([f32; 3]),
     /// The area's name, and a volume of it.
     Area(Cow<'a, str>, Mesh<'a>),
     Traversal(Traversal),
@@ -97,6 +98,12 @@ impl<'a> Node<'a> {
     /// A named point. The space around it counts as played in, even if it is sealed.
     pub fn marker(name: impl Into<Cow<'a, str>>, position: [f32; 3]) -> Self {
         Self::of(name.into(), Content::Marker(position))
+    }
+
+    /// A marker where play starts. An agent's [main region](navbake_runtime::Map::main_region) is the one with
+    /// the most of these, unless [`BakeOptions::start`](crate::BakeOptions::start) is set.
+    pub fn start(name: impl Into<Cow<'a, str>>, position: [f32; 3]) -> Self {
+        Self::of(name.into(), Content::Start(position))
     }
 
     /// A volume that belongs to `area`, which a request can give a [cost](navbake_runtime::Costs).

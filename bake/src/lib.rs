@@ -44,20 +44,24 @@
 // input    the scene and the options, and the checked level that is made of them
 // plan     the voxel size, the bounds and the agents' bodies
 // rebake   what the previous map still has right
+// surfaces rays against the triangles, and the sides that they meet
 // solids   triangles to voxels, and the grid's cells
 // layers   the free space of the agents
 // rooms    sectors and their openings
 // misses   the openings that an agent just misses
+// play     the main region of each agent
 // driver   the stages in order, and writing the map
 mod driver;
 mod input;
 mod layers;
 mod misses;
 mod plan;
+mod play;
 mod rebake;
 mod report;
 mod rooms;
 mod solids;
+mod surfaces;
 mod work;
 
 pub use driver::{Bake, Baked, Compression, WriteError, to_bytes, write};
@@ -70,6 +74,7 @@ pub use work::{Progress, Stage};
 pub mod internals {
     pub use crate::driver::Preview;
     pub use crate::input::{Source, bounds_of, orientation, sort_triangles};
+    pub use crate::play::guess_main_point;
     pub use crate::rebake::{NodeKind, SourceNode, has_cache, stored_nodes, with_cache, write_cache};
     pub use crate::report::Wording;
 }

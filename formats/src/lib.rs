@@ -18,8 +18,8 @@ pub use bytes::Bytes;
 pub use container::{Checksums, Compression};
 pub use error::{LoadError, WriteError};
 pub use map::{
-    CacheTables, FORMAT_VERSION, GridTables, LabelTables, LayerTables, MapTables, MeshTables, SceneTables,
-    SectorTables,
+    CacheTables, FORMAT_VERSION, GridTables, LabelTables, LayerTables, MapTables, MeshTables, PlayTables,
+    SceneTables, SectorTables,
 };
 pub use save::{SAVE_VERSION, SaveTables};
 pub use table::{Table, append, run};

@@ -7,8 +7,8 @@ use bytes::Bytes;
 use crate::container::{FileKind, Reader, Writer, tables};
 use crate::records::{
     Agent, Area, Border, BoxGroup, Brick, Cell, CellStart, ChunkStart, Facet, Gate, LabelWord, Leap,
-    LeapLimits, Marker, Node, Obstacle, Opening, PackedBrick, PackedContact, Piece, Polygon, Portal, Sector,
-    Settings, Stamp, Traversal, Triangle,
+    LeapLimits, MainRegion, Marker, Node, Obstacle, Opening, PackedBrick, PackedContact, Piece, Polygon,
+    Portal, Sector, Settings, Stamp, Traversal, Triangle,
 };
 use crate::{Checksums, Compression, LoadError, WriteError};
 
@@ -45,6 +45,8 @@ tables! {
         10 names: [u32; 2],
         /// For each agent, how far it leaps. Empty if none does.
         11 leap_limits: LeapLimits,
+        /// Where play starts: some of the markers, or one point with an empty name.
+        12 starts: Marker,
     }
 }
 
@@ -93,6 +95,14 @@ tables! {
         35 label_starts: u32,
         /// The sectors of each cell, and the boxes that tell them apart.
         36 labels: LabelWord,
+    }
+}
+
+tables! {
+    /// Derived data: where the level is played.
+    PlayTables {
+        /// One for each agent. Empty in a map of version 1.
+        40 main_regions: MainRegion,
     }
 }
 
@@ -151,6 +161,8 @@ pub struct MapTables {
     pub sectors: SectorTables,
     /// Where they lie.
     pub labels: LabelTables,
+    /// Where the level is played.
+    pub play: PlayTables,
     /// What a map of version 1 has instead of labels: the space outside the static geometry. This is layer 0.
     pub rooms: LayerTables,
     /// The free space of each agent. These are layers 1 and up.
@@ -188,6 +200,7 @@ impl MapTables {
             sectors: SectorTables::read_from(&file, 0)?,
             rooms: LayerTables::read_from(&file, 0)?,
             labels: LabelTables::read_from(&file, 0)?,
+            play: PlayTables::read_from(&file, 0)?,
             cache: None,
             meshes: layers
                 .clone()
@@ -204,6 +217,7 @@ impl MapTables {
         self.grid.add_to(&mut file, 0);
         self.sectors.add_to(&mut file, 0);
         self.labels.add_to(&mut file, 0);
+        self.play.add_to(&mut file, 0);
         self.rooms.add_to(&mut file, 0);
         for (agent, layer) in self.agents.iter().zip(1..) {
             agent.add_to(&mut file, layer);

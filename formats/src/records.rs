@@ -179,6 +179,18 @@ records! {
         position: [f32; 3],
     }
 
+    /// The connected space in which one agent plays.
+    MainRegion {
+        /// 1, or 0 if the agent fits nowhere.
+        exists: u32,
+        /// A point of it at which the agent fits, in metres.
+        position: [f32; 3],
+        /// The index of the start that chose it, or [`NONE`] if the bake did.
+        start: u32,
+        /// The square metres of floor in it, and in all the space that could be played in.
+        floor: [f32; 2],
+    }
+
     /// A node of the scene that went into the map.
     Node {
         /// A hash of all that the bake reads from it, but not of its name.

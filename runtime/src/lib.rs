@@ -69,8 +69,8 @@ pub use crowd::{Bot, BotId, BotOptions, Crowd, CrowdError, CrowdOptions, FieldId
 pub use field::{Field, FieldError, FieldRequest, FieldStep, Metric, Reading};
 pub use inspect::{AreaPart, ComponentId, FreePart, SectorPart, SolidPart};
 pub use map::{
-    Agent, AgentId, BakedArea, BakedObstacle, GridError, Map, Marker, ObstacleId, ObstacleKind, OpenOptions,
-    Opening, Pose, Sector, SectorId, Traversal, TraversalId, Walker,
+    Agent, AgentId, BakedArea, BakedObstacle, GridError, MainRegion, MainSource, Map, Marker, ObstacleId,
+    ObstacleKind, OpenOptions, Opening, Pose, Sector, SectorId, Traversal, TraversalId, Walker,
 };
 pub use navbake_formats::LoadError;
 pub use npc::{Cooldown, Npc, NpcAction, NpcOptions, Roam, RouteFollower, RouteProgress, Temper, Wander};

@@ -7,6 +7,7 @@ pub const FLAGS: Wording = Wording {
     bounds: "--bounds",
     doorway: "--doorway",
     sector_size: "--sector-size",
+    start: "--start",
     rescale: "pass --scale 0.01",
     leave_out: "leave it out with --ignore",
 };

@@ -74,6 +74,7 @@ fn name_of(stage: Stage) -> &'static str {
         Stage::Obstacles => "obstacles",
         Stage::Sectors => "sectors",
         Stage::Agents => "agents",
+        Stage::MainRegions => "main_regions",
         _ => "other",
     }
 }

@@ -132,10 +132,21 @@ pub fn settings(old: &Map, new: &Map) -> Vec<String> {
             ("scale", settings.scale.to_string()),
             ("doorway", settings.doorway.to_string()),
             ("sector_size", settings.sector_size.to_string()),
+            ("start", starts_text(map)),
         ]
     };
     let pairs = describe(old).into_iter().zip(describe(new)).filter(|(old, new)| old != new);
     pairs.map(|((key, old), (_, new))| format!("{key} changed from {old} to {new}")).collect()
+}
+
+/// A marker goes by its name, since a move of it is told among the nodes.
+fn starts_text(map: &Map) -> String {
+    let tables = &tables_of(map).scene;
+    let starts = tables.starts.iter().map(|start| match tables.text.run(start.name) {
+        [] => format!("{:?}", start.position),
+        name => format!("{:?}", String::from_utf8_lossy(name)),
+    });
+    if tables.starts.is_empty() { "automatic".into() } else { starts.collect::<Vec<_>>().join(", ") }
 }
 
 /// How the bounds differ. Unless they are set, they follow the nodes and the agents.

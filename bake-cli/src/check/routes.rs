@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::thinner::Thinner;
 use super::{Failure, Subject, barred, buried, leak, lost, states, traps};
 use crate::config::{Expect, Goal, Place, Route, Targets};
-use crate::survey::AgentSpace;
+use crate::survey::{AgentSpace, main_point};
 use crate::text::{number, point, position, some_of, suggestion};
 use crate::view::MarkKind;
 
@@ -175,6 +175,11 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
         let name = match place {
             Place::At(point) => return self.place(&place.to_string(), *point),
             Place::Named(name) => name,
+            Place::Main => {
+                let nowhere = || Failure::new("blocked", format!("{} fits nowhere", self.route.agent));
+                return self
+                    .place(&place.to_string(), main_point(map, self.space.agent).ok_or_else(nowhere)?);
+            }
         };
         if let Some(point) = map.marker(name) {
             self.place(name, point)

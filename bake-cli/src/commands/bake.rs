@@ -7,8 +7,10 @@ use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use indicatif::{DecimalBytes, HumanCount};
+use navbake_runtime::{MainSource, World};
 use serde_json::{Value, json};
 
+use super::info::agents_json;
 use super::scene_flags::SceneFlags;
 use super::{Output, Verdict, tell};
 use crate::bake::{BakeError, Baked, Progress, Storing, Timings, previous_map, rebake, store};
@@ -16,7 +18,7 @@ use crate::check::narrow_doors;
 use crate::config::{Config, DEFAULT_PATH, Settings, on_threads, refusal};
 use crate::import::read_level;
 use crate::output::{Kind, ensure_replaceable, is_same_file};
-use crate::survey::solid_voxels_of;
+use crate::survey::{main_region_text, solid_voxels_of};
 use crate::text::{agent_text, corners, count, number, printable};
 
 #[derive(clap::Args)]
@@ -183,6 +185,7 @@ impl Job<'_> {
             "voxel_size": number(baked.map.voxel_size()),
             "bounds": corners(baked.map.bounds()),
             "solid_voxels": solid_voxels_of(&baked.map),
+            "agents": agents_json(&baked.map),
             "bytes": bytes,
             "blocks_rebuilt": baked.blocks_rebuilt,
             "warnings": baked.warnings,
@@ -214,6 +217,17 @@ impl Job<'_> {
         )?;
         let agents: Vec<_> =
             map.agents().map(|agent| format!("{} ({})", agent.name, agent_text(&agent))).collect();
-        writeln!(out, "  agents: {}", printable(&agents.join(", ")))
+        writeln!(out, "  agents: {}", printable(&agents.join(", ")))?;
+        let world = World::new(map);
+        for agent in map.agents() {
+            let line = format!("main region of {}: {}", agent.name, main_region_text(&world, agent.id));
+            writeln!(out, "  {}", printable(&line))?;
+        }
+        let is_found = |id| map.main_region(id).is_some_and(|region| region.source == MainSource::Found);
+        if map.agents().all(|agent| is_found(agent.id)) {
+            let key = if self.in_config { "start" } else { "--start" };
+            writeln!(out, "  if play is elsewhere, tag a marker -navstart or set {key}")?;
+        }
+        Ok(())
     }
 }

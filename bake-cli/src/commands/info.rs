@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
-use navbake_runtime::{BakedObstacle, LoadError, Map, ObstacleKind, World};
+use navbake_runtime::{Agent, BakedObstacle, LoadError, Map, ObstacleKind, World};
 use serde_json::{Value, json};
 
 use super::scene_flags::SceneFlags;
@@ -12,7 +12,7 @@ use super::{Output, Verdict, info_scene, info_ways};
 use crate::import::read_level;
 use crate::session::answers;
 use crate::session::lookup::{obstacle_name, open_map, sector_name};
-use crate::survey::solid_voxels_of;
+use crate::survey::{main_region_json, main_region_text, solid_voxels_of};
 use crate::text::{agent_text, corners, number, point, point_text, printable};
 
 #[derive(clap::Args)]
@@ -75,6 +75,18 @@ fn kind_name(kind: ObstacleKind) -> &'static str {
     }
 }
 
+/// Each agent's measures and main region.
+pub(super) fn agents_json(map: &Map) -> Value {
+    let with_main_region = |agent: Agent| {
+        let mut value = answers::agent(agent);
+        for (key, fact) in main_region_json(map, agent.id).as_object().into_iter().flatten() {
+            value[key] = fact.clone();
+        }
+        value
+    };
+    map.agents().map(with_main_region).collect()
+}
+
 fn map_json(map: &Map) -> Value {
     let world = &World::new(map);
     let obstacle = |obstacle: BakedObstacle| {
@@ -100,7 +112,7 @@ fn map_json(map: &Map) -> Value {
         "voxel_size": number(map.voxel_size()),
         "bounds": corners(map.bounds()),
         "solid_voxels": solid_voxels_of(map),
-        "agents": map.agents().map(answers::agent).collect::<Value>(),
+        "agents": agents_json(map),
         "doors": obstacles(map, true).into_iter().map(obstacle).collect::<Value>(),
         "obstacles": obstacles(map, false).into_iter().map(obstacle).collect::<Value>(),
         "markers": map.markers().map(|marker| json!({ "name": marker.name, "position": point(marker.position) })).collect::<Value>(),
@@ -118,6 +130,10 @@ fn write_map(out: &mut Output, map: &Map) -> io::Result<()> {
     writeln!(out, "bounds          {}", bounds_text(map.bounds()))?;
     writeln!(out, "solid voxels    {}", solid_voxels_of(map))?;
     write_list(out, "agents", map.agents().map(|agent| format!("{}: {}", agent.name, agent_text(&agent))))?;
+    let world = &World::new(map);
+    let main_regions =
+        map.agents().map(|agent| format!("{}: {}", agent.name, main_region_text(world, agent.id)));
+    write_list(out, "main regions", main_regions)?;
     for (title, leaves) in [("doors and windows", true), ("obstacles", false)] {
         let row = |found: BakedObstacle| {
             // An origin can lie anywhere, and often is the scene's.
@@ -131,7 +147,7 @@ fn write_map(out: &mut Output, map: &Map) -> io::Result<()> {
         "markers",
         map.markers().map(|marker| format!("{}: {}", marker.name, point_text(marker.position))),
     )?;
-    info_ways::write(out, &World::new(map))?;
+    info_ways::write(out, world)?;
     let sectors = map.sectors().map(|sector| {
         format!("{}: {:.1} m3 around {}", sector.name, sector.volume, point_text(sector.inside))
     });

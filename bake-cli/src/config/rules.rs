@@ -65,6 +65,9 @@ pub struct Route {
 pub enum Place {
     At([f32; 3]),
     Named(String),
+    /// The point of the agent's main region, for a rule with no `from`.
+    #[serde(skip)]
+    Main,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -111,7 +114,7 @@ pub(super) fn read(table: &Table, agents: &[AgentSpec]) -> Result<Rule, Mistake>
 }
 
 fn read_route(table: &Table, agents: &[AgentSpec]) -> Result<Route, Mistake> {
-    let from = read_place(table, "from")?;
+    let from = read_place(table, "from")?.unwrap_or(Place::Main);
     let expect = table.choice(
         "expect",
         &[("reachable", Expect::Reachable), ("sealed", Expect::Sealed), ("no_traps", Expect::NoTraps)],
@@ -123,8 +126,6 @@ fn read_route(table: &Table, agents: &[AgentSpec]) -> Result<Route, Mistake> {
     if seeks_traps && table.has("max_length") {
         return Err(table.mistake_at("max_length", "a search for traps has no length; remove max_length"));
     }
-    let from =
-        from.ok_or_else(|| table.mistake("this rule has no start; add from = \"MARKER\" or [x, y, z]"))?;
     let has_goal = ["to", "to_every", "except"].iter().any(|key| table.has(key));
     // Only a traversal leads into a trap.
     let may_use = table.names("may_use")?.unwrap_or_else(|| Vec::from_iter(seeks_traps.then(|| "*".into())));
@@ -167,6 +168,7 @@ pub(super) fn read_place(table: &Table, key: &str) -> Result<Option<Place>, Mist
     table.checked(key, "[x, y, z] or a marker's name in quotes", |place| match place {
         Place::At(point) => point.iter().all(|at| at.is_finite()),
         Place::Named(name) => !name.is_empty(),
+        Place::Main => true,
     })
 }
 
@@ -207,6 +209,7 @@ impl fmt::Display for Place {
         match self {
             Self::At(point) => f.write_str(&position(*point)),
             Self::Named(name) => f.write_str(name),
+            Self::Main => f.write_str("the main region"),
         }
     }
 }

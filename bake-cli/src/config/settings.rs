@@ -115,7 +115,7 @@ fn read_bake(table: &Table, options: &mut BakeOptions) -> Result<(), Mistake> {
     match read_place(table, "start")? {
         Some(Place::At(point)) => options.start = Some(Start::Point(point)),
         Some(Place::Named(name)) => options.start = Some(Start::Marker(name)),
-        None => {}
+        Some(Place::Main) | None => {}
     }
     if let Some(agents) = table.table("agents", "[agents.NAME]")? {
         options.agents = read_agents(&agents)?;

@@ -66,7 +66,9 @@ fn a_walker_climbs_to_the_bedroom_once_the_doors_are_open() {
         0
     );
     let guard = json!({ "name": "guard", "radius": 0.25, "height": 1.7, "step": 0.3, "slope": 40.0, "cell_size": 0.08 });
-    assert_eq!(run("info", "map", "--json").1[0]["agents"][1], guard);
+    let mut listed = run("info", "map", "--json").1[0]["agents"][1].clone();
+    listed.as_object_mut().unwrap().retain(|key, _| !key.starts_with("main"));
+    assert_eq!(listed, guard);
     let walk = |to, more| run("path", "map", &format!("--json --agent guard --from Spawn --to {to}{more}"));
     let (code, answers, _) = walk("MainBedroomSpot", " --open *");
     let points = answers[0]["points"].as_array().unwrap();

@@ -2,6 +2,7 @@
 
 use navbake_core::kernels::ShapeVoxels;
 use navbake_runtime::Map;
+use navbake_runtime::internals::tables_of;
 
 use crate::input::{BakeOptions, Level, Scene};
 use crate::plan::Plan;
@@ -20,13 +21,16 @@ pub struct Preview<'a> {
 #[doc(hidden)]
 impl<'a> Preview<'a> {
     pub fn new(scene: &'a Scene, options: &BakeOptions) -> Result<Self, BakeError> {
-        let level = Level::of(scene, &Tasks::default())?;
+        let level = Level::of(scene, options.start.as_ref(), &Tasks::default())?;
         Ok(Self { plan: Plan::new(&level, options, &Tasks::default())?, level })
     }
 
     /// Whether a map was baked from these nodes with these settings.
     pub fn matches(&self, map: &Map) -> bool {
+        let tables = &tables_of(map).scene;
+        let stored_starts = tables.starts.iter().map(|start| (tables.text.run(start.name), start.position));
         has_settings_of(&self.plan, map)
+            && stored_starts.eq(self.level.starts.iter().map(|start| (start.name.as_bytes(), start.position)))
             && source_nodes(&self.level, &self.plan.layout, &Tasks::default())
                 .is_ok_and(|nodes| nodes == stored_nodes(map))
     }

@@ -11,10 +11,12 @@ use crate::input::{BakeOptions, Level, Scene, Source};
 use crate::layers::free_space;
 use crate::misses::missed_openings;
 use crate::plan::Plan;
-use crate::rebake::{Changes, Previous, SourceNode, record_nodes, source_nodes};
+use crate::play::add_main_regions;
+use crate::rebake::{Changes, NodeKind, Previous, SourceNode, record_nodes, source_nodes};
 use crate::report::{BakeError, Warning};
 use crate::rooms::find_rooms;
 use crate::solids::{Statics, solid_tables};
+use crate::surfaces::{Clues, Surfaces};
 use crate::work::{Cancelled, Stage, Tasks};
 
 const SETTINGS_WERE_CHECKED: &str = "the plan checked the settings and the agents";
@@ -40,27 +42,46 @@ pub fn bake(
     if let Source::Grid { size, blocked } = scene.source()
         && options.agents.is_empty()
     {
-        Plan::new(&Level::of(scene, &Tasks::default())?, options, tasks)?;
-        return tasks.stage(Stage::Voxelize, 1, || plain_grid(size, blocked));
+        let level = Level::of(scene, options.start.as_ref(), &Tasks::default())?;
+        Plan::new(&level, options, tasks)?;
+        let baked = tasks.stage(Stage::Voxelize, 1, || plain_grid(size, blocked))?;
+        if level.starts.is_empty() {
+            return Ok(baked);
+        }
+        return with_main_regions(baked, &level, &Surfaces::of(&level, 1.0, tasks)?, tasks);
     }
     let (level, plan, nodes) = tasks.stage(Stage::Plan, 1, || {
-        let level = Level::of(scene, tasks)?;
+        let level = Level::of(scene, options.start.as_ref(), tasks)?;
         let plan = Plan::new(&level, options, tasks)?;
         let nodes = source_nodes(&level, &plan.layout, tasks)?;
         Ok::<_, BakeError>((level, plan, nodes))
     })?;
-    let mut baked = build(&level, &plan, &nodes, previous, tasks)?;
+    let surfaces = Surfaces::of(&level, plan.layout.voxel_size, tasks)?;
+    let baked = build(&level, &plan, &nodes, &surfaces, previous, tasks)?;
+    let mut baked = with_main_regions(baked, &level, &surfaces, tasks)?;
     baked.warnings.extend(audit(&baked.map, &level, &nodes, plan.layout.bounds)?);
     let tables = checked(tables_of(&baked.map));
     baked.warnings.extend(missed_openings(&level, &plan, &tables, tasks, trial_bake)?);
     Ok(baked)
 }
 
+fn with_main_regions(
+    baked: Baked,
+    level: &Level,
+    surfaces: &Surfaces,
+    tasks: &Tasks,
+) -> Result<Baked, BakeError> {
+    let (map, warnings) = tasks
+        .stage(Stage::MainRegions, 1, || add_main_regions(&baked.map, &level.starts, surfaces, tasks))?;
+    Ok(Baked { map, warnings: [baked.warnings, warnings].concat(), ..baked })
+}
+
 /// The map of a small part of a level. It is soon done, so nobody watches it.
 fn trial_bake(level: &Level, options: &BakeOptions) -> Option<Map> {
     let tasks = Tasks::default();
     let plan = Plan::new(level, options, &tasks).ok()?;
-    Some(build(level, &plan, &[], None, &tasks).ok()?.map)
+    let surfaces = Surfaces::of(level, plan.layout.voxel_size, &tasks).ok()?;
+    Some(build(level, &plan, &[], &surfaces, None, &tasks).ok()?.map)
 }
 
 /// The stages after the plan.
@@ -68,6 +89,7 @@ fn build(
     level: &Level,
     plan: &Plan,
     nodes: &[SourceNode],
+    surfaces: &Surfaces,
     previous: Option<&Map>,
     tasks: &Tasks,
 ) -> Result<Baked, BakeError> {
@@ -82,10 +104,17 @@ fn build(
         tasks.stage(Stage::Obstacles, 2, || solid_tables(level, plan, statics, previous.as_ref(), tasks))?;
     record_nodes(nodes, &mut tables.scene);
     let directory = Directory::new(&plan.layout, &tables.grid);
-    let changes = previous.map(|previous| Changes::since(&previous, &directory, nodes, tasks)).transpose()?;
+    let obstacles = nodes.iter().filter(|node| node.kind == NodeKind::Obstacle);
+    let clues = Clues {
+        surfaces,
+        starts: level.starts.iter().map(|start| start.position).collect(),
+        props: obstacles.map(|node| node.span.centre() * plan.layout.voxel_size).collect(),
+    };
+    let changes =
+        previous.map(|previous| Changes::since(&previous, &directory, nodes, &clues, tasks)).transpose()?;
 
     let rooms = tasks.stage(Stage::Sectors, 2, || {
-        find_rooms(&checked(&tables), plan, &volumes, changes.as_ref(), tasks)
+        find_rooms(&checked(&tables), plan, &volumes, changes.as_ref(), &clues, tasks)
     })?;
     tables.cache = rooms.cache;
     tables.labels = rooms.labels;

@@ -7,9 +7,10 @@ use navbake_runtime::Traversal;
 
 use super::geometry::{Corners, Triangle, bounds_of, enclose, orientation, without_negative_zero};
 use super::mesh::Mesh;
+use super::options::Start;
 use super::order::{TRIANGLES_PER_TASK, is_sorted, sort_triangles};
 use super::scene::{Content, Node, Scene, Source, Tag};
-use crate::report::{BakeError, NodeProblem};
+use crate::report::{BakeError, NodeProblem, Setting};
 use crate::work::Tasks;
 
 /// Each list is sorted by name, and no name comes twice in it.
@@ -20,6 +21,8 @@ pub struct Level<'a> {
     pub sectors: Vec<Part<'a>>,
     pub bounds: Vec<Part<'a>>,
     pub markers: Vec<Marker<'a>>,
+    /// Where play starts: some of the markers, or one point with no name.
+    pub starts: Vec<Marker<'a>>,
     pub areas: Vec<AreaPart<'a>>,
     /// Each with its name, which outlives the level.
     pub traversals: Vec<(&'a str, Traversal)>,
@@ -56,6 +59,7 @@ pub enum ObstacleKind {
     Window = 2,
 }
 
+#[derive(Clone, Copy)]
 pub struct Marker<'a> {
     pub name: &'a str,
     pub position: [f32; 3],
@@ -84,7 +88,7 @@ enum Checked<'a> {
 }
 
 impl<'a> Level<'a> {
-    pub fn of(scene: &'a Scene, tasks: &Tasks) -> Result<Self, BakeError> {
+    pub fn of(scene: &'a Scene, start: Option<&Start>, tasks: &Tasks) -> Result<Self, BakeError> {
         let mut nodes: Vec<&Node> = scene.nodes.iter().collect();
         nodes.sort_by_key(|node| &*node.name);
         let mut level = Self { source: scene.source, ..Self::default() };
@@ -108,7 +112,24 @@ impl<'a> Level<'a> {
         refuse_namesakes(&level.markers, |marker| marker.name)?;
         refuse_namesakes(&level.areas, |area| area.part.name)?;
         refuse_namesakes(&level.traversals, |(name, _)| name)?;
+        level.starts = level.starts_for(start)?;
         Ok(level)
+    }
+
+    fn starts_for(&self, given: Option<&Start>) -> Result<Vec<Marker<'a>>, BakeError> {
+        match given {
+            None => Ok(self.markers.iter().filter(|marker| marker.is_start).copied().collect()),
+            Some(Start::Marker(name)) => match self.markers.iter().find(|marker| marker.name == name) {
+                Some(marker) => Ok(vec![*marker]),
+                None => Err(BakeError::UnknownStart { marker: name.clone() }),
+            },
+            Some(Start::Point(point)) if point.iter().all(|along| along.is_finite()) => {
+                Ok(vec![Marker { name: "", position: without_negative_zero(*point), is_start: true }])
+            }
+            Some(Start::Point(point)) => {
+                Err(BakeError::InvalidSetting { setting: Setting::Start, found: format!("{point:?}") })
+            }
+        }
     }
 }
 

@@ -8,7 +8,7 @@ mod order;
 mod scene;
 
 pub use geometry::{Triangle, bounds_of, orientation};
-pub use level::{AreaPart, Level, Obstacle, ObstacleKind, Part};
+pub use level::{AreaPart, Level, Marker, Obstacle, ObstacleKind, Part};
 pub use mesh::Mesh;
 pub use options::{AgentSpec, BakeOptions, Start};
 pub use order::sort_triangles;

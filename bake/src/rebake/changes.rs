@@ -12,6 +12,7 @@ use navbake_formats::{LayerTables, MapTables};
 
 use super::previous::Previous;
 use super::sources::{NodeKind, SourceNode};
+use crate::surfaces::Clues;
 use crate::work::{Cancelled, Tasks};
 
 pub struct Changes<'a> {
@@ -19,8 +20,8 @@ pub struct Changes<'a> {
     pub solids: Vec<Span>,
     /// The same for what bounds rooms.
     pub walls: Vec<Span>,
-    /// Markers decide which sealed spaces are sectors.
-    has_other_markers: bool,
+    /// Whether anything else has changed that decides which sealed spaces are sectors.
+    has_other_clues: bool,
     old_tables: &'a MapTables,
     old_directory: Directory<'a>,
     /// For each new cell, the index of the old cell in the same place.
@@ -32,6 +33,7 @@ impl<'a> Changes<'a> {
         previous: &Previous<'a>,
         new: &Directory,
         nodes: &[SourceNode],
+        clues: &Clues,
         tasks: &Tasks,
     ) -> Result<Self, Cancelled> {
         let old = &previous.directory;
@@ -56,11 +58,11 @@ impl<'a> Changes<'a> {
             let old_index = old.cell_index(new.cells[index].id)?;
             (old.place(old_index) == new.place(index)).then_some(old_index as u32)
         })?;
-        let has_other_markers = previous.changed(NodeKind::Marker).next().is_some();
+        let has_other_clues = has_other_clues(previous, clues);
         Ok(Self {
             solids,
             walls,
-            has_other_markers,
+            has_other_clues,
             old_tables: previous.tables,
             old_directory: *old,
             old_cells,
@@ -71,7 +73,7 @@ impl<'a> Changes<'a> {
     pub fn with_same_rooms(&self) -> Option<&'a MapTables> {
         let has_same_cells = self.old_cells.len() == self.old_directory.cells.len()
             && self.old_cells.iter().all(Option::is_some);
-        (self.walls.is_empty() && !self.has_other_markers && has_same_cells).then_some(self.old_tables)
+        (self.walls.is_empty() && !self.has_other_clues && has_same_cells).then_some(self.old_tables)
     }
 
     /// `None` without a cache.
@@ -100,6 +102,14 @@ impl<'a> Changes<'a> {
     fn old_layer(&self, tables: &'a LayerTables) -> OldLayer<'a> {
         OldLayer { directory: self.old_directory, layer: Layer::new(tables), kept: self.old_cells.clone() }
     }
+}
+
+/// A face can be flipped, and a marker, a start or a prop moved, with no change to any wall's voxels.
+fn has_other_clues(previous: &Previous, clues: &Clues) -> bool {
+    let middle = |node: &SourceNode| node.span.centre() * previous.directory.layout.voxel_size;
+    previous.changed(NodeKind::Static).chain(previous.changed(NodeKind::Marker)).next().is_some()
+        || !previous.tables.scene.starts.iter().map(|start| &start.position).eq(&clues.starts)
+        || previous.changed(NodeKind::Obstacle).any(|node| clues.is_prop_telling(middle(node)))
 }
 
 /// Whether a cell of the directory starts at the same block.

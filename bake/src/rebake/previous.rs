@@ -12,7 +12,7 @@ use super::sources::{NodeKind, SourceNode, stored_nodes};
 use crate::plan::Plan;
 
 /// Raise this whenever the same input bakes to other bytes, so that no rebake mixes old blocks with new.
-pub const BAKE_REVISION: u64 = 7;
+pub const BAKE_REVISION: u64 = 8;
 
 /// Past this many changed nodes, the box around all of them is voxelized again in one go.
 const SEPARATE_CHANGES: usize = 16;

@@ -92,6 +92,12 @@ pub enum BakeError {
     },
     /// The level is within the limits, but not with the margin that its agents need around it.
     MarginTooLarge,
+    /// `start` names a marker that the scene does not have.
+    #[non_exhaustive]
+    UnknownStart {
+        /// That name.
+        marker: String,
+    },
 }
 
 /// A field of [`BakeOptions`](crate::BakeOptions) or of an [`AgentSpec`](crate::AgentSpec).
@@ -124,6 +130,8 @@ pub enum Setting {
     Climb,
     /// A walker's `jump`.
     Jump,
+    /// `start`.
+    Start,
 }
 
 /// What is wrong with a node.

@@ -98,4 +98,14 @@ pub enum Warning {
         /// The name that it lists.
         agent: String,
     },
+    /// An agent fits near no place where play starts, so its main region was found from the level.
+    #[non_exhaustive]
+    UnusableStart {
+        /// The agent's name.
+        agent: String,
+        /// The name of the first start, if that is a marker.
+        marker: Option<String>,
+        /// Where that start is.
+        position: [f32; 3],
+    },
 }

@@ -14,6 +14,7 @@ pub struct Wording {
     pub bounds: &'static str,
     pub doorway: &'static str,
     pub sector_size: &'static str,
+    pub start: &'static str,
     /// How to bake a scene that is in centimetres.
     pub rescale: &'static str,
     /// How to bake without a node.
@@ -25,6 +26,7 @@ const FIELDS: Wording = Wording {
     bounds: "bounds",
     doorway: "doorway",
     sector_size: "sector_size",
+    start: "start",
     rescale: "scale it by 0.01",
     leave_out: "leave it out",
 };
@@ -96,6 +98,9 @@ impl Wording {
                     enough.map(|size| format!("raise {voxel_size} to {size}, or ")).unwrap_or_default();
                 format!("{excess}; {cause}{raise}crop the level with {bounds}")
             }
+            BakeError::UnknownStart { marker } => {
+                format!("{} is {marker:?}, which is neither a point nor a marker of the scene", self.start)
+            }
             BakeError::MarginTooLarge => "the grid is past the limits; give a smaller level".into(),
         }
     }
@@ -142,6 +147,13 @@ impl Wording {
             Warning::UnusableTraversal { node, position: [x, y, z] } => format!(
                 "nobody can use traversal {node:?}: none of its agents can stand at {x:.2},{y:.2},{z:.2}; move that end to where one fits"
             ),
+            Warning::UnusableStart { agent, marker, position: [x, y, z] } => {
+                let name = marker.as_ref().map(|marker| format!(" {marker:?}")).unwrap_or_default();
+                format!(
+                    "agent {agent:?} fits nowhere near the start{name} at {x:.2},{y:.2},{z:.2}, so its main region \
+                     was found from the level; move the start into the open, within the bounds"
+                )
+            }
             Warning::UnknownAgent { node, agent } => {
                 format!("traversal {node:?} lists the agent {agent:?}, which this bake does not have")
             }
@@ -154,6 +166,7 @@ impl Wording {
             Setting::Bounds => (self.bounds, "a least corner and then a greater one"),
             Setting::Doorway => (self.doorway, "a positive length"),
             Setting::SectorSize => (self.sector_size, "a positive length"),
+            Setting::Start => (self.start, "a finite point"),
             Setting::AgentName => ("an agent's name", "some text"),
             Setting::Radius => ("an agent's radius", "0 or more"),
             Setting::Height => ("a walker's height", "a positive length"),

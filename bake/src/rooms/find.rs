@@ -19,6 +19,7 @@ use crate::layers::build_layer;
 use crate::plan::Plan;
 use crate::rebake::Changes;
 use crate::solids::Volumes;
+use crate::surfaces::Clues;
 use crate::work::{Cancelled, Tasks};
 
 pub struct Rooms {
@@ -35,6 +36,7 @@ pub fn find_rooms(
     plan: &Plan,
     volumes: &Volumes,
     changes: Option<&Changes>,
+    clues: &Clues,
     tasks: &Tasks,
 ) -> Result<Rooms, Cancelled> {
     if let Some(old) = changes.and_then(Changes::with_same_rooms) {
@@ -59,7 +61,7 @@ pub fn find_rooms(
 
     let mut layer = claim_space(&walls, &cores, half_doorway, changes, &renumbering, tasks)?;
     let mut fragments = Fragments::of(&layer, &directory, &cores, plan, tasks)?;
-    merge_fragments(&mut fragments, map, &layer, plan, tasks)?;
+    merge_fragments(&mut fragments, map, &layer, plan, clues, tasks)?;
     let sectors = Sectors::record(&mut fragments, &map.tables.scene.text, &mut layer, volumes);
     let labels = label_cells(&layer, &directory, changes, tasks)?;
 

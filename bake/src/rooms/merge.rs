@@ -1,16 +1,16 @@
 //! Decides which fragments are sectors. Small ones and door leaves join a neighbour, and pockets are dropped.
 
-use glam::IVec3;
 use navbake_core::assemble::LayerDraft;
-use navbake_core::grid::{BLOCK, BLOCK_SHIFT, voxel_of};
-use navbake_core::sets::DisjointSets;
-use navbake_core::tables::{CheckedTables, Directory};
+use navbake_core::grid::BLOCK;
+use navbake_core::tables::CheckedTables;
 use rustc_hash::FxHashMap;
 
 use super::cores::Exposure;
 use super::fragments::{Fragment, Fragments, Neighbour};
 use super::label::Label;
+use super::pockets::drop_pockets;
 use crate::plan::Plan;
+use crate::surfaces::Clues;
 use crate::work::{Cancelled, Tasks};
 
 /// Less sky than this, as under a bridge or in a corner of the bounds, is no sector.
@@ -50,6 +50,7 @@ pub fn merge_fragments(
     map: &CheckedTables,
     layer: &LayerDraft,
     plan: &Plan,
+    clues: &Clues,
     tasks: &Tasks,
 ) -> Result<(), Cancelled> {
     let smallest = SmallestRoom::of(plan);
@@ -70,7 +71,7 @@ pub fn merge_fragments(
             merge_if_minor(fragments, number, &smallest);
         }
     }
-    drop_pockets(fragments, map, layer);
+    drop_pockets(fragments, map, layer, clues, tasks)?;
     place_leaves(fragments);
     // One volume is one sector, even where a wall divides it.
     for number in fragments.remaining() {
@@ -120,71 +121,6 @@ fn is_alcove(fragment: &Fragment, room: Neighbour) -> bool {
     // The shared faces as a share of one side of a cube as large as the fragment. Cubing that avoids a root.
     let openness = (room.faces as f64).powi(3) / (fragment.voxels as f64).powi(2);
     openness > ALCOVE_OPENNESS && fragment.exposure == Exposure::Indoors && fragment.volume().is_none()
-}
-
-/// Makes a pocket of each fragment from which nothing [`in_play`] can be reached.
-fn drop_pockets(fragments: &mut Fragments, map: &CheckedTables, layer: &LayerDraft) {
-    let remaining = fragments.remaining();
-    let in_play = in_play(fragments, &remaining, map, layer);
-    let mut connected = DisjointSets::new(fragments.count());
-    for &number in &remaining {
-        for neighbour in fragments.neighbours(number) {
-            connected.join(number, neighbour.fragment);
-        }
-    }
-    let mut is_reached = vec![false; fragments.count()];
-    for number in in_play {
-        is_reached[connected.root(number) as usize] = true;
-    }
-    for number in remaining {
-        if !is_reached[connected.root(number) as usize] {
-            fragments.make_pocket(number);
-        }
-    }
-}
-
-/// The fragments that are surely played in: those under the open sky, and those with a marker, a leaf or a
-/// sector volume. In a level with no such nodes, every fragment that is somewhere as wide as a doorway counts.
-fn in_play(
-    fragments: &mut Fragments,
-    remaining: &[u32],
-    map: &CheckedTables,
-    layer: &LayerDraft,
-) -> Vec<u32> {
-    let markers = &map.tables.scene.markers;
-    let at_marker = |position| fragment_at(fragments, &map.directory(), layer, position);
-    let mut found: Vec<u32> = markers.iter().map(|marker| marker.position).filter_map(at_marker).collect();
-    let label_of = |number: u32| fragments.get(number).label;
-    found.extend(
-        remaining.iter().filter(|&&number| matches!(label_of(number), Label::Named(_) | Label::Leaf(_))),
-    );
-    if found.is_empty() && markers.is_empty() {
-        found.extend(remaining.iter().filter(|&&number| matches!(label_of(number), Label::Room(_))));
-    }
-    found.extend(remaining.iter().filter(|&&number| fragments.get(number).exposure == Exposure::OpenSky));
-    found
-}
-
-/// The fragment at a point, or up to two voxels above or beside it if it lies on a surface.
-fn fragment_at(
-    fragments: &mut Fragments,
-    directory: &Directory,
-    layer: &LayerDraft,
-    position: [f32; 3],
-) -> Option<u32> {
-    const DIRECTIONS: [IVec3; 6] = [IVec3::Y, IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z, IVec3::NEG_Y];
-    let point = directory.layout.to_voxels(position);
-    if !directory.layout.holds(point) {
-        return None;
-    }
-    let nearby = DIRECTIONS.into_iter().flat_map(|direction| [direction, 2 * direction]);
-    [IVec3::ZERO].into_iter().chain(nearby).find_map(|offset| {
-        let voxel = voxel_of(point) + offset;
-        let index = directory.index_of(voxel >> BLOCK_SHIFT)?;
-        let free = directory.cell(&layer.view(), index)?.box_at(voxel)?;
-        let number = fragments.root(fragments.of_piece[layer.first_piece(index) + usize::from(free.piece)]);
-        if fragments.get(number).is_pocket { None } else { Some(number) }
-    })
 }
 
 /// Gives the space of each leaf to a room. One that touches only other leaves waits until those are placed.

@@ -14,7 +14,7 @@
 //! 1. `cores`: dilate the walls by half a doorway. What is left falls apart into one *core* for each room.
 //! 2. `claims`: grow the cores back over the open space, until they meet in the doorways.
 //! 3. `fragments`: join the claims across blocks, and cut the outdoors into plots.
-//! 4. `merge`: give small fragments and door leaves to a neighbour, and drop the sealed pockets.
+//! 4. `merge`: give small fragments and door leaves to a neighbour. `pockets`: drop what nobody plays in.
 //! 5. `records` and `openings`: name what remains, and find the openings between sectors.
 //! 6. `labelling`: record which sector each voxel lies in.
 //!
@@ -31,6 +31,7 @@ mod label;
 mod labelling;
 mod merge;
 mod openings;
+mod pockets;
 mod records;
 mod renumber;
 mod walls;

@@ -16,6 +16,8 @@ pub enum Stage {
     Sectors,
     /// Builds the free space of each agent.
     Agents,
+    /// Finds the region in which each agent plays.
+    MainRegions,
 }
 
 /// How far a bake has come.

@@ -7,7 +7,8 @@ use navbake_bake::{Bake, BakeError, Progress, Stage};
 
 use crate::level::{options, scene};
 
-const STAGES: [Stage; 5] = [Stage::Plan, Stage::Voxelize, Stage::Obstacles, Stage::Sectors, Stage::Agents];
+const STAGES: [Stage; 6] =
+    [Stage::Plan, Stage::Voxelize, Stage::Obstacles, Stage::Sectors, Stage::Agents, Stage::MainRegions];
 
 #[test]
 fn each_stage_rises_from_0_to_1() {

@@ -1,0 +1,102 @@
+//! Settles each agent's main region, and records it.
+
+use navbake_core::assemble::Workers;
+use navbake_core::tables::CheckedTables;
+use navbake_formats::records::{self, NONE};
+use navbake_formats::{MapTables, append};
+use navbake_runtime::internals::{map_from_tables, tables_of};
+use navbake_runtime::{Map, World};
+
+use super::anchors::{Anchor, Visitor, commonest};
+use super::columns::choose_columns;
+use super::floors::{Floor, floors_in};
+use super::guess::guess_main_point;
+use super::outlook::Outlook;
+use super::regions::{Regions, Sample};
+use crate::input::Marker;
+use crate::report::Warning;
+use crate::surfaces::Surfaces;
+use crate::work::{Cancelled, Tasks};
+
+const WAS_OPENED: &str = "these settings and agents are those of a map";
+
+/// The map with its starts and main regions, and a warning for each agent that can use no start.
+pub fn add_main_regions(
+    map: &Map,
+    starts: &[Marker],
+    surfaces: &Surfaces,
+    tasks: &Tasks,
+) -> Result<(Map, Vec<Warning>), Cancelled> {
+    let mut tables = tables_of(map).clone();
+    let world = &bare_world(&tables);
+    let visitors: Vec<_> = map.agents().map(|agent| Visitor { world, agent }).collect();
+    let floors = sample_floors(&CheckedTables::new(tables.clone()).expect(WAS_OPENED), surfaces, tasks)?;
+    let visits = tasks.long_pass().run(floors.len(), |(): &mut (), number| {
+        let anchors: Vec<_> = visitors.iter().map(|visitor| visitor.on(&floors[number])).collect();
+        let is_visited = anchors.iter().any(Option::is_some);
+        (
+            anchors,
+            if is_visited { Outlook::from(surfaces, &floors[number], number) } else { Outlook::default() },
+        )
+    })?;
+    let start_points: Vec<_> = starts.iter().map(|start| surfaces.lifted_off_floor(start.position)).collect();
+    let regions = tasks.map(&visitors, |visitor| {
+        let samples = floors.iter().zip(&visits).filter_map(|(floor, (anchors, outlook))| {
+            Some(Sample { floor, outlook: *outlook, anchor: anchors[visitor.agent.id.index()]? })
+        });
+        main_region(visitor, &Regions::of(samples.collect(), &visitor.signs()), &start_points)
+    })?;
+
+    let mut warnings = Vec::new();
+    for (agent, region) in map.agents().zip(&regions) {
+        if let (Some(start), NONE) = (starts.first(), region.start) {
+            let marker = (!start.name.is_empty()).then(|| start.name.to_owned());
+            warnings.push(Warning::UnusableStart {
+                agent: agent.name.to_owned(),
+                marker,
+                position: start.position,
+            });
+        }
+    }
+    let mut text = tables.scene.text.to_vec();
+    let record = |start: &Marker| records::Marker {
+        name: append(&mut text, start.name.as_bytes()),
+        position: start.position,
+    };
+    tables.scene.starts = starts.iter().map(record).collect();
+    tables.scene.text = text.into();
+    tables.play.main_regions = regions.into();
+    Ok((map_from_tables(tables).expect(WAS_OPENED), warnings))
+}
+
+/// Areas and traversals change no region, and a world takes time to set them up.
+fn bare_world(tables: &MapTables) -> World {
+    let mut tables = tables.clone();
+    tables.scene.areas = Default::default();
+    tables.scene.traversals = Default::default();
+    World::new(&map_from_tables(tables).expect(WAS_OPENED))
+}
+
+fn sample_floors(map: &CheckedTables, surfaces: &Surfaces, tasks: &Tasks) -> Result<Vec<Floor>, Cancelled> {
+    let Some(corners) = surfaces.corners() else { return Ok(Vec::new()) };
+    let columns = choose_columns(&map.directory(), corners);
+    let floors = tasks.map(&columns, |column| floors_in(surfaces, column, corners.map(|corner| corner.y)))?;
+    Ok(floors.into_iter().flatten().collect())
+}
+
+fn main_region(visitor: &Visitor, regions: &Regions, starts: &[[f32; 3]]) -> records::MainRegion {
+    let (indices, anchors): (Vec<u32>, Vec<Anchor>) =
+        (0..).zip(starts).filter_map(|(index, &start)| Some((index, visitor.near(start)?))).unzip();
+    let given = commonest(&anchors);
+    let found = || visitor.near(regions.best()?.point);
+    let guessed = || visitor.at(guess_main_point(visitor.world, visitor.agent.id)?);
+    let Some(anchor) = given.map(|given| anchors[given]).or_else(found).or_else(guessed) else {
+        return records::MainRegion { start: NONE, ..Default::default() };
+    };
+    records::MainRegion {
+        exists: 1,
+        position: anchor.point,
+        start: given.map_or(NONE, |given| indices[given]),
+        floor: regions.floor_areas(anchor.region).map(|area| area as f32),
+    }
+}

@@ -1,0 +1,177 @@
+//! Decides which spaces nobody plays in: sealed ones that nothing speaks for, and the insides of things.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec3, IVec3};
+use navbake_core::assemble::LayerDraft;
+use navbake_core::grid::{BLOCK_SHIFT, Span, voxel_of};
+use navbake_core::sets::DisjointSets;
+use navbake_core::tables::{CheckedTables, Directory};
+
+use super::cores::Exposure;
+use super::fragments::{Fragments, Shape};
+use super::label::Label;
+use crate::surfaces::{Clues, furniture_in, is_inside_something};
+use crate::work::{Cancelled, Tasks};
+
+/// A space is looked at from at most this many of its fragments.
+const MOST_EYES: usize = 3;
+
+/// Makes a pocket of each sealed space that is no room, and gives a hollow that is open at one end to its neighbour.
+pub fn drop_pockets(
+    fragments: &mut Fragments,
+    map: &CheckedTables,
+    layer: &LayerDraft,
+    clues: &Clues,
+    tasks: &Tasks,
+) -> Result<(), Cancelled> {
+    let roots = (0..fragments.count() as u32).map(|number| fragments.root(number)).collect();
+    let locator = Locator { directory: map.directory(), layer, roots };
+    let spaces = connected_spaces(fragments);
+    let markers = &map.tables.scene.markers;
+    let mut is_marked = vec![false; fragments.count()];
+    for point in markers.iter().map(|marker| marker.position).chain(clues.starts.iter().copied()) {
+        if let Some(number) = locator.near(fragments, point) {
+            is_marked[number as usize] = true;
+        }
+    }
+    let is_tagged = |&number: &u32| matches!(fragments.get(number).label, Label::Named(_) | Label::Leaf(_));
+    // Whoever tags a level tags its sealed rooms.
+    let has_tags = !markers.is_empty() || spaces.iter().flatten().any(is_tagged);
+    let is_played = |number: &u32| {
+        is_marked[*number as usize]
+            || is_tagged(number)
+            || fragments.get(*number).exposure == Exposure::OpenSky
+    };
+    let is_wide = |&number: &u32| matches!(fragments.get(number).label, Label::Room(_));
+    let judge = Judge { fragments, locator: &locator, clues };
+    let are_kept = tasks.map(&spaces, |space| {
+        space.iter().any(is_played) || !has_tags && space.iter().any(is_wide) && !judge.is_hollow(space)
+    })?;
+    let mut tubes = open_only_at_ends(fragments, map, &locator);
+    tubes.retain(|number| !is_played(number));
+    let are_hollow = tasks.map(&tubes, |&number| judge.is_hollow(&[number]))?;
+
+    for (space, _) in spaces.into_iter().zip(are_kept).filter(|(_, is_kept)| !is_kept) {
+        for number in space {
+            fragments.make_pocket(number);
+        }
+    }
+    for (number, _) in tubes.into_iter().zip(are_hollow).filter(|&(_, is_hollow)| is_hollow) {
+        let beside = fragments.neighbours(number);
+        if let Some(widest) = beside.iter().max_by_key(|other| other.faces)
+            && !beside.iter().any(|other| fragments.get(other.fragment).is_leaf())
+        {
+            fragments.merge(number, widest.fragment);
+        }
+    }
+    Ok(())
+}
+
+/// The remaining fragments, in sorted sets that touch.
+fn connected_spaces(fragments: &mut Fragments) -> Vec<Vec<u32>> {
+    let remaining = fragments.remaining();
+    let mut connected = DisjointSets::new(fragments.count());
+    for &number in &remaining {
+        for neighbour in fragments.neighbours(number) {
+            connected.join(number, neighbour.fragment);
+        }
+    }
+    let mut spaces = BTreeMap::<u32, Vec<u32>>::new();
+    for number in remaining {
+        spaces.entry(connected.root(number)).or_default().push(number);
+    }
+    spaces.into_values().collect()
+}
+
+/// The indoor fragments that have openings, but only at the top or the bottom. A hut has one in its side.
+fn open_only_at_ends(fragments: &Fragments, map: &CheckedTables, locator: &Locator) -> Vec<u32> {
+    let end = map.layout.length_in_voxels(map.tables.scene.settings[0].doorway).ceil() as i32;
+    let mut verdicts = BTreeMap::new();
+    for border in &fragments.borders {
+        let sides = border.fragments.map(|number| locator.roots[number as usize]);
+        for number in sides.into_iter().filter(|_| sides[0] != sides[1]) {
+            let fragment = fragments.get(number);
+            if fragment.exposure == Exposure::Indoors && !fragment.is_pocket {
+                let Span { min, max } = fragment.shape.span;
+                let end = end.min((max.y - min.y - 1) / 2);
+                let is_at_end = border.span.max.y <= min.y + end || border.span.min.y >= max.y - end;
+                *verdicts.entry(number).or_insert(true) &= is_at_end;
+            }
+        }
+    }
+    verdicts.into_iter().filter_map(|(number, only_at_ends)| only_at_ends.then_some(number)).collect()
+}
+
+struct Judge<'a> {
+    fragments: &'a Fragments,
+    locator: &'a Locator<'a>,
+    clues: &'a Clues<'a>,
+}
+
+impl Judge<'_> {
+    /// Whether a sorted set of fragments is the empty inside of a block, a trunk or a pillar.
+    fn is_hollow(&self, space: &[u32]) -> bool {
+        let voxel_size = self.locator.directory.layout.voxel_size;
+        let mut shapes: Vec<Shape> = space.iter().map(|&number| self.fragments.get(number).shape).collect();
+        shapes.sort_by_key(|shape| -shape.thickness());
+        let span = shapes.iter().map(|shape| shape.span).fold(Span::EMPTY, Span::union);
+        let eyes: Vec<_> =
+            shapes.iter().take(MOST_EYES).map(|shape| shape.thickest.centre() * voxel_size).collect();
+        is_inside_something(self.clues.surfaces, &eyes, span.size().as_dvec3().length() * voxel_size)
+            && !self.is_furnished(space, span)
+    }
+
+    fn is_furnished(&self, space: &[u32], span: Span) -> bool {
+        let voxel_size = self.locator.directory.layout.voxel_size;
+        let holds = |point: DVec3| {
+            let found = self.locator.at(self.fragments, voxel_of(point / voxel_size));
+            found.is_some_and(|number| space.binary_search(&number).is_ok())
+        };
+        if self.clues.props.iter().any(|&middle| holds(middle) && self.clues.is_prop_telling(middle)) {
+            return true;
+        }
+        // Furniture stands within the voxels of the floor and the walls.
+        let room = [span.min - 2, span.max + 2].map(|corner| corner.as_dvec3() * voxel_size);
+        furniture_in(self.clues.surfaces, room).into_iter().any(|[min, max]| {
+            let is_open =
+                |way: DVec3| holds(min.midpoint(max) + way * ((max - min) / 2.0 + 1.5 * voxel_size));
+            let ways = [DVec3::Y, DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z];
+            // A bed in a corner is open on three sides. What only juts in through a wall is on fewer.
+            !is_open(DVec3::NEG_Y) && ways.into_iter().filter(|&way| is_open(way)).count() >= 3
+        })
+    }
+}
+
+/// Finds the fragment at a place.
+struct Locator<'a> {
+    directory: Directory<'a>,
+    layer: &'a LayerDraft,
+    /// For each fragment, the one that it has become part of.
+    roots: Vec<u32>,
+}
+
+impl Locator<'_> {
+    fn at(&self, fragments: &Fragments, voxel: IVec3) -> Option<u32> {
+        let index = self.directory.index_of(voxel >> BLOCK_SHIFT)?;
+        let free = self.directory.cell(&self.layer.view(), index)?.box_at(voxel)?;
+        let piece = self.layer.first_piece(index) + usize::from(free.piece);
+        Some(self.roots[fragments.of_piece[piece] as usize])
+            .filter(|&number| !fragments.get(number).is_pocket)
+    }
+
+    /// The fragment at a point, or up to two voxels above or beside it if it lies on a surface.
+    fn near(&self, fragments: &Fragments, position: [f32; 3]) -> Option<u32> {
+        const DIRECTIONS: [IVec3; 6] =
+            [IVec3::Y, IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z, IVec3::NEG_Y];
+        let point = self.directory.layout.to_voxels(position);
+        if !self.directory.layout.holds(point) {
+            return None;
+        }
+        let nearby = DIRECTIONS.into_iter().flat_map(|direction| [direction, 2 * direction]);
+        [IVec3::ZERO]
+            .into_iter()
+            .chain(nearby)
+            .find_map(|offset| self.at(fragments, voxel_of(point) + offset))
+    }
+}

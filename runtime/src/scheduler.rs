@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::map::Mark;
 use crate::query::{Path, PathRequest, Status};
 use crate::search::Search;
 use crate::world::World;
@@ -43,12 +44,13 @@ impl Priority {
 
 /// The handle of a request. It goes stale once its result is collected or it is cancelled.
 ///
-/// It means something only to the scheduler that gave it out. Another can take it for one of its own.
+/// To any scheduler but the one that gave it out, it is stale too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ticket {
     /// Counts requests, so it also settles ties in the order of asking.
     serial: u64,
     slot: usize,
+    mark: Mark,
 }
 
 /// A ticket that cancels its request if it is dropped.
@@ -107,6 +109,7 @@ pub struct Scheduler {
     dropped: Dropped,
     /// What searches that are over had done beyond their budgets. The next ticks pay for it.
     debt: u64,
+    mark: Mark,
 }
 
 #[derive(Default)]
@@ -156,7 +159,7 @@ impl Scheduler {
     pub fn request(&mut self, request: &PathRequest, priority: Priority) -> Ticket {
         self.serial += 1;
         self.pending += 1;
-        let ticket = Ticket { serial: self.serial, slot: self.jobs.take() };
+        let ticket = Ticket { serial: self.serial, slot: self.jobs.take(), mark: self.mark };
         let job = &mut self.jobs.values[ticket.slot];
         job.serial = ticket.serial;
         job.priority = priority;
@@ -253,7 +256,8 @@ impl Scheduler {
     }
 
     fn job(&mut self, ticket: Ticket) -> Option<&mut Job> {
-        self.jobs.values.get_mut(ticket.slot).filter(|job| job.serial == ticket.serial)
+        let job = self.jobs.values.get_mut(ticket.slot)?;
+        (job.serial == ticket.serial && self.mark.admits(ticket.mark)).then_some(job)
     }
 
     fn end_search(&mut self, slot: usize) {

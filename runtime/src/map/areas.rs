@@ -29,7 +29,7 @@ impl Map {
 
     /// The part of an area whose node has this name.
     pub fn area(&self, name: &str) -> Option<BakedArea<'_>> {
-        let record = self.area_record(ObstacleId(area_key(name)))?;
+        let record = self.area_record(ObstacleId::from_bits(area_key(name)))?;
         Some(self.describe_area(record)).filter(|found| found.name == name)
     }
 
@@ -40,7 +40,7 @@ impl Map {
 
     fn describe_area(&self, record: &records::Area) -> BakedArea<'_> {
         BakedArea {
-            id: ObstacleId(record.key),
+            id: ObstacleId::from_bits(record.key),
             name: self.text(record.name),
             area: self.text(record.area),
             is_floor: record.on_floor != 0,

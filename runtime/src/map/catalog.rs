@@ -1,10 +1,12 @@
 //! The named things in a map: agents, obstacles and markers.
 
+use std::fmt;
+
 use navbake_core::grid::Span;
 use navbake_core::tables::name_key;
 use navbake_formats::records;
 
-use super::{Map, Pose};
+use super::{Map, Mark, Pose};
 
 /// One of the kinds of agent that a map was baked for. The default is the map's first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,9 +57,17 @@ pub struct Walker {
 ///
 /// A world never gives out the same handle twice. A baked obstacle's handle follows from its name, so it
 /// is the same in every world, after a rebake and in every release. Any other means something only in the
-/// world that gave it out, and in that world's clones and saves: in another it can name something else.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ObstacleId(pub(crate) u64);
+/// world that gave it out, and in that world's clones and saves. Another world takes it as stale, unless that gave
+/// the same number to the same shape in the same place. It cannot tell once the handle has been through
+/// [`Self::to_bits`], or if it has its own shape from a save.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObstacleId(pub(crate) u64, pub(crate) Mark);
+
+impl fmt::Debug for ObstacleId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ObstacleId").field(&self.0).finish()
+    }
+}
 
 impl ObstacleId {
     /// The handle as a number, for a save game or a network message.
@@ -67,7 +77,7 @@ impl ObstacleId {
 
     /// The inverse of [`Self::to_bits`]. A number that names nothing acts as a stale handle.
     pub fn from_bits(bits: u64) -> Self {
-        Self(bits)
+        Self(bits, Mark::UNKNOWN)
     }
 }
 
@@ -152,7 +162,7 @@ impl Map {
 
     /// The handle of the prop, door or window with this name.
     pub fn obstacle(&self, name: &str) -> Option<ObstacleId> {
-        let id = ObstacleId(name_key(name));
+        let id = ObstacleId::from_bits(name_key(name));
         // Another name can have the same hash.
         (self.obstacle_info(id)?.name == name).then_some(id)
     }
@@ -186,12 +196,12 @@ impl Map {
     }
 
     pub(crate) fn obstacle_id(&self, index: u32) -> Option<ObstacleId> {
-        self.tables().scene.obstacles.get(index as usize).map(|record| ObstacleId(record.key))
+        self.tables().scene.obstacles.get(index as usize).map(|record| ObstacleId::from_bits(record.key))
     }
 
     fn describe(&self, record: &records::Obstacle) -> BakedObstacle<'_> {
         BakedObstacle {
-            id: ObstacleId(record.key),
+            id: ObstacleId::from_bits(record.key),
             name: self.text(record.name),
             kind: ObstacleKind::of(record),
             pose: Pose { position: record.position, rotation: record.rotation },

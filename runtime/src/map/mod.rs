@@ -6,6 +6,7 @@ mod catalog;
 mod clusters;
 mod from_grid;
 mod main_region;
+mod mark;
 mod open;
 mod pose;
 mod sectors;
@@ -24,6 +25,7 @@ pub use catalog::{Agent, AgentId, BakedObstacle, Marker, ObstacleId, ObstacleKin
 pub use clusters::{Cluster, End, Gates, RegionGraph, region_of};
 pub use from_grid::GridError;
 pub use main_region::{MainRegion, MainSource};
+pub use mark::{Mark, digest};
 pub use open::OpenOptions;
 pub use pose::Pose;
 pub use sectors::{Opening, Sector, SectorId};

@@ -4,17 +4,22 @@ use navbake_core::tables::name_key;
 use navbake_formats::records::{self, traversal_flags};
 use navbake_formats::{append, run};
 
-use super::Map;
+use super::{Map, digest};
 
 /// The handle of a traversal.
 ///
 /// A baked one's follows from its name, so it is the same in every world and after a rebake. All the drops that
-/// navbake finds by itself share one handle, and so do the climbs and the jumps.
+/// navbake finds by itself share one handle, and so do the climbs and the jumps. Another world takes the handle of an
+/// added one as stale, unless that gave the same number to one with the same ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TraversalId(pub(crate) u64);
 
 /// Above the handles that a world gives out, and below those of baked things.
 const FIRST_LEAP: u64 = 1 << 62;
+
+/// So many low bits of an added one's handle are a hash of its ends. A [`Mark`](super::Mark) beside the number would
+/// keep the constants out of patterns.
+const MARK_BITS: u32 = 16;
 
 impl TraversalId {
     /// A drop off a ledge, of the kind `drop`.
@@ -23,6 +28,9 @@ impl TraversalId {
     pub const CLIMB: Self = Self(FIRST_LEAP + 1);
     /// A jump over a gap, of the kind `jump`.
     pub const JUMP: Self = Self(FIRST_LEAP + 2);
+
+    /// A world that has counted to this can go on as far again before it gets to the leaps.
+    pub(crate) const MOST_NUMBERS: u64 = FIRST_LEAP >> (MARK_BITS + 1);
 
     /// The kinds of leap, by the numbers that a map stores.
     pub(crate) const LEAPS: [(Self, &'static str); 3] =
@@ -36,6 +44,17 @@ impl TraversalId {
     /// The inverse of [`Self::to_bits`]. A number that names nothing acts as a stale handle.
     pub fn from_bits(bits: u64) -> Self {
         Self(bits)
+    }
+
+    /// The handle of what a world adds as its `number`.
+    pub(crate) fn added(number: u64, traversal: &Traversal) -> Self {
+        let mark = digest(traversal.from.into_iter().chain(traversal.to)) >> (u32::BITS - MARK_BITS);
+        Self(number << MARK_BITS | u64::from(mark))
+    }
+
+    /// The number that [`Self::added`] was given.
+    pub(crate) fn number(self) -> u64 {
+        self.0 >> MARK_BITS
     }
 
     /// The kind, if it is one of the leaps.

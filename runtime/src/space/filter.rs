@@ -142,7 +142,7 @@ impl<'a> Filter<'a> {
     #[inline]
     pub fn would_open(&self, obstacles: &Obstacles, index: u32) -> bool {
         let Some(door) = obstacles.records.get(index as usize) else { return false };
-        let id = ObstacleId(door.key);
+        let id = ObstacleId::from_bits(door.key);
         let is_allowed = match self.opens {
             Opens::None => false,
             Opens::All => ObstacleKind::of(door) == ObstacleKind::Door,

@@ -106,9 +106,10 @@ impl World {
         // Changes are checked against the world as it is, so what the batch has removed is noted here.
         let mut removed = FxHashSet::default();
         for change in changes {
-            let present = |id| if removed.contains(&id) { Err(WorldError::Stale { id }) } else { Ok(id) };
-            let mut place = |obstacle, role| {
-                let id = ObstacleId(first_handle + handles.len() as u64);
+            let present =
+                |id| self.own(id).filter(|id| !removed.contains(id)).ok_or(WorldError::Stale { id });
+            let mut place = |obstacle: PathfindingObstacle, role| {
+                let id = ObstacleId(first_handle + handles.len() as u64, obstacle.mark());
                 handles.push(id);
                 self.check_placing(id, obstacle, role)
             };

@@ -117,7 +117,7 @@ impl World {
 
     /// Where an obstacle, a hole or a shape of an area is now. `None` for a stale handle. A door keeps its exported pose.
     pub fn pose(&self, id: ObstacleId) -> Option<Pose> {
-        if let Some(placed) = self.placed.get(&id) {
+        if let Some(placed) = self.placed.get(&self.own(id)?) {
             return Some(placed.obstacle.pose);
         }
         self.standing(id)?;
@@ -132,6 +132,12 @@ impl World {
             ObstacleState::Open => DoorState::Open,
             ObstacleState::Gone => DoorState::Destroyed,
         })
+    }
+
+    /// The handle with the mark that this world gave it. `None` if it is another world's.
+    fn own(&self, id: ObstacleId) -> Option<ObstacleId> {
+        let own = self.placed.get_key_value(&id).map_or(id, |(&own, _)| own);
+        own.1.admits(id.1).then_some(own)
     }
 
     fn state(&self, index: usize) -> ObstacleState {

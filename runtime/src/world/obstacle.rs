@@ -6,7 +6,7 @@ use glam::DVec3;
 use navbake_core::kernels::{Mesh, Solid};
 
 use super::WorldError;
-use crate::map::{Map, ObstacleId, Pose};
+use crate::map::{Map, Mark, ObstacleId, Pose, digest};
 
 /// A shape and its pose, to add to a [`World`](crate::World), to carve out of it or to paint an area with.
 ///
@@ -88,6 +88,16 @@ impl PathfindingObstacle {
 
     pub(crate) fn new(shape: Shape) -> Self {
         Self { shape, pose: Pose::default() }
+    }
+
+    /// The mark of its handle. It follows from what is added, so that worlds which make the same changes share handles.
+    pub(super) fn mark(&self) -> Mark {
+        let size = match &self.shape {
+            Shape::Cuboid(size) => *size,
+            Shape::Capsule { radius, length } => [*radius, *length, -1.0],
+            Shape::Mesh(mesh) | Shape::Baked { mesh, .. } => [mesh.triangles.len() as f32, -1.0, -1.0],
+        };
+        Mark::new(digest(size.into_iter().chain(self.pose.position).chain(self.pose.rotation)))
     }
 
     /// Checks the shape and pose, and lends them out in the voxels of `map`.

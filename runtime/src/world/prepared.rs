@@ -156,6 +156,7 @@ impl PreparedChanges {
             CheckedChange::State { index, .. } => world.state(*index) != ObstacleState::Gone,
         };
         world.map.is_same(&self.draft.map)
+            && self.named.iter().all(|&id| world.own(id).is_some())
             && self.checked.iter().all(holds)
             && world.excess_weight(&self.checked).is_none()
     }
@@ -222,7 +223,9 @@ impl World {
         // The world would have to copy what this shares with it.
         drop(seen);
 
-        let handles = Vec::from_iter((self.next_handle..).take(new.len()).map(ObstacleId));
+        let handles = Vec::from_iter(
+            (self.next_handle..).zip(&new).map(|(number, drafted)| ObstacleId(number, drafted.1)),
+        );
         self.next_handle += handles.len() as u64;
         let kept = named.into_iter().filter(|&id| !is_new(id)).map(|id| [id; 2]);
         for ids in new.into_iter().zip(handles.iter().copied()).map(<[_; 2]>::from).chain(kept) {

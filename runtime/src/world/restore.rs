@@ -37,9 +37,12 @@ impl World {
     pub fn restore(map: &Map, save: &[u8]) -> Result<Restored, LoadError> {
         let tables = SaveTables::read(save)?;
         check_runs(&tables)?;
-        // Handles count up from here, and must never run into those of baked obstacles.
-        let next_handle =
-            tables.world.first().map(|world| world.next_handle).filter(|&next| next < BAKED_KEY / 2);
+        // Handles count up from here, and must never run into those of leaps and baked things.
+        let next_handle = tables
+            .world
+            .first()
+            .map(|world| world.next_handle)
+            .filter(|&next| next < TraversalId::MOST_NUMBERS);
         let next_handle = next_handle.ok_or(LoadError::damaged("world", "is missing or out of range"))?;
         let world = Self { next_handle, ..Self::new(map) };
         let mut restored = Restored { world, missing: Vec::new(), dropped: Vec::new() };
@@ -132,7 +135,7 @@ impl Restored {
     fn add_traversals(&mut self, tables: &SaveTables) -> Result<(), LoadError> {
         for record in tables.traversals.iter() {
             let traversal = Traversal::read(record, &tables.text, &tables.names);
-            if !traversal.is_valid() || record.key >= self.world.next_handle {
+            if !traversal.is_valid() || TraversalId(record.key).number() >= self.world.next_handle {
                 return Err(LoadError::damaged("traversals", "are out of range"));
             }
             let entry =
@@ -157,7 +160,7 @@ impl Restored {
         let moved = self.world.map.area(node).and_then(|baked| self.world.check_move(baked.id, pose).ok());
         if moved.is_none() {
             self.missing.push(node.to_owned());
-            self.dropped.push(ObstacleId(shape.handle));
+            self.dropped.push(ObstacleId::from_bits(shape.handle));
         }
         Ok(moved)
     }
@@ -171,7 +174,7 @@ impl Restored {
         meshes: &mut Meshes,
     ) -> Result<Option<CheckedChange>, LoadError> {
         let world = &self.world;
-        let id = ObstacleId(saved.handle);
+        let id = ObstacleId::from_bits(saved.handle);
         let shape = match saved.kind {
             CUBOID => Some(Shape::Cuboid(saved.size)),
             CAPSULE => Some(Shape::Capsule { radius: saved.size[0], length: saved.size[1] }),

@@ -32,7 +32,7 @@ impl World {
         if let Some(name) = traversal.agents.iter().find(|name| self.map.agent(name).is_none()) {
             return Err(WorldError::UnknownAgent { name: name.clone() });
         }
-        let id = TraversalId(self.next_handle);
+        let id = TraversalId::added(self.next_handle, &traversal);
         self.next_handle += 1;
         self.set_traversal(id, Some(Entry { traversal: Arc::new(traversal), is_on: true }));
         Ok(id)

@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::map::Mark;
+
 /// The handle of a bot. It goes stale once the bot is removed.
 ///
-/// It means something only to the crowd that gave it out. Another can take it for one of its own.
+/// To any crowd but the one that gave it out, it is stale too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BotId(pub(crate) Key);
 
@@ -18,6 +20,7 @@ pub struct Key {
     pub index: u32,
     /// Counts the values that the slot has held.
     generation: u32,
+    mark: Mark,
 }
 
 /// Values that keep their index for as long as they live.
@@ -26,11 +29,12 @@ pub struct Slots<T> {
     generations: Vec<u32>,
     /// The lowest is used first.
     free: BinaryHeap<Reverse<u32>>,
+    mark: Mark,
 }
 
 impl<T> Default for Slots<T> {
     fn default() -> Self {
-        Self { values: Vec::new(), generations: Vec::new(), free: BinaryHeap::new() }
+        Self { values: Vec::new(), generations: Vec::new(), free: BinaryHeap::new(), mark: Mark::default() }
     }
 }
 
@@ -76,10 +80,11 @@ impl<T> Slots<T> {
     }
 
     fn key(&self, index: usize) -> Key {
-        Key { index: index as u32, generation: self.generations[index] }
+        Key { index: index as u32, generation: self.generations[index], mark: self.mark }
     }
 
     fn index(&self, key: Key) -> Option<usize> {
-        (self.generations.get(key.index as usize) == Some(&key.generation)).then_some(key.index as usize)
+        let index = key.index as usize;
+        (self.mark.admits(key.mark) && self.generations.get(index) == Some(&key.generation)).then_some(index)
     }
 }

@@ -1,5 +1,6 @@
 // Opens written pages in headless Chromium, and reads what they show.
 
+import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -14,7 +15,7 @@ export function launch() {
   return chromium.launch({ executablePath, args });
 }
 
-/** Runs in the page, before its program: notes the names of each frame, and keeps its pixels readable. */
+/** Runs in the page, before its program: notes the names of each frame and what is copied, and keeps its pixels readable. */
 function watchCanvases() {
   const [pen, canvas] = [CanvasRenderingContext2D.prototype, HTMLCanvasElement.prototype];
   const [{ reset, fillText }, { getContext }] = [pen, canvas];
@@ -26,6 +27,7 @@ function watchCanvases() {
     globalThis.writtenNames.set(text, { x, y });
     fillText.call(this, text, x, y);
   };
+  navigator.clipboard.writeText = async (text) => void (globalThis.copiedText = text);
   canvas.getContext = function (kind, options) {
     return getContext.call(this, kind, { ...options, preserveDrawingBuffer: true });
   };
@@ -48,6 +50,18 @@ export class View {
     return view;
   }
 
+  /** Opens a page for `check`, and fails on a console error too. */
+  static async inspect(browser, file, check, viewport) {
+    const view = await View.open(browser, file, viewport);
+    try {
+      assert.deepEqual(view.problems, []);
+      await check(view);
+      assert.deepEqual(view.problems, []);
+    } finally {
+      await view.page.close();
+    }
+  }
+
   /** Waits for the frame that shows the newest state. */
   async drawn() {
     await this.page.locator("#view[aria-busy=false], #status:has-text('cannot be shown')").first().waitFor();
@@ -61,6 +75,37 @@ export class View {
   /** Clicks a pixel of the view. */
   clickAt(position) {
     return this.click("canvas + canvas", { position });
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+    await this.drawn();
+  }
+
+  async chooseAgent(name) {
+    const options = await this.page.locator("#agent option").allTextContents();
+    await this.page.selectOption("#agent", {
+      index: options.findIndex((text) => text.startsWith(`${name},`)),
+    });
+    await this.drawn();
+  }
+
+  /** Presses a Copy button, and returns what went to the clipboard. */
+  async copy(selector) {
+    await this.click(selector);
+    return this.page.evaluate(() => globalThis.copiedText);
+  }
+
+  /** The colour of the level at a pixel, without what is drawn over it. */
+  colourAt({ x, y }) {
+    return this.page.evaluate(
+      ([x, y]) => {
+        const context = new OffscreenCanvas(1, 1).getContext("2d");
+        context.drawImage(document.querySelector("canvas"), -Math.round(x), -Math.round(y));
+        return [...context.getImageData(0, 0, 1, 1).data];
+      },
+      [x, y],
+    );
   }
 
   text(selector) {

@@ -5,7 +5,7 @@ use navbake_runtime::{Search, Sector, Traversals, World};
 use serde_json::Value;
 
 use super::changes::{corners_of, diagonal, distance_to};
-use super::routes::End;
+use super::routes::{End, with_ends};
 use super::{Failure, Subject};
 use crate::bake::NodeKind;
 use crate::session::lookup::traversal_name;
@@ -57,7 +57,8 @@ pub fn explain(subject: &Subject, space: AgentSpace, from: &End, to: &End) -> Fa
         .iter()
         .filter(|change| change.is_solid() && change.old.is_some_and(|old| is_by(old, at)));
     failure.details.extend(changes.take(LISTED_CHANGES).map(|change| format!("since the bake, {change}")));
-    with_way(failure.mark(MarkKind::Leak, "the leak", &[at]), world, &path, MarkKind::Leak)
+    let failure = failure.mark(MarkKind::Leak, &format!("leaks through {through}"), &[at]);
+    with_ends(with_way(failure, world, &path, MarkKind::Leak), [from, to])
 }
 
 /// The name and the start of the traversal that first takes the way out of where the agent gets without any.
@@ -86,11 +87,10 @@ pub fn with_way(mut failure: Failure, world: &World, path: &[[f32; 3]], kind: Ma
         failure.details.push(format!("sectors: {}", some_of(&names, LISTED_POINTS)));
     }
     let corners: Vec<_> = path.iter().copied().map(position).collect();
-    let label = failure.message.clone();
     failure
         .detail(format!("path: {}", some_of(&corners, LISTED_POINTS)))
         .fact("path", path.iter().copied().map(point).collect::<Value>())
-        .mark(kind, &label, path)
+        .mark(kind, "", path)
 }
 
 fn crossings<'a>(world: &'a World, path: &[[f32; 3]]) -> Vec<Crossing<'a>> {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::blocker::{Blocker, BlockerKind};
 use super::changes::{self, NodeChange, centre, corners_of, diagonal, distance_to};
 use super::needed::only_needed;
-use super::routes::End;
+use super::routes::{End, with_ends};
 use super::thinner::Thinner;
 use super::{Failure, Subject, blockers, piles};
 use crate::bake::NodeKind;
@@ -26,9 +26,7 @@ struct Remedy {
 
 /// The failure with no cause.
 pub fn bare([from, to]: [&End; 2]) -> Failure {
-    Failure::new("unreachable", format!("{} is cut off from {}", to.name, from.name))
-        .mark(MarkKind::Place, &from.name, &[from.point])
-        .mark(MarkKind::Place, &to.name, &[to.point])
+    with_ends(Failure::new("unreachable", format!("{} is cut off from {}", to.name, from.name)), [from, to])
 }
 
 pub fn explain(subject: &Subject, space: AgentSpace, ends: [&End; 2], thinner: &mut Thinner) -> Failure {
@@ -197,7 +195,11 @@ fn with_radius(failure: Failure, space: AgentSpace, largest: Option<(f32, Vec<[f
         .and_then(|&start| space.component_at(start))
         .and_then(|home| space.last_point_in(home, &path, space.world.map().voxel_size() / 2.0));
     let place = pinch.map(|at| format!("; the way narrows at {}", position(at))).unwrap_or_default();
-    failure.detail(format!("the largest radius that passes is {radius} m{place}"))
+    let failure = failure.detail(format!("the largest radius that passes is {radius} m{place}"));
+    match pinch {
+        Some(at) => failure.mark(MarkKind::Narrow, &format!("narrow: a radius of {radius} m passes"), &[at]),
+        None => failure,
+    }
 }
 
 impl Remedy {

@@ -5,6 +5,7 @@ mod blocker;
 mod blockers;
 mod buried;
 pub mod changes;
+mod drawing;
 pub mod formats;
 mod freshness;
 mod leak;
@@ -23,6 +24,7 @@ use std::path::Path;
 use indicatif::DecimalBytes;
 use navbake_runtime::{Map, World};
 
+pub use drawing::Drawing;
 pub use report::{Check, Failure, LevelReport, Report};
 
 use self::changes::NodeChange;
@@ -94,7 +96,7 @@ fn check_level(
         report.checks.push(Check { name: rule.name.clone(), line: rule.line, failures });
     }
     if report.failures().next().is_some() {
-        report.world = Some(judge.first_failed.unwrap_or_else(|| World::new(map)));
+        report.world = Some(World::new(map));
     }
     Ok(())
 }

@@ -20,7 +20,7 @@ pub struct LevelReport {
     pub line: usize,
     pub checks: Vec<Check>,
     pub warnings: Vec<String>,
-    /// If anything failed, the level to draw it in: with the doors of the first rule that did.
+    /// If anything failed, the level to draw it in, as exported.
     pub world: Option<World>,
 }
 

@@ -32,7 +32,6 @@ pub struct Judge<'a> {
     /// Rules mostly share a few states of the doors.
     worlds: FxHashMap<[Vec<String>; 3], Result<World, String>>,
     thinner: Thinner<'a>,
-    pub first_failed: Option<World>,
 }
 
 /// One rule in the world that it asks for.
@@ -45,7 +44,7 @@ struct Trial<'a, F> {
 
 impl<'a> Judge<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
-        Self { subject, worlds: FxHashMap::default(), thinner: Thinner::new(subject), first_failed: None }
+        Self { subject, worlds: FxHashMap::default(), thinner: Thinner::new(subject) }
     }
 
     pub fn failures(&mut self, route: &Route) -> Vec<Failure> {
@@ -67,11 +66,7 @@ impl<'a> Judge<'a> {
             route,
             sector_points: LazyCell::new(|| space.sector_points(&space.measured_parts())),
         };
-        let failures = trial.run(&mut self.thinner);
-        if !failures.is_empty() {
-            self.first_failed.get_or_insert_with(|| world.clone());
-        }
-        failures
+        trial.run(&mut self.thinner)
     }
 }
 
@@ -95,7 +90,8 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
         let goals: Vec<_> = goals.into_iter().filter_map(keep).collect();
         let Some(from) = from else { return failures };
         if self.route.expect == Expect::NoTraps {
-            failures.extend(traps::find(self.subject, self.space, &from, &goals));
+            let traps = traps::find(self.subject, self.space, &from, &goals).into_iter();
+            failures.extend(traps.map(|trap| trap.mark(MarkKind::Start, &from.name, &[from.point])));
             return failures;
         }
         let reaches =
@@ -230,7 +226,7 @@ impl<F: FnOnce() -> BTreeMap<usize, [f32; 3]>> Trial<'_, F> {
                 from.name, to.name
             );
             let failure = Failure::new("too_long", message).fact("length", number(length));
-            leak::with_way(failure, self.space.world, &path, MarkKind::Place)
+            with_ends(leak::with_way(failure, self.space.world, &path, MarkKind::Place), [from, to])
         })
     }
 }
@@ -244,6 +240,11 @@ fn place_names(map: &Map) -> impl Iterator<Item = &str> {
 fn unknown_name<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Box<Failure> {
     let message = format!("the level has no {noun} {name:?}; {}", suggestion(name, known));
     Failure::new("unknown_name", message).fact("name", name).into()
+}
+
+/// Marks the ends of the route that a failure is about.
+pub fn with_ends(failure: Failure, [from, to]: [&End; 2]) -> Failure {
+    failure.mark(MarkKind::Start, &from.name, &[from.point]).mark(MarkKind::Goal, &to.name, &[to.point])
 }
 
 /// Adds the goals that share a failure with the first.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Output, Verdict, tell};
 use crate::check::formats::{self, Format};
-use crate::check::{Report, check};
+use crate::check::{Drawing, Report, check};
 use crate::config::{Config, DEFAULT_PATH};
 use crate::output::{Kind, ensure_replaceable};
 
@@ -64,7 +64,7 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
         }
     }
     if let Some(first) = &args.html {
-        draw(&report, first)?;
+        draw(&config, &report, args.in_memory, first)?;
     }
     if report.has_errors() {
         return Ok(Verdict::BadInput);
@@ -82,12 +82,15 @@ fn page_path(first: &Path, number: usize) -> PathBuf {
     first.with_file_name(name)
 }
 
-fn draw(report: &Report, first: &Path) -> anyhow::Result<()> {
-    let failed = report.levels.iter().filter_map(|level| Some((level, level.world.as_ref()?)));
-    for (number, (level, world)) in (1..).zip(failed) {
+fn draw(config: &Config, report: &Report, in_memory: bool, first: &Path) -> anyhow::Result<()> {
+    let levels = config.levels.iter().zip(&report.levels);
+    let failed = levels.filter_map(|(level, report)| Some((level, report, report.world.as_ref()?)));
+    for (number, (level, report, world)) in (1..).zip(failed) {
         let path = page_path(first, number);
-        let marks = crate::view::Mark::explained(level.failures().map(|it| (&*it.message, &*it.marks)));
-        crate::view::write_report(&path, &level.scene, world, &marks)?;
+        // Unless it is baked in memory, a level's first check is that its map is up to date.
+        let is_in_file = !in_memory && report.checks[0].failures.is_empty();
+        let drawing = Drawing { config_path: &config.path, level, report, map: world.map(), is_in_file };
+        crate::view::write_report(&path, &level.scene, world, drawing.overlays(), drawing.command(world))?;
         tell("note", &format!("drew {} in {}", level.scene.display(), path.display()));
     }
     Ok(())

@@ -11,6 +11,7 @@ use crate::diff::{Diff, diff};
 use crate::output::{Kind, ensure_replaceable};
 use crate::session::lookup::open_map;
 use crate::text::printable;
+use crate::view::{Overlays, PathCommand, write_report};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,7 +39,9 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
         write_text(out, &diff)?;
     }
     if let Some(path) = &args.html {
-        crate::view::write_report(path, &args.new_map, &World::new(&new), &diff.marks())?;
+        let world = World::new(&new);
+        let overlays = Overlays { findings: diff.findings(&new), ..Overlays::default() };
+        write_report(path, &args.new_map, &world, overlays, PathCommand::new(&args.new_map, &world))?;
     }
     Ok(if diff.differences.is_empty() { Verdict::Success } else { Verdict::Negative })
 }

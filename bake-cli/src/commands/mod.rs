@@ -13,6 +13,7 @@ mod init;
 mod path;
 mod run;
 mod scene_flags;
+mod script;
 mod view;
 mod view_requests;
 

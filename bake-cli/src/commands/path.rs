@@ -7,9 +7,9 @@ use navbake_runtime::{Costs, PathRequest, Search, Status, Traversals, World};
 
 use super::cost_flags::CostFlags;
 use super::door_flags::DoorFlags;
-use super::{Output, Verdict};
-use crate::session::answers;
+use super::{Output, Verdict, script};
 use crate::session::lookup::{self, Point};
+use crate::session::{Session, answers};
 use crate::text::{count, point_text, printable};
 
 #[derive(clap::Args)]
@@ -29,6 +29,9 @@ pub struct Args {
     doors: DoorFlags,
     #[command(flatten)]
     costs: CostFlags,
+    /// Ask in the world that this `navbake run` script leaves, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
     /// If the goal is cut off, go to the closest reachable place
     #[arg(long)]
     closest: bool,
@@ -85,9 +88,12 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     .preferred_height(args.preferred_height)
     .wall_distance(args.wall_distance);
     request.snap = args.snap;
-    let mut world = World::new(map);
-    let mut search = Search::new();
-    args.doors.apply(&mut world)?;
+    let mut session = Session::new(map);
+    args.doors.apply(&mut session.world)?;
+    if let Some(file) = &args.script {
+        script::read(file, |lines| script::replay(lines, &mut session, |_, _| Ok(())))?;
+    }
+    let (world, mut search) = (session.world, Search::new());
     args.costs.check(&world)?;
     let request = args.costs.add_to(request)?;
     let status = search.run(&world, &request);

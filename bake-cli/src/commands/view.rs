@@ -1,8 +1,7 @@
 //! `navbake view`.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use navbake_runtime::{PathRequest, Search};
@@ -10,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::cost_flags::CostFlags;
 use super::door_flags::DoorFlags;
+use super::script::{is_standard_input, read};
 use super::view_requests::{field, replay, route, trip_label};
 use super::{Output, Verdict, tell};
 use crate::output::ensure_replaceable;
@@ -17,8 +17,8 @@ use crate::session::Session;
 use crate::session::answers;
 use crate::session::lookup::{self, Point};
 use crate::text::numbers;
-use crate::text::{number, printable};
-use crate::view::{self, Format, Overlays, Route, ViewOptions};
+use crate::text::{number, point_text, printable};
+use crate::view::{self, Format, Overlays, PathCommand, Place, Route, ViewOptions};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,6 +36,9 @@ pub struct Args {
     /// Whose paths and free space to show; paths need it if the map has several agents
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
+    /// Judge reach from this point, X,Y,Z or a marker's name [default: the first --from, or else where play happens]
+    #[arg(long, value_name = "P", allow_hyphen_values = true, value_parser = Point::parse)]
+    start: Option<Point>,
     /// The start of a path to draw: X,Y,Z or a marker's name; give one, or one for each --to
     #[arg(long, value_name = "P", allow_hyphen_values = true, value_parser = Point::parse, requires = "to")]
     from: Vec<Point>,
@@ -80,10 +83,15 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     ensure_replaceable(&args.output, format.file_kind())?;
     let mut session = Session::new(&lookup::open_map(&args.map)?);
     let mut overlays = Overlays::default();
-    let options = args.options(&session)?;
     args.doors.apply(&mut session.world)?;
+    let mut options = args.options(&session)?;
     if let Some(script) = &args.script {
-        read(script, |lines| replay(lines, &mut session, &mut overlays))?;
+        let requests = read(script, |lines| replay(lines, &mut session, &mut overlays))?;
+        options.command = if is_standard_input(script) {
+            options.command.script_lines(requests.iter().map(String::as_str))
+        } else {
+            options.command.script_file(script)
+        };
     }
     args.costs.check(&session.world)?;
     overlays.routes.extend(args.routes(&session)?);
@@ -120,9 +128,26 @@ impl Args {
                 .map(|[x, y, z, u, v, w]| [[x, y, z], [u, v, w]]),
             height: self.height.map(|[height]| height as f32),
             agent: agent.map(|agent| agent.index()),
+            start: self.start(session)?,
+            command: PathCommand::new(&self.map, &session.world),
             size: self.size,
             max_faces: self.max_faces as usize,
         })
+    }
+
+    fn start(&self, Session { map, .. }: &Session) -> anyhow::Result<Option<Place>> {
+        let Some(start) = self.start.as_ref().or(self.from.first()) else { return Ok(None) };
+        let point = start.locate(map)?;
+        let [min, max] = map.bounds();
+        // A path from outside is drawn, with its status.
+        ensure!(
+            self.start.is_none() || (0..3).all(|axis| (min[axis]..=max[axis]).contains(&point[axis])),
+            "--start lies outside the map, which reaches from {} to {}",
+            point_text(min),
+            point_text(max)
+        );
+        let name = if let Point::Marker(name) = start { Some(name.clone()) } else { None };
+        Ok(Some(Place { name, point }))
     }
 
     fn field_request(&self, Session { map, .. }: &Session) -> anyhow::Result<Value> {
@@ -151,17 +176,8 @@ impl Args {
                 self.costs.add_to(PathRequest::new(agent, ends[0], ends[1]).doors(doors.clone()))?;
             // A path to the closest place shows where the way is barred.
             let _ = search.run(world, &request.max_nodes(u32::MAX).closest(true));
-            routes.push(route(trip_label(from, to), ends, &answers::path(world, &search))?);
+            routes.push(route(trip_label(from, to), agent, ends, &answers::path(world, &search))?);
         }
         Ok(routes)
     }
-}
-
-fn read<T>(file: &Path, parse: impl FnOnce(Box<dyn BufRead>) -> anyhow::Result<T>) -> anyhow::Result<T> {
-    let unreadable = || format!("cannot read {}", file.display());
-    let lines: Box<dyn BufRead> = match file.to_str() {
-        Some("-") => Box::new(io::stdin().lock()),
-        _ => Box::new(BufReader::new(File::open(file).with_context(unreadable)?)),
-    };
-    parse(lines).with_context(unreadable)
 }

@@ -1,13 +1,13 @@
 //! Turns requests and their answers into the overlays of `navbake view`.
 
-use std::collections::BTreeMap;
 use std::io::BufRead;
-use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
+use navbake_runtime::AgentId;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::script::{self, Exchange};
 use crate::session::Session;
 use crate::session::lookup::{self, Point};
 use crate::text::point_text;
@@ -23,6 +23,7 @@ enum Drawn {
         #[serde(default)]
         to_any: Vec<Point>,
         id: Option<String>,
+        agent: Option<String>,
     },
     Field {
         sources: Vec<Point>,
@@ -31,56 +32,31 @@ enum Drawn {
     Nothing,
 }
 
-/// The requests that name a file. Drawing writes none but its own, so saves are kept in memory.
-#[derive(Deserialize)]
-#[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
-enum Storage {
-    Save { file: PathBuf },
-    Restore { file: PathBuf },
-}
-
 /// Runs a script, and keeps its paths, its fields, its bots' tracks and the names of what it placed.
-pub fn replay(lines: impl BufRead, session: &mut Session, overlays: &mut Overlays) -> anyhow::Result<()> {
-    let mut saves = BTreeMap::new();
+/// Returns its requests.
+pub fn replay(
+    lines: impl BufRead,
+    session: &mut Session,
+    overlays: &mut Overlays,
+) -> anyhow::Result<Vec<String>> {
+    let mut requests = Vec::new();
     session.cast.recordings = Some(Vec::new());
-    for (number, line) in (1..).zip(lines.split(b'\n')) {
-        let line = line?;
-        // The session says what is wrong with a line that is not JSON.
-        let text = str::from_utf8(&line).unwrap_or_default().trim_start_matches('\u{feff}').trim();
-        let request: Value = serde_json::from_str(text).unwrap_or_default();
-        match Storage::deserialize(&request) {
-            Ok(Storage::Save { file }) => {
-                saves.insert(file, (session.world.clone(), session.ids.clone()));
-                continue;
-            }
-            Ok(Storage::Restore { file }) if saves.contains_key(&file) => {
-                let (world, ids) = saves[&file].clone();
-                session.world = world;
-                session.ids = ids;
-                continue;
-            }
-            Err(error) if request["op"] == "save" => bail!("line {number}: {error}"),
-            _ => {}
-        }
-        let Some(answer) = session.answer(number, &line) else { continue };
-        if let Some(error) = answer["error"].as_str() {
-            bail!("{error}");
-        }
+    script::replay(lines, session, |session, Exchange { number, request, answer }| {
+        requests.push(request.to_string());
         match Drawn::deserialize(&request)? {
-            Drawn::Path { from, to, to_any, id } => {
+            Drawn::Path { from, to, to_any, id, agent } => {
                 let winner = answer["goal"].as_u64().unwrap_or(0) as usize;
                 let to = to.or_else(|| to_any.get(winner).cloned()).unwrap_or_else(|| from.clone());
                 let label = id.unwrap_or_else(|| format!("line {number}, {}", trip_label(&from, &to)));
-                overlays.routes.push(route(
-                    label,
-                    [from.locate(&session.map)?, to.locate(&session.map)?],
-                    &answer,
-                )?);
+                let agent = lookup::agent(&session.map, agent.as_deref())?;
+                let ends = [from.locate(&session.map)?, to.locate(&session.map)?];
+                overlays.routes.push(route(label, agent, ends, &answer)?);
             }
             Drawn::Field { sources } => overlays.fields.push(field(session, request, &sources)?),
             Drawn::Nothing => {}
         }
-    }
+        Ok(())
+    })?;
     for recording in session.cast.recordings.take().unwrap_or_default() {
         overlays.tracks.push(Track {
             bot: recording.id,
@@ -91,7 +67,7 @@ pub fn replay(lines: impl BufRead, session: &mut Session, overlays: &mut Overlay
         });
     }
     overlays.names = session.ids.iter().map(|(name, &id)| (id, name.clone())).collect();
-    Ok(())
+    Ok(requests)
 }
 
 /// Puts a `field` request to the session for points all over the free space, so every key of it counts.
@@ -108,6 +84,9 @@ pub fn field(session: &mut Session, mut request: Value, sources: &[Point]) -> an
     })?;
     let more = if sources.len() > 1 { format!(" and {} more", sources.len() - 1) } else { String::new() };
     field.label = format!("Distance from {}{more}", sources.first().map(point_label).unwrap_or_default());
+    if session.map.agents().len() > 1 {
+        field.label += &format!(" ({})", request["agent"].as_str().unwrap_or_default());
+    }
     field.unit = if request["metric"] == "steps" { "steps" } else { "m" }.into();
     field.sources =
         sources.iter().map(|source| source.locate(&session.map)).collect::<anyhow::Result<_>>()?;
@@ -126,10 +105,11 @@ pub fn trip_label(from: &Point, to: &Point) -> String {
 }
 
 /// From the JSON answer to a path request.
-pub fn route(label: String, ends: [[f32; 3]; 2], answer: &Value) -> anyhow::Result<Route> {
+pub fn route(label: String, agent: AgentId, ends: [[f32; 3]; 2], answer: &Value) -> anyhow::Result<Route> {
     ensure!(ends.as_flattened().iter().all(|at| at.is_finite()), "{label}: an end is out of range");
     Ok(Route {
         label,
+        agent: agent.index(),
         ends,
         status: String::deserialize(&answer["status"])?,
         points: Vec::deserialize(&answer["points"])?,

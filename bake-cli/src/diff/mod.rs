@@ -20,7 +20,7 @@ use crate::bake::NodeKind;
 use crate::check::changes::{self, Corners, NodeChange, centre};
 use crate::survey::opened;
 use crate::text::{point, position};
-use crate::view::{Mark, MarkKind};
+use crate::view::{Finding, Mark, MarkKind};
 
 /// Arrays of two hold the old map's, then the new one's.
 const OLD: usize = 0;
@@ -116,18 +116,30 @@ impl Diff {
         })
     }
 
-    pub fn marks(&self) -> Vec<Mark> {
-        let differences = self.differences.iter().filter_map(|difference| {
+    /// For the page of the new map.
+    pub fn findings(&self, new: &Map) -> Vec<Finding> {
+        let differences = self.differences.iter().map(|difference| {
             let is_loss = ["link_closed", "marker_cut_off", "room_cut_off", "traversal_removed"]
                 .contains(&difference.kind);
-            Some(Mark {
-                label: difference.to_string(),
-                kind: if is_loss { MarkKind::Blocker } else { MarkKind::Place },
-                points: vec![difference.position?],
-                boxes: difference.causes.iter().map(|cause| cause.corners).collect(),
-            })
+            let kind = if is_loss { MarkKind::Blocker } else { MarkKind::Place };
+            let causes = difference.causes.iter().map(|cause| {
+                let label = format!("{} {}", cause.name, cause.verb);
+                Mark { label, kind, points: Vec::new(), boxes: vec![cause.corners] }
+            });
+            let label = difference.names.join(" and ");
+            let place =
+                difference.position.map(|at| Mark { label, kind, points: vec![at], boxes: Vec::new() });
+            Finding {
+                message: difference.to_string(),
+                marks: causes.chain(place).collect(),
+                agent: difference.agent.as_ref().and_then(|name| new.agent(name)).map(|agent| agent.index()),
+                ..Finding::default()
+            }
         });
-        differences.chain(self.nodes.iter().map(NodeChange::mark)).collect()
+        let finding = |message, marks| Finding { message, marks, ..Finding::default() };
+        let settings = self.settings.iter().map(|text| finding(text.clone(), Vec::new()));
+        let nodes = self.nodes.iter().map(|node| finding(node.to_string(), vec![node.mark()]));
+        differences.chain(settings).chain(nodes).collect()
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod glb;
 mod page;
+mod path_command;
 mod picture;
 mod plan;
 mod tracks;
@@ -15,8 +16,9 @@ use std::path::Path;
 use navbake_core::grid::{BLOCK_SHIFT, Span};
 use navbake_runtime::World;
 
-use picture::{Agents, Picture};
-pub use picture::{Field, Mark, MarkKind, Overlays, Route, Track, ViewOptions};
+pub use path_command::{PathCommand, flag_text};
+pub use picture::{Field, Finding, Mark, MarkKind, Overlays, Place, Route, Setup, Track, ViewOptions};
+use picture::{Picture, Purpose};
 pub use tracks::read_tracks;
 
 use crate::output::{self, replace};
@@ -62,26 +64,31 @@ pub struct Written {
     pub notes: Vec<String>,
 }
 
-/// Writes the page of a level's file with these marks listed on it. A click on one flies to it.
-pub fn write_report(path: &Path, level: &Path, world: &World, marks: &[Mark]) -> anyhow::Result<()> {
-    let marks = marks.iter().map(|mark| with_changed_blocks(mark.clone(), world)).collect();
-    let overlays = Overlays { marks, ..Overlays::default() };
+/// Writes the page of a level's file, with the findings of the overlays listed on it.
+pub fn write_report(
+    path: &Path,
+    level: &Path,
+    world: &World,
+    mut overlays: Overlays,
+    command: PathCommand,
+) -> anyhow::Result<()> {
+    let marks = overlays.findings.iter_mut().flat_map(|finding| &mut finding.marks);
+    for mark in marks.filter(|mark| mark.kind == MarkKind::Changed) {
+        add_changed_blocks(mark, world);
+    }
     let title = level.file_name().unwrap_or_default().to_string_lossy().into();
-    write(path, Format::Html, world, &overlays, &ViewOptions { title, ..ViewOptions::default() }).map(drop)
+    let options = ViewOptions { title, command, ..ViewOptions::default() };
+    write(path, Format::Html, world, &overlays, &options).map(drop)
 }
 
 /// Outlines the blocks that a changed node touches too: those are what a rebake voxelizes again.
-fn with_changed_blocks(mut mark: Mark, world: &World) -> Mark {
-    if mark.kind != MarkKind::Changed {
-        return mark;
-    }
+fn add_changed_blocks(mark: &mut Mark, world: &World) {
     let layout = layout_of(world.map());
     let blocks = mark.boxes.iter().map(|&[min, max]| {
         let voxels = Span::around(layout.to_voxels(min) + 0.5, layout.to_voxels(max) - 0.5);
         layout.span_to_metres(voxels.blocks().scaled(BLOCK_SHIFT))
     });
     mark.boxes.extend(blocks.filter(|[min, max]| min != max).collect::<Vec<_>>());
-    mark
 }
 
 /// Draws a world and what is laid over it.
@@ -92,9 +99,8 @@ pub fn write(
     overlays: &Overlays,
     options: &ViewOptions,
 ) -> anyhow::Result<Written> {
-    // A floor plan has room for one agent.
-    let agents = if format == Format::Png { Agents::Chosen } else { Agents::All };
-    let picture = Picture::new(world, overlays, options, agents)?;
+    let purpose = if format == Format::Png { Purpose::Plan } else { Purpose::Model };
+    let picture = Picture::new(world, overlays, options, purpose)?;
     let bytes = match format {
         Format::Html => page::write(&picture)?,
         Format::Glb => glb::write(&picture)?,

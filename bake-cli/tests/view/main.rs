@@ -5,6 +5,7 @@ mod folder;
 
 mod formats;
 mod overlays;
+mod storeys;
 
 use folder::Folder;
 use serde_json::Value;

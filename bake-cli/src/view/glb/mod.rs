@@ -39,8 +39,8 @@ pub fn write(picture: &Picture) -> anyhow::Result<Vec<u8>> {
         traversals(out, picture),
         each(out, "Markers", picture.map.markers(), |out, marker| out.empty(marker.name, marker.position)),
         each(out, "Paths", picture.overlays.routes.iter().enumerate(), |out, (index, route)| {
-            let line = out.mesh(&route.caption(), [line(&route.points, palette::line(index))]);
-            line.or_else(|| out.empty(&route.caption(), route.ends[0]))
+            let line = out.mesh(&route.caption(picture.map), [line(&route.points, palette::line(index))]);
+            line.or_else(|| out.empty(&route.caption(picture.map), route.ends[0]))
         }),
         each(out, "Fields", &picture.overlays.fields, |out, field| {
             let bands =

@@ -1,24 +1,29 @@
 //! The interactive page: one file that holds its program and its data.
 
 mod pack;
+mod setups;
 
 use anyhow::Result;
+use navbake_runtime::{Agent, ObstacleKind};
 use serde_json::{Value, json};
 
 use crate::text::{number, point};
+use crate::view::path_command::flag_text;
 use crate::view::picture::Picture;
 use crate::view::picture::areas::AreaShape;
-use crate::view::picture::free_space::{Access, FreeSpace};
+use crate::view::picture::free_space::Access;
 use crate::view::picture::traversals::Leaps;
 use crate::view::picture::{Field, Track, palette};
 
 /// Each comes after those whose constants it reads on loading. Their top-level names are all different.
-const MODULES: [&str; 17] = [
+const MODULES: &[&str] = &[
     include_str!("web/vector.js"),
     include_str!("web/unpack.js"),
     include_str!("web/level.js"),
     include_str!("web/slice.js"),
     include_str!("web/pick.js"),
+    include_str!("web/spot.js"),
+    include_str!("web/reach.js"),
     include_str!("web/camera.js"),
     include_str!("web/controls.js"),
     include_str!("web/gl.js"),
@@ -27,7 +32,10 @@ const MODULES: [&str; 17] = [
     include_str!("web/pen.js"),
     include_str!("web/traversals.js"),
     include_str!("web/annotations.js"),
+    include_str!("web/dom.js"),
     include_str!("web/panel.js"),
+    include_str!("web/lists.js"),
+    include_str!("web/findings.js"),
     include_str!("web/inspector.js"),
     include_str!("web/timeline.js"),
     include_str!("web/main.js"),
@@ -55,20 +63,23 @@ fn program() -> String {
 fn data(picture: &Picture) -> Result<Value> {
     let Picture { map, frame, overlays, options, .. } = picture;
     let links = map.openings().map(|opening| {
+        let door = opening.door.and_then(|door| map.obstacle_info(door));
         json!({
             "sectors": opening.sectors.map(|sector| sector.index()),
-            "position": opening.position,
-            "door": opening.door.and_then(|door| map.obstacle_info(door)).map(|door| door.name),
+            "position": point(opening.position),
+            "size": point(opening.size),
+            "door": door.as_ref().map(|door| door.name),
+            "isWindow": door.is_some_and(|door| door.kind == ObstacleKind::Window),
             "fits": map.agents().map(|agent| opening.fits(agent.id)).collect::<Value>(),
         })
     });
     let things = picture.things.iter().map(|thing| {
         let (counts, colour) = (thing.poses.each_ref().map(Vec::len), palette::thing(thing.kind));
-        json!({ "name": thing.name, "kind": thing.kind, "isOpen": thing.is_open, "counts": counts, "colour": colour })
+        json!({ "name": thing.name, "kind": thing.kind, "counts": counts, "colour": colour })
     });
-    let marks = overlays.marks.iter().map(|mark| coloured(json!(mark), palette::mark(mark.kind)));
+    let [setups, findings] = setups::setups_and_findings(picture)?;
     let routes = overlays.routes.iter().enumerate().map(|(index, route)| {
-        let line = json!({ "label": route.caption(), "found": route.status == "found", "ends": route.ends, "points": route.points });
+        let line = json!({ "label": route.outcome(), "agent": route.agent, "found": route.status == "found", "ends": route.ends, "points": route.points });
         coloured(line, palette::line(index))
     });
     let tracks = (overlays.routes.len()..).zip(&overlays.tracks);
@@ -80,13 +91,14 @@ fn data(picture: &Picture) -> Result<Value> {
         "size": frame.size().to_array(),
         "content": [frame.to_metres(picture.content.min), frame.to_metres(picture.content.max)],
         "height": picture.height,
-        "storeys": picture.storeys.iter().map(|storey| storey.cut).collect::<Value>(),
-        "agent": options.agent,
+        "storeys": picture.storeys,
+        "agent": options.agent.or(overlays.routes.first().map(|route| route.agent)).unwrap_or(0),
         "colours": colours(),
         "rooms": pack::faces(&picture.rooms)?,
         "sectors": picture.sectors,
         "links": links.collect::<Value>(),
-        "agents": picture.spaces.iter().map(agent).collect::<Result<Value>>()?,
+        "agents": map.agents().map(agent).collect::<Value>(),
+        "setups": setups,
         "things": things.collect::<Value>(),
         "triangles": pack::triangles(picture.things.iter().flat_map(|thing| &thing.poses).flatten())?,
         "areas": picture.areas.iter().map(area).collect::<Result<Value>>()?,
@@ -96,7 +108,7 @@ fn data(picture: &Picture) -> Result<Value> {
         "routes": routes.collect::<Value>(),
         "fields": overlays.fields.iter().map(|it| field(it, picture)).collect::<Result<Value>>()?,
         "tracks": tracks.map(|(index, it)| coloured(track(it), palette::line(index))).collect::<Value>(),
-        "marks": marks.collect::<Value>(),
+        "findings": findings,
     }))
 }
 
@@ -117,15 +129,14 @@ fn colours() -> Value {
         "pocket": palette::POCKET,
         "marker": palette::MARKER,
         "link": palette::LINK,
+        "lit": palette::LIT,
         "access": ([Access::Free, Access::BehindDoors, Access::CutOff].map(palette::access)),
         "bands": (1..=Field::BANDS).map(palette::band).collect::<Vec<_>>(),
     })
 }
 
-fn agent(FreeSpace { name, radius, walks, components, faces }: &FreeSpace) -> Result<Value> {
-    Ok(
-        json!({ "name": name, "radius": radius, "walks": walks, "regions": components, "faces": pack::faces(faces)? }),
-    )
+fn agent(Agent { name, radius, walker, .. }: Agent) -> Value {
+    json!({ "name": name, "radius": number(radius), "walks": walker.is_some(), "flag": flag_text("agent", name) })
 }
 
 fn area(AreaShape { name, colour, floors, volume, bounds, anchor }: &AreaShape) -> Result<Value> {

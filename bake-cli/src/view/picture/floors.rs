@@ -1,105 +1,202 @@
-//! Finds the storeys of a level, so that the cut starts at a useful height.
+//! Finds the floors on which play happens, in a grid of sample columns.
+//!
+//! A level has many surfaces that face up and are no floors: roofs, the tops of walls, the bottom of a box
+//! that it hangs in. Two kinds count: those that one could walk to from the start, and those in rooms.
 
-use std::collections::BTreeMap;
-
+use glam::{IVec2, Vec3, Vec3Swizzles};
 use navbake_core::grid::Span;
+use navbake_core::sets::DisjointSets;
 
 use super::SectorInfo;
+use super::free_space::{Access, Reach};
 use super::rooms::{SOLID, sector_of};
 use crate::view::voxels::{Face, Frame};
 
-/// How far above a floor the cut lies, in metres: over most furniture, and through doors and windows.
-const ABOVE_FLOOR: f64 = 1.5;
-/// Floors closer than this many metres are one storey.
-const STOREY: f64 = 2.0;
-const MAX_STOREYS: usize = 12;
-/// A floor is bare if the busiest slab has over this many times the walls that stand on it.
-const BARE_RATIO: i64 = 20;
-/// The ground outdoors counts if it is this many times the floors indoors.
-const OUTDOORS_RATIO: u64 = 50;
-/// A floor is no storey if the largest is over this many times its area.
-const PEAK_RATIO: u64 = 8;
+/// The most samples along a side.
+const SAMPLES: i32 = 512;
+/// In metres. A floor has this much room over it, and joins its neighbours up to a step away.
+const HEADROOM: f64 = 1.6;
+const STEP: f64 = 0.4;
+/// In square metres. A smaller patch in a room is a shelf or a ledge.
+const LEAST_PATCH: f64 = 4.0;
+/// A start on a patch that is this many times smaller than another is over a table or a wall.
+const PERCH_RATIO: usize = 20;
 
-pub struct Storey {
-    /// The height to cut it at.
-    pub cut: f32,
-    /// How much there is to see: its floor area, or inside a hull the number of its walls.
-    weight: u64,
+#[derive(Clone, Copy)]
+pub struct Floor {
+    /// The index of its sample.
+    pub sample: usize,
+    pub plane: i32,
+    /// The plane of the next solid over it. `None` under the sky.
+    pub ceiling: Option<i32>,
+    pub is_indoors: bool,
+    /// Whether one could walk to it from the start.
+    pub is_ground: bool,
+    sector: usize,
 }
 
-/// The storeys, lowest first. Ground outdoors counts only in a level with next to no rooms.
-pub fn storeys(faces: &[Face], sectors: &[SectorInfo], frame: &Frame, content: Span) -> Vec<Storey> {
-    let cube = frame.cube_size();
-    let slab_over = |plane: i32| (plane + (ABOVE_FLOOR / cube - 0.5) as i32).min(frame.size().y - 1);
-    let walls = walls_by_slab(faces, frame);
-    let most_walls = walls.iter().copied().max().unwrap_or_default();
-    let is_bare = |plane| BARE_RATIO * walls[slab_over(plane) as usize] < most_walls;
-    // Some levels hang inside a large, empty box. Nobody wants to look at the bottom of that.
-    let hull = (0..sectors.len()).filter(|&index| spans(&sectors[index], frame, content)).find(|&index| {
-        let floors = floor_areas(faces, |sector, _| sector == index);
-        floors.into_iter().max_by_key(|&(_, area)| area).is_some_and(|(plane, _)| is_bare(plane))
-    });
-    let inner = hull.map(|hull| floor_areas(faces, |sector, plane| sector != hull && !is_bare(plane)));
-    let areas = inner.filter(|areas| !areas.is_empty()).unwrap_or_else(|| {
-        let [indoors, outdoors] = [false, true]
-            .map(|outdoors| floor_areas(faces, |sector, _| sectors[sector].outdoors == outdoors));
-        let total = |areas: &BTreeMap<i32, u64>| areas.values().sum::<u64>();
-        if OUTDOORS_RATIO * total(&indoors) > total(&outdoors) { indoors } else { outdoors }
-    });
-    let storeys = peaks(areas, (STOREY / cube).ceil().max(2.0) as i32).into_iter().map(|(plane, area)| {
-        let weight = if hull.is_some() { walls[slab_over(plane) as usize] as u64 } else { area };
-        Storey { cut: (frame.origin().y + (f64::from(slab_over(plane)) + 0.5) * cube) as f32, weight }
-    });
-    storeys.collect()
+impl Floor {
+    /// Whether it is seen from above when this slab is cut.
+    pub fn is_shown_by(&self, slab: i32) -> bool {
+        self.plane <= slab && self.ceiling.is_none_or(|ceiling| slab < ceiling)
+    }
+
+    /// Whether it is open ground, which no cut need go through.
+    pub fn is_terrain(&self) -> bool {
+        self.is_ground && self.ceiling.is_none()
+    }
 }
 
-/// The area of each plane's floors, among those wanted by sector and plane.
-fn floor_areas(faces: &[Face], wanted: impl Fn(usize, i32) -> bool) -> BTreeMap<i32, u64> {
-    let mut areas = BTreeMap::new();
-    for face in faces.iter().filter(|face| face.axis == 1 && face.labels[0] == SOLID) {
-        if sector_of(face.labels[1]).is_some_and(|sector| wanted(sector, face.plane)) {
-            *areas.entry(face.plane).or_default() += face.area();
+/// Columns of cubes that lie `stride` apart, row by row along x.
+#[derive(Clone, Copy)]
+pub struct Samples {
+    first: IVec2,
+    pub stride: i32,
+    count: IVec2,
+}
+
+impl Samples {
+    fn over(content: Span) -> Self {
+        let size = content.size().xz().max(IVec2::ONE);
+        let stride = (size.max_element() + SAMPLES - 1) / SAMPLES;
+        Self { first: content.min.xz(), stride, count: (size + stride - 1) / stride }
+    }
+
+    pub fn total(&self) -> usize {
+        self.count.element_product() as usize
+    }
+
+    /// The sample that stands for a column of cubes.
+    pub fn nearest(&self, column: IVec2) -> usize {
+        let at = ((column - self.first + self.stride / 2) / self.stride).clamp(IVec2::ZERO, self.count - 1);
+        (at.x + at.y * self.count.x) as usize
+    }
+
+    pub fn beside(&self, sample: usize) -> impl Iterator<Item = usize> + use<> {
+        let count = self.count;
+        let at = IVec2::new(sample as i32 % count.x, sample as i32 / count.x);
+        let around = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| at + step).into_iter();
+        let within = around.filter(move |at| at.cmpge(IVec2::ZERO).all() && at.cmplt(count).all());
+        within.map(move |at| (at.x + at.y * count.x) as usize)
+    }
+
+    fn under(&self, face: &Face) -> impl Iterator<Item = usize> + use<> {
+        let [min, max] = [face.span().min, face.span().max].map(|corner| {
+            ((corner.xz() - self.first + self.stride - 1) / self.stride).clamp(IVec2::ZERO, self.count)
+        });
+        let width = self.count.x;
+        (min.y..max.y).flat_map(move |row| (min.x..max.x).map(move |x| (x + row * width) as usize))
+    }
+}
+
+pub struct Floors {
+    pub samples: Samples,
+    /// By sample, then by height.
+    pub all: Vec<Floor>,
+    /// The most cubes by which joined floors differ.
+    pub step: i32,
+    /// What a sample stands for, in square metres.
+    pub sample_area: f64,
+}
+
+impl Floors {
+    pub fn new(rooms: &[Face], sectors: &[SectorInfo], frame: &Frame, content: Span, reach: &Reach) -> Self {
+        let (samples, cube) = (Samples::over(content), frame.cube_size());
+        let is_void = voids(sectors, reach);
+        let mut all = surfaces(rooms, sectors, samples);
+        all.retain(|floor| !is_void[floor.sector]);
+        let headroom = (HEADROOM / cube) as i32;
+        all.retain(|floor| floor.ceiling.is_none_or(|ceiling| ceiling - floor.plane >= headroom));
+        // Between samples that are far apart, ground may rise as a slope does.
+        let step = ((STEP / cube).round() as i32).max(samples.stride);
+        let sample_area = (f64::from(samples.stride) * cube).powi(2);
+        let mut floors = Self { samples, all, step, sample_area };
+        floors.keep_played(frame, reach);
+        floors
+    }
+
+    /// The indices of a sample's floors.
+    fn of_sample(&self, sample: usize) -> std::ops::Range<usize> {
+        let first = self.all.partition_point(|floor| floor.sample < sample);
+        first..first + self.all[first..].iter().take_while(|floor| floor.sample == sample).count()
+    }
+
+    /// For each floor, the number of its *patch*: the floors that steps join it to.
+    fn patches(&self) -> Vec<usize> {
+        let mut sets = DisjointSets::new(self.all.len());
+        for (index, floor) in self.all.iter().enumerate() {
+            let later = self.samples.beside(floor.sample).filter(|&sample| sample > floor.sample);
+            for other in later.flat_map(|sample| self.of_sample(sample)) {
+                if (self.all[other].plane - floor.plane).abs() <= self.step {
+                    sets.join(index as u32, other as u32);
+                }
+            }
+        }
+        (0..self.all.len() as u32).map(|index| sets.root(index) as usize).collect()
+    }
+
+    fn keep_played(&mut self, frame: &Frame, reach: &Reach) {
+        let patches = self.patches();
+        let mut sizes = vec![0; patches.len()];
+        for &patch in &patches {
+            sizes[patch] += 1;
+        }
+        let under_start = reach.start.as_ref().and_then(|start| {
+            let cubes = frame.to_cubes(start.point).floor().as_ivec3();
+            let mut floors = self.of_sample(self.samples.nearest(cubes.xz()));
+            floors.rfind(|&index| self.all[index].plane <= cubes.y + self.step).map(|index| patches[index])
+        });
+        let largest = (0..sizes.len()).max_by_key(|&patch| sizes[patch]);
+        let is_no_perch = |&patch: &usize| largest.is_some_and(|it| PERCH_RATIO * sizes[patch] >= sizes[it]);
+        let ground = under_start.filter(is_no_perch).or(largest);
+        let mut patches = patches.into_iter();
+        self.all.retain_mut(|floor| {
+            let patch = patches.next().unwrap_or_default();
+            floor.is_ground = Some(patch) == ground;
+            floor.is_ground || floor.is_indoors && sizes[patch] as f64 * self.sample_area >= LEAST_PATCH
+        });
+    }
+}
+
+/// Every top of a solid that has a sector over it.
+fn surfaces(rooms: &[Face], sectors: &[SectorInfo], samples: Samples) -> Vec<Floor> {
+    let mut columns = vec![Vec::<Floor>::new(); samples.total()];
+    // Level faces come lowest first.
+    for face in rooms.iter().filter(|face| face.axis == 1) {
+        if let (SOLID, Some(sector)) = (face.labels[0], sector_of(face.labels[1])) {
+            let (plane, is_indoors) = (face.plane, !sectors[sector].outdoors);
+            for sample in samples.under(face) {
+                let floor = Floor { sample, plane, ceiling: None, is_indoors, is_ground: false, sector };
+                columns[sample].push(floor);
+            }
+        } else if face.labels[1] == SOLID {
+            for sample in samples.under(face) {
+                if let Some(floor) = columns[sample].last_mut() {
+                    floor.ceiling.get_or_insert(face.plane);
+                }
+            }
         }
     }
-    areas
+    columns.into_iter().flatten().collect()
 }
 
-/// How many upright faces of solids a cut through each slab meets.
-fn walls_by_slab(faces: &[Face], frame: &Frame) -> Vec<i64> {
-    let mut counts = vec![0; frame.size().y as usize + 1];
-    for face in faces.iter().filter(|face| face.axis != 1 && face.labels.contains(&SOLID)) {
-        counts[face.span().min.y as usize] += 1;
-        counts[face.span().max.y as usize] -= 1;
-    }
-    // So far these are the changes from slab to slab.
-    for slab in 1..counts.len() {
-        counts[slab] += counts[slab - 1];
-    }
-    counts
-}
-
-/// Whether a sector is a room about as long and wide as the whole level, and takes up most of its height.
-fn spans(sector: &SectorInfo, frame: &Frame, content: Span) -> bool {
-    let [min, max] = sector.bounds.map(|corner| frame.to_cubes(corner));
-    let shares = (max - min) / content.size().as_dvec3();
-    !sector.outdoors && shares.x.min(shares.z) > 0.9 && shares.y > 0.5
-}
-
-/// The planes with the most floor, no two within `apart` of each other.
-fn peaks(areas: BTreeMap<i32, u64>, apart: i32) -> BTreeMap<i32, u64> {
-    let mut planes = Vec::from_iter(areas);
-    planes.sort_by_key(|&(_, area)| std::cmp::Reverse(area));
-    let mut peaks = BTreeMap::new();
-    for &(plane, area) in planes.iter().take_while(|it| PEAK_RATIO * it.1 >= planes[0].1) {
-        if peaks.len() < MAX_STOREYS && peaks.range(plane - apart + 1..plane + apart).next().is_none() {
-            peaks.insert(plane, area);
+/// For each sector, whether it is in a region that lies around the start's and is cut off from it.
+fn voids(sectors: &[SectorInfo], reach: &Reach) -> Vec<bool> {
+    const NO_BOX: [Vec3; 2] = [Vec3::MAX, Vec3::MIN];
+    let widen = |around: &mut [Vec3; 2], [min, max]: [[f32; 3]; 2]| {
+        *around = [around[0].min(min.into()), around[1].max(max.into())];
+    };
+    let (mut home, mut others) = (NO_BOX, vec![NO_BOX; reach.regions.all.len()]);
+    for (sector, owner) in sectors.iter().zip(&reach.regions.owners) {
+        match *owner {
+            Some(region) if reach.access(region) == Some(Access::CutOff) => {
+                widen(&mut others[region], sector.bounds);
+            }
+            Some(_) => widen(&mut home, sector.bounds),
+            None => {}
         }
     }
-    peaks
-}
-
-/// The cut through the lowest storey that is at least half as large as any.
-pub fn main_cut(storeys: &[Storey]) -> Option<f32> {
-    let largest = storeys.iter().map(|storey| storey.weight).max()?;
-    storeys.iter().find(|storey| 2 * storey.weight >= largest).map(|storey| storey.cut)
+    let surrounds =
+        |[min, max]: [Vec3; 2]| home != NO_BOX && min.cmple(home[0]).all() && max.cmpge(home[1]).all();
+    reach.regions.owners.iter().map(|owner| owner.is_some_and(|region| surrounds(others[region]))).collect()
 }

@@ -1,29 +1,16 @@
-//! An agent's free space, split into the components that it cannot leave without opening a door.
+//! An agent's free space as faces, and how each region of it relates to the start.
 
 use navbake_core::grid::{BLOCK_SHIFT, Span};
-use navbake_runtime::{Agent, ComponentId, FreePart, World};
+use navbake_runtime::{Agent, World};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-use serde::Serialize;
 
+use super::options::Place;
+use super::regions::{Regions, settled};
+use super::start::{Start, main_place};
 use crate::survey::AgentSpace;
-use crate::view::voxels::{Face, Frame, Labelled, Point, faces};
+use crate::view::voxels::{Face, Frame, Labelled, faces};
 
-/// A marker counts for the component that comes within this many metres of it.
-const MARKER_RANGE: f32 = 2.0;
-
-/// Connected free space. Component `i` has the label `i + 1`.
-#[derive(Debug, Clone, Serialize)]
-pub struct Component {
-    /// Equal for components that open doors would join.
-    pub group: u32,
-    /// In cubic metres.
-    pub volume: f32,
-    /// A point well inside it.
-    pub inside: Point,
-}
-
-/// How a component relates to the main one.
+/// How a region relates to the one that the agent starts in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
     Free,
@@ -31,33 +18,36 @@ pub enum Access {
     CutOff,
 }
 
-pub struct FreeSpace {
-    pub name: String,
-    pub radius: f32,
-    /// If so, its faces are the floors that it can stand on.
-    pub walks: bool,
-    /// The main one comes first.
-    pub components: Vec<Component>,
-    pub faces: Vec<Face>,
+/// An agent's regions in a world, and where it starts.
+pub struct Reach<'a> {
+    pub space: AgentSpace<'a>,
+    pub regions: Regions,
+    /// `None` if the agent fits nowhere.
+    pub start: Option<Start>,
+    /// Whether the start is the one that was asked for.
+    pub is_start_chosen: bool,
 }
 
-type Labels = FxHashMap<ComponentId, u32>;
-
-impl FreeSpace {
-    pub fn new(world: &World, agent: &Agent, frame: &Frame) -> Self {
+impl<'a> Reach<'a> {
+    pub fn new(world: &'a World, agent: &Agent, wanted: Option<&Place>) -> Self {
         let space = AgentSpace::new(world, agent.id);
-        let (components, labels) = ranked_components(&space);
-        let boxes = drawn_boxes(&space, &labels, frame);
-        let faces = if space.walks { frame.floors(boxes.into_iter()) } else { faces(&boxes) };
-        Self { name: agent.name.into(), radius: agent.radius, walks: space.walks, components, faces }
+        let main = main_place(&space);
+        let places = wanted.into_iter().chain(&main);
+        let kept: Vec<_> = places.filter_map(|place| settled(&space, place.point)).collect();
+        let regions = Regions::new(&space, &kept);
+        let chosen = wanted.and_then(|place| Start::at(&space, &regions, place));
+        let is_start_chosen = chosen.is_some();
+        let start = chosen.or_else(|| Start::at(&space, &regions, &main?));
+        // A script may have built over the map's own start.
+        let start = start.or_else(|| Start::anywhere(&regions));
+        Self { space, regions, start, is_start_chosen }
     }
 
-    pub fn access(&self, label: u32) -> Option<Access> {
-        let index = label.checked_sub(1)? as usize;
-        let group = self.components.get(index)?.group;
-        Some(if index == 0 {
+    pub fn access(&self, region: usize) -> Option<Access> {
+        let home = self.start.as_ref()?.region;
+        Some(if region == home {
             Access::Free
-        } else if group == self.components[0].group {
+        } else if self.regions.all.get(region)?.group == self.regions.all[home].group {
             Access::BehindDoors
         } else {
             Access::CutOff
@@ -65,13 +55,35 @@ impl FreeSpace {
     }
 }
 
+pub struct FreeSpace<'a> {
+    pub name: String,
+    /// If so, its faces are the floors that it can stand on.
+    pub walks: bool,
+    pub reach: Reach<'a>,
+    /// Region `i` has the label `i + 1`.
+    pub faces: Vec<Face>,
+}
+
+impl<'a> FreeSpace<'a> {
+    pub fn new(world: &'a World, agent: &Agent, frame: &Frame, start: Option<&Place>) -> Self {
+        let reach = Reach::new(world, agent, start);
+        let (walks, boxes) = (reach.space.walks, drawn_boxes(&reach, frame));
+        let faces = if walks { frame.floors(boxes.into_iter()) } else { faces(&boxes) };
+        Self { name: agent.name.into(), walks, reach, faces }
+    }
+
+    pub fn access(&self, label: u32) -> Option<Access> {
+        self.reach.access(label.checked_sub(1)? as usize)
+    }
+}
+
 /// A walker's are in voxels, and a flyer's in the frame's cubes.
-fn drawn_boxes(space: &AgentSpace, labels: &Labels, frame: &Frame) -> Vec<Labelled> {
+fn drawn_boxes(Reach { space, regions, .. }: &Reach, frame: &Frame) -> Vec<Labelled> {
     // Whole blocks, since the frame coarsens a block at a time.
     let parts = space.parts_in(frame.crop.blocks().scaled(BLOCK_SHIFT));
     let parts = parts.filter_map(|part| {
         let blocks = space.spans(&part).next()?.blocks();
-        Some((blocks, *labels.get(&part.component)?, part))
+        Some((blocks, regions.index_of(part.component)? as u32 + 1, part))
     });
     let parts: Vec<_> = parts.collect();
     // The parts of one block come one after another, and the frame coarsens them together.
@@ -83,71 +95,4 @@ fn drawn_boxes(space: &AgentSpace, labels: &Labels, frame: &Frame) -> Vec<Labell
         if space.walks { boxes.collect() } else { frame.fit(within, boxes) }
     });
     by_block.collect()
-}
-
-/// What makes a component the main one, most telling first.
-#[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Weight {
-    markers: usize,
-    indoor_voxels: u64,
-    voxels: u64,
-}
-
-/// What is known of a component so far. Parts go by their place in the list of all parts.
-#[derive(Default)]
-struct Tally {
-    weight: Weight,
-    first_part: usize,
-    largest_part: usize,
-    has_sector: bool,
-}
-
-/// The components, the main one first, and their labels. One that lies wholly in pockets is left out.
-fn ranked_components(space: &AgentSpace) -> (Vec<Component>, Labels) {
-    let parts = space.measured_parts();
-    let mut ranked: Vec<_> =
-        tallies(space, &parts).into_iter().filter(|(_, tally)| tally.has_sector).collect();
-    ranked.sort_unstable_by_key(|(_, tally)| std::cmp::Reverse((tally.weight, tally.first_part)));
-
-    let mut groups = FxHashMap::default();
-    for (number, (part, _)) in (0..).zip(&parts) {
-        groups.entry(part.component_through_doors).or_insert(number);
-    }
-    let components = ranked.iter().map(|(_, tally)| {
-        let (largest, _) = &parts[tally.largest_part];
-        Component {
-            group: groups[&largest.component_through_doors],
-            volume: (tally.weight.voxels as f64 * space.layout.voxel_size.powi(3)) as f32,
-            inside: space.point_in(largest).unwrap_or_default(),
-        }
-    });
-    (components.collect(), ranked.iter().map(|&(id, _)| id).zip(1..).collect())
-}
-
-fn tallies(space: &AgentSpace, parts: &[(FreePart, u64)]) -> FxHashMap<ComponentId, Tally> {
-    let map = space.world.map();
-    let outdoors: Vec<bool> = map.sectors().map(|sector| sector.outdoors).collect();
-    let mut tallies = FxHashMap::default();
-    for (index, (part, voxels)) in parts.iter().enumerate() {
-        let new = Tally { first_part: index, largest_part: index, ..Tally::default() };
-        let tally = tallies.entry(part.component).or_insert(new);
-        tally.weight.voxels += voxels;
-        if *voxels >= parts[tally.largest_part].1 {
-            tally.largest_part = index;
-        }
-        if let Some(sector) = part.sector {
-            tally.has_sector = true;
-            if outdoors.get(sector.index()) == Some(&false) {
-                tally.weight.indoor_voxels += voxels;
-            }
-        }
-    }
-    for marker in map.markers() {
-        if let Some(at) = space.world.nearest_free(space.agent, marker.position, MARKER_RANGE)
-            && let Some(tally) = space.component_at(at).and_then(|id| tallies.get_mut(&id))
-        {
-            tally.weight.markers += 1;
-        }
-    }
-    tallies
 }

@@ -7,25 +7,29 @@ pub mod free_space;
 mod options;
 mod overlays;
 pub mod palette;
+mod regions;
 pub mod rooms;
+pub mod start;
+pub mod storeys;
 pub mod things;
 pub mod traversals;
 
-use anyhow::ensure;
-use glam::IVec3;
+use anyhow::{Context, ensure};
+use glam::{IVec3, Vec3Swizzles};
 use navbake_core::grid::Span;
-use navbake_runtime::{Map, World};
+use navbake_runtime::{MainSource, Map, World};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use self::areas::{AreaShape, areas};
 pub use self::field::Field;
-use self::floors::Storey;
-use self::free_space::FreeSpace;
-pub use self::options::ViewOptions;
-pub use self::overlays::{Mark, MarkKind, Overlays, Route, Track};
+use self::floors::Floors;
+use self::free_space::{FreeSpace, Reach};
+pub use self::options::{Place, ViewOptions};
+pub use self::overlays::{Finding, Mark, MarkKind, Overlays, Route, Setup, Track};
 use self::palette::Colour;
 use self::rooms::{OUTSIDE, SOLID, room_faces};
+use self::storeys::{Cutter, Relief};
 use self::things::{Thing, things};
 use self::traversals::{Arrow, Leaps, arrows, leaps};
 use crate::survey::{Stored, layout_of};
@@ -43,15 +47,17 @@ pub struct SectorInfo<'a> {
     pub inside: Point,
 }
 
-/// Whose free space a picture has.
+/// What a picture is made for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Agents {
-    All,
-    /// That of [`ViewOptions::agent`], if any.
-    Chosen,
+pub enum Purpose {
+    /// A view in three dimensions, with every agent.
+    Model,
+    /// It has room for one agent, that of [`ViewOptions::agent`], and its cut can follow the ground.
+    Plan,
 }
 
 pub struct Picture<'a> {
+    pub world: &'a World,
     pub map: &'a Map,
     pub options: &'a ViewOptions,
     pub overlays: &'a Overlays,
@@ -62,14 +68,17 @@ pub struct Picture<'a> {
     pub content: Span,
     pub sectors: Vec<SectorInfo<'a>>,
     /// One for each agent that was asked for.
-    pub spaces: Vec<FreeSpace>,
+    pub spaces: Vec<FreeSpace<'a>>,
     pub things: Vec<Thing>,
     pub areas: Vec<AreaShape>,
     pub arrows: Vec<Arrow>,
     pub leaps: Vec<Leaps>,
-    pub storeys: Vec<Storey>,
+    /// The height of each one's cut, lowest first.
+    pub storeys: Vec<f32>,
     /// Of the cut.
     pub height: f32,
+    /// Where a plan's cut rises over hills.
+    pub relief: Option<Relief>,
     pub notes: Vec<String>,
 }
 
@@ -78,27 +87,47 @@ impl<'a> Picture<'a> {
         world: &'a World,
         overlays: &'a Overlays,
         options: &'a ViewOptions,
-        agents: Agents,
+        purpose: Purpose,
     ) -> anyhow::Result<Self> {
         let map = world.map();
         let crop = crop(map, options.bounds)?;
         let (frame, rooms) = fit_rooms(world, crop, options.max_faces);
         let sectors = describe_sectors(map);
-        let content = content(&rooms, &frame);
-        let storeys = floors::storeys(&rooms, &sectors, &frame, content);
-        let middle = frame.to_metres((content.min + content.max) / 2)[1];
-        let wanted = |index| agents == Agents::All || options.agent == Some(index);
+        let solids = around_solids(&rooms, &frame);
+        let content = if options.bounds.is_some() { solids } else { without_plain(&rooms, solids) };
+        let only = options.agent.filter(|_| purpose == Purpose::Plan);
         let mut notes = notes(&frame, crop);
-        let leaps = leaps(world, &frame, options.agent.filter(|_| agents == Agents::Chosen), &mut notes);
-        let agents = map.agents().filter(|agent| wanted(agent.id.index()));
+        let leaps = leaps(world, &frame, only, &mut notes);
+        let agents = map.agents().filter(|agent| purpose == Purpose::Model || only == Some(agent.id.index()));
+        let spaces: Vec<_> =
+            agents.map(|agent| FreeSpace::new(world, &agent, &frame, options.start.as_ref())).collect();
+        notes.extend(spaces.iter().filter_map(|space| missed_start(space, options)));
+
+        // The storeys are those of the agent that is shown first.
+        let first = map.agents().nth(options.agent.unwrap_or(0)).context("the map has no agent")?;
+        let reach = match spaces.iter().find(|space| space.reach.space.agent == first.id) {
+            Some(space) => &space.reach,
+            None => &Reach::new(world, &first, options.start.as_ref()),
+        };
+        let floors = Floors::new(&rooms, &sectors, &frame, content, reach);
+        let cutter = Cutter::new(&floors, &frame);
+        let is_tagged = map.main_region(first.id).is_some_and(|region| region.source != MainSource::Found);
+        let start = reach.start.as_ref().filter(|_| reach.is_start_chosen || is_tagged);
+        let storeys = cutter.storeys(start.map(|start| frame.slab_at(start.point[1])));
+        let cut = if purpose == Purpose::Plan { storeys.main } else { storeys.first_shown };
+        let follows_ground = purpose == Purpose::Plan && options.height.is_none();
+        let middle = frame.to_metres((content.min + content.max) / 2)[1];
         Ok(Self {
-            spaces: agents.map(|agent| FreeSpace::new(world, &agent, &frame)).collect(),
+            spaces,
             things: things(world, &frame, &overlays.names),
-            height: options.height.or(floors::main_cut(&storeys)).unwrap_or(middle),
+            storeys: storeys.all.iter().map(|&slab| frame.height_of(slab)).collect(),
+            height: options.height.or(cut.map(|slab| frame.height_of(slab))).unwrap_or(middle),
+            relief: cut.filter(|_| follows_ground).and_then(|slab| cutter.relief(slab)),
             areas: areas(world, &frame, options.agent),
             arrows: arrows(world, &frame),
             leaps,
             notes,
+            world,
             map,
             options,
             overlays,
@@ -106,7 +135,6 @@ impl<'a> Picture<'a> {
             rooms,
             content,
             sectors,
-            storeys,
         })
     }
 }
@@ -168,6 +196,14 @@ fn notes(frame: &Frame, wanted: Span) -> Vec<String> {
     notes
 }
 
+/// The note for an agent that has no room at the start that was asked for.
+fn missed_start(space: &FreeSpace, options: &ViewOptions) -> Option<String> {
+    let wanted = options.start.as_ref().filter(|_| !space.reach.is_start_chosen)?;
+    let name = wanted.name.clone().unwrap_or_else(|| point_text(wanted.point));
+    let instead = point_text(space.reach.start.as_ref()?.point);
+    Some(format!("{} fits nowhere near {name}, so its reach is judged from {instead}", space.name))
+}
+
 fn describe_sectors(map: &Map) -> Vec<SectorInfo<'_>> {
     let sectors = map.sectors().zip(palette::sectors(map)).map(|(sector, colour)| {
         let navbake_runtime::Sector { name, named, outdoors, volume, bounds, inside, .. } = sector;
@@ -176,9 +212,26 @@ fn describe_sectors(map: &Map) -> Vec<SectorInfo<'_>> {
     sectors.collect()
 }
 
-fn content(rooms: &[Face], frame: &Frame) -> Span {
+fn around_solids(rooms: &[Face], frame: &Frame) -> Span {
     let solid = rooms.iter().filter(|face| face.labels.contains(&SOLID) && !face.labels.contains(&OUTSIDE));
     let around = solid.map(Face::span).fold(Span::EMPTY, Span::union);
     let whole = Span::new(IVec3::ZERO, frame.size());
     if around == Span::EMPTY { whole } else { around.grown(1).intersection(whole) }
+}
+
+/// The part on which something stands, if that is lost in a vast, flat ground. Otherwise all the solids.
+fn without_plain(rooms: &[Face], solids: Span) -> Span {
+    const VAST_RATIO: i32 = 6;
+    // The plain has upright faces too, along its rim.
+    let inland = solids.grown(-3);
+    let is_inland = |span: &Span| {
+        span.min.xz().cmpge(inland.min.xz()).all() && span.max.xz().cmple(inland.max.xz()).all()
+    };
+    let upright = rooms.iter().filter(|face| face.axis != 1 && face.labels.contains(&SOLID));
+    let built = upright.map(Face::span).filter(is_inland).fold(Span::EMPTY, Span::union);
+    if built == Span::EMPTY || VAST_RATIO * built.size().xz().max_element() > solids.size().xz().min_element()
+    {
+        return solids;
+    }
+    built.grown(built.size().xz().max_element() / 4 + 1).intersection(solids)
 }

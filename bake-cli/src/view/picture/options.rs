@@ -1,6 +1,14 @@
 //! The choices of whoever asks for a picture.
 
+use crate::view::path_command::PathCommand;
 use crate::view::voxels::Point;
+
+/// A point, and the name that the user gave it by.
+#[derive(Debug, Clone)]
+pub struct Place {
+    pub name: Option<String>,
+    pub point: Point,
+}
 
 /// How to draw.
 #[derive(Debug, Clone)]
@@ -12,6 +20,10 @@ pub struct ViewOptions {
     pub height: Option<f32>,
     /// The index of the agent whose free space is shown first.
     pub agent: Option<usize>,
+    /// Where reach is judged from, or else where each agent's play happens.
+    pub start: Option<Place>,
+    /// Asks for a path in the world that is drawn.
+    pub command: PathCommand,
     /// The longer side of a floor plan, in pixels.
     pub size: u32,
     /// With more faces than this in one layer, voxels are drawn larger.
@@ -26,6 +38,15 @@ impl ViewOptions {
 impl Default for ViewOptions {
     fn default() -> Self {
         let (size, max_faces) = (Self::DEFAULT_SIZE, Self::DEFAULT_MAX_FACES);
-        Self { title: String::new(), bounds: None, height: None, agent: None, size, max_faces }
+        Self {
+            title: String::new(),
+            bounds: None,
+            height: None,
+            agent: None,
+            start: None,
+            command: PathCommand::default(),
+            size,
+            max_faces,
+        }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use navbake_runtime::ObstacleId;
+use navbake_runtime::{Map, ObstacleId, World};
 use serde::Serialize;
 
 use super::Field;
+use crate::view::path_command::PathCommand;
 use crate::view::voxels::Point;
 
 /// Everything that is not part of the world itself.
@@ -14,7 +15,9 @@ pub struct Overlays {
     pub routes: Vec<Route>,
     pub fields: Vec<Field>,
     pub tracks: Vec<Track>,
-    pub marks: Vec<Mark>,
+    pub findings: Vec<Finding>,
+    /// The worlds that findings are about, other than the one that is drawn.
+    pub setups: Vec<Setup>,
     /// What to call the obstacles that were added in play.
     pub names: BTreeMap<ObstacleId, String>,
 }
@@ -23,6 +26,8 @@ pub struct Overlays {
 #[derive(Debug, Clone, Serialize)]
 pub struct Route {
     pub label: String,
+    /// The index of the agent that goes.
+    pub agent: usize,
     /// As in the answer of `navbake path`.
     pub status: String,
     pub ends: [Point; 2],
@@ -31,8 +36,16 @@ pub struct Route {
 }
 
 impl Route {
+    /// Its outcome, and whose it is if the map has several agents.
+    pub fn caption(&self, map: &Map) -> String {
+        match map.agents().nth(self.agent).filter(|_| map.agents().len() > 1) {
+            Some(agent) => format!("{} ({})", self.outcome(), agent.name),
+            None => self.outcome(),
+        }
+    }
+
     /// Its label, and its length or why there is none.
-    pub fn caption(&self) -> String {
+    pub fn outcome(&self) -> String {
         match self.status.as_str() {
             "found" => format!("{}: {:.1} m", self.label, self.length),
             status => format!("{}: {}", self.label, status.replace('_', " ")),
@@ -53,7 +66,30 @@ pub struct Track {
     pub vanishes: bool,
 }
 
-/// Something that a report points at. Its points are joined by a line.
+/// A failure of a check, or a difference between two maps.
+#[derive(Debug, Clone, Default)]
+pub struct Finding {
+    pub message: String,
+    /// The rule that failed, if any.
+    pub source: String,
+    pub details: Vec<String>,
+    /// None if it has no place. The first is the one to look at.
+    pub marks: Vec<Mark>,
+    /// The index of the agent that it is about.
+    pub agent: Option<usize>,
+    /// The index of its setup, unless it is about the world that is drawn.
+    pub setup: Option<usize>,
+    /// Shows it again on the command line.
+    pub command: Option<PathCommand>,
+}
+
+/// The level with doors opened and props removed as a rule has them.
+pub struct Setup {
+    pub world: World,
+    pub command: PathCommand,
+}
+
+/// Something that a finding points at. Its points are joined by a line.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Mark {
     pub label: String,
@@ -61,25 +97,6 @@ pub struct Mark {
     pub points: Vec<[f32; 3]>,
     /// The least and the greatest corner of each box.
     pub boxes: Vec<[[f32; 3]; 2]>,
-}
-
-impl Mark {
-    /// The marks of several findings, each once. One mark of each finding is labelled with its message.
-    pub fn explained<'a>(findings: impl IntoIterator<Item = (&'a str, &'a [Self])>) -> Vec<Self> {
-        let mut all = Vec::new();
-        for (message, marks) in findings {
-            let lead = marks.iter().position(|mark| mark.label == message).unwrap_or(0);
-            for (index, mut mark) in marks.iter().cloned().enumerate() {
-                if index == lead {
-                    mark.label = message.into();
-                }
-                if !all.contains(&mark) {
-                    all.push(mark);
-                }
-            }
-        }
-        all
-    }
 }
 
 /// Why something is marked.
@@ -92,6 +109,11 @@ pub enum MarkKind {
     Leak,
     /// It differs between two maps.
     Changed,
+    /// Where a way is too narrow.
+    Narrow,
+    /// The ends of a route.
+    Start,
+    Goal,
     /// Any other place of interest.
     Place,
 }

@@ -19,6 +19,8 @@ pub const SOLID: Colour = hex(0xcfd2d8);
 pub const POCKET: Colour = hex(0x59606e);
 pub const MARKER: Colour = hex(0x7a3ff2);
 pub const LINK: Colour = hex(0x46516a);
+/// Of a region that was picked.
+pub const LIT: Colour = hex(0xff2bd6);
 pub const TRAVERSAL: Colour = hex(0x00786e);
 pub const SWITCHED_OFF: Colour = hex(0x8b919c);
 
@@ -70,10 +72,10 @@ pub fn access(access: Access) -> Colour {
 
 pub fn mark(kind: MarkKind) -> Colour {
     hex(match kind {
-        MarkKind::Blocker => 0xe5243b,
+        MarkKind::Blocker | MarkKind::Narrow => 0xe5243b,
         MarkKind::Leak => 0xd61fb0,
         MarkKind::Changed => 0xf07800,
-        MarkKind::Place => 0x1467e6,
+        MarkKind::Start | MarkKind::Goal | MarkKind::Place => 0x1467e6,
     })
 }
 

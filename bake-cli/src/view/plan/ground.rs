@@ -51,19 +51,53 @@ impl Plan<'_> {
         let Some(sector) = sector_of(here.label) else {
             return if here.label == SOLID { INK } else { palette::POCKET };
         };
-        let beside = neighbours.map(|other| self.columns[other]);
-        let mut beside = beside.iter().filter(|other| sector_of(other.label).is_some());
-        let step = |other: &Column| (self.depth(other) - self.depth(&here)).abs();
-        let is_edge = beside.any(|other| other.label != here.label || step(other) > self.least_step());
-        let nearness = (1.0 - self.depth(&here) / DEPTH).max(0.0);
+        let mut beside =
+            neighbours.into_iter().filter(|&other| sector_of(self.columns[other].label).is_some());
+        let is_edge = beside.any(|other| self.is_border(index, other) || self.is_step(index, other));
+        if here.floor.is_none() && self.is_open_space(index) && !self.picture.storeys.is_empty() {
+            return if is_edge { mix(PAPER, INK, 0.3) } else { PAPER };
+        }
+        let nearness = (1.0 - self.depth(index) / DEPTH).max(0.0);
         let colour = mix(self.picture.sectors[sector].colour, INK, 0.3 * nearness);
         if is_edge { mix(colour, INK, 0.3) } else { colour }
     }
 
+    /// Whether a pixel is in one of the sectors that the outdoors are divided into.
+    fn is_open_space(&self, index: usize) -> bool {
+        let sector = sector_of(self.columns[index].label).map(|sector| &self.picture.sectors[sector]);
+        sector.is_some_and(|sector| sector.outdoors && !sector.named)
+    }
+
+    /// Lines between stretches of open space would look like walls.
+    fn is_border(&self, index: usize, other: usize) -> bool {
+        self.columns[index].label != self.columns[other].label
+            && !(self.is_open_space(index) && self.is_open_space(other))
+    }
+
     /// How far under the cut the first solid is, in metres.
-    fn depth(&self, column: &Column) -> f32 {
-        let cubes = column.floor.map_or(f32::MAX, |floor| (self.sheet.slab - floor) as f32 + 0.5);
+    fn depth(&self, index: usize) -> f32 {
+        let slab = self.sheet.slabs[index];
+        let cubes = self.columns[index].floor.map_or(f32::MAX, |floor| (slab - floor) as f32 + 0.5);
         (cubes * self.picture.frame.cube_size() as f32).min(4.0 * DEPTH)
+    }
+
+    /// Whether the floor rises or falls from one pixel to the next. On a hill, these make contour lines.
+    fn is_step(&self, index: usize, other: usize) -> bool {
+        match [index, other].map(|pixel| self.columns[pixel].floor) {
+            [Some(here), Some(there)] => {
+                let cube = self.picture.frame.cube_size() as f32;
+                let crosses_contour = self.picture.relief.is_some()
+                    && here / self.contour_interval() != there / self.contour_interval();
+                crosses_contour || (here - there).abs() as f32 * cube > self.least_step()
+            }
+            [here, there] => here != there,
+        }
+    }
+
+    /// In cubes.
+    fn contour_interval(&self) -> i32 {
+        const CONTOURS: i32 = 20;
+        (self.picture.content.size().y / CONTOURS).max(1)
     }
 
     /// Steps of one cube are outlined only where cubes are large on the page. Elsewhere they are noise.
@@ -92,6 +126,9 @@ impl Plan<'_> {
             let is_minor = sector.outdoors && !sector.named;
             let (size, colour) =
                 if is_minor { (0.8 * self.em, mix(INK, PAPER, 0.35)) } else { (self.em, INK) };
+            if is_minor && self.columns[index].floor.is_none() && !self.picture.storeys.is_empty() {
+                continue;
+            }
             if sector.named || clearance as f32 >= if is_minor { 2.0 * size } else { 0.4 * size } {
                 let places = [0.0, -1.3, 1.3].map(|lines| at + Vec2::Y * lines * size);
                 self.canvas.label(sector.name, &places, size, colour);

@@ -52,6 +52,7 @@ pub fn draw(picture: &Picture) -> anyhow::Result<Vec<u8>> {
     plan.draw_traversals();
     plan.draw_markers();
     plan.draw_lines();
+    plan.draw_start();
     plan.canvas.clear_around(plan.sheet.area());
     plan.name_sectors();
     plan.name_markers();
@@ -76,6 +77,8 @@ fn legend(picture: &Picture) -> Vec<(Colour, String)> {
         }
     }
     for space in &picture.spaces {
+        let start = space.reach.start.as_ref().map(|start| start.text(picture.map));
+        entries.extend(start.map(|start| (palette::access(Access::Free), format!("judged from {start}"))));
         entries.push((mix(PAPER, INK, 0.4), format!("too tight for {}", space.name)));
         entries.push((palette::access(Access::BehindDoors), "behind a closed door".into()));
         entries.push((palette::access(Access::CutOff), "cut off".into()));
@@ -84,7 +87,7 @@ fn legend(picture: &Picture) -> Vec<(Colour, String)> {
         entries.push((palette::band(1), field.label.clone()));
         entries.push((palette::band(Field::BANDS), format!("{:.1} {} away", field.farthest, field.unit)));
     }
-    let routes = picture.overlays.routes.iter().map(|route| route.caption());
+    let routes = picture.overlays.routes.iter().map(|route| route.caption(picture.map));
     let lines = routes.chain(picture.overlays.tracks.iter().map(|track| track.bot.clone()));
     entries.extend(lines.take(MAX_CAPTIONS).enumerate().map(|(index, text)| (palette::line(index), text)));
     entries
@@ -119,11 +122,12 @@ impl Plan<'_> {
         let at = Vec2::new(self.sheet.corner.x, 1.2 * em);
         self.canvas.text(title, at, 1.1 * em, INK);
         let coarsened = if picture.frame.shift > 0 { " (coarsened)" } else { "" };
+        let hills = if picture.relief.is_some() { " and over higher ground" } else { "" };
         let height = (picture.height * 1e3).round() / 1e3;
         let cube = picture.frame.cube_size() as f32;
         let after = at + Vec2::X * (self.canvas.text_width(title, 1.1 * em) + 0.8 * em);
         self.canvas.text(
-            &format!("cut at y = {height} m, voxels of {cube} m{coarsened}"),
+            &format!("cut at y = {height} m{hills}, voxels of {cube} m{coarsened}"),
             after,
             0.8 * em,
             grey,

@@ -18,8 +18,8 @@ pub struct Sheet {
     pub corner: Vec2,
     pub width: usize,
     pub height: usize,
-    /// The slab of cubes that is cut.
-    pub slab: i32,
+    /// For each pixel, the slab of cubes that is cut.
+    pub slabs: Vec<i32>,
 }
 
 /// What lies at the cut in one pixel.
@@ -48,7 +48,13 @@ impl Sheet {
         let pixels_per_cube = f64::from(longer_side) / (last - first).max_element();
         let [width, height] =
             ((last - first) * pixels_per_cube).to_array().map(|side| (side.round() as usize).max(1));
-        Self { frame, first, pixels_per_cube, corner, width, height, slab: frame.slab_at(picture.height) }
+        let level = frame.slab_at(picture.height);
+        let slabs = (0..width * height).map(|index| {
+            let pixel = DVec2::new((index % width) as f64, (index / width) as f64) + 0.5;
+            let column = (first + pixel / pixels_per_cube).as_ivec2();
+            picture.relief.as_ref().map_or(level, |relief| relief.slab_at(column))
+        });
+        Self { frame, first, pixels_per_cube, corner, width, height, slabs: slabs.collect() }
     }
 
     pub fn pixels_per_metre(&self) -> f32 {
@@ -69,6 +75,13 @@ impl Sheet {
         self.corner + ((self.frame.to_cubes(point).xz() - self.first) * self.pixels_per_cube).as_vec2()
     }
 
+    /// The index of the pixel that a point is in.
+    pub fn pixel_at(&self, point: Point) -> Option<usize> {
+        let at = self.place(point) - self.corner;
+        let (x, y) = (at.x as usize, at.y as usize);
+        (at.min_element() >= 0.0 && x < self.width && y < self.height).then(|| x + y * self.width)
+    }
+
     /// The X and Z, in metres, of the top left of the map's area.
     pub fn origin(&self) -> Vec2 {
         (self.frame.origin().xz() + self.first * self.frame.cube_size()).as_vec2()
@@ -77,9 +90,9 @@ impl Sheet {
     /// Row by row. Where cubes are smaller than pixels, `NOTHING` wins, so that no wall is lost.
     pub fn cut(&self, faces: &[Face]) -> Vec<Column> {
         let mut columns = vec![Column::default(); self.width * self.height];
-        let under = || faces.iter().filter(|face| face.axis == 1 && face.plane <= self.slab);
-        for face in under() {
-            for index in self.pixels_of(face, false) {
+        let highest = self.slabs.iter().copied().max().unwrap_or_default();
+        for face in faces.iter().filter(|face| face.axis == 1 && face.plane <= highest) {
+            for index in self.pixels_under_cut(face) {
                 columns[index].label = face.labels[1];
                 if face.labels[0] == NOTHING {
                     columns[index].floor = Some(face.plane);
@@ -88,15 +101,24 @@ impl Sheet {
         }
         if self.pixels_per_cube < 1.0 {
             let walls = faces.iter().filter(|face| face.axis != 1 && face.labels.contains(&NOTHING));
-            let walls = walls.filter(|face| (face.span().min.y..face.span().max.y).contains(&self.slab));
-            for index in walls.flat_map(|face| self.pixels_of(face, true)) {
-                columns[index].label = NOTHING;
+            for face in walls {
+                let heights = face.span().min.y..face.span().max.y;
+                for index in self.pixels_of(face, true).filter(|&index| heights.contains(&self.slabs[index]))
+                {
+                    columns[index].label = NOTHING;
+                }
             }
         }
         columns
     }
 
-    pub fn pixels_of(&self, face: &Face, at_least_one: bool) -> impl Iterator<Item = usize> + use<> {
+    /// The pixels in which a level face is at or under the cut.
+    pub fn pixels_under_cut(&self, face: &Face) -> impl Iterator<Item = usize> + use<'_> {
+        let plane = face.plane;
+        self.pixels_of(face, false).filter(move |&index| plane <= self.slabs[index])
+    }
+
+    fn pixels_of(&self, face: &Face, at_least_one: bool) -> impl Iterator<Item = usize> + use<> {
         let [min, max] = [face.span().min, face.span().max]
             .map(|corner| ((corner.xz().as_dvec2() - self.first) * self.pixels_per_cube).round());
         let max = if at_least_one { max.max(min + 1.0) } else { max };

@@ -1,8 +1,10 @@
 //! Draws doors, obstacles, markers, paths and tracks on a floor plan.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Plan;
+use crate::view::picture::Picture;
+use crate::view::picture::free_space::Access;
 use crate::view::picture::palette::{self, Colour, INK, PAPER, mix};
 use crate::view::picture::things::{Kind, bounds_of};
 use crate::view::voxels::Point;
@@ -11,14 +13,26 @@ use crate::view::voxels::Point;
 const STOREY: [f32; 2] = [1.7, 1.1];
 
 impl Plan<'_> {
-    /// Whether something between these heights is on the storey that is cut.
-    pub fn is_on_storey(&self, low: f32, high: f32) -> bool {
+    /// The height of the cut over or under a point.
+    fn cut_at(&self, point: Point) -> f32 {
+        let Picture { frame, relief, height, .. } = self.picture;
+        let column = frame.to_cubes(point).xz().as_ivec2();
+        relief.as_ref().map_or(*height, |relief| frame.height_of(relief.slab_at(column)))
+    }
+
+    /// Whether a point is on the storey that is cut.
+    pub fn is_on_storey(&self, point: Point) -> bool {
         let slack = self.picture.frame.cube_size() as f32 / 2.0;
-        high >= self.picture.height - STOREY[0] - slack && low <= self.picture.height + STOREY[1] + slack
+        let height = self.cut_at(point);
+        let is_on_ground =
+            self.sheet.pixel_at(point).and_then(|index| self.columns[index].floor).is_some_and(|floor| {
+                (self.picture.frame.height_of(floor) - STOREY[1]..height).contains(&point[1])
+            });
+        is_on_ground || (height - STOREY[0] - slack..=height + STOREY[1] + slack).contains(&point[1])
     }
 
     fn is_drawn(&self, [min, max]: [Point; 2]) -> bool {
-        let height = self.picture.height;
+        let height = self.cut_at(min);
         max[1] >= height - 0.6 * STOREY[0] && min[1] <= height + 0.3 * STOREY[1]
     }
 
@@ -59,6 +73,18 @@ impl Plan<'_> {
         }
     }
 
+    /// A ring around the place that the agent's reach is judged from.
+    pub fn draw_start(&mut self) {
+        let starts = self.picture.spaces.iter().filter_map(|space| space.reach.start.as_ref());
+        for start in starts {
+            if self.is_on_storey(start.point) {
+                let (at, colour) = (self.sheet.place(start.point), palette::access(Access::Free));
+                self.canvas.dot(at, colour, 0.55 * self.em);
+                self.canvas.dot(at, colour, 0.25 * self.em);
+            }
+        }
+    }
+
     pub fn name_markers(&mut self) {
         for (name, at) in self.markers() {
             self.name(&name, at, palette::MARKER);
@@ -66,7 +92,7 @@ impl Plan<'_> {
     }
 
     fn markers(&self) -> Vec<(String, Vec2)> {
-        let near = self.picture.map.markers().filter(|it| self.is_on_storey(it.position[1], it.position[1]));
+        let near = self.picture.map.markers().filter(|it| self.is_on_storey(it.position));
         near.map(|marker| (marker.name.into(), self.sheet.place(marker.position))).collect()
     }
 
@@ -111,7 +137,7 @@ impl Plan<'_> {
             (0..count)
                 .map(move |segment| [segment, segment + 1].map(|at| from.lerp(to, at as f32 / count as f32)))
         });
-        let segments: Vec<_> = segments.map(|[from, to]| (self.is_on_storey(to.y, to.y), from, to)).collect();
+        let segments: Vec<_> = segments.map(|[from, to]| (self.is_on_storey(to.into()), from, to)).collect();
         for stretch in segments.chunk_by(|a, b| a.0 == b.0) {
             let points = std::iter::once(stretch[0].1).chain(stretch.iter().map(|segment| segment.2));
             let points: Vec<_> = points.map(|point| self.sheet.place(point.into())).collect();

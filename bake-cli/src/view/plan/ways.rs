@@ -6,7 +6,7 @@ use super::Plan;
 use crate::view::picture::areas::WITHIN;
 use crate::view::picture::palette::{Colour, PAPER};
 use crate::view::picture::rooms::SOLID;
-use crate::view::voxels::{Face, Point};
+use crate::view::voxels::Point;
 
 impl Plan<'_> {
     /// Tints and dots each area that lies on this storey.
@@ -15,8 +15,8 @@ impl Plan<'_> {
         for area in &self.picture.areas {
             let mut is_within: Vec<_> =
                 self.sheet.cut(&area.volume).iter().map(|column| column.label == WITHIN).collect();
-            for face in area.floors.iter().chain(&area.volume).filter(|face| self.lies_under_cut(face)) {
-                for index in self.sheet.pixels_of(face, false) {
+            for face in area.floors.iter().chain(&area.volume).filter(|face| face.axis == 1) {
+                for index in self.sheet.pixels_under_cut(face) {
                     // Not what is under this storey's floor.
                     is_within[index] |= self.columns[index].floor.is_none_or(|floor| floor <= face.plane + 2);
                 }
@@ -29,10 +29,6 @@ impl Plan<'_> {
                 self.canvas.blend(corner.x + x as i32, corner.y + y as i32, area.colour, share);
             }
         }
-    }
-
-    fn lies_under_cut(&self, face: &Face) -> bool {
-        face.axis == 1 && face.plane <= self.sheet.slab
     }
 
     pub fn draw_traversals(&mut self) {
@@ -55,7 +51,7 @@ impl Plan<'_> {
     }
 
     fn end_on_storey(&self, ends: [Point; 2]) -> Option<Point> {
-        ends.into_iter().find(|end| self.is_on_storey(end[1], end[1]))
+        ends.into_iter().find(|end| self.is_on_storey(*end))
     }
 
     /// One that leads straight up or down is a dot.

@@ -51,6 +51,11 @@ impl Frame {
         ((self.to_cubes([0.0, height, 0.0]).y + 1e-3).floor() as i32).clamp(0, self.size().y - 1)
     }
 
+    /// The height of a slab's middle.
+    pub fn height_of(&self, slab: i32) -> f32 {
+        (self.origin().y + (f64::from(slab) + 0.5) * self.cube_size()) as f32
+    }
+
     /// Whether a box, in metres, is at least partly drawn.
     pub fn shows(&self, [min, max]: [Point; 2]) -> bool {
         self.to_cubes(max).cmpge(DVec3::ZERO).all() && self.to_cubes(min).cmple(self.size().as_dvec3()).all()

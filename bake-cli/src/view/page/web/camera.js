@@ -5,8 +5,8 @@ import { between, clamp, cross, dot, minus, plus } from "./vector.js";
 /** The distance at which the view is as tall as it is far, times two. */
 const FOCAL = 2.8;
 const FLIGHT_MS = 450;
-/** The pixels left free beside and over what is framed, where the controls lie. */
-const MARGINS = [24, 60];
+/** The pixels left free beside and over what is framed. */
+const MARGINS = [16, 24];
 
 /** Right, up and ahead. @param {number} yaw @param {number} pitch */
 function axesAt(yaw, pitch) {
@@ -82,6 +82,11 @@ export class Camera {
     const metres = 1 / this.pixelsPerMetre(this.range);
     this.flight = undefined;
     this.target = plus(plus(this.target, this.right, -x * metres), this.up, y * metres);
+  }
+
+  /** The pixel in the middle of the view. */
+  get middle() {
+    return this.size.map((side) => side / 2);
   }
 
   /** Keeps what is at a pixel in its place. @param {number} factor @param {Vec} pixel */

@@ -70,10 +70,41 @@ function drag(camera, event, last, other) {
   }
 }
 
-/** Letters work anywhere but in a text box. @param {Record<string, () => void>} actions */
-export function attachKeys(actions) {
+/** How far a key moves the camera, in the pixels of a drag. */
+const KEY_PIXELS = 30;
+const KEY_ZOOM = 1.25;
+/** @type {Record<string, Vec>} */
+const ARROWS = { arrowleft: [1, 0], arrowright: [-1, 0], arrowup: [0, 1], arrowdown: [0, -1] };
+/** @type {Record<string, Vec>} */
+const PAN_LETTERS = { a: [1, 0], d: [-1, 0], w: [0, 1], s: [0, -1] };
+
+/** Letters and signs work anywhere but in a text box. Arrows and Enter are left to a control that has the focus.
+ * @param {HTMLElement} view @param {Camera} camera
+ * @param {{ moved(): void, click(pixel: Vec): void }} on @param {Record<string, () => void>} actions */
+export function attachKeys(view, camera, on, actions) {
   addEventListener("keydown", (event) => {
     const isTyping = event.target instanceof Element && event.target.matches("[type=search], select");
-    if (!isTyping && !event.ctrlKey && !event.metaKey && !event.altKey) actions[event.key.toLowerCase()]?.();
+    if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = event.key.toLowerCase();
+    const isOnView = event.target === view || event.target === document.body;
+    if (isOnView && (key === "enter" || key === " ")) on.click(camera.middle);
+    else if (actions[key]) actions[key]();
+    else if (!moveByKey(camera, key, event.shiftKey, isOnView)) return;
+    event.preventDefault();
+    // The focus brings up the sight that Enter asks about.
+    if (event.target === document.body) view.focus();
+    on.moved();
   });
+}
+
+/** Whether the key moves the camera. @param {Camera} camera @param {string} key @param {boolean} isShifted @param {boolean} takesArrows */
+function moveByKey(camera, key, isShifted, takesArrows) {
+  const arrow = takesArrows ? ARROWS[key] : undefined;
+  const [x, y] = (arrow ?? PAN_LETTERS[key] ?? [0, 0]).map((way) => way * KEY_PIXELS);
+  if (arrow && !isShifted) camera.orbit(x, y);
+  else if (x || y) camera.pan(x, y);
+  else if (key === "+" || key === "=") camera.zoom(1 / KEY_ZOOM, camera.middle);
+  else if (key === "-" || key === "_") camera.zoom(KEY_ZOOM, camera.middle);
+  else return false;
+  return true;
 }

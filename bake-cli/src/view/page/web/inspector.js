@@ -1,90 +1,113 @@
 // The card that describes a clicked point, and builds a `navbake path` command from two.
 
-import { FIRST_SECTOR, POCKET, accessOf, toCells } from "./level.js";
-import { byId, element, swatch, volumeText } from "./panel.js";
-import { labelAt } from "./slice.js";
-import { facesOf } from "./unpack.js";
-import { plus, pointText } from "./vector.js";
+import { byId, copyText, element, sizeText, swatch } from "./dom.js";
+import { FIRST_SECTOR, POCKET, spaceOf } from "./level.js";
+import { Access, accessOf, traversalsBetween } from "./reach.js";
+import { distance, pointText } from "./vector.js";
 
 const ACCESS_TEXTS = ["can get here", "must open a door to get here", "cannot get here"];
 
 /** @param {App} app */
 export function buildInspector(app) {
   const { state, change, watch } = app;
-  byId("from").onclick = () => change({ ends: [state.hit?.point, state.ends[1]] });
-  byId("to").onclick = () => change({ ends: [state.ends[0], state.hit?.point] });
-  byId("close").onclick = () => change({ hit: undefined, ends: [] });
-  for (const id of ["point", "command"]) byId(`copy-${id}`).onclick = () => copyText(id);
-  /** @type {unknown[]} */
-  let described = [];
+  byId("from").onclick = () => change({ ends: [state.hit, state.ends[1]] });
+  byId("to").onclick = () => change({ ends: [state.ends[0], state.hit] });
+  byId("close").onclick = () => {
+    change({ hit: undefined, ends: [], region: -1 });
+    byId("flat").focus();
+  };
+  byId("judge").onclick = () => {
+    const spot = app.answers.spot;
+    if (spot) change({ start: { ...spot, name: null } });
+    byId("from").focus();
+  };
+  for (const id of ["point", "command"]) byId(`copy-${id}`).onclick = () => copyText(byId(id));
+  /** @type {Hit | undefined} */
+  let shown;
   watch(() => {
-    const now = [state.hit, state.agent, state.home];
     byId("card").hidden = !state.hit;
-    if (state.hit && now.some((it, index) => it !== described[index])) describeHit(app, state.hit);
-    described = now;
-    byId("trip").hidden = !state.ends.some(Boolean);
-    byId("command").textContent = pathCommand(app);
+    if (state.hit) describeHit(app, state.hit);
+    describeTrip(app);
+    if (state.hit && state.hit !== shown) byId("card").scrollIntoView({ block: "nearest" });
+    shown = state.hit;
   });
 }
 
 /** @param {App} app @param {Hit} hit */
-async function describeHit({ level: { data }, state, change }, hit) {
+function describeHit(app, hit) {
+  const { data } = app.level;
+  const { spot, verdict } = app.answers;
   const sector = data.sectors[hit.label - FIRST_SECTOR];
-  byId("point").textContent = pointText(hit.point);
-  byId("sector").replaceChildren(
-    swatch(sector?.colour ?? data.colours.ink),
+  setText("point", pointText(hit.point));
+  setLine(
+    "sector",
+    sector?.colour ?? data.colours.ink,
     sector?.name ?? (hit.label === POCKET ? "In a sealed pocket" : "In a solid"),
   );
   const thing = hit.thing ? `on the ${hit.thing.kind} ${hit.thing.name}` : "";
-  byId("about").textContent = [sector && volumeText(sector.volume), thing].filter(Boolean).join(", ");
-  byId("access").replaceChildren();
-  if (!sector) return;
-  const agent = data.agents[state.agent];
-  const region = await regionNear(data, agent, hit);
-  const access = region < 0 ? undefined : accessOf(agent, region, state.home);
-  const onclick = () =>
-    change({ home: region, layers: { ...state.layers, behindDoors: true, cutOff: true } });
-  byId("access").replaceChildren(
-    swatch(access === undefined ? data.colours.solid : data.colours.access[access]),
-    element("span", {}, `${agent.name} ${access === undefined ? "does not fit here" : ACCESS_TEXTS[access]}`),
-    access
-      ? element("button", { onclick, title: "Show what can be reached from this point" }, "Judge from here")
-      : "",
-  );
+  setText("about", [sector && sizeText(sector.volume, "m³"), thing].filter(Boolean).join(", "));
+  byId("access").hidden = !sector;
+  if (sector)
+    setLine(
+      "access",
+      verdict ? data.colours.access[verdict.access] : data.colours.solid,
+      accessText(app, hit),
+    );
+  byId("judge").hidden = !spot || verdict?.access === Access.free;
+  byId("from").disabled = byId("to").disabled = !spot;
 }
 
-/** The region of an agent that stands on the surface, or hovers next to it; -1 if it does not fit.
- * @param {Data} data @param {Agent} agent @param {Hit} hit */
-async function regionNear(data, agent, { point, normal }) {
-  const cells = toCells(
-    data,
-    plus(point, normal, agent.walks ? data.cell : agent.radius + (agent.radius && data.cell)),
-  );
-  const { label, since } = labelAt(await facesOf(agent.faces), cells);
-  return agent.walks && since < cells[1] - 4 ? -1 : label - 1;
+/** @param {App} app @param {Hit} hit */
+function accessText({ level: { data }, state, answers: { spot, verdict } }, hit) {
+  const { name } = data.agents[state.agent];
+  if (!spot || !verdict) {
+    const sector = hit.label - FIRST_SECTOR;
+    const fitsElsewhere = spaceOf(data, state).owners[sector] !== null;
+    return `${name} fits nowhere ${fitsElsewhere ? "near here" : `in ${data.sectors[sector].name}`}.`;
+  }
+  const joint = verdict.why.startsWith("unless") ? " " : ": ";
+  const answer = `${name} ${ACCESS_TEXTS[verdict.access]}${verdict.why && joint}${verdict.why}.`;
+  if (!spot.isTight) return answer;
+  const far = distance(spot.point, hit.point).toFixed(1);
+  return `${answer} That is for the nearest place where it fits, ${far} m away.`;
 }
 
 /** @param {App} app */
-function pathCommand({ level: { data }, state }) {
-  const [from, to] = [0, 1].map((index) => (state.ends[index] ? pointText(state.ends[index]) : "…"));
-  const agent = data.agents.length > 1 ? ["--agent", shellWord(data.agents[state.agent].name)] : [];
-  return [
-    "navbake path",
-    data.title.endsWith(".navmap") ? shellWord(data.title) : "MAP",
-    "--from",
-    from,
-    "--to",
-    to,
-    ...agent,
-    ...data.things.filter((it) => it.isOpen).flatMap((it) => ["--open", shellWord(it.name)]),
-  ].join(" ");
+function describeTrip({ level: { data }, state, answers }) {
+  byId("trip").hidden = !state.ends.some(Boolean);
+  const [from, to] = answers.ends;
+  byId("copy-command").hidden = byId("command").hidden = !from || !to;
+  if (!from || !to) {
+    const missing = ["From", "To"][from ? 1 : 0];
+    setText("command", "");
+    return setText("outcome", `Now pick a point where the agent fits, and press ${missing}.`);
+  }
+  const { flags, outcome } = tripBetween(spaceOf(data, state), from, to);
+  const ends = `--from ${pointText(from.point)} --to ${pointText(to.point)}`;
+  const agent = data.agents.length > 1 ? [data.agents[state.agent].flag] : [];
+  setText("command", [data.setups[state.setup].command, ends, ...agent, ...flags].join(" "));
+  setText("outcome", `${outcome} Run this in the folder where the page was made:`);
 }
 
-/** @param {string} text */
-const shellWord = (text) => (/^[\w./:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+/** What `navbake path` will answer, and the flags that it needs for that.
+ * @param {Space} space @param {Spot} from @param {Spot} to */
+function tripBetween(space, from, to) {
+  const access = accessOf(space, to.region, { ...from, name: null });
+  if (access === Access.free) return { flags: [], outcome: "There is a path." };
+  if (access === Access.behindDoors)
+    return { flags: ["--may-open '*'"], outcome: "There is a path if it may open doors." };
+  if (traversalsBetween(space, from.region, to.region))
+    return { flags: ["--may-open '*' --may-use '*'"], outcome: "There is a path if it may use traversals." };
+  // Or `path` would move a goal on a table to the floor beside it.
+  return { flags: ["--snap 0"], outcome: "There is no path." };
+}
 
-/** Where the page may not use the clipboard, the text is left selected. @param {string} id */
-function copyText(id) {
-  getSelection()?.selectAllChildren(byId(id));
-  navigator.clipboard?.writeText(byId(id).textContent ?? "").catch(() => undefined);
+/** Text that is set anew loses its selection, and is read aloud again. @param {string} id @param {string} text */
+function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/** @param {string} id @param {Colour} colour @param {string} text */
+function setLine(id, colour, text) {
+  if (byId(id).textContent !== text) byId(id).replaceChildren(swatch(colour), element("span", {}, text));
 }

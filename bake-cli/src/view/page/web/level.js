@@ -18,7 +18,7 @@ export async function loadLevel(data) {
       const [first, count] = [next, 3 * triangles];
       next += count;
       const bounds = boxAround(Array.from({ length: count }, (_, index) => cornerAt(corners, first + index)));
-      return { thing, stands: thing.isOpen === (pose === 1), first, count, bounds };
+      return { thing, isOpen: pose === 1, first, count, bounds };
     }),
   );
   const areas = await Promise.all(data.areas.map((it) => Promise.all([it.floors, it.volume].map(facesOf))));
@@ -47,16 +47,34 @@ export const layerAt = (data, height) =>
 /** The height of a layer's middle. @type {(data: Data, layer: number) => number} */
 export const heightOf = (data, layer) => data.origin[1] + (layer + 0.5) * data.cell;
 
-/** 0 for the home region, 1 for one behind closed doors, 2 for one that is cut off.
- * @param {Agent} agent @param {number} region @param {number} home */
-export function accessOf({ regions }, region, home) {
-  if (region === home) return 0;
-  return regions[region].group === regions[home].group ? 1 : 2;
+/** The chosen agent's free space, with the doors as they stand. @param {Data} data @param {State} state */
+export const spaceOf = (data, state) => /** @type {Space} */ (data.setups[state.setup].spaces[state.agent]);
+
+/** What choosing an agent changes. @param {Data} data @param {number} agent @param {number} setup */
+export function choiceOfAgent(data, agent, setup) {
+  return { agent, setup, start: data.setups[setup].spaces[agent]?.start ?? null, region: -1 };
+}
+
+/** "Spawn, in Hall", or only the room. @param {Data} data @param {Start} start */
+export function startName({ sectors }, { name, sector }) {
+  const room = sector === null ? "a sealed pocket" : sectors[sector].name;
+  return name === null || name === room ? room : `${name}, in ${room}`;
+}
+
+/** Those of the things that are there, and whether each is the one that its thing stands in.
+ * @param {Level} level @param {State} state */
+export function posesOf({ data, poses }, state) {
+  const { open, gone } = data.setups[state.setup];
+  const [opened, removed] = [new Set(open), new Set(gone)];
+  const isOpen = (/** @type {Thing} */ thing) => thing.kind !== "obstacle" && opened.has(thing.name);
+  const there = poses.filter((pose) => !removed.has(pose.thing.name));
+  return there.map((pose) => ({ ...pose, stands: pose.isOpen === isOpen(pose.thing) }));
 }
 
 /** @param {Level} level @param {State} state */
-export function shownPoses({ poses }, { layers }) {
-  return poses.filter(({ thing, stands }) => {
+export function shownPoses(level, state) {
+  const { layers } = state;
+  return posesOf(level, state).filter(({ thing, stands }) => {
     if (thing.kind === "obstacle") return layers.obstacles;
     return layers.doors && (stands || layers.otherPose);
   });

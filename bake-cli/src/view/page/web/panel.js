@@ -1,36 +1,10 @@
-// The side panel and the cut's controls. Users' text only ever goes into text nodes.
+// The side panel's layers and choices, and the cut's controls.
 
-import { accessOf, heightOf, layerAt } from "./level.js";
+import { byId, element, swatch } from "./dom.js";
+import { choiceOfAgent, heightOf, layerAt, startName } from "./level.js";
 import { css } from "./pen.js";
-import { shownLeaps } from "./traversals.js";
+import { listText } from "./reach.js";
 import { pointText } from "./vector.js";
-
-/** A longer list is cut short, and its filter finds the rest. */
-const MAX_ROWS = 200;
-
-/** @typedef {{ name: string, colour: Colour, detail?: string, choose(): void, isChosen?(): boolean }} Row */
-
-/** @param {string} id */
-export const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
-
-/** @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {object} properties @param {(Node | string)[]} children */
-export function element(tag, properties, ...children) {
-  const made = document.createElement(tag);
-  Object.assign(made, properties);
-  made.append(...children);
-  return made;
-}
-
-/** @param {Colour} colour */
-export function swatch(colour) {
-  const made = element("i", { className: "swatch" });
-  made.style.background = css(colour);
-  return made;
-}
-
-/** @param {number} volume */
-export const volumeText = (volume) => `${volume.toLocaleString("en", { maximumSignificantDigits: 3 })} m³`;
 
 /** @param {App} app */
 export function buildPanel(app) {
@@ -43,7 +17,6 @@ export function buildPanel(app) {
   buildAgents(app);
   buildFields(app);
   buildCut(app);
-  buildLists(app);
 }
 
 /** The checkboxes, by name. */
@@ -65,7 +38,7 @@ function buildLayers({ level: { data }, state, change, watch }) {
     markers: data.markers.length,
     paths: data.routes.length,
     tracks: data.tracks.length,
-    marks: data.marks.length,
+    marks: data.findings.length,
   };
   for (const box of layerBoxes()) {
     box.onchange = () => change({ layers: { ...state.layers, [box.name]: box.checked } });
@@ -76,20 +49,31 @@ function buildLayers({ level: { data }, state, change, watch }) {
 }
 
 /** @param {App} app */
-function buildAgents({ level: { data }, state, change, watch }) {
+function buildAgents({ level: { data }, state, change, watch, flyTo }) {
   const list = byId("agent");
   list.append(
     ...data.agents.map(
       (it, index) => new Option(`${it.name}, radius ${Number(it.radius.toPrecision(5))} m`, `${index}`),
     ),
   );
-  list.value = `${state.agent}`;
-  list.onchange = () =>
-    change({ agent: Number(list.value), home: 0, layers: { ...state.layers, free: true } });
-  watch(() => (byId("free").textContent = data.agents[state.agent].walks ? "Walkable cells" : "Free space"));
+  list.onchange = () => {
+    const agent = Number(list.value);
+    // A finding's doors are only worked out for the agents that failed with them.
+    const setup = data.setups[state.setup].spaces[agent] ? state.setup : 0;
+    change({ ...choiceOfAgent(data, agent, setup), finding: -1, route: -1 });
+  };
+  byId("judged").onclick = () => state.start && flyTo([state.start.point], state.start.point[1]);
   watch(() => {
-    const home = data.agents[state.agent].regions[state.home];
-    byId("judged").textContent = home ? `Judged from ${pointText(home.inside)}` : "It fits nowhere";
+    const [{ start }, { open, gone }] = [state, data.setups[state.setup]];
+    list.value = `${state.agent}`;
+    byId("free").textContent = data.agents[state.agent].walks ? "Walkable cells" : "Free space";
+    byId("judged").textContent = start ? `Judged from ${startName(data, start)}` : "It fits nowhere";
+    byId("judged").title = start ? pointText(start.point) : "";
+    const changes = [
+      open.length && `Open: ${listText(open, 5)}.`,
+      gone.length && `Removed: ${listText(gone, 5)}.`,
+    ];
+    byId("setup").textContent = changes.filter(Boolean).join(" ");
   });
 }
 
@@ -119,7 +103,9 @@ function buildCut({ level: { data }, state, change, watch }) {
   slider.oninput = () => change({ layer: Number(slider.value) });
   [...data.storeys.map((height) => layerAt(data, height)), top].forEach((layer, index) => {
     const [name, title] =
-      index < data.storeys.length ? [`${index + 1}`, `Cut storey ${index + 1}`] : ["All", "Cut nothing"];
+      index < data.storeys.length
+        ? [`${index + 1}`, `Cut storey ${index + 1}, at y = ${pointText([data.storeys[index]])}`]
+        : ["All", "Cut nothing"];
     const button = element("button", { title, onclick: () => change({ layer }) }, name);
     byId("storeys").append(button);
     watch(() => (button.ariaPressed = `${state.layer === layer}`));
@@ -128,157 +114,4 @@ function buildCut({ level: { data }, state, change, watch }) {
     slider.value = `${state.layer}`;
     byId("height").textContent = `y = ${pointText([heightOf(data, state.layer)])}`;
   });
-}
-
-/** @param {App} app */
-function buildLists(app) {
-  const {
-    level: { data },
-    state,
-    change,
-    flyTo,
-  } = app;
-  /** Lists things of which one at a time can be chosen.
-   * @param {"mark" | "route" | "sector"} key @param {number} index @param {Vec[]} points @param {number} height */
-  const choice = (key, index, points, height) => ({
-    isChosen: () => state[key] === index,
-    choose() {
-      if (state[key] !== index) flyTo(points, height);
-      change({ [key]: state[key] === index ? -1 : index });
-    },
-  });
-  const highest = (/** @type {Vec[]} */ points) =>
-    points.reduce((top, point) => Math.max(top, point[1]), -Infinity);
-  addList(app, "Findings", true, () =>
-    data.marks.map(({ label, kind, colour, points, boxes }, index) => {
-      const height = boxes.length
-        ? highest(boxes.map(([min, max]) => [0, (min[1] + 3 * max[1]) / 4]))
-        : highest(points);
-      return {
-        name: label,
-        colour,
-        detail: kind,
-        ...choice("mark", index, [...points, ...boxes.flat()], height),
-      };
-    }),
-  );
-  addList(app, "Paths", true, () =>
-    data.routes.map(({ label, colour, ends, points }, index) => ({
-      name: label,
-      colour,
-      ...choice("route", index, [...ends, ...points], ends[1][1] + 0.3),
-    })),
-  );
-  addList(app, "Sectors", false, () =>
-    data.sectors.map(({ name, colour, volume, bounds, inside }, index) => ({
-      name,
-      colour,
-      detail: volumeText(volume),
-      ...choice("sector", index, bounds, inside[1]),
-    })),
-  );
-  addList(app, "Cut-off spaces", false, () => cutOffRows(app));
-  addList(app, "Doors and obstacles", false, () =>
-    app.level.poses
-      .filter((pose) => pose.stands)
-      .map(({ thing, bounds }) => ({
-        name: thing.name,
-        colour: thing.colour,
-        detail: `${thing.isOpen ? "open " : ""}${thing.kind}`,
-        choose: () => flyTo(bounds, (bounds[0][1] + 3 * bounds[1][1]) / 4),
-      })),
-  );
-  addList(app, "Areas", false, () =>
-    data.areas.map(({ name, colour, bounds, anchor }) => ({
-      name,
-      colour,
-      choose: () => flyTo(bounds, anchor[1] + 0.3),
-    })),
-  );
-  addList(app, "Traversals", false, () => [
-    ...data.arrows.map(({ name, kind, colour, ends }) => ({
-      name,
-      colour,
-      detail: kind,
-      choose: () => flyTo(ends, highest(ends) + 0.3),
-    })),
-    ...shownLeaps(data, state).map(({ kind, colour, ends }) => ({
-      name: `${kind}s`,
-      colour,
-      detail: `${ends.length} found`,
-      choose: () => flyTo(ends.flat(), highest(ends.flat()) + 0.3),
-    })),
-  ]);
-  addList(app, "Markers", false, () =>
-    data.markers.map(({ name, position }) => ({
-      name,
-      colour: data.colours.marker,
-      choose: () => flyTo([position], position[1] + 0.3),
-    })),
-  );
-}
-
-/** @param {App} app @returns {Row[]} */
-function cutOffRows({ level: { data }, state, change, flyTo }) {
-  const agent = data.agents[state.agent];
-  const regions = agent.regions.filter((_, region) => accessOf(agent, region, state.home) === 2);
-  return regions
-    .sort((a, b) => b.volume - a.volume)
-    .map(({ inside, volume }) => ({
-      name: pointText(inside),
-      colour: data.colours.access[2],
-      detail: agent.walks ? "" : volumeText(volume),
-      choose() {
-        change({ layers: { ...state.layers, cutOff: true } });
-        flyTo([inside], inside[1]);
-      },
-    }));
-}
-
-/** @param {App} app @param {string} title @param {boolean} open @param {() => Row[]} makeRows */
-function addList({ state, watch }, title, open, makeRows) {
-  const [count, body] = [element("small", {}), element("div", { className: "rows" })];
-  const filter = element("input", {
-    type: "search",
-    placeholder: "Filter",
-    ariaLabel: `Filter ${title}`,
-    oninput: fill,
-  });
-  const list = element(
-    "details",
-    { open, ariaLabel: title },
-    element("summary", {}, title, count),
-    filter,
-    body,
-  );
-  /** @type {[Row, HTMLElement][]} */
-  let shown = [];
-  let filledFor = "";
-  function fill() {
-    const rows = makeRows();
-    const wanted = rows.filter((row) => row.name.toLowerCase().includes(filter.value.toLowerCase()));
-    shown = wanted.slice(0, MAX_ROWS).map((row) => [row, rowButton(row)]);
-    body.replaceChildren(
-      ...shown.map((it) => it[1]),
-      wanted.length > MAX_ROWS ? `and ${wanted.length - MAX_ROWS} more` : "",
-    );
-    [count.textContent, list.hidden, filter.hidden] = [`${rows.length}`, rows.length === 0, rows.length < 15];
-  }
-  watch(() => {
-    if (filledFor !== `${state.agent} ${state.home}`) fill();
-    filledFor = `${state.agent} ${state.home}`;
-    shown.forEach(([row, button]) => (button.ariaPressed = row.isChosen ? `${row.isChosen()}` : null));
-  });
-  byId(open ? "results" : "lists").append(list);
-}
-
-/** @param {Row} row */
-function rowButton({ name, colour, detail = "", choose }) {
-  return element(
-    "button",
-    { onclick: choose },
-    swatch(colour),
-    element("span", {}, name),
-    element("small", {}, detail),
-  );
 }

@@ -6,9 +6,11 @@ import { between, clamp, distance } from "./vector.js";
 export const css = (colour, opacity = 1) => `rgb(${colour.join(" ")} / ${opacity})`;
 
 const MAX_NAMES = 150;
+/** A longer name is broken into lines. */
+const LINE_LETTERS = 36;
 
 export class Pen {
-  /** The names so far. @type {{ text: string, font: string, colour: Colour, x: number, y: number, wide: number, tall: number }[]} */
+  /** The names so far. @type {{ text: string, lines: string[], font: string, colour: Colour, x: number, y: number, wide: number, tall: number }[]} */
   names = [];
 
   /** @param {CanvasRenderingContext2D} context @param {import("./camera.js").Camera} camera
@@ -115,43 +117,45 @@ export class Pen {
     this.stroke(path, hollow ? css(colour) : "white", hollow ? 3 : 1.5);
   }
 
-  /** Finds room for a name, unless it would cover or repeat an earlier one.
-   * @param {string} name @param {Vec} point @param {Colour} colour */
-  name(name, point, colour, { size = 11, lift = 15, weight = 500 } = {}) {
+  /** Finds room for a name, unless it would cover or repeat an earlier one. It may move up or down by `leeway` rows.
+   * @param {string} text @param {Vec} point @param {Colour} colour */
+  name(text, point, colour, { size = 11, lift = 15, weight = 500, leeway = 0 } = {}) {
     const { context, camera, names } = this;
-    const [anchor, below, depth] = camera.project(point);
-    const y = below - lift;
-    if (
-      names.length >= MAX_NAMES ||
-      depth < camera.near ||
-      anchor < 0 ||
-      y < 0 ||
-      anchor > camera.size[0] ||
-      y > camera.size[1]
-    )
-      return;
-    const text = name.length > 48 ? `${name.slice(0, 47)}…` : name;
+    if (!text || names.length >= MAX_NAMES || !this.isOnScreen(point)) return;
+    const [anchor, below] = camera.project(point);
+    const lines =
+      text.match(new RegExp(`\\S.{0,${LINE_LETTERS - 1}}(?=\\s|$)|\\S{1,${LINE_LETTERS}}`, "gu")) ?? [];
     context.font = `${weight} ${size}px system-ui, sans-serif`;
-    const [wide, tall] = [context.measureText(text).width / 2 + 5, size / 2 + 3];
+    const wide = Math.max(...lines.map((line) => context.measureText(line).width)) / 2 + 5;
+    const tall = (lines.length * (size + 2)) / 2 + 2;
     const x = clamp(anchor, wide, camera.size[0] - wide);
-    const clashes = names.some(
-      (it) =>
-        Math.abs(x - it.x) < wide + it.wide &&
-        Math.abs(y - it.y) < (it.text === text ? 3 : 1) * (tall + it.tall),
-    );
-    if (!clashes) names.push({ text, font: context.font, colour, x, y, wide, tall });
+    const first = below - lift - Math.sign(lift) * (tall - size / 2 - 3);
+    const heights = [0, -1, 1, -2, 2, -3, 3, -4, 4]
+      .slice(0, 2 * leeway + 1)
+      .map((rows) => clamp(first + 20 * rows, tall, camera.size[1] - tall));
+    const clashesAt = (/** @type {number} */ y) =>
+      names.some(
+        (it) =>
+          Math.abs(x - it.x) < wide + it.wide &&
+          Math.abs(y - it.y) < (it.text === text ? 3 : 1) * (tall + it.tall),
+      );
+    const y = heights.find((height) => !clashesAt(height));
+    if (y !== undefined) names.push({ text, lines, font: context.font, colour, x, y, wide, tall });
   }
 
   /** Comes last, so that no line or dot covers a name. */
   writeNames() {
     const { context } = this;
-    for (const { text, font, colour, x, y, wide, tall } of this.names) {
+    for (const { lines, font, colour, x, y, wide, tall } of this.names) {
       context.fillStyle = "rgb(255 255 255 / 0.85)";
       context.beginPath();
       context.roundRect(x - wide, y - tall, 2 * wide, 2 * tall, 4);
       context.fill();
       Object.assign(context, { font, fillStyle: css(colour) });
-      context.fillText(text, x, y + 0.5);
+      const pitch = (2 * tall - 4) / lines.length;
+      lines.forEach((line, row) =>
+        context.fillText(line, x, y + 0.5 + (row - (lines.length - 1) / 2) * pitch),
+      );
     }
   }
 

@@ -1,12 +1,16 @@
 // Draws the solids and the layers that have volume.
 
 import { Program, Textures } from "./gl.js";
-import { FIRST_SECTOR, accessOf, isSeenThrough, shownPoses, toCells } from "./level.js";
+import { FIRST_SECTOR, isSeenThrough, shownPoses, spaceOf, toCells } from "./level.js";
+import { accessOf } from "./reach.js";
 import { SHADERS, Side } from "./shaders.js";
 import { FACE } from "./unpack.js";
 import { between } from "./vector.js";
 
 const UNSEEN = [0, 0, 0, 0];
+/** Of free space, by access. It lies over most floors, so what is in reach is the faintest. */
+const VEILS = [105, 135, 165];
+const CUT_VEIL = 70;
 
 export class Renderer {
   /** The uniforms that hold for a whole frame. */
@@ -49,6 +53,7 @@ export class Renderer {
     if (state.layers.areas) this.drawAreas();
     this.drawThings(false);
     this.drawSectors(shown.rooms);
+    if (shown.space && state.region >= 0) this.drawLitRegion(shown.space);
     this.textures.endFrame();
   }
 
@@ -82,12 +87,10 @@ export class Renderer {
     const { data, rooms } = this.level;
     const { solid, ink, pocket } = data.colours;
     const plain = between(solid, [255, 255, 255], 0.5);
-    const paints = [
-      plain,
-      plain,
-      pocket,
-      ...data.sectors.map((it) => (this.state.layers.sectors ? it.colour : plain)),
-    ];
+    // Rooms are paler while reach is shown, so that an amber room is not taken for one behind a door.
+    const { free, behindDoors, cutOff, sectors } = this.state.layers;
+    const paleness = !sectors ? 1 : free || behindDoors || cutOff ? 0.6 : 0;
+    const paints = [plain, plain, pocket, ...data.sectors.map((it) => between(it.colour, plain, paleness))];
     const colours = paints.map((paint, label) =>
       isSeenThrough(data, this.state, label) ? UNSEEN : [...paint, 255],
     );
@@ -121,19 +124,39 @@ export class Renderer {
 
   /** @param {{ faces: Faces, slice: Slice }} space */
   drawSpace({ faces, slice }) {
-    const { layers, home } = this.state;
-    const { agents, colours } = this.level.data;
-    const agent = agents[this.state.agent];
-    const paints = agent.regions.map((_, region) => {
-      const access = accessOf(agent, region, home);
-      return [layers.free, layers.behindDoors, layers.cutOff][access] ? colours.access[access] : undefined;
-    });
-    const palette = (/** @type {number} */ opacity) => [
+    const { level, state } = this;
+    const [space, { walks }] = [spaceOf(level.data, state), level.data.agents[state.agent]];
+    const isShown = [state.layers.free, state.layers.behindDoors, state.layers.cutOff];
+    /** @param {(access: number) => number} opacity */
+    const palette = (opacity) => [
       UNSEEN,
-      ...paints.map((it) => (it ? [...it, opacity] : UNSEEN)),
+      ...space.regions.map((_, region) => {
+        const access = accessOf(space, region, state.start);
+        return isShown[access] ? [...level.data.colours.access[access], opacity(access)] : UNSEEN;
+      }),
     ];
-    this.drawFaces(faces, palette(agent.walks ? 190 : 95), agent.walks ? Side.skin : Side.farWalls, 8e-4);
-    if (!agent.walks) this.drawCut(slice, palette(70));
+    const veils = palette((access) => VEILS[access]);
+    this.drawFaces(faces, veils, walks ? Side.skin : Side.farWalls, 8e-4);
+    // A level without floors has nothing else to show a flyer's space on.
+    if (!walks && level.data.storeys.length === 0)
+      this.drawCut(
+        slice,
+        palette(() => CUT_VEIL),
+      );
+  }
+
+  /** It glows through walls, and over the cut. @param {{ faces: Faces }} space */
+  drawLitRegion({ faces }) {
+    const { gl, level, state } = this;
+    const { regions } = spaceOf(level.data, state);
+    const colour = [...level.data.colours.lit, level.data.agents[state.agent].walks ? 220 : 110];
+    gl.disable(gl.DEPTH_TEST);
+    this.common = { ...this.common, top: level.data.size[1] };
+    this.drawFaces(
+      faces,
+      [UNSEEN, ...regions.map((_, region) => (region === state.region ? colour : UNSEEN))],
+      Side.skin,
+    );
   }
 
   drawAreas() {

@@ -43,6 +43,8 @@ void main() {
   normal = fromAbove ? axis : -axis;
   colour = colourOf(near);
   if (side == ${Side.skin}.0 && colour.a == 0.0) colour = colourOf(far);
+  // A flyer's space shows as a walker's does, by its underside. Its sides would veil the walls.
+  if (side == ${Side.farWalls}.0 && normal.y < 0.5) colour.a *= 0.3;
   bool onBounds = own.x == 0.0 || own.x == dot(size, axis);
   bool wanted = side == ${Side.ofSolids}.0 ? far == 0 : side == ${Side.skin}.0 || !onBounds;
   float lowest = float(place.x == 0 ? place.z : place.x == 1 ? place.y : place.w);

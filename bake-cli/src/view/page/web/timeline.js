@@ -1,6 +1,6 @@
 // Plays recorded tracks back.
 
-import { byId } from "./panel.js";
+import { byId } from "./dom.js";
 import { between } from "./vector.js";
 
 /** Where a bot is at a time, and the index of its next sample. @param {Track} track @param {number} time */
@@ -39,13 +39,25 @@ export function buildTimeline({ level: { data }, state, change, watch }) {
       change({ time });
     });
   };
-  button.onclick = () => {
+  const pause = () => {
     cancelAnimationFrame(playing);
-    if (playing) playing = 0;
+    playing = 0;
+  };
+  button.onclick = () => {
+    if (playing) pause();
     else play(performance.now());
     change({ time: playing && state.time >= last ? first : state.time });
   };
-  Object.assign(slider, { min: first, max: last, oninput: () => change({ time: Number(slider.value) }) });
+  Object.assign(slider, { min: first, max: last });
+  // Taking hold of the thumb pauses, before it has moved.
+  slider.onpointerdown = () => {
+    pause();
+    button.textContent = "Play";
+  };
+  slider.oninput = () => {
+    pause();
+    change({ time: Number(slider.value) });
+  };
   watch(() => {
     slider.value = `${state.time}`;
     button.textContent = playing ? "Pause" : "Play";

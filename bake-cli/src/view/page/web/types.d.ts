@@ -15,14 +15,35 @@ type Sector = {
   bounds: Vec[];
   inside: Vec;
 };
-type Region = { group: number; volume: number; inside: Vec };
-type Agent = { name: string; radius: number; walks: boolean; regions: Region[]; faces: Packed };
-type Thing = { name: string; kind: string; isOpen: boolean; counts: number[]; colour: Colour };
+type Link = {
+  sectors: number[];
+  position: Vec;
+  size: Vec;
+  door: string | null;
+  isWindow: boolean;
+  fits: boolean[];
+};
+/** `flag` names it on a command line. */
+type Agent = { name: string; radius: number; walks: boolean; flag: string };
+/** `size` is a volume, or a walker's area. One that is not drawn has no bounds. */
+type Region = { group: number; size: number; inside: Vec; sector: number | null; bounds: Vec[] | null };
+type Start = { name: string | null; point: Vec; sector: number | null; region: number };
+/** One agent's free space. Region `i` has the label `i + 1`, and `owners` has the main region of each sector. */
+type Space = {
+  regions: Region[];
+  owners: (number | null)[];
+  bridges: { regions: number[]; name: string }[];
+  start: Start | null;
+  faces: Packed;
+};
+/** How doors and props stand. The first setup has every agent's space. */
+type Setup = { open: string[]; gone: string[]; command: string; spaces: (Space | null)[] };
+type Thing = { name: string; kind: string; counts: number[]; colour: Colour };
 type Area = { name: string; colour: Colour; bounds: Vec[]; anchor: Vec; floors: Packed; volume: Packed };
 type Arrow = { name: string; kind: string; ends: Vec[]; bothWays: boolean; isOn: boolean; colour: Colour };
 /** One walker's found traversals of one kind. */
 type Leaps = { agent: number; kind: string; ends: Vec[][]; colour: Colour };
-type Route = { label: string; found: boolean; ends: Vec[]; points: Vec[]; colour: Colour };
+type Route = { label: string; agent: number; found: boolean; ends: Vec[]; points: Vec[]; colour: Colour };
 type Field = { label: string; unit: string; sources: Vec[]; walks: boolean; farthest: number; faces: Packed };
 type Track = {
   bot: string;
@@ -33,6 +54,16 @@ type Track = {
   colour: Colour;
 };
 type Mark = { label: string; kind: string; points: Vec[]; boxes: Vec[][]; colour: Colour };
+type Finding = {
+  message: string;
+  source: string;
+  details: string[];
+  marks: Mark[];
+  agent: number | null;
+  setup: number;
+  start: Start | null;
+  command: string | null;
+};
 
 type Data = {
   title: string;
@@ -43,12 +74,13 @@ type Data = {
   content: Vec[];
   height: number;
   storeys: number[];
-  agent: number | null;
-  colours: Record<"ink" | "solid" | "pocket" | "marker" | "link", Colour> &
+  agent: number;
+  colours: Record<"ink" | "solid" | "pocket" | "marker" | "link" | "lit", Colour> &
     Record<"access" | "bands", Colour[]>;
   rooms: Packed;
   sectors: Sector[];
-  links: { sectors: number[]; position: Vec; door: string | null; fits: boolean[] }[];
+  links: Link[];
+  setups: Setup[];
   agents: Agent[];
   things: Thing[];
   triangles: string;
@@ -59,11 +91,11 @@ type Data = {
   routes: Route[];
   fields: Field[];
   tracks: Track[];
-  marks: Mark[];
+  findings: Finding[];
 };
 
 /** One pose of a door, window or obstacle: a run of the level's corners. */
-type Pose = { thing: Thing; stands: boolean; first: number; count: number; bounds: Vec[] };
+type Pose = { thing: Thing; isOpen: boolean; first: number; count: number; bounds: Vec[] };
 /** Each of `areas` has its floors, then its volume. */
 type Level = { data: Data; rooms: Faces; corners: Float32Array; poses: Pose[]; areas: Faces[][] };
 
@@ -71,22 +103,41 @@ type Level = { data: Data; rooms: Faces; corners: Float32Array; poses: Pose[]; a
 type Slice = { texels: Float32Array; width: number; depth: number; stride: number };
 
 type Hit = { point: Vec; normal: Vec; label: number; thing?: Thing };
+/** Where the agent fits near a hit. `isTight` if that is not right by it. */
+type Spot = { point: Vec; region: number; sector: number; isTight: boolean };
+type Verdict = { access: number; why: string; links: Link[] };
+/** What follows from the state, for the chosen agent. */
+type Answers = { spot?: Spot; verdict?: Verdict; ends: (Spot | undefined)[] };
+
+/** One line of a list. */
+type Row = {
+  name: string;
+  colour: Colour;
+  detail?: string;
+  choose(): void;
+  isChosen?(): boolean;
+  /** Shown under it while it is chosen. */
+  more?(): Node[];
+};
 
 type State = {
   layers: Record<string, boolean>;
   /** The highest layer of cells that is drawn. */
   layer: number;
   agent: number;
-  /** The region of the agent that the others are judged from. */
-  home: number;
+  setup: number;
+  /** Where reach is judged from. */
+  start: Start | null;
   /** Indices, or -1 for none. */
   field: number;
   sector: number;
   route: number;
-  mark: number;
+  finding: number;
+  /** The one that is lit. */
+  region: number;
   hit?: Hit;
   /** The start and the goal of the command on offer. */
-  ends: (Vec | undefined)[];
+  ends: (Hit | undefined)[];
   time: number;
 };
 
@@ -94,9 +145,11 @@ type State = {
 type App = {
   level: Level;
   state: State;
+  answers: Answers;
   change(changes: Partial<State>): void;
-  flyTo(points: Vec[], cutHeight: number): void;
-  /** Calls back after every change. */
+  /** With a height, the cut moves so that what is there can be seen. */
+  flyTo(points: Vec[], height?: number): void;
+  /** Calls back before the frame that follows a change. */
   watch(listener: () => void): void;
 };
 

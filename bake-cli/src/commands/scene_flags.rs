@@ -69,7 +69,7 @@ pub struct SceneFlags {
     /// Where play starts: X,Y,Z or a marker's name [default: the navstart markers, or found from the level]
     #[arg(long, value_name = "P", allow_hyphen_values = true, value_parser = start)]
     start: Option<Start>,
-    /// Openings up to this wide separate rooms [default: 1.2]
+    /// Only openings up to this wide separate rooms [default: 1.2, and wider ones between larger rooms]
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     doorway: Option<f32>,
     /// Open space is cut into sectors up to this wide [default: 24]
@@ -97,9 +97,11 @@ impl SceneFlags {
     }
 
     pub fn bake_options(&self) -> BakeOptions {
-        let mut options = BakeOptions::new()
-            .doorway(self.doorway.unwrap_or(BakeOptions::DEFAULT_DOORWAY))
-            .sector_size(self.sector_size.unwrap_or(BakeOptions::DEFAULT_SECTOR_SIZE));
+        let mut options =
+            BakeOptions::new().sector_size(self.sector_size.unwrap_or(BakeOptions::DEFAULT_SECTOR_SIZE));
+        if let Some(metres) = self.doorway {
+            options = options.doorway(metres);
+        }
         options.voxel_size = self.voxel_size;
         options.bounds = self.bounds.map(|[x, y, z, u, v, w]| [[x, y, z], [u, v, w]]);
         options.start = self.start.clone();

@@ -110,7 +110,9 @@ fn read_bake(table: &Table, options: &mut BakeOptions) -> Result<(), Mistake> {
     let expected = "a least corner and then a greater one, [[x, y, z], [x, y, z]]";
     options.bounds =
         table.checked("bounds", expected, Bounds::is_valid)?.map(Bounds::corners).or(options.bounds);
-    options.doorway = table.length("doorway")?.unwrap_or(options.doorway);
+    if let Some(metres) = table.length("doorway")? {
+        *options = options.clone().doorway(metres);
+    }
     options.sector_size = table.length("sector_size")?.unwrap_or(options.sector_size);
     match read_place(table, "start")? {
         Some(Place::At(point)) => options.start = Some(Start::Point(point)),

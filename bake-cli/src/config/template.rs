@@ -142,9 +142,9 @@ fn write_settings(out: &mut String, Settings { import, bake, compress, .. }: &Se
     )?;
     key(
         "doorway",
-        unless(BakeOptions::DEFAULT_DOORWAY, bake.doorway),
+        bake.fixed_doorway().map(|metres| format!("{metres:?}")),
         "1.2",
-        "openings up to this wide part rooms",
+        "only openings up to this wide part rooms",
     )?;
     let sector_size = unless(BakeOptions::DEFAULT_SECTOR_SIZE, bake.sector_size);
     key("sector_size", sector_size, "24.0", "open space is cut into sectors this wide")?;

@@ -18,6 +18,8 @@ pub struct BakeOptions {
     /// At most 32, each with a name of its own. With none, the map gets one flyer, `default`, of radius 0.
     pub agents: Vec<AgentSpec>,
     /// Openings up to this width separate rooms. Above 0.
+    ///
+    /// Until it is [set](Self::fixed_doorway), wider ones do too where they are narrow for the rooms beside them.
     pub doorway: f32,
     /// Open space is cut into sectors about this wide. Above 0.
     pub sector_size: f32,
@@ -25,6 +27,7 @@ pub struct BakeOptions {
     ///
     /// `None` takes the scene's [start nodes](crate::Node::start). Without those, the bake judges by the level.
     pub start: Option<Start>,
+    is_doorway_set: bool,
 }
 
 /// Where play starts.
@@ -46,6 +49,7 @@ impl Default for BakeOptions {
             doorway: Self::DEFAULT_DOORWAY,
             sector_size: Self::DEFAULT_SECTOR_SIZE,
             start: None,
+            is_doorway_set: false,
         }
     }
 }
@@ -79,7 +83,12 @@ impl BakeOptions {
 
     /// Sets the widest opening that separates rooms.
     pub fn doorway(self, metres: f32) -> Self {
-        Self { doorway: metres, ..self }
+        Self { doorway: metres, is_doorway_set: true, ..self }
+    }
+
+    /// The doorway, if it was set by [`doorway`](Self::doorway()) or is not the default.
+    pub fn fixed_doorway(&self) -> Option<f32> {
+        (self.is_doorway_set || self.doorway != Self::DEFAULT_DOORWAY).then_some(self.doorway)
     }
 
     /// Sets the width of the sectors in open space.

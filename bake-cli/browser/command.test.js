@@ -12,7 +12,7 @@ after(() => browser.close());
 
 const inspect = (check) => View.inspect(browser, folder.path("page.html"), check);
 
-/** Picks two pixels as the ends, pastes the command, and returns its status once that agrees with the card. */
+/** Picks two pixels as the ends, and pastes the command. */
 async function pasteTrip(view, from, to) {
   for (const [pixel, button] of [
     [from, "#from"],
@@ -21,6 +21,11 @@ async function pasteTrip(view, from, to) {
     await view.clickAt(pixel);
     await view.click(button);
   }
+  return pasteCommand(view);
+}
+
+/** Returns the status of the card's command, once that agrees with the card. */
+async function pasteCommand(view) {
   const command = await view.copy("#copy-command");
   const status = folder.paste(command);
   const isPromised = (await view.text("#outcome")).startsWith("There is a path");
@@ -48,16 +53,22 @@ test("clicks all over the house agree, for a flyer and a walker", () => {
   folder.navbake("view house.navmap -o page.html --open Front --bounds -1,-1,-1,11.5,2.5,9.5");
   return inspect(async (view) => {
     await view.click("#top");
-    const hall = (await view.names()).get("Hall");
+    const names = await view.names();
+    await view.clickAt(names.get("Hall"));
+    await view.click("#from");
+    // Steps by two irrational shares spread the clicks evenly, over furniture too.
+    const spread = [1, 2, 3, 4, 5, 6].map((step) => ({
+      x: 130 + 520 * ((step * 0.618) % 1),
+      y: 110 + 420 * ((step * 0.755) % 1),
+    }));
     const statuses = new Set();
     for (const agent of ["drone", "guard"]) {
       await view.chooseAgent(agent);
-      // Steps by the golden ratio and by another irrational share spread the clicks evenly.
-      for (let step = 1; step <= 12; step++) {
-        const pixel = { x: 90 + 600 * ((step * 0.618) % 1), y: 90 + 480 * ((step * 0.755) % 1) };
+      for (const pixel of [...spread, names.get("Vault")]) {
         await view.clickAt(pixel);
-        if (!(await view.page.isVisible("#to:enabled"))) continue;
-        statuses.add(await pasteTrip(view, hall, pixel));
+        if (await view.page.isDisabled("#to")) continue;
+        await view.click("#to");
+        statuses.add(await pasteCommand(view));
       }
     }
     assert.deepEqual([...statuses].sort(), ["found", "unreachable"]);

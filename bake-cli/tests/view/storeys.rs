@@ -48,6 +48,26 @@ fn a_tower_has_a_storey_for_each_floor_and_none_for_its_roof() {
 }
 
 #[test]
+fn the_hollow_around_an_arena_that_is_open_to_the_sky_is_no_storey() {
+    // The arena is sunk into the lid of a closed box.
+    let lid =
+        [[-8.0, -8.0, 18.0, 0.0], [-8.0, 10.0, 18.0, 18.0], [-8.0, 0.0, 0.0, 10.0], [10.0, 0.0, 18.0, 10.0]];
+    let lid = lid.map(|[x, z, far_x, far_z]| Node::cuboid("Lid", [x, 3.8, z], [far_x, 4.0, far_z]));
+    let hull = [
+        Node::cuboid("Bottom", [-8.0, -6.2, -8.0], [18.0, -6.0, 18.0]),
+        Node::cuboid("West", [-8.0, -6.0, -8.0], [-7.8, 4.0, 18.0]),
+        Node::cuboid("East", [17.8, -6.0, -8.0], [18.0, 4.0, 18.0]),
+        Node::cuboid("North", [-8.0, -6.0, -8.0], [18.0, 4.0, -7.8]),
+        Node::cuboid("South", [-8.0, -6.0, 17.8], [18.0, 4.0, 18.0]),
+        Node::marker("Player-navstart", [5.0, 1.0, 5.0]),
+    ];
+    let data = page(&baked(room(10.0, 0.0, 4.0).into_iter().chain(lid).chain(hull)), "a.navmap");
+    let storeys = Vec::<f64>::deserialize(&data["storeys"]).unwrap();
+    assert!(matches!(storeys[..], [cut] if (1.2..1.9).contains(&cut)), "{storeys:?}");
+    assert_eq!(data["setups"][0]["spaces"][0]["start"]["name"], "Player");
+}
+
+#[test]
 fn no_cut_goes_through_a_hill_unless_it_is_asked_to() {
     let terraces = (1..=24_u8).map(f32::from).map(|step| {
         let [inset, top] = [2.0 + 0.4 * step, 0.2 * step];

@@ -1,16 +1,18 @@
 //! Finds the floors on which play happens, in a grid of sample columns.
 //!
 //! A level has many surfaces that face up and are no floors: roofs, the tops of walls, the bottom of a box
-//! that it hangs in. Two kinds count: those that one could walk to from the start, and those in rooms.
+//! that it hangs in. These count: the ground that one could walk to from the start, floors in rooms, and
+//! patches that are partly under cover or have a marker on them.
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use navbake_core::grid::Span;
 use navbake_core::sets::DisjointSets;
 
 use super::SectorInfo;
-use super::free_space::{Access, Reach};
+use super::free_space::Reach;
+use super::regions::Regions;
 use super::rooms::{SOLID, sector_of};
-use crate::view::voxels::{Face, Frame};
+use crate::view::voxels::{Face, Frame, Point};
 
 /// The most samples along a side.
 const SAMPLES: i32 = 512;
@@ -21,6 +23,8 @@ const STEP: f64 = 0.4;
 const LEAST_PATCH: f64 = 4.0;
 /// A start on a patch that is this many times smaller than another is over a table or a wall.
 const PERCH_RATIO: usize = 20;
+/// A patch is a gallery, and no roof, if one part in this many is under cover.
+const COVER_RATIO: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Floor {
@@ -102,7 +106,7 @@ pub struct Floors {
 impl Floors {
     pub fn new(rooms: &[Face], sectors: &[SectorInfo], frame: &Frame, content: Span, reach: &Reach) -> Self {
         let (samples, cube) = (Samples::over(content), frame.cube_size());
-        let is_void = voids(sectors, reach);
+        let is_void = voids(sectors, reach, [content.min, content.max].map(|corner| frame.to_metres(corner)));
         let mut all = surfaces(rooms, sectors, samples);
         all.retain(|floor| !is_void[floor.sector]);
         let headroom = (HEADROOM / cube) as i32;
@@ -135,26 +139,49 @@ impl Floors {
         (0..self.all.len() as u32).map(|index| sets.root(index) as usize).collect()
     }
 
+    /// The index of the floor under a point.
+    fn under(&self, frame: &Frame, point: Point) -> Option<usize> {
+        let cubes = frame.to_cubes(point).floor().as_ivec3();
+        let mut floors = self.of_sample(self.samples.nearest(cubes.xz()));
+        floors
+            .rfind(|&index| self.all[index].plane <= cubes.y + self.step)
+            .filter(|_| frame.shows([point; 2]))
+    }
+
     fn keep_played(&mut self, frame: &Frame, reach: &Reach) {
-        let patches = self.patches();
-        let mut sizes = vec![0; patches.len()];
-        for &patch in &patches {
-            sizes[patch] += 1;
+        #[derive(Clone, Default)]
+        struct Patch {
+            size: usize,
+            covered: usize,
+            has_marker: bool,
         }
-        let under_start = reach.start.as_ref().and_then(|start| {
-            let cubes = frame.to_cubes(start.point).floor().as_ivec3();
-            let mut floors = self.of_sample(self.samples.nearest(cubes.xz()));
-            floors.rfind(|&index| self.all[index].plane <= cubes.y + self.step).map(|index| patches[index])
-        });
-        let largest = (0..sizes.len()).max_by_key(|&patch| sizes[patch]);
-        let is_no_perch = |&patch: &usize| largest.is_some_and(|it| PERCH_RATIO * sizes[patch] >= sizes[it]);
+        let numbers = self.patches();
+        let mut patches = vec![Patch::default(); numbers.len()];
+        for (floor, &number) in self.all.iter().zip(&numbers) {
+            patches[number].size += 1;
+            patches[number].covered += usize::from(floor.ceiling.is_some());
+        }
+        for index in reach.space.world.map().markers().filter_map(|marker| self.under(frame, marker.position))
+        {
+            patches[numbers[index]].has_marker = true;
+        }
+        let under_start =
+            reach.start.as_ref().and_then(|start| Some(numbers[self.under(frame, start.point)?]));
+        let largest = (0..patches.len()).max_by_key(|&number| patches[number].size);
+        let is_no_perch = |&number: &usize| {
+            largest.is_some_and(|it| PERCH_RATIO * patches[number].size >= patches[it].size)
+        };
         let ground = under_start.filter(is_no_perch).or(largest);
-        let mut patches = patches.into_iter();
-        self.all.retain_mut(|floor| {
-            let patch = patches.next().unwrap_or_default();
-            floor.is_ground = Some(patch) == ground;
-            floor.is_ground || floor.is_indoors && sizes[patch] as f64 * self.sample_area >= LEAST_PATCH
-        });
+        let mut kept = Vec::new();
+        for (floor, &number) in self.all.iter().zip(&numbers) {
+            let Patch { size, covered, has_marker } = patches[number];
+            let is_used = floor.is_indoors || has_marker || COVER_RATIO * covered >= size;
+            let is_ground = Some(number) == ground;
+            if is_ground || is_used && size as f64 * self.sample_area >= LEAST_PATCH {
+                kept.push(Floor { is_ground, ..*floor });
+            }
+        }
+        self.all = kept;
     }
 }
 
@@ -180,23 +207,28 @@ fn surfaces(rooms: &[Face], sectors: &[SectorInfo], samples: Samples) -> Vec<Flo
     columns.into_iter().flatten().collect()
 }
 
-/// For each sector, whether it is in a region that lies around the start's and is cut off from it.
-fn voids(sectors: &[SectorInfo], reach: &Reach) -> Vec<bool> {
-    const NO_BOX: [Vec3; 2] = [Vec3::MAX, Vec3::MIN];
-    let widen = |around: &mut [Vec3; 2], [min, max]: [[f32; 3]; 2]| {
-        *around = [around[0].min(min.into()), around[1].max(max.into())];
-    };
-    let (mut home, mut others) = (NO_BOX, vec![NO_BOX; reach.regions.all.len()]);
-    for (sector, owner) in sectors.iter().zip(&reach.regions.owners) {
-        match *owner {
-            Some(region) if reach.access(region) == Some(Access::CutOff) => {
-                widen(&mut others[region], sector.bounds);
-            }
-            Some(_) => widen(&mut home, sector.bounds),
-            None => {}
+/// For each sector, whether it is in a *void*: a region that lies all around the place where play happens,
+/// is about as wide as the level, and is cut off from it.
+fn voids(sectors: &[SectorInfo], reach: &Reach, content: [Point; 2]) -> Vec<bool> {
+    const LEAST_WIDTH: f32 = 0.9;
+    let Regions { all, owners, .. } = &reach.regions;
+    let mut boxes = vec![[Vec3::MAX, Vec3::MIN]; all.len()];
+    for (sector, owner) in sectors.iter().zip(owners) {
+        if let Some([min, max]) = owner.map(|region| &mut boxes[region]) {
+            *min = min.min(sector.bounds[0].into());
+            *max = max.max(sector.bounds[1].into());
         }
     }
-    let surrounds =
-        |[min, max]: [Vec3; 2]| home != NO_BOX && min.cmple(home[0]).all() && max.cmpge(home[1]).all();
-    reach.regions.owners.iter().map(|owner| owner.is_some_and(|region| surrounds(others[region]))).collect()
+    let level = (Vec3::from(content[1]) - Vec3::from(content[0])).xz();
+    let is_void = |region: usize| {
+        let Some(main) = &reach.main else { return false };
+        let ([min, max], point) = (boxes[region], Vec3::from(main.point));
+        let surrounds = min.cmplt(point).all() && max.cmpgt(point).all();
+        let is_played = [&reach.main, &reach.start]
+            .into_iter()
+            .flatten()
+            .any(|it| all[it.region].group == all[region].group);
+        surrounds && !is_played && (max - min).xz().cmpge(LEAST_WIDTH * level).all()
+    };
+    owners.iter().map(|owner| owner.is_some_and(is_void)).collect()
 }

@@ -22,6 +22,8 @@ pub enum Access {
 pub struct Reach<'a> {
     pub space: AgentSpace<'a>,
     pub regions: Regions,
+    /// Where the map says that it plays.
+    pub main: Option<Start>,
     /// `None` if the agent fits nowhere.
     pub start: Option<Start>,
     /// Whether the start is the one that was asked for.
@@ -37,10 +39,10 @@ impl<'a> Reach<'a> {
         let regions = Regions::new(&space, &kept);
         let chosen = wanted.and_then(|place| Start::at(&space, &regions, place));
         let is_start_chosen = chosen.is_some();
-        let start = chosen.or_else(|| Start::at(&space, &regions, &main?));
+        let main = main.and_then(|place| Start::at(&space, &regions, &place));
         // A script may have built over the map's own start.
-        let start = start.or_else(|| Start::anywhere(&regions));
-        Self { space, regions, start, is_start_chosen }
+        let start = chosen.or_else(|| main.clone()).or_else(|| Start::anywhere(&regions));
+        Self { space, regions, main, start, is_start_chosen }
     }
 
     pub fn access(&self, region: usize) -> Option<Access> {

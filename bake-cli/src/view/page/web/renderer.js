@@ -9,7 +9,7 @@ import { between } from "./vector.js";
 
 const UNSEEN = [0, 0, 0, 0];
 /** Of free space, by access. It lies over most floors, so what is in reach is the faintest. */
-const VEILS = [105, 135, 165];
+const VEILS = [85, 130, 165];
 const CUT_VEIL = 70;
 
 export class Renderer {

@@ -13,7 +13,7 @@ use navbake_formats::records::NONE;
 
 use super::FieldRequest;
 use crate::query::Connectivity;
-use crate::space::{OpenSpace, Solids, base_of};
+use crate::space::{OpenSpace, Opens, Solids, base_of};
 use crate::world::World;
 
 /// A point that lies on a surface is out of that surface's voxels within one voxel's diagonal.
@@ -96,12 +96,16 @@ impl StandIns {
             range.min.y = space.layout.bounds.min.y;
         }
         let range = range.intersection(space.layout.bounds);
+        // Where the leaf of a listed door stands is on no island, so it would pass for a place that is cut off.
+        let closed = space.filtered(space.filter.opening_nothing());
+        let lists_doors = matches!(space.filter.opens, Opens::Only(_));
         for cell in space.cells_in(range) {
             for free in cell.boxes().filter(|free| free.span.overlaps(range)) {
                 let Some(open) = space.open_piece_in(cell, free.piece) else { continue };
                 let component = self.connectivity.of(&open);
                 let is_pocket = open.piece.sector == NONE;
-                if is_pocket || self.connectivity.reaches(&open) {
+                let is_in_leaf = lists_doors && !closed.is_open(&cell, free.piece);
+                if is_pocket || is_in_leaf || self.connectivity.reaches(&open) {
                     continue;
                 }
                 match space.gait() {

@@ -152,6 +152,6 @@ fn the_house_bakes_to_the_bytes_of_this_bake_revision() {
     let revision = tables_of(&baked.map).scene.settings[0].bake_revision;
     assert_eq!(
         (revision, xxhash_rust::xxh3::xxh3_64(&bytes(&baked, Compression::None))),
-        (8, 0xcdf4_6bb9_ce8e_0fb8)
+        (8, 0x199d_cdd3_a48a_464e)
     );
 }

@@ -7,4 +7,5 @@ mod oracle;
 
 mod duplex;
 mod levels;
+mod main_regions;
 mod warframe;

@@ -16,7 +16,7 @@ use crate::rebake::{Changes, NodeKind, Previous, SourceNode, record_nodes, sourc
 use crate::report::{BakeError, Warning};
 use crate::rooms::find_rooms;
 use crate::solids::{Statics, solid_tables};
-use crate::surfaces::{Clues, Surfaces};
+use crate::surfaces::{Clues, Surfaces, surfaces_of};
 use crate::work::{Cancelled, Stage, Tasks};
 
 const SETTINGS_WERE_CHECKED: &str = "the plan checked the settings and the agents";
@@ -48,7 +48,7 @@ pub fn bake(
         if level.starts.is_empty() {
             return Ok(baked);
         }
-        return with_main_regions(baked, &level, &Surfaces::of(&level, 1.0, tasks)?, tasks);
+        return with_main_regions(baked, &level, &surfaces_of(&level, 1.0, tasks)?, tasks);
     }
     let (level, plan, nodes) = tasks.stage(Stage::Plan, 1, || {
         let level = Level::of(scene, options.start.as_ref(), tasks)?;
@@ -56,7 +56,7 @@ pub fn bake(
         let nodes = source_nodes(&level, &plan.layout, tasks)?;
         Ok::<_, BakeError>((level, plan, nodes))
     })?;
-    let surfaces = Surfaces::of(&level, plan.layout.voxel_size, tasks)?;
+    let surfaces = surfaces_of(&level, plan.layout.voxel_size, tasks)?;
     let baked = build(&level, &plan, &nodes, &surfaces, previous, tasks)?;
     let mut baked = with_main_regions(baked, &level, &surfaces, tasks)?;
     baked.warnings.extend(audit(&baked.map, &level, &nodes, plan.layout.bounds)?);
@@ -80,7 +80,7 @@ fn with_main_regions(
 fn trial_bake(level: &Level, options: &BakeOptions) -> Option<Map> {
     let tasks = Tasks::default();
     let plan = Plan::new(level, options, &tasks).ok()?;
-    let surfaces = Surfaces::of(level, plan.layout.voxel_size, &tasks).ok()?;
+    let surfaces = surfaces_of(level, plan.layout.voxel_size, &tasks).ok()?;
     Some(build(level, &plan, &[], &surfaces, None, &tasks).ok()?.map)
 }
 

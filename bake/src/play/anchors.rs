@@ -1,7 +1,9 @@
 //! Puts an agent at a point of the level, and tells which region that is.
 
-use glam::DVec3;
-use navbake_runtime::{Agent, ComponentId, Map, ObstacleKind, World};
+use std::collections::BTreeMap;
+
+use glam::{DVec3, Vec3};
+use navbake_runtime::{Agent, ComponentId, ObstacleKind, World};
 
 use super::floors::Floor;
 
@@ -49,19 +51,18 @@ impl Visitor<'_> {
 
     /// The region of each marker and door that the agent fits near. Their makers meant them to be visited.
     pub fn signs(&self) -> Vec<Anchor> {
-        let map: &Map = self.world.map();
+        let map = self.world.map();
         let markers = map.markers().step_by(map.markers().len().div_ceil(MOST_SIGNS).max(1));
         let doors: Vec<_> = map.obstacles().filter(|leaf| leaf.kind == ObstacleKind::Door).collect();
         let doors = doors.iter().step_by(doors.len().div_ceil(MOST_SIGNS).max(1));
-        let middles =
-            doors.map(|door| glam::Vec3::from(door.bounds[0]).midpoint(door.bounds[1].into()).into());
+        let middles = doors.map(|door| Vec3::from(door.bounds[0]).midpoint(door.bounds[1].into()).into());
         markers.map(|marker| marker.position).chain(middles).filter_map(|point| self.near(point)).collect()
     }
 }
 
 /// The index of the first of the anchors in the region that has the most of them.
 pub fn commonest(anchors: &[Anchor]) -> Option<usize> {
-    let mut counts = std::collections::BTreeMap::<_, usize>::new();
+    let mut counts = BTreeMap::<_, usize>::new();
     for anchor in anchors {
         *counts.entry(anchor.region).or_default() += 1;
     }

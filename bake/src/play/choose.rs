@@ -1,6 +1,5 @@
 //! Settles each agent's main region, and records it.
 
-use navbake_core::assemble::Workers;
 use navbake_core::tables::CheckedTables;
 use navbake_formats::records::{self, NONE};
 use navbake_formats::{MapTables, append};
@@ -8,11 +7,9 @@ use navbake_runtime::internals::{map_from_tables, tables_of};
 use navbake_runtime::{Map, World};
 
 use super::anchors::{Anchor, Visitor, commonest};
-use super::columns::choose_columns;
-use super::floors::{Floor, floors_in};
 use super::guess::guess_main_point;
-use super::outlook::Outlook;
-use super::regions::{Regions, Sample};
+use super::regions::Regions;
+use super::samples::take_samples;
 use crate::input::Marker;
 use crate::report::Warning;
 use crate::surfaces::Surfaces;
@@ -30,21 +27,12 @@ pub fn add_main_regions(
     let mut tables = tables_of(map).clone();
     let world = &bare_world(&tables);
     let visitors: Vec<_> = map.agents().map(|agent| Visitor { world, agent }).collect();
-    let floors = sample_floors(&CheckedTables::new(tables.clone()).expect(WAS_OPENED), surfaces, tasks)?;
-    let visits = tasks.long_pass().run(floors.len(), |(): &mut (), number| {
-        let anchors: Vec<_> = visitors.iter().map(|visitor| visitor.on(&floors[number])).collect();
-        let is_visited = anchors.iter().any(Option::is_some);
-        (
-            anchors,
-            if is_visited { Outlook::from(surfaces, &floors[number], number) } else { Outlook::default() },
-        )
-    })?;
+    let checked = CheckedTables::new(tables.clone()).expect(WAS_OPENED);
+    let samples = take_samples(&checked.directory(), surfaces, &visitors, tasks)?;
     let start_points: Vec<_> = starts.iter().map(|start| surfaces.lifted_off_floor(start.position)).collect();
     let regions = tasks.map(&visitors, |visitor| {
-        let samples = floors.iter().zip(&visits).filter_map(|(floor, (anchors, outlook))| {
-            Some(Sample { floor, outlook: *outlook, anchor: anchors[visitor.agent.id.index()]? })
-        });
-        main_region(visitor, &Regions::of(samples.collect(), &visitor.signs()), &start_points)
+        let regions = Regions::of(&samples[visitor.agent.id.index()], &visitor.signs());
+        main_region(visitor, &regions, &start_points)
     })?;
 
     let mut warnings = Vec::new();
@@ -75,13 +63,6 @@ fn bare_world(tables: &MapTables) -> World {
     tables.scene.areas = Default::default();
     tables.scene.traversals = Default::default();
     World::new(&map_from_tables(tables).expect(WAS_OPENED))
-}
-
-fn sample_floors(map: &CheckedTables, surfaces: &Surfaces, tasks: &Tasks) -> Result<Vec<Floor>, Cancelled> {
-    let Some(corners) = surfaces.corners() else { return Ok(Vec::new()) };
-    let columns = choose_columns(&map.directory(), corners);
-    let floors = tasks.map(&columns, |column| floors_in(surfaces, column, corners.map(|corner| corner.y)))?;
-    Ok(floors.into_iter().flatten().collect())
 }
 
 fn main_region(visitor: &Visitor, regions: &Regions, starts: &[[f32; 3]]) -> records::MainRegion {

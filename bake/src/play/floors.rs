@@ -10,6 +10,7 @@ const STEEPEST: f64 = 0.6;
 /// The headroom that a person needs, in metres.
 pub const STATURE: f64 = 1.9;
 
+#[derive(Clone, Copy)]
 pub struct Floor {
     /// On it, in metres.
     pub point: DVec3,
@@ -19,33 +20,27 @@ pub struct Floor {
     pub headroom: f64,
     pub underfoot: Side,
     pub overhead: Option<Side>,
-    /// Whether it is under the open sky, and over a room.
-    pub is_roof: bool,
 }
 
-/// From the lowest up. `heights` are those of the level's bottom and top.
-pub fn floors_in(surfaces: &Surfaces, column: &Column, heights: [f64; 2]) -> Vec<Floor> {
-    let voxel_size = surfaces.voxel_size;
-    let top = DVec3::new(column.at.x, heights[1] + voxel_size, column.at.y);
-    let crossings = surfaces.all(top, DVec3::NEG_Y, heights[1] - heights[0] + 2.0 * voxel_size);
-    let (mut floors, mut has_room) = (Vec::new(), false);
+/// From the lowest up.
+pub fn floors_in(surfaces: &Surfaces, column: &Column) -> Vec<Floor> {
+    let Some([_, highest]) = surfaces.corners() else { return Vec::new() };
+    let top = DVec3::new(column.at.x, highest.y + surfaces.voxel_size, column.at.y);
+    let crossings = surfaces.all(top, DVec3::NEG_Y, f64::MAX);
+    let mut floors = Vec::new();
     for (index, crossing) in crossings.iter().enumerate().rev() {
         let above = index.checked_sub(1).map(|index| crossings[index]);
         let headroom = above.map_or(f64::INFINITY, |above| crossing.distance - above.distance);
         // Less than a voxel and a half holds no free voxel.
-        if crossing.levelness < STEEPEST || headroom < 1.5 * voxel_size {
-            continue;
+        if crossing.levelness >= STEEPEST && headroom >= 1.5 * surfaces.voxel_size {
+            floors.push(Floor {
+                point: top.with_y(top.y - crossing.distance),
+                area: column.area,
+                headroom,
+                underfoot: crossing.side,
+                overhead: above.map(|above| above.side.opposite()),
+            });
         }
-        let overhead = above.map(|above| above.side.opposite());
-        floors.push(Floor {
-            point: top.with_y(top.y - crossing.distance),
-            area: column.area,
-            headroom,
-            underfoot: crossing.side,
-            overhead,
-            is_roof: above.is_none() && has_room,
-        });
-        has_room |= headroom >= STATURE && overhead != Some(Side::Back);
     }
     floors
 }

@@ -5,7 +5,7 @@
 //!
 //! 1. `columns`: choose places in plan, more of them where the level is detailed.
 //! 2. `floors`: drop a ray through each, and note every floor with what is over and under it.
-//! 3. `outlook`: look around from each floor on which some agent fits.
+//! 3. `outlook`: look around from each floor on which some agent fits. `samples` runs these three.
 //! 4. `regions`: add up what each of an agent's regions sees, and take the best.
 //!
 //! A start that the level's maker gave overrules that. `anchors` finds the regions of starts, markers and doors.
@@ -17,6 +17,7 @@ mod floors;
 mod guess;
 mod outlook;
 mod regions;
+mod samples;
 
 pub use choose::add_main_regions;
 pub use guess::guess_main_point;

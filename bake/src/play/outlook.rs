@@ -5,35 +5,54 @@ use glam::DVec3;
 use super::floors::Floor;
 use crate::surfaces::{Side, Surfaces, around};
 
-/// The gradient of each ray. Walls and furniture are near the horizon.
-const RISES: [f64; 6] = [0.02, 0.2, 0.06, 0.3, 0.12, 0.5];
+/// The gradient of each ray. They keep low, to see what stands on this floor and not what hangs over it.
+const RISES: [f64; 4] = [0.01, 0.1, 0.03, 0.06];
 /// Low enough to see furniture, in metres.
 const EYE_HEIGHT: f64 = 0.7;
+/// A wall this many metres away counts half.
+const NEAR: f64 = 4.0;
+/// What a surface with nothing behind it counts for. It may be no more than a box around the level.
+const OUTERMOST: f64 = 0.05;
+/// What the floor and the ceiling each add to [`Outlook::fronts`] or [`Outlook::backs`]. A ray adds 1.
+const OWN_SURFACE: f64 = 0.5;
 
-/// Each is a share of the rays.
-#[derive(Clone, Copy, Default, Debug)]
+#[derive(Clone, Copy, Default)]
 pub struct Outlook {
+    /// From 0 to 1: how closely walls and props stand around it.
+    pub enclosure: f64,
+    /// How many of the surfaces in sight have a front on this side.
     pub fronts: f64,
+    /// How many have only a back.
     pub backs: f64,
-    /// Those that meet a surface with two sides.
-    pub both: f64,
 }
 
 impl Outlook {
     /// Floors with other numbers look in other directions.
     pub fn from(surfaces: &Surfaces, floor: &Floor, number: usize) -> Self {
+        let mut outlook = Self::default();
+        for side in [floor.underfoot].into_iter().chain(floor.overhead) {
+            outlook.count(side, OWN_SURFACE);
+        }
         let eye = floor.point + DVec3::Y * EYE_HEIGHT.max(surfaces.voxel_size).min(floor.headroom / 2.0);
-        let (mut outlook, share) = (Self::default(), 1.0 / RISES.len() as f64);
+        let near = NEAR.max(8.0 * surfaces.voxel_size);
         for (index, rise) in RISES.into_iter().enumerate() {
             let level = around(number * RISES.len() + index);
-            let seen = surfaces.first(eye, DVec3::new(level.x, rise, level.y).normalize());
-            match seen.map(|crossing| crossing.side) {
-                Some(Side::Front) => outlook.fronts += share,
-                Some(Side::Back) => outlook.backs += share,
-                Some(Side::Both) => outlook.both += share,
-                None => {}
-            }
+            let direction = DVec3::new(level.x, rise, level.y).normalize();
+            let Some(seen) = surfaces.first(eye, direction) else { continue };
+            outlook.count(seen.side, 1.0);
+            // A ceiling encloses a crawl space as well as a room, so only what is upright counts.
+            let uprightness = 1.0 - seen.levelness * seen.levelness;
+            let weight = if surfaces.is_last(eye, direction, &seen) { OUTERMOST } else { 1.0 };
+            outlook.enclosure += weight * uprightness * near / (near + seen.distance) / RISES.len() as f64;
         }
         outlook
+    }
+
+    fn count(&mut self, side: Side, weight: f64) {
+        if side == Side::Back {
+            self.backs += weight;
+        } else {
+            self.fronts += weight;
+        }
     }
 }

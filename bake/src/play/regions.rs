@@ -6,55 +6,25 @@ use glam::DVec3;
 use navbake_runtime::ComponentId;
 
 use super::anchors::Anchor;
-use super::floors::{Floor, STATURE};
-use super::outlook::Outlook;
-use crate::surfaces::Side;
+use super::samples::Sample;
 
-/// What is left of a floor's worth if it is a roof, and of a region's if it sees only backs.
-const ROOF: f64 = 0.2;
+/// What is left of a region's worth if it sees only backs.
 const BEHIND: f64 = 0.05;
-/// Bare ground is worth as much as a walled strip across it that is this many metres wide.
-const BARE_STRIP: f64 = 1.0;
-/// A region with all the markers and doors is worth this many times more.
+/// Bare ground is worth this many times the fourth root of its area. So a field outweighs a shed on it, and no
+/// plain outweighs a town.
+const BARE_GROUND: f64 = 4.0;
+/// A region with all the markers and doors gains this many times its worth.
 const SIGNS: f64 = 4.0;
-
-/// A floor on which the agent fits.
-pub struct Sample<'a> {
-    pub floor: &'a Floor,
-    pub outlook: Outlook,
-    pub anchor: Anchor,
-}
-
-impl Sample<'_> {
-    /// From 0 to 1. Nobody plays on the roof or in a crawl space.
-    fn comfort(&self) -> f64 {
-        let height = (self.floor.headroom / STATURE).min(1.0);
-        height * height * if self.floor.is_roof { ROOF } else { 1.0 }
-    }
-
-    /// The share of its horizon that walls and props take.
-    fn enclosure(&self) -> f64 {
-        self.outlook.fronts + self.outlook.backs + self.outlook.both
-    }
-
-    /// How much of what it sees are fronts, and how much backs. Its floor and ceiling count for a little.
-    fn sides(&self) -> [f64; 2] {
-        let count = |side| {
-            [Some(self.floor.underfoot), self.floor.overhead].iter().filter(|&&own| own == Some(side)).count()
-        };
-        let (fronts, backs) = (self.outlook.fronts + self.outlook.both, self.outlook.backs);
-        [
-            fronts + 0.25 * (count(Side::Front) + count(Side::Both)) as f64,
-            backs + 0.25 * count(Side::Back) as f64,
-        ]
-    }
-}
+/// Of the floors near a main point, those above and below count as this many times as far.
+const STOREYS: DVec3 = DVec3::new(1.0, 8.0, 1.0);
 
 /// The sums over one region's samples, each weighted by its area.
-#[derive(Default, Debug)]
+#[derive(Default)]
 struct Region {
     area: f64,
-    comfortable: f64,
+    roofs: f64,
+    /// The floor that is not raised, less that which is.
+    ground: f64,
     enclosed: f64,
     fronts: f64,
     backs: f64,
@@ -63,34 +33,44 @@ struct Region {
 }
 
 impl Region {
-    fn front_share(&self) -> f64 {
-        self.fronts / (self.fronts + self.backs)
+    fn worth(&self) -> f64 {
+        // Where all is bare and raised, the widest still wins.
+        let ground = self.ground.max(1e-6 * self.area);
+        let size = self.enclosed + BARE_GROUND * ground.sqrt().sqrt();
+        size * facing(self.fronts, self.backs) * (1.0 + SIGNS * self.signs)
     }
 
-    fn worth(&self) -> f64 {
-        let size = self.enclosed + BARE_STRIP * self.comfortable.sqrt();
-        let facing = BEHIND + (1.0 - BEHIND) * self.front_share() * self.front_share();
-        size * facing * (1.0 + SIGNS * self.signs)
+    /// Whether it is worth telling that this is out of reach from `main`.
+    fn could_be_played(&self, main: &Self) -> bool {
+        // Beside a region with walls, one that has next to none is the tops of those.
+        let is_on_walls = main.enclosed > 0.1 * main.area && self.enclosed < 0.02 * self.area;
+        self.fronts >= self.backs && !is_on_walls
     }
+}
+
+/// From [`BEHIND`] for what sees only backs, to 1.
+fn facing(fronts: f64, backs: f64) -> f64 {
+    let share = fronts / (fronts + backs);
+    BEHIND + (1.0 - BEHIND) * share * share
 }
 
 /// One agent's regions.
 pub struct Regions<'a> {
-    samples: Vec<Sample<'a>>,
+    samples: &'a [Sample],
     all: BTreeMap<ComponentId, Region>,
 }
 
 impl<'a> Regions<'a> {
-    pub fn of(samples: Vec<Sample<'a>>, signs: &[Anchor]) -> Self {
+    pub fn of(samples: &'a [Sample], signs: &[Anchor]) -> Self {
         let mut all = BTreeMap::<_, Region>::new();
-        for sample in &samples {
+        for sample in samples {
             let (region, area) = (all.entry(sample.anchor.region).or_default(), sample.floor.area);
-            let [fronts, backs] = sample.sides();
             region.area += area;
-            region.comfortable += area * sample.comfort();
-            region.enclosed += area * sample.comfort() * sample.enclosure();
-            region.fronts += area * fronts;
-            region.backs += area * backs;
+            region.roofs += if sample.is_roof { area } else { 0.0 };
+            region.ground += if sample.is_raised { -area } else { area * sample.comfort() };
+            region.enclosed += area * sample.comfort() * sample.outlook.enclosure;
+            region.fronts += area * sample.outlook.fronts;
+            region.backs += area * sample.outlook.backs;
         }
         for sign in signs {
             if let Some(region) = all.get_mut(&sign.region) {
@@ -103,36 +83,43 @@ impl<'a> Regions<'a> {
     /// A point in the thick of the region that is worth the most.
     pub fn best(&self) -> Option<Anchor> {
         let (&best, _) = self.all.iter().max_by(|a, b| a.1.worth().total_cmp(&b.1.worth()))?;
-        let own: Vec<_> = self.samples.iter().filter(|sample| sample.anchor.region == best).collect();
-        let quality = |sample: &Sample| {
-            let [fronts, backs] = sample.sides();
-            sample.comfort() * (0.01 + sample.enclosure()) * (BEHIND + fronts / (fronts + backs))
-        };
-        let weighted: Vec<(DVec3, f64)> =
-            own.iter().map(|sample| (sample.floor.point, sample.floor.area * quality(sample))).collect();
-        let spread = weighted.iter().map(|(_, weight)| weight).sum::<f64>() / 8.0;
-        let density = |sample: &Sample| {
-            let nearness = |point: DVec3| {
-                let offset = (point - sample.floor.point) * DVec3::new(1.0, 8.0, 1.0);
-                1.0 / (1.0 + offset.length_squared() / spread)
-            };
-            quality(sample) * weighted.iter().map(|&(point, weight)| weight * nearness(point)).sum::<f64>()
-        };
-        let rated = own.iter().map(|sample| (density(sample), sample.anchor));
-        rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, anchor)| anchor)
+        let own = self.samples.iter().filter(|sample| sample.anchor.region == best);
+        most_central(&own.collect::<Vec<_>>())
     }
 
-    /// The square metres of floor in a region, and in all that could be played in.
+    /// The square metres of floor in a region, and in that together with all the others that could be played in.
+    ///
+    /// Roofs are left out of both, unless the region is nothing else.
     pub fn floor_areas(&self, main: ComponentId) -> [f64; 2] {
-        let mut areas = [0.0; 2];
-        for sample in &self.samples {
-            if sample.anchor.region == main {
-                areas[0] += sample.floor.area;
-                areas[1] += sample.floor.area;
-            } else if !sample.floor.is_roof && self.all[&sample.anchor.region].front_share() >= 0.5 {
-                areas[1] += sample.floor.area;
-            }
-        }
-        areas
+        let unsampled = Region::default();
+        let own = self.all.get(&main).unwrap_or(&unsampled);
+        let others = self.all.iter().filter(|&(&id, other)| id != main && other.could_be_played(own));
+        let cut_off: f64 = others.map(|(_, other)| other.area - other.roofs).sum();
+        let reached = if own.area > own.roofs { own.area - own.roofs } else { own.area };
+        [reached, reached + cut_off]
     }
+}
+
+/// The good sample with the most good floor around it. A flyer's region can take in the roofs as well as the streets.
+fn most_central(samples: &[&Sample]) -> Option<Anchor> {
+    // On a bare plain, every sample counts a little.
+    const LEAST_ENCLOSURE: f64 = 0.002;
+    const MOST_CANDIDATES: usize = 128;
+    let quality = |Sample { outlook, .. }: &Sample| {
+        (LEAST_ENCLOSURE + outlook.enclosure) * facing(outlook.fronts, outlook.backs)
+    };
+    let weighted: Vec<(DVec3, f64)> = samples
+        .iter()
+        .map(|sample| (sample.floor.point * STOREYS, sample.floor.area * sample.comfort() * quality(sample)))
+        .collect();
+    // The square of the distance at which a floor counts half.
+    let spread = weighted.iter().map(|(_, weight)| weight).sum::<f64>() / 4.0;
+    let candidates = samples.iter().zip(&weighted).step_by(samples.len().div_ceil(MOST_CANDIDATES).max(1));
+    let rated = candidates.map(|(sample, (own, _))| {
+        let others = weighted.iter().filter(|(point, _)| point != own);
+        let around = others.map(|(point, weight)| weight / (spread + point.distance_squared(*own)));
+        // Its own few rays are too chancy to count in full.
+        (sample.comfort() * quality(sample).sqrt() * around.sum::<f64>(), sample.anchor)
+    });
+    rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, anchor)| anchor)
 }

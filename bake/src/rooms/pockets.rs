@@ -138,7 +138,7 @@ impl Judge<'_> {
                 |way: DVec3| holds(min.midpoint(max) + way * ((max - min) / 2.0 + 1.5 * voxel_size));
             let ways = [DVec3::Y, DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z];
             // A bed in a corner is open on three sides. What only juts in through a wall is on fewer.
-            !is_open(DVec3::NEG_Y) && ways.into_iter().filter(|&way| is_open(way)).count() >= 3
+            ways.into_iter().filter(|&way| is_open(way)).count() >= 3
         })
     }
 }

@@ -1,11 +1,10 @@
-//! Finds the things that lie wholly within a box.
+//! Finds what may be the furniture of a closed box.
 
 use glam::{DVec3, Vec3};
-use navbake_core::sets::DisjointSets;
-use rustc_hash::FxHashMap;
 
 use super::rays::Surfaces;
-use super::tree::{Corners, Seeker, enclose};
+use super::shells::shells_of;
+use super::tree::{Corners, Seeker, corners_of, enclose};
 use crate::input::Triangle;
 
 /// Among more triangles than this, only whole nodes count as things.
@@ -13,42 +12,24 @@ const MOST_TRIANGLES: usize = 20_000;
 /// What is thinner than this many metres is a pebble, a decal or a tuft of grass.
 const THINNEST: f32 = 0.25;
 
-/// The box around each node, and each connected set of triangles, that lies within `room` and could be furniture.
+/// The box around each thing that lies within `room`, stands at its bottom and has the size of furniture.
 pub fn furniture_in(surfaces: &Surfaces, room: [DVec3; 2]) -> Vec<[DVec3; 2]> {
     let mut gatherer = Gatherer { room: room.map(|corner| corner.as_vec3()), triangles: Vec::new() };
     surfaces.tree.search(&mut gatherer);
     let mut things = if gatherer.is_full() {
         surfaces.parts.iter().filter_map(|part| Some(part.corners?.map(Vec3::from))).collect()
     } else {
-        connected_sets(&gatherer.triangles)
+        shells_of(&gatherer.triangles).iter().map(|shell| corners_of(shell)).collect::<Vec<_>>()
     };
     let thinnest = THINNEST.max(surfaces.voxel_size as f32);
+    // Its bottom is within the voxels of the floor.
+    let lowest = gatherer.room[0].y + 4.0 * surfaces.voxel_size as f32;
     things.retain(|&thing| {
-        enclose(thing, gatherer.room) == gatherer.room && (thing[1] - thing[0]).min_element() >= thinnest
+        enclose(thing, gatherer.room) == gatherer.room
+            && thing[0].y <= lowest
+            && (thing[1] - thing[0]).min_element() >= thinnest
     });
     things.into_iter().map(|thing| thing.map(|corner| corner.as_dvec3())).collect()
-}
-
-/// The box around each set of triangles that share corners.
-fn connected_sets(triangles: &[Triangle]) -> Vec<Corners> {
-    let mut sets = DisjointSets::new(triangles.len());
-    let mut first_at = FxHashMap::default();
-    for (index, triangle) in (0..).zip(triangles) {
-        for corner in triangle {
-            sets.join(index, *first_at.entry(corner.map(f32::to_bits)).or_insert(index));
-        }
-    }
-    let (numbers, count) = sets.into_numbers();
-    let mut boxes = vec![[Vec3::MAX, Vec3::MIN]; count];
-    for (triangle, number) in triangles.iter().zip(numbers) {
-        boxes[number as usize] = enclose(boxes[number as usize], corners_of(triangle));
-    }
-    boxes
-}
-
-fn corners_of(triangle: &Triangle) -> Corners {
-    let [a, b, c] = triangle.map(Vec3::from);
-    [a.min(b).min(c), a.max(b).max(c)]
 }
 
 /// Collects the triangles whose boxes meet a room, until it has too many.
@@ -70,7 +51,7 @@ impl Seeker for Gatherer {
     }
 
     fn meet(&mut self, triangle: &Triangle) {
-        if self.distance_to(&corners_of(triangle)).is_some() {
+        if self.distance_to(&corners_of(&[*triangle])).is_some() {
             self.triangles.push(*triangle);
         }
     }

@@ -6,9 +6,12 @@ mod clues;
 mod furniture;
 mod hollows;
 mod rays;
+mod shells;
 mod tree;
+mod winding;
 
 pub use clues::Clues;
 pub use furniture::furniture_in;
 pub use hollows::is_inside_something;
 pub use rays::{Side, Surfaces, around};
+pub use winding::surfaces_of;

@@ -3,8 +3,7 @@
 use glam::{DVec2, DVec3, Vec3};
 
 use super::tree::{Corners, Seeker, Tree, widened};
-use crate::input::{Level, Part, Triangle};
-use crate::work::{Cancelled, Tasks};
+use crate::input::{Part, Triangle};
 
 /// Triangles within this many voxels of each other along a ray are one surface.
 const SAME_SURFACE: f64 = 1.0 / 256.0;
@@ -13,6 +12,7 @@ const SAME_SURFACE: f64 = 1.0 / 256.0;
 pub struct Surfaces<'a> {
     pub(super) parts: Vec<&'a Part<'a>>,
     pub(super) tree: Tree<'a>,
+    pub(super) is_inside_out: bool,
     pub voxel_size: f64,
 }
 
@@ -45,25 +45,31 @@ pub struct Crossing {
     pub levelness: f64,
 }
 
-impl<'a> Surfaces<'a> {
-    pub fn of(level: &'a Level, voxel_size: f64, tasks: &Tasks) -> Result<Self, Cancelled> {
-        let parts: Vec<_> = level.statics.iter().collect();
-        Ok(Self { tree: Tree::of(&parts, tasks)?, parts, voxel_size })
-    }
-
+impl Surfaces<'_> {
     /// The least and the greatest corner of the box around them, if there are any.
     pub fn corners(&self) -> Option<[DVec3; 2]> {
         self.tree.corners().map(|corners| corners.map(|corner| corner.as_dvec3()))
     }
 
+    /// Roughly where the detail is: the middle of each bunch of triangles, and their number.
+    pub fn clumps(&self) -> impl Iterator<Item = (DVec3, usize)> {
+        self.tree.bunches().map(|([min, max], triangles)| (min.midpoint(max).as_dvec3(), triangles))
+    }
+
     /// The first surface along a unit direction.
     pub fn first(&self, from: DVec3, direction: DVec3) -> Option<Crossing> {
-        self.cast(from, direction, f64::MAX, true).first().copied()
+        self.cast(from, direction, f64::MAX, 2.0 * self.voxel_size).first().copied()
+    }
+
+    /// Whether a ray that has met a surface meets no other after it.
+    pub fn is_last(&self, from: DVec3, direction: DVec3, met: &Crossing) -> bool {
+        let behind = from + direction * (met.distance + self.voxel_size / 8.0);
+        self.cast(behind, direction, f64::MAX, f64::NEG_INFINITY).is_empty()
     }
 
     /// Every surface within `range` metres along a unit direction, nearest first.
     pub fn all(&self, from: DVec3, direction: DVec3, range: f64) -> Vec<Crossing> {
-        self.cast(from, direction, range, false)
+        self.cast(from, direction, range, f64::INFINITY)
     }
 
     /// A point on a floor lies within that floor's voxels, from where either side is near. This moves it above them.
@@ -75,13 +81,14 @@ impl<'a> Surfaces<'a> {
         }
     }
 
-    fn cast(&self, from: DVec3, direction: DVec3, range: f64, stops_at_first: bool) -> Vec<Crossing> {
+    /// It looks `depth` metres beyond the first surface. With less than none, it stops at whichever it comes upon.
+    fn cast(&self, from: DVec3, direction: DVec3, range: f64, depth: f64) -> Vec<Crossing> {
         // Far from the origin, rounding parts faces that were modelled in one plane.
         let tolerance =
             SAME_SURFACE * self.voxel_size + 2.0 * f64::from(f32::EPSILON) * from.abs().max_element();
         // A finite inverse keeps NaN out of the test of a box.
         let inverse = direction.recip().clamp(DVec3::splat(-1e100), DVec3::splat(1e100));
-        let mut ray = Ray { from, direction, inverse, range, tolerance, stops_at_first, hits: Vec::new() };
+        let mut ray = Ray { from, direction, inverse, range, tolerance, depth, hits: Vec::new() };
         self.tree.search(&mut ray);
         let mut hits = ray.hits;
         hits.sort_by(|a, b| {
@@ -94,6 +101,20 @@ impl<'a> Surfaces<'a> {
                 first.side = Side::Both;
             }
             is_same
+        });
+        if self.is_inside_out {
+            for hit in &mut hits {
+                hit.side = hit.side.opposite();
+            }
+        }
+        // A player sees through a back, to the front that lies right behind it. Outlines are drawn that way.
+        hits.dedup_by(|next, first| {
+            let is_outline = [first.side, next.side] == [Side::Back, Side::Front]
+                && next.distance <= first.distance + self.voxel_size;
+            if is_outline {
+                first.side = Side::Both;
+            }
+            is_outline
         });
         hits
     }
@@ -114,7 +135,7 @@ struct Ray {
     inverse: DVec3,
     range: f64,
     tolerance: f64,
-    stops_at_first: bool,
+    depth: f64,
     hits: Vec<Crossing>,
 }
 
@@ -145,9 +166,7 @@ impl Seeker for Ray {
             let side = if facing > 0.0 { Side::Front } else { Side::Back };
             let levelness = first_edge.cross(second_edge).normalize_or_zero().y.abs();
             self.hits.push(Crossing { distance, side, levelness });
-            if self.stops_at_first {
-                self.range = self.range.min(distance + self.tolerance);
-            }
+            self.range = self.range.min(distance + self.depth);
         }
     }
 }

@@ -11,8 +11,9 @@ use glam::{DVec3, Vec3};
 use crate::input::{Part, Triangle, bounds_of};
 use crate::work::{Cancelled, Tasks};
 
-const TRIANGLES_PER_BUNCH: usize = 256;
-const TRIANGLES_PER_RUN: usize = 8;
+pub const TRIANGLES_PER_BUNCH: usize = 256;
+const TRIANGLES_PER_RUN: usize = 6;
+const RUNS_PER_GROUP: usize = 7;
 
 /// The least and the greatest corner of a box, in metres.
 pub type Corners = [Vec3; 2];
@@ -26,7 +27,13 @@ pub struct Tree<'a> {
 struct Bunch<'a> {
     triangles: &'a [Triangle],
     corners: Corners,
-    runs: OnceLock<Vec<Corners>>,
+    division: OnceLock<Division>,
+}
+
+/// The boxes around the runs of a bunch's triangles, and around groups of those.
+struct Division {
+    runs: Vec<Corners>,
+    groups: Vec<Corners>,
 }
 
 /// Looks for triangles.
@@ -43,7 +50,7 @@ impl<'a> Tree<'a> {
         let mut bunches = tasks.map(&lists, |&triangles| Bunch {
             triangles,
             corners: corners_of(triangles),
-            runs: OnceLock::new(),
+            division: OnceLock::new(),
         })?;
         let mut boxes = Vec::with_capacity(2 * bunches.len());
         if !bunches.is_empty() {
@@ -57,6 +64,11 @@ impl<'a> Tree<'a> {
         self.boxes.first().copied()
     }
 
+    /// The box around each bunch, and its number of triangles.
+    pub fn bunches(&self) -> impl Iterator<Item = (Corners, usize)> {
+        self.bunches.iter().map(|bunch| (bunch.corners, bunch.triangles.len()))
+    }
+
     pub fn search(&self, seeker: &mut impl Seeker) {
         if self.boxes.first().is_some_and(|all| seeker.distance_to(all).is_some()) {
             search_among(&self.bunches, &self.boxes, seeker);
@@ -64,7 +76,32 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn corners_of(triangles: &[Triangle]) -> Corners {
+impl Bunch<'_> {
+    fn search(&self, seeker: &mut impl Seeker) {
+        let Division { runs, groups } = self.division.get_or_init(|| {
+            let runs: Vec<_> = self.triangles.chunks(TRIANGLES_PER_RUN).map(corners_of).collect();
+            let groups =
+                runs.chunks(RUNS_PER_GROUP).map(|group| group.iter().copied().fold(group[0], enclose));
+            Division { groups: groups.collect(), runs }
+        });
+        let contents =
+            runs.chunks(RUNS_PER_GROUP).zip(self.triangles.chunks(RUNS_PER_GROUP * TRIANGLES_PER_RUN));
+        for (group, (runs, triangles)) in groups.iter().zip(contents) {
+            if seeker.distance_to(group).is_none() {
+                continue;
+            }
+            for (run, triangles) in runs.iter().zip(triangles.chunks(TRIANGLES_PER_RUN)) {
+                if seeker.distance_to(run).is_some() {
+                    for triangle in triangles {
+                        seeker.meet(triangle);
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn corners_of(triangles: &[Triangle]) -> Corners {
     bounds_of(triangles).unwrap_or_default().map(Vec3::from)
 }
 
@@ -89,15 +126,7 @@ fn divide(bunches: &mut [Bunch], boxes: &mut Vec<Corners>) {
 
 fn search_among(bunches: &[Bunch], boxes: &[Corners], seeker: &mut impl Seeker) {
     if let [bunch] = bunches {
-        let runs = || bunch.triangles.chunks(TRIANGLES_PER_RUN);
-        for (run, corners) in runs().zip(bunch.runs.get_or_init(|| runs().map(corners_of).collect())) {
-            if seeker.distance_to(corners).is_some() {
-                for triangle in run {
-                    seeker.meet(triangle);
-                }
-            }
-        }
-        return;
+        return bunch.search(seeker);
     }
     let half = bunches.len() / 2;
     let mut halves = [(&bunches[..half], &boxes[1..2 * half]), (&bunches[half..], &boxes[2 * half..])];

@@ -1,0 +1,164 @@
+//! The inside of a thing is no room, and a closed box that is a room stays one.
+
+use navbake_bake::{Bake, BakeOptions, Node, Tag};
+use navbake_runtime::{Map, World};
+
+use crate::sketch::{Faces, Sketch, bytes, cuboid, flipped, seeds, terrain};
+
+const INSIDE: [f32; 3] = [5.9, 1.6, 5.9];
+
+fn options() -> BakeOptions {
+    BakeOptions::new().voxel_size(0.125)
+}
+
+fn is_room(map: &Map, point: [f32; 3]) -> bool {
+    World::new(map).sector_at(point).is_some_and(|id| !map.sector_info(id).unwrap().outdoors)
+}
+
+/// `draw` gets the corners of a box around [`INSIDE`], at least `least` metres wide.
+fn try_seeds(expects_room: bool, least: f32, draw: impl Fn(&mut Sketch, [f32; 3], [f32; 3])) {
+    for seed in seeds(4) {
+        let mut sketch = Sketch::new(seed);
+        let max =
+            [5.0 + sketch.between(least, 10.0), sketch.between(2.6, 6.0), 5.0 + sketch.between(least, 10.0)];
+        draw(&mut sketch, [5.0, 0.0, 5.0], max);
+        let map = sketch.bake(Faces::AsDrawn, &options()).map;
+        assert_eq!(is_room(&map, sketch.placed(INSIDE)), expects_room, "seed {seed}");
+        if !expects_room {
+            assert!(map.sectors().all(|sector| sector.outdoors), "seed {seed}");
+        }
+    }
+}
+
+fn ground(sketch: &mut Sketch) {
+    sketch.block([0.0, -0.2, 0.0], [20.0, 0.0, 20.0]);
+}
+
+#[test]
+fn a_closed_block_is_no_room() {
+    try_seeds(false, 1.8, |sketch, min, max| {
+        ground(sketch);
+        sketch.block(min, max);
+    });
+}
+
+#[test]
+fn a_block_with_no_bottom_is_no_room() {
+    try_seeds(false, 1.8, |sketch, min, max| {
+        ground(sketch);
+        sketch.add(cuboid(min, max).split_off(2));
+    });
+}
+
+#[test]
+fn a_block_that_is_sunk_into_a_hillside_is_no_room_above_or_below() {
+    try_seeds(false, 1.8, |sketch, [x, _, z], max| {
+        sketch.add(terrain(20.0, |x, _| 0.15 * (x - 5.0)));
+        sketch.block([x, -3.0, z], max);
+    });
+}
+
+#[test]
+fn blocks_that_overlap_or_touch_are_no_rooms() {
+    try_seeds(false, 3.0, |sketch, min, [x, y, z]| {
+        ground(sketch);
+        sketch.block(min, [x, y, z]);
+        sketch.block([x - 1.0, 0.0, z - 1.5], [x + 3.0, y + 1.0, z + 3.0]);
+        sketch.block([2.0, 0.0, 5.0], [5.0, y, z]);
+        // A crate that is half in the wall is no furniture.
+        sketch.block([6.5, 0.0, 4.4], [7.5, 1.0, 5.6]);
+    });
+}
+
+#[test]
+fn a_pillar_that_is_open_at_the_top_is_no_room() {
+    try_seeds(false, 1.8, |sketch, min, _| {
+        ground(sketch);
+        let mut pillar = cuboid(min, [6.8, 6.0, 6.8]).split_off(4);
+        // A rim leaves a mouth that is narrower than a doorway.
+        for [x, u] in [[5.0, 5.5], [6.3, 6.8]] {
+            pillar.extend(&cuboid([x, 5.0, 5.0], [u, 6.0, 6.8])[2..4]);
+        }
+        sketch.add(pillar);
+    });
+}
+
+#[test]
+fn the_blocks_of_a_level_that_is_inside_out_are_no_rooms() {
+    try_seeds(false, 1.8, |sketch, min, max| {
+        sketch.add(flipped(cuboid([0.0, -0.2, 0.0], [20.0, 0.0, 20.0])));
+        sketch.add(flipped(cuboid(min, max)));
+    });
+}
+
+#[test]
+fn a_box_that_faces_inward_is_a_room() {
+    try_seeds(true, 1.8, |sketch, min, max| {
+        sketch.block([0.0, -0.3, 0.0], [20.0, -0.1, 20.0]);
+        sketch.add(flipped(cuboid(min, max)));
+    });
+}
+
+#[test]
+fn a_box_with_furniture_a_prop_or_a_marker_is_a_room() {
+    try_seeds(true, 3.0, |sketch, min, max| {
+        ground(sketch);
+        sketch.block(min, max);
+        sketch.furnish([max[0] - 1.1, 0.0, 5.0]);
+    });
+    try_seeds(true, 3.0, |sketch, min, max| {
+        sketch.block(min, max);
+        sketch.nodes.push(Node::new(
+            "Chair",
+            Tag::Obstacle,
+            sketch.mesh(cuboid([6.5, 0.0, 6.5], [7.0, 0.9, 7.0])),
+        ));
+    });
+    try_seeds(true, 1.8, |sketch, min, max| {
+        sketch.block(min, max);
+        sketch.nodes.push(Node::marker("Vault", sketch.placed(INSIDE)));
+    });
+}
+
+#[test]
+fn a_box_with_double_walls_is_a_room_whichever_way_they_face() {
+    try_seeds(true, 1.8, |sketch, min, max| {
+        ground(sketch);
+        sketch.block(min, max);
+        sketch.block(min.map(|at| at - 0.25), max.map(|at| at + 0.25));
+    });
+    try_seeds(true, 1.8, |sketch, min, max| {
+        ground(sketch);
+        sketch.add([cuboid(min, max), flipped(cuboid(min, max))].concat());
+    });
+}
+
+#[test]
+fn a_cellar_under_the_terrain_is_a_room() {
+    try_seeds(true, 1.8, |sketch, min, max| {
+        sketch.add(terrain(20.0, |_, _| max[1] + 0.5));
+        sketch.sealed_room(min, max);
+    });
+}
+
+#[test]
+fn a_rebake_notices_what_changes_no_wall_and_still_makes_a_room() {
+    let scene = |faces_inward: bool, chair: f32| {
+        let mut sketch = Sketch::fixed();
+        ground(&mut sketch);
+        let block = cuboid([5.0, 0.0, 5.0], [9.0, 3.0, 9.0]);
+        sketch.add(if faces_inward { flipped(block) } else { block });
+        let mesh = sketch.mesh(cuboid([chair, 0.0, 7.0], [chair + 0.5, 0.9, 7.5]));
+        sketch.nodes.push(Node::new("Chair", Tag::Obstacle, mesh));
+        sketch.scene(Faces::AsDrawn)
+    };
+    let options = options().bounds([[0.0, -1.0, 0.0], [20.0, 4.0, 20.0]]);
+    let mut previous = Bake::new(&scene(false, 2.0), &options).run().unwrap().map;
+    for (faces_inward, chair) in [(true, 2.0), (false, 2.0), (false, 7.0), (false, 12.0)] {
+        let scene = scene(faces_inward, chair);
+        let again = Bake::new(&scene, &options).reuse(&previous).run().unwrap().map;
+        assert_eq!(is_room(&again, INSIDE), faces_inward || chair == 7.0);
+        assert!(bytes(&again) == bytes(&Bake::new(&scene, &options).run().unwrap().map));
+        previous = again;
+    }
+}

@@ -90,13 +90,11 @@ impl Goal {
     }
 }
 
-/// Many pilots share one budget and ask often, and looking into every doubt would double what a flyer's path costs.
-const TOLERANCE: f32 = 1.2;
-
 /// The request for a path from where the bot is.
 pub fn request_for(stance: &Stance, options: &PilotOptions, to: Vec3) -> PathRequest {
     let request = PathRequest::new(stance.space.agent, stance.space.layout.to_metres(stance.at), to.into());
-    PathRequest { tolerance: TOLERANCE, ..request }
+    // Many pilots share one budget and ask often, and they cut corners as they go.
+    PathRequest { hasty: true, ..request }
         .doors(options.doors.clone())
         .costs(stance.costs.clone())
         .may_use(stance.may_use.clone())

@@ -54,8 +54,8 @@ pub struct PathRequest {
     /// In place of `to`.
     pub(crate) goals: Option<Arc<[[f32; 3]]>>,
     pub(crate) coarse: bool,
-    /// A flyer seeks a shorter path only if its first may be over this many times the shortest.
-    pub(crate) tolerance: f32,
+    /// Whether a flyer's search leaves out the work that seldom saves more than a few percent.
+    pub(crate) hasty: bool,
 }
 
 impl PathRequest {
@@ -81,7 +81,7 @@ impl PathRequest {
             wall_distance: 0.0,
             goals: None,
             coarse: true,
-            tolerance: 1.0,
+            hasty: false,
         }
     }
 

@@ -47,25 +47,25 @@ struct Expansion<'a, 'w> {
     scans: u32,
 }
 
-/// Returns the number of boxes that it looked at, and the box itself.
-pub fn expand_box(search: BoxSearch, space: &OpenSpace, from: &Node) -> Option<(u32, Span)> {
-    let (cell, index) = (space.cell(from.group)?, from.index as usize);
+/// `cell` is that of the node. Returns the number of boxes that it looked at, and the box itself.
+pub fn expand_box(search: BoxSearch, space: &OpenSpace, cell: &CellView, from: &Node) -> (u32, Span) {
+    let index = from.index as usize;
     let own = cell.free_box(index).span;
     // A way that has come to a small box is likely to need the next.
-    let is_large = cell.place.merged || index < GROUP * large_groups(&cell);
+    let is_large = cell.place.merged || index < GROUP * large_groups(cell);
     let may_put_off = search.guide.is_some() && is_large && !search.boxes.is_careful();
     let mut expansion =
         Expansion { search, space, own, entry: from.point, may_put_off, has_put_off: false, scans: 0 };
     if cell.place.merged {
-        expansion.offer_in_contacted_cells(&cell);
+        expansion.offer_in_contacted_cells(cell);
     } else {
-        expansion.offer(&cell);
+        expansion.offer(cell);
         expansion.offer_across_block_faces(cell.place.origin >> BLOCK_SHIFT);
     }
     if expansion.has_put_off {
         expansion.search.boxes.revisit(SMALL_BOXES_WAIT);
     }
-    Some((expansion.scans, own))
+    (expansion.scans, own)
 }
 
 impl Expansion<'_, '_> {

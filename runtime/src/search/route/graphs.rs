@@ -17,7 +17,7 @@ use navbake_core::grid::voxel_of;
 
 use super::boxes::{BoxSearch, expand_box};
 use super::lead::Aim;
-use super::rounds::{Clutter, Round};
+use super::rounds::{Bias, Round};
 use super::sectors::expand_sector;
 use super::tree::{Next, Node, Tree};
 use crate::query::{Spot, Trip};
@@ -58,7 +58,7 @@ pub struct Graphs {
     horizon: Option<f32>,
     /// The least estimate that the coarse searches have left untried.
     pub untried: f32,
-    pub clutter: Clutter,
+    pub bias: Bias,
 }
 
 impl Graphs {
@@ -112,15 +112,21 @@ impl Graphs {
             }
             Graph::Pieces => (self.expand_piece(space, &from).unwrap_or(0), anywhere),
             Graph::Boxes if has_arrived => return Expansion::Arrived { node: self.boxes.expanding },
-            Graph::Boxes => expand_box(self.box_search(), space, &from).unwrap_or((0, anywhere)),
+            Graph::Boxes => match space.cell(from.group) {
+                Some(cell) => {
+                    self.bias.note_cell(cell.box_capacity());
+                    expand_box(self.box_search(), space, &cell, &from)
+                }
+                None => (0, anywhere),
+            },
         };
         self.tree(graph).weigh_offers(within);
-        if graph == Graph::Boxes {
-            self.clutter.note(space.cell(from.group).map_or(0, |cell| cell.box_capacity()));
-        }
         let estimate = self.tree(graph).estimate_of_last();
         if has_arrived && self.horizon.is_none() {
             self.horizon = Some(self.round.horizon(graph, estimate));
+            if graph == Graph::Sectors {
+                self.bias.sectors = self.sectors.lineage(self.sectors.expanding).count();
+            }
         }
         if self.horizon.is_some_and(|horizon| estimate >= horizon) {
             self.untried = self.untried.min(estimate);

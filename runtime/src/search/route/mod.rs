@@ -20,7 +20,7 @@ pub use self::frontier::key_of;
 use self::graphs::{Expansion, Graph, Graphs};
 pub use self::labels::Labels;
 use self::polygons::{Outcome, PolygonSearch};
-use self::rounds::{Clutter, Round};
+use self::rounds::{Bias, Round};
 use crate::meter::{Meter, SIGHT_STRETCH, Work};
 use crate::query::{PathRequest, Spot, Trip};
 use crate::space::{Geometry, OpenSpace, Sight, base_of};
@@ -83,7 +83,7 @@ impl Router {
     pub fn begin(&mut self, space: &OpenSpace, request: &PathRequest, trip: Trip) {
         self.graphs.trip = trip;
         self.graphs.round = Round::First;
-        self.graphs.clutter = Clutter::default();
+        self.graphs.bias = Bias::default();
         self.graphs.untried = f32::INFINITY;
         self.do_sectors_mislead = false;
         let Some(gait) = space.gait() else {
@@ -138,14 +138,11 @@ impl Router {
         length: f32,
         meter: &Meter,
     ) -> bool {
-        let Graphs { trip: Trip { start, goal }, round, untried, clutter, .. } = &mut self.graphs;
+        let Graphs { trip: Trip { start, goal }, round, untried, bias, .. } = &mut self.graphs;
         let straight = start.point.distance(goal.point) as f32;
-        let Some(next) = round.next(
-            request.shortest,
-            length,
-            straight,
-            *untried * clutter.allowance().max(request.tolerance),
-        ) else {
+        let Some(next) =
+            round.next(request.shortest, length, straight, *untried * bias.allowance(request.hasty))
+        else {
             return false;
         };
         *round = next;
@@ -211,6 +208,7 @@ impl Router {
     /// Goes on without the coarser searches, and forgets what they have said.
     fn fall_back(&mut self, geometry: &Geometry, graph: Graph) {
         self.graphs.untried = f32::INFINITY;
+        self.graphs.bias.sectors = 0;
         self.do_sectors_mislead = true;
         self.enter(geometry, graph, false);
     }

@@ -31,28 +31,39 @@ const SECTORS_GO_ON: f32 = 1.03;
 const FAR: [f32; 2] = [500.0, 2000.0];
 const FAR_WEIGHT: f32 = 0.08;
 
-/// From cells of this many boxes to cells of that many, a line may be up to this share longer without being in doubt.
+/// From cells of this many boxes to cells of that many, and from a way through this many sectors to one through that
+/// many, a line may be up to this share longer without being in doubt.
 const CLUTTERED: [f32; 2] = [48.0, 112.0];
-const CLUTTER_ALLOWANCE: f32 = 0.08;
+const MANY_SECTORS: [f32; 2] = [6.0, 12.0];
+const MOST_ALLOWANCE: f32 = 0.08;
+/// The same for a hasty request, anywhere.
+const HASTY_ALLOWANCE: f32 = 0.2;
 
-/// How finely the free space is cut along the way. Among clutter every line is longer than the pieces say, the untried
-/// ones too, and a second round is dear.
+/// What makes every line longer than the coarse graphs say, the untried ones too. A second round would then be dear, and
+/// would find the same way again.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Clutter {
+pub struct Bias {
+    /// Of the boxes that were expanded, and of all the boxes in their cells: how finely clutter cuts the free space.
     cells: u32,
     boxes: f32,
+    /// Those along the way. Over many, what each is underrated by evens out.
+    pub sectors: usize,
 }
 
-impl Clutter {
+impl Bias {
     /// Hears of the cell of each box that is expanded.
-    pub fn note(&mut self, boxes: usize) {
+    pub fn note_cell(&mut self, boxes: usize) {
         self.cells += 1;
         self.boxes += boxes as f32;
     }
 
     /// What the estimates of untried ways are multiplied by.
-    pub fn allowance(self) -> f32 {
-        1.0 + CLUTTER_ALLOWANCE * share_of(self.boxes / self.cells.max(1) as f32, CLUTTERED)
+    pub fn allowance(self, is_hasty: bool) -> f32 {
+        if is_hasty {
+            return 1.0 + HASTY_ALLOWANCE;
+        }
+        let clutter = share_of(self.boxes / self.cells.max(1) as f32, CLUTTERED);
+        1.0 + MOST_ALLOWANCE * clutter.max(share_of(self.sectors as f32, MANY_SECTORS))
     }
 }
 

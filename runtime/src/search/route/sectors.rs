@@ -2,6 +2,7 @@
 //!
 //! Sectors are taken to be empty and convex, so the lengths of ways through them are too short, if anything.
 
+use glam::IVec3;
 use navbake_core::grid::Span;
 use navbake_formats::records::{self, Gate, NONE};
 
@@ -37,13 +38,21 @@ pub fn expand_sector(sectors: &mut Tree, space: &OpenSpace, from: &Node, goal: A
         }
         if seems_passable(space, &opening, &mut scans) {
             let slots = sectors.slots_of(opening.sectors[usize::from(opening.sectors[0] == sector)], 1);
-            sectors.offer(slots, 0, span, goal);
+            sectors.offer(slots, 0, clear_of_frame(span, space.radius()), goal);
         }
     }
     if has_put_off {
         sectors.revisit_at(ring);
     }
     scans
+}
+
+/// The part of an opening that an agent's centre can pass. Lines that bend at the frame itself would seem shorter than
+/// any that the pieces allow, and the search over those would look for the difference far and wide.
+#[inline]
+fn clear_of_frame(opening: Span, radius: i32) -> Span {
+    let margin = ((opening.size() - 1) / 2).min(IVec3::splat(radius)).max(IVec3::ZERO);
+    Span::new(opening.min + margin, opening.max - margin)
 }
 
 /// Trusts the bake where the world is as baked, and looks where it is not.

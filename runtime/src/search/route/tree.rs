@@ -25,6 +25,8 @@ const REVISIT: u32 = 1 << 31;
 
 /// A careful search expands at most this many ways into one place.
 const MOST_WAYS: u32 = 8;
+/// Passing over this many needless nodes costs about as much as expanding one.
+const OUTDONE_AT_ONCE: u32 = 6;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Node {
@@ -72,7 +74,7 @@ pub struct Care {
 /// What [`Tree::pop`] found.
 pub enum Next {
     Node(Node),
-    /// The most promising node was needless.
+    /// The most promising few were needless.
     Outdone,
     Nothing,
 }
@@ -143,6 +145,7 @@ impl Tree {
     /// The most promising node that is not expanded yet.
     #[inline]
     pub fn pop(&mut self) -> Next {
+        let mut outdone = 0;
         while let Some((estimate, number)) = self.frontier.pop() {
             self.last_estimate = estimate;
             self.is_revisit = number & REVISIT != 0;
@@ -155,7 +158,13 @@ impl Tree {
             match self.manner.care {
                 None if slot & CLOSED != 0 => continue,
                 None => self.slots[node.slot as usize] |= CLOSED,
-                Some(care) if self.is_outdone(&node, care) => return Next::Outdone,
+                Some(care) if self.is_outdone(&node, care) => {
+                    outdone += 1;
+                    if outdone == OUTDONE_AT_ONCE {
+                        return Next::Outdone;
+                    }
+                    continue;
+                }
                 Some(_) => (self.leads[number as usize].1, self.slots[node.slot as usize]) = (slot, number),
             }
             if node.remaining < self.best.1 {

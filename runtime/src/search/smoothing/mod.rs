@@ -141,7 +141,7 @@ impl Smoother {
     ) -> Option<Smoothed> {
         while meter.has_budget() {
             let is_pass_done = match self.pass {
-                Pass::Pull => self.puller.step(space, &self.trip, request.shortest, meter),
+                Pass::Pull => self.puller.step(space, &self.trip, request, meter),
                 Pass::Straight => true,
                 Pass::Band => self.relax(space, meter),
                 Pass::Drape => self.drape(space, meter),

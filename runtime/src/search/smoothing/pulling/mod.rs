@@ -2,7 +2,8 @@
 //!
 //! 1. `tighten` pulls it taut within the corridor.
 //! 2. `shortcut` drops the bends that a sight test shows to be needless.
-//! 3. `slide` moves the others beyond the corridor, if that shortens it. Among areas that could cost more, and is left out.
+//! 3. `slide` moves the others beyond the corridor, if that shortens it. Among areas that could cost more, and is left
+//!    out, as it is for a hasty request.
 //! 4. A line that has slid can have come up against edges at which it has no bend. For the shortest path, `trace`
 //!    finds the corridor that it now runs through, and all begins again.
 
@@ -21,7 +22,7 @@ pub use self::tighten::Berth;
 use self::tighten::Tightener;
 use self::trace::trace;
 use crate::meter::{Meter, SIGHT_STRETCH, Work};
-use crate::query::Trip;
+use crate::query::{PathRequest, Trip};
 use crate::space::OpenSpace;
 
 /// Tightening looks at about this many portals before it asks the meter again.
@@ -72,7 +73,7 @@ impl Puller {
     }
 
     /// Does a little of the work. True if that was the last of it.
-    pub fn step(&mut self, space: &OpenSpace, trip: &Trip, wants_shortest: bool, meter: &mut Meter) -> bool {
+    pub fn step(&mut self, space: &OpenSpace, trip: &Trip, request: &PathRequest, meter: &mut Meter) -> bool {
         let is_pass_done = match self.pass {
             Pass::Tighten => self.tighten(meter),
             Pass::Shortcut => self.shortcut(space, meter),
@@ -81,22 +82,22 @@ impl Puller {
         match self.pass {
             _ if !is_pass_done => {}
             Pass::Tighten => {
-                self.shortcutter.begin(space, &self.tightener, trip, &mut self.line);
+                self.shortcutter.begin(space, &self.tightener, trip, request.shortest, &mut self.line);
                 self.pass = Pass::Shortcut;
             }
-            Pass::Shortcut => {
-                if space.is_painted() {
-                    self.shortest.clone_from(&self.line);
-                    return true;
-                }
-                self.slider.begin(wants_shortest, &self.line);
+            Pass::Shortcut if space.is_painted() => {
+                self.shortest.clone_from(&self.line);
+                return true;
+            }
+            Pass::Shortcut if !request.hasty => {
+                self.slider.begin(request.shortest, &self.line);
                 self.pass = Pass::Slide;
             }
-            Pass::Slide => {
+            Pass::Shortcut | Pass::Slide => {
                 if self.shortest_length().is_none_or(|known| length_of(&self.line) < known) {
                     self.shortest.clone_from(&self.line);
                 }
-                return !(wants_shortest && self.retrace(space, trip, meter));
+                return !(request.shortest && self.retrace(space, trip, meter));
             }
         }
         false

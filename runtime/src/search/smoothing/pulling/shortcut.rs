@@ -11,8 +11,10 @@ use super::tighten::Tightener;
 use crate::query::Trip;
 use crate::space::{OpenSpace, Sight};
 
-/// How many bends ahead a shortcut is looked for, in the first round and in the second.
-const LOOK_AHEAD: usize = 12;
+/// How many bends ahead a shortcut is looked for. Farther ones are nearly always out of sight, so they are tried only for
+/// the shortest path and among areas, where the line has a bend at every change of cost.
+const LOOK_AHEAD: usize = 4;
+const FAR_LOOK_AHEAD: usize = 12;
 const SECOND_LOOK_AHEAD: usize = 2;
 /// A shortcut to less than this share of the way is not tried: if it were clear, the search had found it.
 const LEAST_SHORTCUT: f64 = 0.85;
@@ -39,11 +41,19 @@ pub struct Shortcutter {
     /// Whether a point was kept that is no bend. A second round then drops what it made needless.
     detoured: bool,
     is_second_round: bool,
+    look_ahead: usize,
 }
 
 impl Shortcutter {
     /// Starts `kept` anew. [`Self::advance`] builds it up.
-    pub fn begin(&mut self, space: &OpenSpace, taut: &Tightener, trip: &Trip, kept: &mut Vec<DVec3>) {
+    pub fn begin(
+        &mut self,
+        space: &OpenSpace,
+        taut: &Tightener,
+        trip: &Trip,
+        wants_shortest: bool,
+        kept: &mut Vec<DVec3>,
+    ) {
         let (Trip { start, goal }, layout) = (trip, space.layout);
         let faces = &taut.portals[1..taut.portals.len() - 1];
         self.points.clear();
@@ -65,6 +75,7 @@ impl Shortcutter {
         }
         self.bends.push(self.points.len() - 1);
         self.is_second_round = false;
+        self.look_ahead = if wants_shortest || space.is_painted() { FAR_LOOK_AHEAD } else { LOOK_AHEAD };
         self.begin_round(kept);
     }
 
@@ -119,8 +130,7 @@ impl Shortcutter {
 
     /// Aims at the farthest bend, up to this one, that is worth a try.
     fn aim_at_bend(&mut self, bend: usize) {
-        let look_ahead = if self.is_second_round { SECOND_LOOK_AHEAD } else { LOOK_AHEAD };
-        let farthest = bend.min(self.next_bend + look_ahead - 1).min(self.bends.len() - 1);
+        let farthest = bend.min(self.next_bend + self.look_ahead - 1).min(self.bends.len() - 1);
         let from = self.points[self.anchor];
         let (mut along, mut last) = (0.0, from);
         self.target_bend = self.next_bend;
@@ -165,6 +175,7 @@ impl Shortcutter {
         self.bends.clear();
         self.bends.extend(1..self.points.len());
         self.is_second_round = true;
+        self.look_ahead = SECOND_LOOK_AHEAD;
         self.begin_round(kept);
         false
     }

@@ -1,5 +1,7 @@
 //! Random trips, each against the oracle.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use glam::{DVec3, Vec3};
 use navbake_bake::AgentSpec;
@@ -49,11 +51,9 @@ fn random_end(
 }
 
 /// For plain requests and for `shortest`: each path's length over the oracle's, with the trip, the worst last.
-fn ratios(mover: Mover, building_of: fn(u64) -> Building, count: u64) -> [Vec<(f64, String)>; 2] {
-    let setting = |name| std::env::var(name).ok().map(|number| number.parse::<u64>().unwrap());
-    let first = setting("NAVBAKE_FIRST_SEED").unwrap_or(0);
+fn ratios(mover: Mover, building_of: fn(u64) -> Building, seeds: Range<u64>) -> [Vec<(f64, String)>; 2] {
     let (mut ratios, mut search) = ([Vec::new(), Vec::new()], Search::new());
-    for seed in first..first + count * setting("NAVBAKE_SEED_FACTOR").unwrap_or(1) {
+    for seed in seeds {
         let (building, mut random) = (building_of(seed), Rng::with_seed(seed));
         let (agent, oracle, drop) = match mover {
             Mover::Flyer(radius) => {
@@ -92,11 +92,17 @@ fn ratios(mover: Mover, building_of: fn(u64) -> Building, count: u64) -> [Vec<(f
     ratios
 }
 
+fn seeds(count: u64) -> Range<u64> {
+    let setting = |name| std::env::var(name).ok().map(|number| number.parse::<u64>().unwrap());
+    let first = setting("NAVBAKE_FIRST_SEED").unwrap_or(0);
+    first..first + count * setting("NAVBAKE_SEED_FACTOR").unwrap_or(1)
+}
+
 fn assert_short(mover: Mover, building_of: fn(u64) -> Building, count: u64) {
-    let [plain, shortest] = ratios(mover, building_of, count);
+    let [plain, shortest] = ratios(mover, building_of, seeds(count));
     assert!(plain.len() > TRIPS, "the oracle finds only {} ways", plain.len());
     // These are the limits that docs/runtime.md gives.
-    let worst_shortest = if matches!(mover, Mover::Walker(_)) { 1.01 } else { 1.035 };
+    let worst_shortest = if matches!(mover, Mover::Walker(_)) { 1.01 } else { 1.02 };
     let at = |ratios: &[(f64, String)], percent: usize| ratios[ratios.len() * percent / 100 - 1].clone();
     let limits = [
         (at(&plain, 100), 1.1),
@@ -137,4 +143,11 @@ fn nobody_goes_round_a_hall_to_the_far_door() {
     for mover in [Mover::Flyer(3.0), Mover::Walker(3.0)] {
         assert_short(mover, |_| Building::hall(), 16);
     }
+}
+
+#[test]
+fn a_flight_between_two_yards_cuts_through_the_building() {
+    let [plain, _] = ratios(Mover::Flyer(0.0), Building::new, 87..88);
+    let (ratio, trip) = plain.last().unwrap();
+    assert!(*ratio <= 1.1, "{ratio:.3} times the shortest: {trip}");
 }

@@ -227,7 +227,7 @@ impl Attempt {
                 self.smoother.begin(
                     space.layout,
                     Trip { goal: end, ..trip },
-                    self.router.corridor(space).map(Berth::from),
+                    self.router.corridor.iter().copied().map(Berth::from),
                     meter,
                 );
             }

@@ -72,8 +72,8 @@ pub struct Router {
     pub least_rate: f32,
     polygons: PolygonSearch,
     pub ground: Corridor,
-    /// The node of the box in which the corridor ends.
-    last_node: u32,
+    /// A flyer's boxes, from the end back to the start.
+    pub corridor: Vec<Span>,
     do_sectors_mislead: bool,
     /// A round after the first ends when this many nodes have been expanded in all.
     round_limit: u32,
@@ -140,12 +140,12 @@ impl Router {
     ) -> bool {
         let Graphs { trip: Trip { start, goal }, round, untried, bias, .. } = &mut self.graphs;
         let straight = start.point.distance(goal.point) as f32;
-        let Some(next) =
-            round.next(request.shortest, length, straight, *untried * bias.allowance(request.hasty))
-        else {
-            return false;
-        };
+        let trusted = bias.trusted_length(*untried, straight, request.hasty);
+        let Some(next) = round.next(request.shortest, length, straight, trusted) else { return false };
         *round = next;
+        if let Round::Reversed(_) = next {
+            std::mem::swap(start, goal);
+        }
         self.round_limit = match next {
             Round::Second(_) => meter.expanded.saturating_mul(SECOND_ROUND.0).saturating_add(SECOND_ROUND.1),
             _ => u32::MAX,
@@ -154,10 +154,23 @@ impl Router {
         true
     }
 
-    /// The boxes of the corridor, from its end back to the start.
-    pub fn corridor(&self, geometry: &Geometry) -> impl Iterator<Item = Span> {
-        let nodes = self.graphs.boxes.lineage(self.last_node);
-        nodes.filter_map(|node| Some(geometry.cell(node.group)?.free_box(node.index as usize).span))
+    /// Keeps the boxes from a node back to the search's first.
+    fn write_corridor(&mut self, geometry: &Geometry, last_node: u32) {
+        let nodes = self.graphs.boxes.lineage(last_node);
+        self.corridor.clear();
+        self.corridor.extend(
+            nodes.filter_map(|node| Some(geometry.cell(node.group)?.free_box(node.index as usize).span)),
+        );
+    }
+
+    fn arrive(&mut self, geometry: &Geometry, node: u32) -> Route {
+        self.write_corridor(geometry, node);
+        let mut end = self.graphs.trip.goal;
+        if let Round::Reversed(_) = self.graphs.round {
+            self.corridor.reverse();
+            end = self.graphs.trip.start;
+        }
+        Route::Corridor { end, is_whole: true }
     }
 
     fn is_straight_cheapest(&self, space: &OpenSpace, meter: &mut Meter) -> bool {
@@ -242,10 +255,7 @@ impl Router {
                 meter.charge(Work::Scans(1 + scans));
                 return None;
             }
-            (Expansion::Arrived { node }, Graph::Boxes) => {
-                self.last_node = node;
-                return Some(Route::Corridor { end: self.graphs.trip.goal, is_whole: true });
-            }
+            (Expansion::Arrived { node }, Graph::Boxes) => return Some(self.arrive(space, node)),
             (Expansion::Arrived { .. }, Graph::Sectors) => self.enter(space, Graph::Pieces, true),
             (Expansion::Arrived { .. }, Graph::Pieces) => self.enter(space, Graph::Boxes, true),
             // Sectors mislead where a wall has cut a room in two, so pieces are tried without them.
@@ -266,8 +276,8 @@ impl Router {
     /// The corridor to the box that seemed nearest to the goal.
     fn best_so_far(&mut self, space: &OpenSpace) -> Route {
         let (Trip { start, goal }, layout) = (self.graphs.trip, space.layout);
-        self.last_node = self.graphs.boxes.best();
-        let span = self.corridor(space).next().unwrap_or(start.span);
+        self.write_corridor(space, self.graphs.boxes.best());
+        let span = self.corridor.first().copied().unwrap_or(start.span);
         let position = layout.to_metres(span.nearest(goal.point, layout.inset));
         let end = Spot { position, point: layout.to_voxels(position), span, ..goal };
         Route::Corridor { end, is_whole: false }

@@ -15,6 +15,8 @@ pub enum Round {
     Second(f32),
     /// For a request that asks for the shortest path.
     Thorough(f32),
+    /// The same from the goal to the start. A search misjudges a way now and then, but seldom from both ends.
+    Reversed(f32),
 }
 
 /// No second round is worth it for a line within this of the straight one, and no thorough round within that.
@@ -38,6 +40,9 @@ const MANY_SECTORS: [f32; 2] = [6.0, 12.0];
 const MOST_ALLOWANCE: f32 = 0.08;
 /// The same for a hasty request, anywhere.
 const HASTY_ALLOWANCE: f32 = 0.2;
+/// Without sectors to guide it, the quick search over pieces overrates a way through a building. So a line of this many
+/// times the straight one is then in doubt, whatever that search says.
+const LONG_WAY_ROUND: f32 = 1.25;
 
 /// What makes every line longer than the coarse graphs say, the untried ones too. A second round would then be dear, and
 /// would find the same way again.
@@ -57,13 +62,16 @@ impl Bias {
         self.boxes += boxes as f32;
     }
 
-    /// What the estimates of untried ways are multiplied by.
-    pub fn allowance(self, is_hasty: bool) -> f32 {
-        if is_hasty {
-            return 1.0 + HASTY_ALLOWANCE;
-        }
+    /// The longest line that is not in doubt, given the least estimate that the coarse searches have left untried.
+    pub fn trusted_length(self, untried: f32, straight: f32, is_hasty: bool) -> f32 {
         let clutter = share_of(self.boxes / self.cells.max(1) as f32, CLUTTERED);
-        1.0 + MOST_ALLOWANCE * clutter.max(share_of(self.sectors as f32, MANY_SECTORS))
+        if is_hasty {
+            untried * (1.0 + HASTY_ALLOWANCE)
+        } else if self.sectors == 0 && clutter == 0.0 && untried.is_finite() {
+            untried.min(LONG_WAY_ROUND * straight)
+        } else {
+            untried * (1.0 + MOST_ALLOWANCE * clutter.max(share_of(self.sectors as f32, MANY_SECTORS)))
+        }
     }
 }
 
@@ -73,13 +81,14 @@ fn share_of(value: f32, [low, high]: [f32; 2]) -> f32 {
 }
 
 impl Round {
-    /// The round that is to follow this one, given the lengths of the best line and of the straight one, and the least
-    /// estimate that the coarse searches have left untried.
-    pub fn next(self, wants_shortest: bool, length: f32, straight: f32, untried: f32) -> Option<Self> {
-        let is_in_doubt = length > untried && length > NEARLY_STRAIGHT[0] * straight;
+    /// The round that is to follow this one, given the lengths of the best line and of the straight one, and
+    /// [`Bias::trusted_length`].
+    pub fn next(self, wants_shortest: bool, length: f32, straight: f32, trusted: f32) -> Option<Self> {
+        let is_in_doubt = length > trusted && length > NEARLY_STRAIGHT[0] * straight;
         match self {
             Self::First if is_in_doubt => Some(Self::Second(length)),
-            Self::Thorough(_) => None,
+            Self::Thorough(_) => Some(Self::Reversed(length)),
+            Self::Reversed(_) => None,
             _ => (wants_shortest && length > NEARLY_STRAIGHT[1] * straight).then_some(Self::Thorough(length)),
         }
     }
@@ -98,8 +107,10 @@ impl Round {
             (Self::Second(length), Graph::Pieces) => careful(1.0 + far, 0.03, WORTH_A_ROUND * length),
             (Self::First, Graph::Boxes) => quick(1.15),
             (Self::Second(_), Graph::Boxes) => quick(1.13),
-            (Self::Thorough(length), Graph::Boxes) => careful(1.0, 0.002, BOXES_OVERRATE * length),
-            (Self::Thorough(length), _) => careful(1.0, 0.002, length),
+            (Self::Thorough(length) | Self::Reversed(length), Graph::Boxes) => {
+                careful(1.0, 0.002, BOXES_OVERRATE * length)
+            }
+            (Self::Thorough(length) | Self::Reversed(length), _) => careful(1.0, 0.002, length),
         }
     }
 
@@ -108,7 +119,7 @@ impl Round {
         match self {
             Self::First if graph == Graph::Sectors => SECTORS_GO_ON * arrival,
             Self::First => arrival,
-            Self::Second(length) | Self::Thorough(length) => length,
+            Self::Second(length) | Self::Thorough(length) | Self::Reversed(length) => length,
         }
     }
 }

@@ -32,6 +32,8 @@ pub struct Scene {
     pub areas: Vec<AreaVolume>,
     /// Each from a pair of nodes tagged `navfrom` and `navto`.
     pub traversals: Vec<Traversal>,
+    /// The size of the nodes' meshes, if the parts have colliders besides those or in their place.
+    pub drawn: Option<Measure>,
     /// The metres in one unit of the file, unless that is 1.
     pub scale: Option<f64>,
     /// Things the user should hear about that do not stop a bake.
@@ -49,7 +51,7 @@ pub struct Part {
 /// Geometry that stays out of the static grid.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Obstacle {
-    /// The mesh in its exported pose.
+    /// The mesh as exported, or that of a door or window when it is closed.
     pub part: Part,
     pub kind: ObstacleKind,
     /// The node's origin in world space.
@@ -60,6 +62,8 @@ pub struct Obstacle {
     pub open: Vec<Triangle>,
     /// The area that the ground on a prop belongs to.
     pub ground_area: Option<String>,
+    /// A second name that it answers to. No other obstacle has it, as a name or as an alias.
+    pub alias: Option<String>,
 }
 
 /// A node tagged `navarea`.
@@ -113,13 +117,22 @@ impl Scene {
         self.ground_areas.iter().chain(props).map(|(name, area)| (name.as_str(), area.as_str()))
     }
 
-    /// Measures all of [`Self::parts`].
+    /// Measures the meshes of the file's nodes, whatever their tags.
     pub fn measure(&self) -> Measure {
-        Measure {
-            triangles: self.parts().map(|part| part.triangles.len() as u64).sum(),
-            bounds: self.parts().filter_map(|part| bounds_of(&part.triangles)).reduce(enclose),
-            surface_area: self.parts().flat_map(|part| &part.triangles).fold(0.0, |sum, t| sum + area_of(t)),
+        self.drawn.unwrap_or_else(|| Measure::of(self.parts().map(|part| &part.triangles[..])))
+    }
+}
+
+impl Measure {
+    pub fn of<T: AsRef<[Triangle]>>(meshes: impl IntoIterator<Item = T>) -> Self {
+        let mut total = Self::default();
+        for mesh in meshes {
+            let triangles = mesh.as_ref();
+            total.triangles += triangles.len() as u64;
+            total.bounds = total.bounds.into_iter().chain(bounds_of(triangles)).reduce(enclose);
+            total.surface_area = triangles.iter().fold(total.surface_area, |sum, t| sum + area_of(t));
         }
+        total
     }
 }
 

@@ -76,11 +76,19 @@ pub fn some_of<T: AsRef<str>>(names: &[T], most: usize) -> String {
     if names.len() > most { format!("{listed} and {} more", names.len() - most) } else { listed }
 }
 
-/// `N` finite numbers with commas between them.
+/// `N` finite numbers with commas between them, bare or in brackets as reports and JSON have them.
 pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
-    let parse = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    let numbers: Option<Vec<f64>> = text.split(',').map(parse).collect();
+    // A pair of corners has brackets within it too: `[(0, 0, 0), (4, 2, 4)]`.
+    let parse = |part: &str| {
+        let number = part.trim_start_matches(['(', '[', ' ']).trim_end_matches([')', ']', ' ']);
+        number.trim().parse().ok().filter(|number: &f64| number.is_finite())
+    };
+    let is_balanced = [['(', ')'], ['[', ']']]
+        .into_iter()
+        .all(|[opening, closing]| text.matches(opening).count() == text.matches(closing).count());
+    let numbers: Option<Vec<f64>> = text.trim().split(',').map(parse).collect();
     numbers
+        .filter(|_| is_balanced)
         .and_then(|numbers| numbers.try_into().ok())
         .ok_or_else(|| format!("expected {N} numbers with commas between them"))
 }

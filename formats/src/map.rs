@@ -6,7 +6,7 @@ use bytes::Bytes;
 
 use crate::container::{FileKind, Reader, Writer, tables};
 use crate::records::{
-    Agent, Area, Border, BoxGroup, Brick, Cell, CellStart, ChunkStart, Facet, Gate, LabelWord, Leap,
+    Agent, Alias, Area, Border, BoxGroup, Brick, Cell, CellStart, ChunkStart, Facet, Gate, LabelWord, Leap,
     LeapLimits, MainRegion, Marker, Node, Obstacle, Opening, PackedBrick, PackedContact, Piece, Polygon,
     Portal, Sector, Settings, Stamp, Traversal, Triangle,
 };
@@ -47,6 +47,8 @@ tables! {
         11 leap_limits: LeapLimits,
         /// Where play starts: some of the markers, or one point with an empty name.
         12 starts: Marker,
+        /// Second names of obstacles, sorted.
+        15 aliases: Alias,
     }
 }
 

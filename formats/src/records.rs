@@ -111,6 +111,14 @@ records! {
         corners: [Corners; 2],
     }
 
+    /// A second name that an obstacle answers to.
+    Alias {
+        /// The obstacle's handle.
+        key: u64,
+        /// In the text table.
+        name: [u32; 2],
+    }
+
     /// A volume or a floor that belongs to an area.
     Area {
         /// A hash of the node's name, which is its handle. The table is sorted by it.

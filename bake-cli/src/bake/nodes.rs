@@ -65,5 +65,5 @@ fn obstacle_node(obstacle: &Obstacle) -> Node<'_> {
         ObstacleKind::Door => tagged(&obstacle.part, Tag::Door).open_pose(open),
         ObstacleKind::Window => tagged(&obstacle.part, Tag::Window).open_pose(open),
     };
-    node.origin(obstacle.position, obstacle.rotation)
+    node.origin(obstacle.position, obstacle.rotation).alias(obstacle.alias.as_deref())
 }

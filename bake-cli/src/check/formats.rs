@@ -1,5 +1,6 @@
 //! Writes a report. Every name in it is a user's, so each format escapes all of its text.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
@@ -42,6 +43,13 @@ fn summary(report: &Report) -> String {
     }
 }
 
+/// Its scene, and its map too if another level has that scene.
+fn level_name(report: &Report, level: &LevelReport) -> String {
+    let is_shared = report.levels.iter().filter(|other| other.scene == level.scene).count() > 1;
+    let (scene, map) = (level.scene.display(), level.map.display());
+    if is_shared { format!("{scene} ({map})") } else { scene.to_string() }
+}
+
 fn location(report: &Report, check: &Check) -> String {
     format!("{}:{}", report.config.display(), check.line)
 }
@@ -57,7 +65,7 @@ fn text(out: &mut impl Write, report: &Report, colour: bool) -> io::Result<()> {
     let [good, bad] = [AnsiColor::Green.on_default(), AnsiColor::Red.on_default().bold()]
         .map(|style| if colour { style } else { Style::new() });
     for level in &report.levels {
-        writeln!(out, "{}", printable(&level.scene.to_string_lossy()))?;
+        writeln!(out, "{}", printable(&level_name(report, level)))?;
         for check in &level.checks {
             if check.failures.is_empty() {
                 writeln!(out, "  {good}ok{good:#}    {}", printable(&check.name))?;
@@ -110,16 +118,33 @@ fn junit(out: &mut impl Write, report: &Report) -> io::Result<()> {
     element(&mut xml, "testsuites", &totals("navbake", report.checks().collect())).write_inner_content(
         |xml| {
             report.levels.iter().try_for_each(|level| {
-                let scene = level.scene.to_string_lossy();
+                let scene = level_name(report, level);
                 let suite = element(xml, "testsuite", &totals(&scene, level.checks.iter().collect()));
                 let cases = |xml: &mut _| {
-                    level.checks.iter().try_for_each(|check| test_case(xml, report, &scene, check))
+                    let mut named = level.checks.iter().zip(case_names(level));
+                    named.try_for_each(|(check, name)| test_case(xml, report, &scene, name, check))
                 };
                 suite.write_inner_content(cases).map(drop)
             })
         },
     )?;
     writeln!(out)
+}
+
+/// A CI server merges the cases that have one name, so a failure could hide behind a pass.
+fn case_names(level: &LevelReport) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let names = level.checks.iter().map(|check| {
+        let mut name = check.name.clone();
+        for number in 2.. {
+            if taken.insert(printable(&name)) {
+                break;
+            }
+            name = format!("{} #{number}", check.name);
+        }
+        name
+    });
+    names.collect()
 }
 
 fn totals(name: &str, checks: Vec<&Check>) -> [(&'static str, String); 4] {
@@ -144,11 +169,11 @@ fn test_case<W: Write>(
     xml: &mut quick_xml::Writer<W>,
     report: &Report,
     scene: &str,
+    name: String,
     check: &Check,
 ) -> io::Result<()> {
     let (file, line) = (report.config.to_string_lossy().into_owned(), check.line.to_string());
-    let attributes =
-        [("name", check.name.clone()), ("classname", scene.to_owned()), ("file", file), ("line", line)];
+    let attributes = [("name", name), ("classname", scene.to_owned()), ("file", file), ("line", line)];
     let case = element(xml, "testcase", &attributes);
     let Some(first) = check.failures.first() else { return case.write_empty().map(drop) };
     // Most readers show only one failure of a case, so that one holds them all.
@@ -165,7 +190,7 @@ fn github(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let property = |text: &str| data(&printable(text)).replace(':', "%3A").replace(',', "%2C");
     let file = property(&report.config.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
     for level in &report.levels {
-        let scene = level.scene.to_string_lossy();
+        let scene = level_name(report, level);
         for warning in &level.warnings {
             let (line, title) = (level.line, property(&scene));
             writeln!(out, "::warning file={file},line={line},title={title}::{}", data(&printable(warning)))?;
@@ -183,7 +208,7 @@ fn github(out: &mut impl Write, report: &Report) -> io::Result<()> {
 
 fn markdown(out: &mut impl Write, report: &Report) -> io::Result<()> {
     writeln!(out, "## Navigation: {}\n\n| Level | Passed | Failed |\n|---|--:|--:|", summary(report))?;
-    let scene = |level: &LevelReport| literal(&level.scene.to_string_lossy());
+    let scene = |level: &LevelReport| literal(&level_name(report, level));
     for level in &report.levels {
         let passed = level.checks.iter().filter(|check| check.failures.is_empty()).count();
         writeln!(out, "| {} | {passed} | {} |", scene(level), level.checks.len() - passed)?;

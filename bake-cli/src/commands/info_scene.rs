@@ -86,9 +86,11 @@ fn tagged(scene: &Scene) -> Vec<(&'static str, Vec<Row<'_>>)> {
                 (_, true) => ", gone when open",
                 (_, false) => ", moves when opened",
             };
+            let alias =
+                obstacle.alias.as_ref().map(|alias| format!(", also called {alias}")).unwrap_or_default();
             (
                 obstacle.part.name.as_str(),
-                format!("{} at {}{open}", size(&obstacle.part), point_text(obstacle.position)),
+                format!("{} at {}{open}{alias}", size(&obstacle.part), point_text(obstacle.position)),
             )
         });
         rows.collect()

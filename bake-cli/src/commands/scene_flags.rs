@@ -39,6 +39,12 @@ pub struct SceneFlags {
     /// Leave out the nodes with these names
     #[arg(long, value_name = "GLOB")]
     ignore: Vec<String>,
+    /// Bake the physics colliders, and leave out the meshes that are only drawn
+    #[arg(long)]
+    colliders_only: bool,
+    /// Count these meshes as colliders, as in 'UCX_*'
+    #[arg(long, value_name = "GLOB")]
+    collider: Vec<String>,
     /// Make these nodes props, which can move in play
     #[arg(long, value_name = "GLOB")]
     obstacle: Vec<String>,
@@ -93,6 +99,8 @@ impl SceneFlags {
             navfrom,
             navto,
             navstart,
+            collider: self.collider.clone(),
+            colliders_only: self.colliders_only,
         }
     }
 

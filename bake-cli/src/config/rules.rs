@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::table::{Mistake, Table};
 use crate::bake::AgentSpec;
-use crate::text::{position, suggestion};
+use crate::text::{numbers, position, suggestion};
 
 const ROUTE_KEYS: &[&str] = &[
     "from",
@@ -165,11 +165,19 @@ fn read_costs(table: &Table) -> Result<BTreeMap<String, Option<f32>>, Mistake> {
 }
 
 pub(super) fn read_place(table: &Table, key: &str) -> Result<Option<Place>, Mistake> {
-    table.checked(key, "[x, y, z] or a marker's name in quotes", |place| match place {
+    let place = table.checked(key, "[x, y, z] or a marker's name in quotes", |place| match place {
         Place::At(point) => point.iter().all(|at| at.is_finite()),
         Place::Named(name) => !name.is_empty(),
         Place::Main => true,
-    })
+    })?;
+    // A point that is pasted from a report has round brackets, which TOML takes only in quotes.
+    if let Some(Place::Named(text)) = &place
+        && text.contains(['(', '['])
+        && let Ok(point) = numbers(text)
+    {
+        return Ok(Some(Place::At(point.map(|along| along as f32))));
+    }
+    Ok(place)
 }
 
 fn read_goal(table: &Table) -> Result<Goal, Mistake> {

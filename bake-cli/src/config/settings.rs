@@ -16,6 +16,8 @@ pub const KEYS: &[&str] = &[
     "scale",
     "bounds",
     "agents",
+    "colliders_only",
+    "collider",
     "ignore",
     "obstacle",
     "door",
@@ -59,8 +61,10 @@ fn read_import(table: &Table, options: &mut ImportOptions) -> Result<(), Mistake
     let is_scale = |&scale: &f64| scale > 0.0 && scale.is_finite();
     options.scale =
         table.checked("scale", "metres per scene unit, above 0", is_scale)?.unwrap_or(options.scale);
+    options.colliders_only = table.get("colliders_only", "true or false")?.unwrap_or(options.colliders_only);
     type List = fn(&mut ImportOptions) -> &mut Vec<String>;
-    let lists: [(&str, List); 10] = [
+    let lists: [(&str, List); 11] = [
+        ("collider", |options| &mut options.collider),
         ("ignore", |options| &mut options.ignore),
         ("obstacle", |options| &mut options.obstacle),
         ("door", |options| &mut options.door),

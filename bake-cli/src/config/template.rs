@@ -124,6 +124,9 @@ fn write_settings(out: &mut String, Settings { import, bake, compress, .. }: &Se
         "0.01",
         "metres per scene unit",
     )?;
+    let colliders_only = import.colliders_only.then(|| "true".into());
+    key("colliders_only", colliders_only, "true", "leave out the meshes that are only drawn")?;
+    key("collider", globs(&import.collider), "[\"UCX_*\"]", "meshes that count as colliders")?;
     key("ignore", globs(&import.ignore), "[\"Decal*\"]", "nodes that nothing collides with")?;
     key("obstacle", globs(&import.obstacle), "[\"Crate*\"]", "props that move in play")?;
     key("door", globs(&import.door), "[\"Door*\"]", "nodes that open and close")?;

@@ -1,6 +1,8 @@
-//! Where animations leave the nodes that they move.
+//! Where animations find and leave the nodes that they move.
 
-use glam::{DAffine3, DQuat, DVec3};
+use std::collections::BTreeMap;
+
+use glam::{DAffine3, DQuat, DVec4};
 use gltf::json::animation::Interpolation;
 use gltf::json::validation::Checked;
 use rustc_hash::FxHashMap;
@@ -15,115 +17,166 @@ use super::{ImportError, Problem};
 /// Keyframes are `f32`, so one that repeats the exported pose differs from it by about this share.
 const KEYFRAME_ROUNDING: f64 = 1e-5;
 
-/// The channels that drive each node, the most likely to open a door first.
-pub struct Channels<'a>(FxHashMap<usize, Vec<(&'a Animation, &'a Channel)>>);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Property {
+    Translation,
+    Rotation,
+    Scale,
+    /// Of this morph target.
+    Weight(usize),
+}
 
-/// What the last keyframes change, by node.
-#[derive(Default)]
-pub struct EndPose(FxHashMap<usize, NodeEnd>);
+/// One animated property of one node. Its values have up to four numbers, and zeros after those.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Target {
+    pub node: usize,
+    pub property: Property,
+}
 
-#[derive(Default, PartialEq)]
-struct NodeEnd {
-    translation: Option<DVec3>,
-    rotation: Option<DQuat>,
-    scale: Option<DVec3>,
-    morph_weights: Option<Vec<f32>>,
+/// The first and the last keyframe of one target.
+pub struct Track {
+    pub target: Target,
+    pub start: DVec4,
+    pub end: DVec4,
+}
+
+/// The part of an animation that drives some nodes.
+pub struct Clip<'a> {
+    pub name: &'a str,
+    pub tracks: Vec<Track>,
+}
+
+/// The values that differ from those in the file.
+#[derive(Clone, Default, PartialEq)]
+pub struct Posture(pub BTreeMap<Target, DVec4>);
+
+/// The channels that drive each node.
+pub struct Channels<'a>(FxHashMap<usize, Vec<Driver<'a>>>);
+
+struct Driver<'a> {
+    animation: usize,
+    channel: &'a Channel,
+    /// `translation`, `weights`, `weights/2` and so on.
+    path: &'a str,
 }
 
 impl<'a> Channels<'a> {
     pub fn new(document: &'a Document) -> Self {
-        let mut animations: Vec<&Animation> = document.animations.iter().collect();
-        animations.sort_by_cached_key(|animation| {
-            let name = animation.name.as_deref().unwrap_or_default().to_lowercase();
-            (!name.contains("open"), name)
-        });
         let mut by_node = FxHashMap::<_, Vec<_>>::default();
-        for animation in animations {
-            for channel in &animation.channels {
-                if let Some(node) = channel.target.node.filter(|&node| node < document.nodes.len()) {
-                    by_node.entry(node).or_default().push((animation, channel));
+        for (animation, Animation { channels, .. }) in document.animations.iter().enumerate() {
+            for channel in channels {
+                if let Some((node, path)) =
+                    node_and_path(channel).filter(|&(node, _)| node < document.nodes.len())
+                {
+                    by_node.entry(node).or_default().push(Driver { animation, channel, path });
                 }
             }
         }
         Self(by_node)
     }
 
-    /// Where `nodes` end up, or `None` if no channel drives any of them.
-    ///
-    /// Each property takes the first channel that leaves it changed. So a closing animation loses to
-    /// an opening one, and two leaves with an animation each both open.
-    pub fn end_pose(&self, buffers: &Buffers, nodes: &[usize]) -> Result<Option<EndPose>, ImportError> {
-        let mut pose = EndPose::default();
-        for (&node, channels) in nodes.iter().filter_map(|node| self.0.get_key_value(node)) {
-            let end = pose.0.entry(node).or_default();
-            for (animation, channel) in channels {
-                end.offer(buffers, node, animation, channel)
-                    .map_err(|problem| buffers.document.blame(node, problem))?;
+    /// The animations that move any of `nodes`, in the file's order.
+    pub fn clips(&self, buffers: &Buffers<'a>, nodes: &[usize]) -> Result<Vec<Clip<'a>>, ImportError> {
+        let document = buffers.document;
+        let mut clips = BTreeMap::new();
+        for (&node, drivers) in nodes.iter().filter_map(|node| self.0.get_key_value(node)) {
+            for driver in drivers {
+                let tracks = driver.tracks(buffers, node).map_err(|problem| document.blame(node, problem))?;
+                let name = document.animations[driver.animation].name.as_deref().unwrap_or_default();
+                clips
+                    .entry(driver.animation)
+                    .or_insert(Clip { name, tracks: Vec::new() })
+                    .tracks
+                    .extend(tracks);
             }
         }
-        Ok((!pose.0.is_empty()).then_some(pose))
+        Ok(clips.into_values().filter(|clip| !clip.tracks.is_empty()).collect())
     }
 }
 
-impl EndPose {
-    pub fn changes_nothing(&self) -> bool {
-        self.0.values().all(|end| *end == NodeEnd::default())
+/// `KHR_animation_pointer` gives both in one text, such as `/nodes/6/translation`.
+fn node_and_path(channel: &Channel) -> Option<(usize, &str)> {
+    match &channel.target.extensions.pointer {
+        Some(pointer) if channel.target.path == "pointer" => {
+            let (node, path) = pointer["pointer"].as_str()?.strip_prefix("/nodes/")?.split_once('/')?;
+            Some((node.parse().ok()?, path))
+        }
+        _ => Some((channel.target.node?, &channel.target.path)),
+    }
+}
+
+impl Driver<'_> {
+    fn tracks(&self, buffers: &Buffers, node: usize) -> Result<Vec<Track>, Problem> {
+        let animation = &buffers.document.animations[self.animation];
+        let keys = || Keyframes::new(buffers, animation, self.channel);
+        let track =
+            |property, [start, end]: [DVec4; 2]| Track { target: Target { node, property }, start, end };
+        let morph_targets = morph_target_count(buffers.document, node);
+        let one_weight = self.path.strip_prefix("weights/").and_then(|number| number.parse().ok());
+        Ok(match (self.path, one_weight) {
+            ("translation", _) => vec![track(Property::Translation, keys()?.ends::<3>(1, 0)?)],
+            ("scale", _) => vec![track(Property::Scale, keys()?.ends::<3>(1, 0)?)],
+            ("rotation", _) => {
+                let ends = keys()?.ends::<4>(1, 0)?.map(|turn| unit_rotation(turn.into()).into());
+                vec![track(Property::Rotation, ends)]
+            }
+            ("weights", _) => (0..morph_targets)
+                .map(|number| Ok(track(Property::Weight(number), keys()?.ends::<1>(morph_targets, number)?)))
+                .collect::<Result<_, Problem>>()?,
+            (_, Some(number)) if number < morph_targets => {
+                vec![track(Property::Weight(number), keys()?.ends::<1>(1, 0)?)]
+            }
+            _ => Vec::new(),
+        })
+    }
+}
+
+impl Target {
+    /// Whether two values differ by more than `slack`, and than rounding explains.
+    pub fn differs(self, a: DVec4, b: DVec4, slack: f64) -> bool {
+        let tolerance = slack + KEYFRAME_ROUNDING * b.abs().max_element().max(1.0);
+        // A quaternion and its negative are the same turn.
+        !(a.abs_diff_eq(b, tolerance)
+            || (self.property == Property::Rotation && a.abs_diff_eq(-b, tolerance)))
+    }
+
+    pub fn exported(self, document: &Document) -> DVec4 {
+        let (scale, rotation, translation) = scale_rotation_translation(&document.nodes[self.node]);
+        match self.property {
+            Property::Translation => translation.extend(0.0),
+            Property::Rotation => rotation.into(),
+            Property::Scale => scale.extend(0.0),
+            Property::Weight(number) => {
+                DVec4::X * f64::from(document.morph_weights(self.node).get(number).copied().unwrap_or(0.0))
+            }
+        }
+    }
+}
+
+impl Posture {
+    pub fn value(&self, document: &Document, target: Target) -> DVec4 {
+        self.0.get(&target).copied().unwrap_or_else(|| target.exported(document))
     }
 
     pub fn local_transform(&self, document: &Document, node: usize) -> DAffine3 {
-        let Some(end) = self.0.get(&node) else { return local_transform(&document.nodes[node]) };
-        let (scale, rotation, translation) = scale_rotation_translation(&document.nodes[node]);
+        let targets = [Property::Scale, Property::Rotation, Property::Translation]
+            .map(|property| Target { node, property });
+        if !targets.iter().any(|target| self.0.contains_key(target)) {
+            return local_transform(&document.nodes[node]);
+        }
+        let [scale, rotation, translation] = targets.map(|target| self.value(document, target));
         DAffine3::from_scale_rotation_translation(
-            end.scale.unwrap_or(scale),
-            end.rotation.unwrap_or(rotation),
-            end.translation.unwrap_or(translation),
+            scale.truncate(),
+            DQuat::from_vec4(rotation),
+            translation.truncate(),
         )
     }
 
-    pub fn morph_weights(&self, node: usize) -> Option<&[f32]> {
-        self.0.get(&node)?.morph_weights.as_deref()
+    pub fn morph_weights(&self, document: &Document, node: usize) -> Vec<f32> {
+        let weight =
+            |number| self.value(document, Target { node, property: Property::Weight(number) }).x as f32;
+        (0..morph_target_count(document, node)).map(weight).collect()
     }
-}
-
-impl NodeEnd {
-    /// Takes the channel's last value if its property is still unchanged and the value changes it.
-    fn offer(
-        &mut self,
-        buffers: &Buffers,
-        node: usize,
-        animation: &Animation,
-        channel: &Channel,
-    ) -> Result<(), Problem> {
-        let (scale, rotation, translation) = scale_rotation_translation(&buffers.document.nodes[node]);
-        let keys = || Keyframes::new(buffers, animation, channel);
-        match channel.target.path.as_str() {
-            "translation" if self.translation.is_none() => {
-                self.translation = Some(keys()?.last()?.into()).filter(|&end| !is_near(end, translation));
-            }
-            "scale" if self.scale.is_none() => {
-                self.scale = Some(keys()?.last()?.into()).filter(|&end| !is_near(end, scale));
-            }
-            "rotation" if self.rotation.is_none() => {
-                self.rotation =
-                    Some(unit_rotation(keys()?.last()?)).filter(|&end| !is_same_turn(end, rotation));
-            }
-            "weights" if self.morph_weights.is_none() => {
-                let exported = buffers.document.morph_weights(node).iter().chain(std::iter::repeat(&0.0));
-                let end = keys()?.last_weights(morph_target_count(buffers.document, node))?;
-                self.morph_weights = Some(end).filter(|end| end.iter().zip(exported).any(|(a, b)| a != b));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-}
-
-fn is_near(a: DVec3, b: DVec3) -> bool {
-    a.abs_diff_eq(b, KEYFRAME_ROUNDING * b.abs().max_element().max(1.0))
-}
-
-fn is_same_turn(a: DQuat, b: DQuat) -> bool {
-    a.abs_diff_eq(b, KEYFRAME_ROUNDING) || a.abs_diff_eq(-b, KEYFRAME_ROUNDING)
 }
 
 fn morph_target_count(document: &Document, node: usize) -> usize {
@@ -136,31 +189,27 @@ fn morph_target_count(document: &Document, node: usize) -> usize {
 struct Keyframes<'a> {
     buffers: &'a Buffers<'a>,
     accessor: usize,
-    /// A cubic spline stores a tangent after each value.
-    ends_with_tangent: bool,
+    /// A cubic spline stores a tangent before and after each value.
+    has_tangents: bool,
 }
 
 impl<'a> Keyframes<'a> {
     fn new(buffers: &'a Buffers<'a>, animation: &Animation, channel: &Channel) -> Result<Self, Problem> {
         let sampler = lookup(&animation.samplers, channel.sampler, "animation sampler")?;
-        let ends_with_tangent = sampler.interpolation == Checked::Valid(Interpolation::CubicSpline);
-        Ok(Self { buffers, accessor: sampler.output.value(), ends_with_tangent })
+        let has_tangents = sampler.interpolation == Checked::Valid(Interpolation::CubicSpline);
+        Ok(Self { buffers, accessor: sampler.output.value(), has_tangents })
     }
 
-    /// Where the last keyframe starts, if a keyframe is `width` elements.
-    fn start_of_last(&self, width: usize) -> Result<usize, Problem> {
-        let from_end = if self.ends_with_tangent { 2 * width } else { width };
-        let start = declared_count(self.buffers.document, self.accessor)?.checked_sub(from_end);
-        start.ok_or_else(|| malformed!("accessor {} holds no whole keyframe", self.accessor))
-    }
-
-    fn last<const N: usize>(&self) -> Result<[f64; N], Problem> {
-        Ok(Accessor::open(self.buffers, self.accessor, "keyframes")?.get(self.start_of_last(1)?))
-    }
-
-    fn last_weights(&self, targets: usize) -> Result<Vec<f32>, Problem> {
-        let weights = Accessor::<1>::open(self.buffers, self.accessor, "keyframes")?;
-        let start = self.start_of_last(targets)?;
-        Ok((start..start + targets).map(|index| weights.get(index)[0] as f32).collect())
+    /// Element `place` of the first and of the last value, where a value is `width` elements of `N` numbers.
+    fn ends<const N: usize>(&self, width: usize, place: usize) -> Result<[DVec4; 2], Problem> {
+        let tangent = if self.has_tangents { width } else { 0 };
+        let last = declared_count(self.buffers.document, self.accessor)?.checked_sub(width + tangent);
+        let last = last.ok_or_else(|| malformed!("accessor {} holds no whole keyframe", self.accessor))?;
+        let values = Accessor::<N>::open(self.buffers, self.accessor, "keyframes")?;
+        Ok([tangent, last].map(|start| {
+            let mut numbers = [0.0; 4];
+            numbers[..N].copy_from_slice(&values.get(start + place));
+            numbers.into()
+        }))
     }
 }

@@ -1,24 +1,18 @@
 //! The bytes behind buffer views. Each is read or decompressed once, and only if geometry needs it.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use draco_gltf::{MeshoptFilter, MeshoptMode};
 use gltf::json;
 use serde::Deserialize;
 
 use super::document::{BinaryChunk, Document, lookup};
 use super::error::malformed;
+use super::uri::{decode_data, embedded_data, file_path};
 use super::{Problem, files, limits};
-
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-);
 
 /// At best, meshopt spends two bits on a run of 256 bytes.
 const BEST_MESHOPT_RATIO: u64 = 1024;
@@ -117,8 +111,8 @@ impl<'a> Buffers<'a> {
     fn buffer(&self, index: usize) -> Result<&[u8], Problem> {
         let buffer = lookup(&self.document.buffers, index, "buffer")?;
         match (&buffer.uri, &self.binary_chunk) {
-            (Some(uri), _) => force(&self.loaded_buffers[index], || match uri.strip_prefix("data:") {
-                Some(data) => decode_data_uri(index, data),
+            (Some(uri), _) => force(&self.loaded_buffers[index], || match embedded_data(uri) {
+                Some(data) => decode_data(index, data),
                 None => read_buffer_file(self.folder, uri, buffer.byte_length.0),
             }),
             (None, Some(chunk)) if index == 0 => Ok(chunk),
@@ -177,32 +171,18 @@ fn force(bytes: &LazyBytes, load: impl FnOnce() -> Result<Vec<u8>, Problem>) -> 
     bytes.get_or_init(load).as_deref().map_err(Clone::clone)
 }
 
-fn decode_data_uri(buffer: usize, data: &str) -> Result<Vec<u8>, Problem> {
-    let (_media_type, text) = data
-        .split_once(";base64,")
-        .ok_or_else(|| malformed!("the data URI of buffer {buffer} is not base64"))?;
-    BASE64.decode(text).map_err(|error| malformed!("the base64 of buffer {buffer} is not valid ({error})"))
-}
-
 /// As they are on disk, since a declared length can lie.
 fn external_bytes(document: &Document, folder: &Path) -> u64 {
     let files = document.buffers.iter().filter_map(|buffer| {
-        let uri = buffer.uri.as_deref().filter(|uri| !uri.starts_with("data:"))?;
-        let path = buffer_path(folder, uri).ok()?.canonicalize().ok()?;
+        let uri = buffer.uri.as_deref().filter(|uri| embedded_data(uri).is_none())?;
+        let path = file_path(folder, uri).ok()?.canonicalize().ok()?;
         path.metadata().ok().map(|file| (path, file.len()))
     });
     files.collect::<BTreeMap<_, _>>().values().sum()
 }
 
-fn buffer_path(folder: &Path, uri: &str) -> Result<PathBuf, Problem> {
-    match percent_encoding::percent_decode_str(uri).decode_utf8() {
-        Ok(name) if !uri.contains("://") => Ok(folder.join(&*name)),
-        _ => Err(Problem::BufferUri(uri.to_owned())),
-    }
-}
-
 fn read_buffer_file(folder: &Path, uri: &str, declared_bytes: u64) -> Result<Vec<u8>, Problem> {
-    let path = buffer_path(folder, uri)?;
+    let path = file_path(folder, uri)?;
     if matches!(path.try_exists(), Ok(false)) {
         return Err(Problem::MissingBuffer(path));
     }

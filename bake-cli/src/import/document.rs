@@ -4,51 +4,26 @@
 //! scenes and animations have their own types here because those of the `gltf` crate round
 //! transforms to `f32` and refuse valid files (a scene without nodes, a channel without a node).
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use gltf::json;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::error::malformed;
-use super::{ImportError, Problem, files, limits};
-
-/// Required extensions that are read, or known to leave geometry alone. `*` ends a family.
-const KNOWN_EXTENSIONS: &[&str] = &[
-    "KHR_draco_mesh_compression",
-    "KHR_mesh_quantization",
-    "KHR_meshopt_compression",
-    "EXT_meshopt_compression",
-    "EXT_mesh_gpu_instancing",
-    "KHR_materials_*",
-    "EXT_materials_*",
-    "ADOBE_materials_*",
-    "KHR_texture_*",
-    "EXT_texture_*",
-    "MSFT_texture_dds",
-    "MSFT_packing_*",
-    "KHR_techniques_webgl",
-    "KHR_lights_*",
-    "EXT_lights_*",
-    "KHR_animation_pointer",
-    "KHR_node_visibility",
-    "KHR_node_hoverability",
-    "KHR_node_selectability",
-    "KHR_xmp_json_ld",
-    "EXT_mesh_features",
-    "EXT_instance_features",
-    "EXT_structural_metadata",
-];
+use super::{ImportError, Problem, container, extensions, files, limits};
 
 /// The buffer inside a `.glb`.
-pub type BinaryChunk<'a> = Cow<'a, [u8]>;
+pub type BinaryChunk<'a> = &'a [u8];
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Document {
     asset: Option<Asset>,
     extensions_required: Vec<String>,
+    extensions_used: Value,
+    pub extensions: ShapeLists,
     scene: Option<usize>,
     scenes: Vec<SceneRoots>,
     pub nodes: Vec<Node>,
@@ -58,6 +33,20 @@ pub struct Document {
     pub accessors: Vec<json::Accessor>,
     pub buffer_views: Vec<json::buffer::View>,
     pub buffers: Vec<json::Buffer>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct ShapeLists {
+    #[serde(rename = "KHR_implicit_shapes")]
+    pub implicit_shapes: Value,
+    /// Its name in earlier drafts.
+    #[serde(rename = "KHR_collision_shapes")]
+    pub collision_shapes: Value,
+    #[serde(rename = "OMI_physics_shape")]
+    pub omi_shapes: Value,
+    #[serde(rename = "OMI_collider")]
+    pub omi_colliders: Value,
 }
 
 #[derive(Deserialize)]
@@ -99,6 +88,14 @@ pub struct NodeExtensions {
     pub light: Option<IgnoredAny>,
     #[serde(rename = "EXT_lights_ies")]
     pub light_profile: Option<IgnoredAny>,
+    #[serde(rename = "KHR_physics_rigid_bodies")]
+    pub khronos_body: Option<Box<Value>>,
+    #[serde(rename = "OMI_physics_body")]
+    pub omi_body: Option<Box<Value>>,
+    #[serde(rename = "OMI_physics_shape")]
+    pub omi_shape: Option<Box<Value>>,
+    #[serde(rename = "OMI_collider")]
+    pub omi_collider: Option<Box<Value>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -125,6 +122,14 @@ pub struct Channel {
 pub struct ChannelTarget {
     pub node: Option<usize>,
     pub path: String,
+    #[serde(default)]
+    pub extensions: TargetExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub struct TargetExtensions {
+    #[serde(rename = "KHR_animation_pointer")]
+    pub pointer: Option<Box<Value>>,
 }
 
 impl Document {
@@ -132,10 +137,8 @@ impl Document {
     pub fn parse(bytes: &[u8]) -> Result<(Self, Option<BinaryChunk<'_>>), Problem> {
         files::refuse_placeholder(bytes)?;
         if bytes.starts_with(b"glTF") {
-            let container = split_glb(bytes)?;
-            // Some exporters pad the JSON with zeros instead of spaces.
-            let end = container.json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-            return Ok((Self::from_json(&container.json[..end])?, container.bin));
+            let chunks = container::split_glb(bytes)?;
+            return Ok((Self::from_json(chunks.json)?, chunks.binary));
         }
         Ok((Self::from_json(bytes)?, None))
     }
@@ -145,10 +148,9 @@ impl Document {
         if !text.trim_ascii_start().starts_with(b"{") {
             return Err(files::identify_foreign(text));
         }
-        let document: Self =
-            serde_json::from_slice(text).map_err(|error| explain_json_error(text, &error))?;
+        let document: Self = container::parse_json(text).map_err(|error| explain_json_error(text, &error))?;
         document.asset.as_ref().ok_or(Problem::NotGltf)?.check_version()?;
-        if let Some(unknown) = document.extensions_required.iter().find(|name| !is_known_extension(name)) {
+        if let Some(unknown) = document.extensions_required.iter().find(|name| !extensions::is_known(name)) {
             return Err(Problem::RequiredExtension(unknown.clone()));
         }
         // Any number of unnamed nodes may each take a copy of one name.
@@ -173,6 +175,12 @@ impl Document {
         let name = self.scenes.get(index)?.name.as_ref();
         let label = name.map_or_else(|| index.to_string(), |name| format!("{name:?}"));
         Some(format!("the file has {count} scenes, and only scene {label} is read"))
+    }
+
+    /// Whether Godot makes this node the root of its scene, whose name it takes as it is.
+    pub fn is_godot_root(&self, node: usize) -> bool {
+        let mut used = self.extensions_used.as_array().into_iter().flatten();
+        node == 0 && used.any(|name| name == "GODOT_single_root")
     }
 
     /// The node's own name, else its mesh's.
@@ -208,29 +216,6 @@ impl Asset {
 /// Follows an index from the file.
 pub fn lookup<'a, T>(items: &'a [T], index: usize, kind: &str) -> Result<&'a T, Problem> {
     items.get(index).ok_or_else(|| malformed!("{kind} {index} does not exist (there are {})", items.len()))
-}
-
-fn is_known_extension(name: &str) -> bool {
-    KNOWN_EXTENSIONS
-        .iter()
-        .any(|known| known.strip_suffix('*').map_or(name == *known, |family| name.starts_with(family)))
-}
-
-fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>, Problem> {
-    const HEADER_BYTES: usize = 12;
-    let [_magic, version, length, ..] = bytes.as_chunks().0 else {
-        return Err(malformed!("the GLB header is cut short"));
-    };
-    let (version, length) = (u32::from_le_bytes(*version), u32::from_le_bytes(*length) as usize);
-    if version != 2 {
-        return Err(Problem::Version(format!("{version}.0")));
-    }
-    // The parser overflows on a length shorter than the header.
-    if !(HEADER_BYTES..=bytes.len()).contains(&length) {
-        return Err(malformed!("the GLB header gives {length} bytes, but the file has {}", bytes.len()));
-    }
-    gltf::Glb::from_slice(&bytes[..length])
-        .map_err(|error| malformed!("the GLB chunks are not valid ({error})"))
 }
 
 /// glTF 1 fails to parse as glTF 2, and its version is the better thing to report.

@@ -55,6 +55,10 @@ pub enum Problem {
         "several ends of traversals are named {name:?}; number each pair, or give it a parent of its own"
     )]
     AmbiguousEnd { name: String },
+    #[error(
+        "only colliders are to be baked, but it has none; export its physics, end meshes' names in -col, or pick them with a collider glob"
+    )]
+    NoColliders,
     #[error("{found} {what} is past the limit of {limit}; {advice}")]
     Limit { what: &'static str, found: u64, limit: u64, advice: &'static str },
     #[error("cannot get {0} bytes of memory; split or simplify the level, or bake with more memory")]

@@ -10,6 +10,7 @@ pub struct Globs<'a> {
     tags: Vec<(Tag, Glob<'a>)>,
     /// Each with the area that it gives to the ground.
     grounds: Vec<(&'a str, Glob<'a>)>,
+    colliders: Vec<((), Glob<'a>)>,
 }
 
 struct Glob<'a> {
@@ -33,7 +34,7 @@ impl<'a> Globs<'a> {
             (Tag::Area, &options.navarea),
             (Tag::NoFloor, &options.nofloor),
         ];
-        let mut globs = Self { tags: Vec::new(), grounds: Vec::new() };
+        let mut globs = Self { tags: Vec::new(), grounds: Vec::new(), colliders: Vec::new() };
         for (tag, texts) in lists {
             for text in texts {
                 globs.tags.push((tag, Glob::new(tag.word(), text)?));
@@ -46,6 +47,9 @@ impl<'a> Globs<'a> {
             };
             globs.grounds.push((area, Glob::new("area", glob)?));
         }
+        for text in &options.collider {
+            globs.colliders.push(((), Glob::new("collider", text)?));
+        }
         Ok(globs)
     }
 
@@ -57,6 +61,10 @@ impl<'a> Globs<'a> {
     /// The area of the first glob that matches `name`.
     pub fn ground_area_of(&mut self, name: &str) -> Option<&'a str> {
         first_match(&mut self.grounds, name)
+    }
+
+    pub fn is_collider(&mut self, name: &str) -> bool {
+        first_match(&mut self.colliders, name).is_some()
     }
 
     /// The name of a traversal whose end a glob has tagged: the node's, less the last plain part of the glob.
@@ -78,6 +86,7 @@ impl<'a> Globs<'a> {
 
     pub fn unmatched_warnings(&self) -> impl Iterator<Item = String> {
         let all = self.tags.iter().map(|(_, glob)| glob).chain(self.grounds.iter().map(|(_, glob)| glob));
+        let all = all.chain(self.colliders.iter().map(|(_, glob)| glob));
         all.filter(|glob| !glob.has_matched).map(|Glob { key, text, .. }| {
             format!(
                 "the {key} glob {text:?} matches no node; it must match a whole name, in the same letter case"

@@ -1,33 +1,49 @@
 //! Reads scene files: glTF levels and Moving AI benchmark maps.
 //!
 //! A glTF file goes through these stages: `document` parses it, `hierarchy` checks the node tree,
-//! `tags` sorts the nodes into groups, `meshes` opens their geometry, and `assemble` turns each
-//! group into world-space triangles.
+//! `roles` finds the colliders and triggers, `grouping` sorts the nodes into groups by their tags,
+//! `meshes` opens their geometry, and `assemble` turns each group into world-space triangles.
 
 mod accessor;
 mod animation;
 mod assemble;
 mod buffers;
+mod clips;
+mod colliders;
+mod container;
 mod document;
 mod doors;
 mod draco;
 mod error;
+mod extensions;
 mod files;
 mod geometry;
 mod globs;
+mod godot;
+mod grouping;
+mod groups;
 mod hierarchy;
+mod hinges;
+mod hull;
 mod instances;
 mod limits;
 mod meshes;
 mod moving_ai;
 mod names;
 mod namesakes;
+mod physics;
+mod pieces;
+mod prefabs;
 mod primitive;
 mod properties;
+mod roles;
+mod shapes;
 mod skin;
+mod sorting;
 mod spelling;
 mod tags;
 mod traversals;
+mod uri;
 
 use std::path::Path;
 
@@ -56,6 +72,10 @@ pub struct ImportOptions {
     pub navstart: Vec<String>,
     /// Each is `AREA:GLOB`.
     pub area: Vec<String>,
+    /// The meshes that are colliders, though the file does not say so.
+    pub collider: Vec<String>,
+    /// Whether to leave out the meshes that are only drawn.
+    pub colliders_only: bool,
 }
 
 impl Default for ImportOptions {
@@ -72,6 +92,8 @@ impl Default for ImportOptions {
             navto: Vec::new(),
             navstart: Vec::new(),
             area: Vec::new(),
+            collider: Vec::new(),
+            colliders_only: false,
         }
     }
 }
@@ -114,10 +136,12 @@ pub fn read_gltf(bytes: &[u8], folder: &Path, options: &ImportOptions) -> Result
     let (document, binary_chunk) = Document::parse(bytes)?;
     let mut warnings = Vec::from_iter(document.unread_scenes_warning());
     let hierarchy = Hierarchy::new(&document, options.scale)?;
-    let groups = tags::group_nodes(&document, &hierarchy, options, &mut warnings)?;
+    let groups = grouping::group_nodes(&document, &hierarchy, options, &mut warnings)?;
     let buffers = Buffers::new(&document, binary_chunk, folder, bytes.len() as u64)?;
-    let meshes = meshes::open_meshes(&buffers, &hierarchy, &mut warnings)?;
-    let geometry = Geometry { document: &document, buffers: &buffers, hierarchy: &hierarchy, meshes };
+    let pieces: Vec<_> = groups.iter().flat_map(|group| &group.pieces).collect();
+    let meshes = meshes::open_meshes(&buffers, &hierarchy, &pieces, &mut warnings)?;
+    let geometry =
+        Geometry { document: &document, buffers: &buffers, hierarchy: &hierarchy, meshes, extent: None };
     let scale = Some(options.scale).filter(|&scale| scale != 1.0);
-    Ok(Scene { scale, ..assemble::assemble(&geometry, &groups, warnings)? })
+    Ok(Scene { scale, ..assemble::assemble(geometry, groups, warnings)? })
 }

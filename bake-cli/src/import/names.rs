@@ -5,8 +5,10 @@ use std::cmp::Ordering;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::godot;
+use super::groups::Group;
 use super::hierarchy::Hierarchy;
-use super::tags::{Group, Tag};
+use super::tags::Tag;
 
 /// Splits off the `.001` that Blender gives to a copy.
 pub fn split_copy_number(name: &str) -> (&str, &str) {
@@ -23,7 +25,23 @@ pub fn stem_of(name: &str) -> &str {
 }
 
 /// The tag that ends `name`, and the name without it: `Front-door.001` is the door `Front.001`.
+///
+/// One of Godot's suffixes may follow the tag, and then goes with it.
 pub fn split_tag(name: &str) -> (Option<Tag>, Cow<'_, str>) {
+    if split_last_tag(name).0.is_none()
+        && let Some(found) = godot::split(name)
+    {
+        // Godot numbers copies as `_001` or `2`.
+        let digits: String = found.numbering.chars().filter(char::is_ascii_digit).collect();
+        let inner = if digits.is_empty() { found.stem } else { format!("{}.{digits}", found.stem) };
+        if let (Some(tag), rest) = split_last_tag(&inner) {
+            return (Some(tag), rest.into_owned().into());
+        }
+    }
+    split_last_tag(name)
+}
+
+fn split_last_tag(name: &str) -> (Option<Tag>, Cow<'_, str>) {
     let (stem, copy_number) = split_copy_number(name.trim_end());
     match stem.rsplit_once('-').map(|(base, suffix)| (base, Tag::from_word(suffix))) {
         Some((base, Some(tag))) if !base.is_empty() => (Some(tag), format!("{base}{copy_number}").into()),
@@ -50,7 +68,8 @@ pub fn drop_needless_copy_numbers(groups: &mut [Group], hierarchy: &Hierarchy) {
     }
     for group in groups {
         let written = hierarchy.name_of(group.root);
-        let follows_suffix = written != group.name && !split_copy_number(written).1.is_empty();
+        let follows_suffix =
+            written != group.name && written.ends_with(|letter: char| letter.is_ascii_digit());
         if follows_suffix
             && let Some(family) = family_of(group)
             && family_sizes[&family] == 1

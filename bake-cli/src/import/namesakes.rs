@@ -74,6 +74,7 @@ impl Named for Obstacle {
             .then_with(|| self.part.compare_content(&other.part))
             .then_with(|| compare_numbers(&self.rotation, &other.rotation))
             .then_with(|| compare_meshes(&self.open, &other.open))
+            .then_with(|| self.alias.cmp(&other.alias))
             .then_with(|| self.ground_area.cmp(&other.ground_area))
     }
 }

@@ -51,6 +51,13 @@ pub struct Opening {
     pub offset: Option<DVec3>,
 }
 
+impl Opening {
+    /// The other, if this one says nothing.
+    pub fn or(self, other: Self) -> Self {
+        if self == Self::default() { other } else { self }
+    }
+}
+
 impl Properties {
     pub fn read(extras: &json::Extras) -> Self {
         let mut properties = Self::default();
@@ -183,9 +190,7 @@ fn names(value: &Value) -> Option<Vec<String>> {
 fn vector(value: &Value) -> Option<DVec3> {
     let numbers: Option<Vec<f64>> = match value {
         Value::Array(items) => items.iter().map(number).collect(),
-        Value::String(text) => {
-            text.trim().trim_matches(['[', ']', '(', ')']).split(',').map(parse_number).collect()
-        }
+        Value::String(text) => return crate::text::numbers(text).ok().map(DVec3::from_array),
         _ => None,
     };
     <[f64; 3]>::try_from(numbers?).ok().map(DVec3::from)

@@ -1,5 +1,6 @@
 //! Guesses what a misspelt tag was meant to be.
 
+use super::godot;
 use super::names::split_copy_number;
 use super::tags::Tag;
 
@@ -22,6 +23,7 @@ pub fn nearest_tag(word: &str) -> Option<Tag> {
 
 /// For the name of an untagged node, which most likely was never meant to have a tag.
 pub fn intended_suffix(name: &str) -> Option<Tag> {
+    let name = &godot::without_suffix(name).unwrap_or_else(|| name.to_owned());
     let (_, suffix) = split_copy_number(name).0.rsplit_once('-')?;
     // Other tools number their copies as `Front-door_2` or `Front-door (2)`.
     let word = suffix.trim_matches(|letter: char| !letter.is_alphabetic()).to_ascii_lowercase();

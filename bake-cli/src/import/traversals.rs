@@ -6,8 +6,9 @@ use navbake_runtime::Traversal;
 use rustc_hash::FxHashSet;
 
 use super::geometry::{Geometry, round_point};
+use super::groups::Group;
 use super::names::{split_copy_number, stem_of};
-use super::tags::{Group, Tag};
+use super::tags::Tag;
 use super::{ImportError, Problem};
 
 /// A start, and its end.

@@ -42,6 +42,10 @@ impl Point {
         if let Some(at) = map.marker(name) {
             return Ok(at);
         }
+        // In a script, a point that was pasted from a report is text.
+        if let Ok(at) = numbers(name) {
+            return Ok(at.map(|along| along as f32));
+        }
         ensure!(!name.contains(','), "{name:?} is neither three numbers, X,Y,Z, nor a marker's name");
         bail!("the map has no marker {name:?}; {}", suggestion(name, map.markers().map(|marker| marker.name)))
     }

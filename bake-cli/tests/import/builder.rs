@@ -4,7 +4,7 @@ use std::path::Path;
 
 use base64::Engine;
 use navbake_cli::import::{ImportError, ImportOptions, read_gltf};
-use navbake_cli::scene::{Part, Scene, Triangle};
+use navbake_cli::scene::{Measure, Part, Scene, Triangle};
 use serde_json::{Value, json};
 
 pub const I8: u32 = 5120;
@@ -197,4 +197,10 @@ pub fn assert_near(found: &[Triangle], expected: &[Triangle]) {
     let mut pairs = found.as_flattened().as_flattened().iter().zip(expected.as_flattened().as_flattened());
     let is_near = found.len() == expected.len() && pairs.all(|(a, b)| (a - b).abs() < 1e-6);
     assert!(is_near, "{found:?} is not {expected:?}");
+}
+
+/// Of all that is solid.
+pub fn solid_area(scene: &Scene) -> f64 {
+    let parts = scene.statics.iter().chain(scene.obstacles.iter().map(|obstacle| &obstacle.part));
+    Measure::of(parts.map(|part| &part.triangles)).surface_area
 }

@@ -1,5 +1,7 @@
 //! A user's text stays text in every report.
 
+use std::collections::BTreeSet;
+
 use crate::project::{DRONE, Project, assert_has};
 
 fn project() -> Project {
@@ -40,4 +42,19 @@ fn colour_is_only_where_it_is_wanted() {
 #[test]
 fn completions_know_the_flags() {
     assert_has(&project().run(&["completions", "bash"], 0)[0], "--in-memory");
+}
+
+#[test]
+fn junit_cases_differ_when_a_scene_serves_two_levels_or_rules_share_a_name() {
+    let project = project();
+    let rule = "[[level.rule]]\nmax_bytes = 1\n";
+    let level = |map| format!("[[level]]\nscene = 'house.glb'\nmap = '{map}.navmap'\n{rule}{rule}");
+    project.write("navbake.toml", format!("voxel_size = 0.5\n{}{}", level("day"), level("night")));
+    let text = project.run(&["check", "--in-memory", "--format", "junit"], 1)[0].clone();
+    let xml = roxmltree::Document::parse(&text).unwrap();
+    let cases = xml.descendants().filter(|node| node.has_tag_name("testcase"));
+    let names: BTreeSet<_> =
+        cases.map(|case| (case.attribute("classname"), case.attribute("name"))).collect();
+    assert_eq!(names.len(), 4);
+    assert_has(&text, "house.glb (night.navmap)");
 }

@@ -47,6 +47,7 @@ pub struct Obstacle<'a> {
     pub closed: Part<'a>,
     /// Empty for a prop, and for a leaf that is gone when open.
     pub open: Part<'a>,
+    pub alias: Option<&'a str>,
     pub position: [f32; 3],
     pub rotation: [f32; 4],
 }
@@ -223,7 +224,7 @@ fn check_obstacle<'a>(
         Some(open) => check_mesh(name, open, tasks)?,
         None => Part { name, triangles: Cow::Borrowed(&[]), corners: None, bears_walkers: true },
     };
-    Ok(Obstacle { kind, closed: check_mesh(name, mesh, tasks)?, open, position, rotation })
+    Ok(Obstacle { kind, closed: check_mesh(name, mesh, tasks)?, open, alias: node.alias, position, rotation })
 }
 
 fn check_area<'a>(

@@ -77,6 +77,7 @@ pub struct Node<'a> {
     pub(super) open: Option<Mesh<'a>>,
     pub(super) origin: Option<([f32; 3], [f32; 4])>,
     pub(super) ground_area: Option<Cow<'a, str>>,
+    pub(super) alias: Option<&'a str>,
 }
 
 #[derive(Debug, Clone)]
@@ -139,8 +140,14 @@ impl<'a> Node<'a> {
         Self { origin: Some((position, rotation)), ..self }
     }
 
+    /// For the command's importer: a second name of an obstacle, which no other has.
+    #[doc(hidden)]
+    pub fn alias(self, alias: Option<&'a str>) -> Self {
+        Self { alias, ..self }
+    }
+
     fn of(name: Cow<'a, str>, content: Content<'a>) -> Self {
-        Self { name, content, open: None, origin: None, ground_area: None }
+        Self { name, content, open: None, origin: None, ground_area: None, alias: None }
     }
 }
 

@@ -57,6 +57,7 @@ impl<'a> SourceNode<'a> {
     fn of_obstacle(obstacle: &Obstacle<'a>, layout: &Layout) -> Self {
         let origin = [&obstacle.position[..], &obstacle.rotation].concat();
         let seed = xxh3_64_with_seed(bytemuck::cast_slice(&origin), obstacle.kind as u64);
+        let seed = obstacle.alias.map_or(seed, |alias| xxh3_64_with_seed(alias.as_bytes(), seed));
         Self::of_poses(NodeKind::Obstacle, &[&obstacle.closed, &obstacle.open], seed, layout)
     }
 

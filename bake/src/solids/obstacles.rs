@@ -95,7 +95,7 @@ impl Voxelized<'_> {
 
     /// As a map stores it. Its name and its meshes are added to those tables.
     pub fn record(&self, text: &mut Vec<u8>, triangles: &mut Vec<Triangle>) -> records::Obstacle {
-        let Obstacle { kind, closed, open, position, rotation } = self.obstacle;
+        let Obstacle { kind, closed, open, position, rotation, .. } = self.obstacle;
         records::Obstacle {
             key: name_key(closed.name),
             name: append(text, closed.name.as_bytes()),

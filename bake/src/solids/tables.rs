@@ -85,6 +85,7 @@ fn scene_tables(
         .into_iter()
         .map(|(name, traversal)| traversal_record(traversal, name_key(name), &mut text, &mut names))
         .collect();
+    let aliases = alias_records(level, &mut text).into();
     Ok(SceneTables {
         settings: vec![Settings { solid_voxels, bake_revision: BAKE_REVISION, ..plan.settings }].into(),
         text: text.into(),
@@ -96,6 +97,18 @@ fn scene_tables(
         areas,
         traversals,
         names: names.into(),
+        aliases,
         ..SceneTables::default()
     })
+}
+
+fn alias_records(level: &Level, text: &mut Vec<u8>) -> Vec<records::Alias> {
+    let aliases = level.obstacles.iter().filter_map(|obstacle| Some((obstacle.alias?, obstacle.closed.name)));
+    let mut aliases: Vec<_> = aliases.collect();
+    aliases.sort_unstable();
+    let record = |(alias, name): (&str, &str)| records::Alias {
+        key: name_key(name),
+        name: append(text, alias.as_bytes()),
+    };
+    aliases.into_iter().map(record).collect()
 }

@@ -161,10 +161,17 @@ impl Map {
     }
 
     /// The handle of the prop, door or window with this name.
+    ///
+    /// One that is named after its copy of a prefab also answers to the name that it has within that.
     pub fn obstacle(&self, name: &str) -> Option<ObstacleId> {
         let id = ObstacleId::from_bits(name_key(name));
         // Another name can have the same hash.
-        (self.obstacle_info(id)?.name == name).then_some(id)
+        if self.obstacle_info(id).is_some_and(|found| found.name == name) {
+            return Some(id);
+        }
+        let aliases = &self.tables().scene.aliases;
+        let index = aliases.binary_search_by(|alias| self.text(alias.name).cmp(name)).ok()?;
+        self.obstacle_info(ObstacleId::from_bits(aliases[index].key)).map(|found| found.id)
     }
 
     /// The baked obstacle with this handle.

@@ -1,0 +1,76 @@
+//! The extensions that a file may require. Any other might change its geometry.
+
+const READ: &[&str] = &[
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "KHR_animation_pointer",
+    "KHR_collision_shapes",
+    "KHR_draco_mesh_compression",
+    "KHR_implicit_shapes",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_physics_rigid_bodies",
+    "OMI_collider",
+    "OMI_physics_body",
+    "OMI_physics_shape",
+    "GODOT_single_root",
+];
+
+/// Those for looks, sound, behaviour and metadata. `*` ends a family.
+const HARMLESS: &[&str] = &[
+    "ADOBE_materials_*",
+    "AGI_articulations",
+    "AGI_stk_metadata",
+    "BENTLEY_materials_*",
+    "CESIUM_primitive_outline",
+    "EXT_feature_metadata",
+    "EXT_instance_features",
+    "EXT_lights_*",
+    "EXT_materials_*",
+    "EXT_mesh_features",
+    "EXT_mesh_manifold",
+    "EXT_mesh_primitive_edge_visibility",
+    "EXT_structural_metadata",
+    "EXT_texture_*",
+    "FB_geometry_metadata",
+    "FB_ngon_encoding",
+    "GOOGLE_texture_basis",
+    "GRIFFEL_bim_data",
+    "KHR_audio*",
+    "KHR_blend",
+    "KHR_interactivity",
+    "KHR_lights_*",
+    "KHR_materials_*",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
+    "KHR_node_visibility",
+    "KHR_techniques_webgl",
+    "KHR_texture_*",
+    "KHR_xmp*",
+    "MOZ_hubs_components",
+    "MOZ_lightmap",
+    "MPEG_audio_spatial",
+    "MPEG_lighting",
+    "MPEG_texture_video",
+    "MSFT_audio_emitter",
+    "MSFT_lod",
+    "MSFT_packing_*",
+    "MSFT_texture_dds",
+    "NV_materials_*",
+    "OMI_audio_*",
+    "OMI_environment_sky",
+    "OMI_link",
+    "OMI_materials_*",
+    "OMI_personality",
+    "OMI_physics_gravity",
+    "OMI_physics_joint",
+    "OMI_seat",
+    "OMI_spawn_point",
+    "OMI_vehicle_*",
+];
+
+pub fn is_known(name: &str) -> bool {
+    let matches =
+        |known: &&str| known.strip_suffix('*').map_or(name == *known, |family| name.starts_with(family));
+    READ.iter().chain(HARMLESS).any(matches)
+}

@@ -1,4 +1,4 @@
-"""Builds fixtures/workshop.glb in Blender, tagged and exported as docs/pipeline.md says.
+"""Builds fixtures/workshop.glb in Blender, with tags and without the add-on.
 
     blender --background --python scripts/blender/workshop.py -- fixtures/workshop.glb
 

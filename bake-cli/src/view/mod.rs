@@ -4,7 +4,6 @@
 
 mod glb;
 mod page;
-mod path_command;
 mod picture;
 mod plan;
 mod tracks;
@@ -16,7 +15,7 @@ use std::path::Path;
 use navbake_core::grid::{BLOCK_SHIFT, Span};
 use navbake_runtime::World;
 
-pub use path_command::{PathCommand, flag_text};
+pub use picture::path_command::{PathCommand, flag_text};
 pub use picture::{Field, Finding, Mark, MarkKind, Overlays, Place, Route, Setup, Track, ViewOptions};
 use picture::{Picture, Purpose};
 pub use tracks::read_tracks;

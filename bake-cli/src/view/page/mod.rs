@@ -8,10 +8,10 @@ use navbake_runtime::{Agent, ObstacleKind};
 use serde_json::{Value, json};
 
 use crate::text::{number, point};
-use crate::view::path_command::flag_text;
 use crate::view::picture::Picture;
 use crate::view::picture::areas::AreaShape;
 use crate::view::picture::free_space::Access;
+use crate::view::picture::path_command::flag_text;
 use crate::view::picture::traversals::Leaps;
 use crate::view::picture::{Field, Track, palette};
 
@@ -96,6 +96,7 @@ fn data(picture: &Picture) -> Result<Value> {
         "colours": colours(),
         "rooms": pack::faces(&picture.rooms)?,
         "sectors": picture.sectors,
+        "voids": picture.voids,
         "links": links.collect::<Value>(),
         "agents": map.agents().map(agent).collect::<Value>(),
         "setups": setups,

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::pack;
 use crate::text::{number, point};
-use crate::view::path_command::PathCommand;
 use crate::view::picture::free_space::{FreeSpace, Reach};
+use crate::view::picture::path_command::PathCommand;
 use crate::view::picture::start::Start;
 use crate::view::picture::{Finding, MarkKind, Picture, Place, palette};
 

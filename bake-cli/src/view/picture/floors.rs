@@ -101,6 +101,8 @@ pub struct Floors {
     pub step: i32,
     /// What a sample stands for, in square metres.
     pub sample_area: f64,
+    /// For each sector, whether it is in a [void](voids).
+    pub voids: Vec<bool>,
 }
 
 impl Floors {
@@ -114,7 +116,7 @@ impl Floors {
         // Between samples that are far apart, ground may rise as a slope does.
         let step = ((STEP / cube).round() as i32).max(samples.stride);
         let sample_area = (f64::from(samples.stride) * cube).powi(2);
-        let mut floors = Self { samples, all, step, sample_area };
+        let mut floors = Self { samples, all, step, sample_area, voids: is_void };
         floors.keep_played(frame, reach);
         floors
     }

@@ -7,6 +7,7 @@ pub mod free_space;
 mod options;
 mod overlays;
 pub mod palette;
+pub mod path_command;
 mod regions;
 pub mod rooms;
 pub mod start;
@@ -75,6 +76,8 @@ pub struct Picture<'a> {
     pub leaps: Vec<Leaps>,
     /// The height of each one's cut, lowest first.
     pub storeys: Vec<f32>,
+    /// For each sector, whether it is in the hollow around the level.
+    pub voids: Vec<bool>,
     /// Of the cut.
     pub height: f32,
     /// Where a plan's cut rises over hills.
@@ -123,6 +126,7 @@ impl<'a> Picture<'a> {
             storeys: storeys.all.iter().map(|&slab| frame.height_of(slab)).collect(),
             height: options.height.or(cut.map(|slab| frame.height_of(slab))).unwrap_or(middle),
             relief: cut.filter(|_| follows_ground).and_then(|slab| cutter.relief(slab)),
+            voids: floors.voids,
             areas: areas(world, &frame, options.agent),
             arrows: arrows(world, &frame),
             leaps,

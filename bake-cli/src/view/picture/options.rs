@@ -1,6 +1,6 @@
 //! The choices of whoever asks for a picture.
 
-use crate::view::path_command::PathCommand;
+use super::path_command::PathCommand;
 use crate::view::voxels::Point;
 
 /// A point, and the name that the user gave it by.

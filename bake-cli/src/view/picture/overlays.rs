@@ -6,7 +6,7 @@ use navbake_runtime::{Map, ObstacleId, World};
 use serde::Serialize;
 
 use super::Field;
-use crate::view::path_command::PathCommand;
+use super::path_command::PathCommand;
 use crate::view::voxels::Point;
 
 /// Everything that is not part of the world itself.

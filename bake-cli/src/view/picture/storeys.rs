@@ -153,7 +153,7 @@ impl<'a> Cutter<'a> {
     /// `None` if a level cut at this slab meets next to no open ground.
     pub fn relief(&self, slab: i32) -> Option<Relief> {
         const LEAST_HILL: f64 = 4.0; // In square metres.
-        let Floors { samples, all, step, sample_area } = self.floors;
+        let Floors { samples, all, step, sample_area, .. } = self.floors;
         if sample_area * (self.count(|floor| floor.is_terrain() && floor.plane > slab) as f64) < LEAST_HILL {
             return None;
         }

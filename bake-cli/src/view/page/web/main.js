@@ -32,6 +32,8 @@ class Viewer {
   spots = new WeakMap();
   /** @type {Answers} */
   answers = { ends: [] };
+  /** @type {Start | null} */
+  judgedFrom = null;
   hasChanged = false;
   isDrawing = false;
   isStale = false;
@@ -121,7 +123,10 @@ class Viewer {
   update(faces) {
     const { level, state } = this;
     const spot = this.spotOf(state.hit, faces);
-    const verdict = spot && judge(level, state, spot);
+    // Judging searches the sectors, which is too slow for each frame of a timeline.
+    const isJudged = spot === this.answers.spot && state.start === this.judgedFrom;
+    const verdict = isJudged ? this.answers.verdict : spot && judge(level, state, spot);
+    this.judgedFrom = state.start;
     this.answers = { spot, verdict, ends: state.ends.map((end) => this.spotOf(end, faces)) };
     if (state.hit) state.region = spot && verdict?.access === Access.cutOff ? spot.region : -1;
     this.hasChanged = false;

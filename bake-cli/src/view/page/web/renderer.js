@@ -2,7 +2,7 @@
 
 import { Program, Textures } from "./gl.js";
 import { FIRST_SECTOR, isSeenThrough, shownPoses, spaceOf, toCells } from "./level.js";
-import { accessOf } from "./reach.js";
+import { Access, accessOf } from "./reach.js";
 import { SHADERS, Side } from "./shaders.js";
 import { FACE } from "./unpack.js";
 import { between } from "./vector.js";
@@ -10,6 +10,8 @@ import { between } from "./vector.js";
 const UNSEEN = [0, 0, 0, 0];
 /** Of free space, by access. It lies over most floors, so what is in reach is the faintest. */
 const VEILS = [85, 130, 165];
+/** Nobody means to reach the hollow around a level, and it is often the largest thing in sight. */
+const VOID_VEIL = 35;
 const CUT_VEIL = 70;
 
 export class Renderer {
@@ -130,9 +132,11 @@ export class Renderer {
     /** @param {(access: number) => number} opacity */
     const palette = (opacity) => [
       UNSEEN,
-      ...space.regions.map((_, region) => {
+      ...space.regions.map(({ sector }, region) => {
         const access = accessOf(space, region, state.start);
-        return isShown[access] ? [...level.data.colours.access[access], opacity(access)] : UNSEEN;
+        const isVoid = access === Access.cutOff && sector !== null && level.data.voids[sector];
+        const colour = [...level.data.colours.access[access], isVoid ? VOID_VEIL : opacity(access)];
+        return isShown[access] ? colour : UNSEEN;
       }),
     ];
     const veils = palette((access) => VEILS[access]);

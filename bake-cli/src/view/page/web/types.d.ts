@@ -79,6 +79,8 @@ type Data = {
     Record<"access" | "bands", Colour[]>;
   rooms: Packed;
   sectors: Sector[];
+  /** For each sector, whether it is in the hollow around the level. */
+  voids: boolean[];
   links: Link[];
   setups: Setup[];
   agents: Agent[];

@@ -182,7 +182,7 @@ function nameSectors(pen, { level: { data }, state }, slice) {
     const pixels = Math.sqrt(area) * data.cell * pen.camera.pixelsPerMetre(pen.camera.project(point)[2]);
     const style = rank(info) === 2 ? { size: 11, weight: 400 } : { size: 13, weight: 600 };
     const isOverNothing = rank(info) === 2 && columnAt(data, slice, point).floor <= 0;
-    if (pixels > [0, 36, 160][rank(info)] && !isOverNothing)
+    if (pixels > [0, 36, 160][rank(info)] && !isOverNothing && (info.named || !data.voids[sector]))
       pen.name(info.name, point, data.colours.ink, { ...style, lift: 0, leeway: info.named ? 1 : 0 });
   }
 }

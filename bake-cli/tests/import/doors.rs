@@ -187,7 +187,8 @@ fn a_pointer_drives_a_node_as_a_channel_does() {
 #[test]
 fn a_door_that_was_exported_open_or_ajar_is_closed_by_its_animation() {
     let (opens, closes) = ([NO_TURN, QUARTER_TURN], [QUARTER_TURN, NO_TURN]);
-    let sets: [&[(&str, &[[f32; 4]])]; 4] = [
+    type NamedTurns<'a> = (&'a str, &'a [[f32; 4]]);
+    let sets: [&[NamedTurns]; 4] = [
         &[("Open", &opens)],
         &[("DoorClose", &closes)],
         &[("door_shut", &closes), ("door_open", &opens)],

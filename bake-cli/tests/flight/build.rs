@@ -54,7 +54,15 @@ pub fn scene_of(triangles: Vec<Triangle>) -> Scene {
 /// A tagged node whose origin is the world's.
 pub fn tagged(name: &str, kind: ObstacleKind, triangles: Vec<Triangle>, open: Vec<Triangle>) -> Obstacle {
     let part = Part { name: name.into(), triangles };
-    Obstacle { part, kind, position: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], open, ground_area: None }
+    Obstacle {
+        part,
+        kind,
+        position: [0.0; 3],
+        rotation: [0.0, 0.0, 0.0, 1.0],
+        open,
+        ground_area: None,
+        alias: None,
+    }
 }
 
 /// One flyer for each radius.

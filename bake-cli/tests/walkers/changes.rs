@@ -16,6 +16,7 @@ fn with(triangles: &[Triangle], kind: ObstacleKind, things: &[Vec<Triangle>]) ->
         rotation: [0.0, 0.0, 0.0, 1.0],
         open: Vec::new(),
         ground_area: None,
+        alias: None,
     });
     Scene { obstacles: obstacles.collect(), ..scene(triangles) }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use navbake_runtime::{Map, PathRequest, World};
+use navbake_runtime::{MainSource, Map, Marker, PathRequest, World};
 
 use super::Settings;
 use crate::bake::{AgentSpec, BakeOptions, Start};
@@ -61,7 +61,9 @@ const EXAMPLE_RULES: &str = "
 pub fn first_rules(map: &Map) -> Vec<FirstRule> {
     let is_start =
         |name: &str| ["spawn", "start", "entrance"].iter().any(|word| name.to_lowercase().contains(word));
-    let Some(start) = map.markers().min_by_key(|marker| !is_start(marker.name)) else { return Vec::new() };
+    let source = map.main_region(Default::default()).map(|region| region.source);
+    let rank = |marker: &Marker| (source != Some(MainSource::Marker(marker.name)), !is_start(marker.name));
+    let Some(start) = map.markers().min_by_key(rank) else { return Vec::new() };
     let mut world = World::new(map);
     open_every_door(&mut world);
     let rules = map.agents().map(|agent| {

@@ -36,8 +36,9 @@ pub fn drop_pockets(
         }
     }
     let is_tagged = |&number: &u32| matches!(fragments.get(number).label, Label::Named(_) | Label::Leaf(_));
-    // Whoever tags a level tags its sealed rooms.
-    let has_tags = !markers.is_empty() || spaces.iter().flatten().any(is_tagged);
+    // Whoever tags a level tags its sealed rooms. A start alone says nothing of the others.
+    let has_plain_markers = markers.iter().any(|marker| !clues.starts.contains(&marker.position));
+    let has_tags = has_plain_markers || spaces.iter().flatten().any(is_tagged);
     let is_played = |number: &u32| {
         is_marked[*number as usize]
             || is_tagged(number)

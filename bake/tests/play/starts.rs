@@ -35,6 +35,17 @@ fn a_point_overrules_start_markers_and_those_overrule_the_level() {
 }
 
 #[test]
+fn a_start_marker_alone_makes_no_pocket_of_the_other_rooms() {
+    let has_large_room = |node| {
+        let mut sketch = two_rooms();
+        sketch.nodes.push(node);
+        World::new(&sketch.bake(Faces::AsDrawn, &options()).map).sector_at(LARGE_ROOM).is_some()
+    };
+    assert!(has_large_room(Node::start("Spawn", SMALL_ROOM)));
+    assert!(!has_large_room(Node::marker("Spawn", SMALL_ROOM)));
+}
+
+#[test]
 fn the_region_with_the_most_starts_wins() {
     let mut sketch = two_rooms();
     sketch.nodes.extend([

@@ -125,21 +125,25 @@ impl Judge<'_> {
 
     fn is_furnished(&self, space: &[u32], span: Span) -> bool {
         let voxel_size = self.locator.directory.layout.voxel_size;
+        // `None` in a solid.
         let holds = |point: DVec3| {
             let found = self.locator.at(self.fragments, voxel_of(point / voxel_size));
-            found.is_some_and(|number| space.binary_search(&number).is_ok())
+            found.map(|number| space.binary_search(&number).is_ok())
         };
-        if self.clues.props.iter().any(|&middle| holds(middle) && self.clues.is_prop_telling(middle)) {
+        if self
+            .clues
+            .props
+            .iter()
+            .any(|&middle| holds(middle) == Some(true) && self.clues.is_prop_telling(middle))
+        {
             return true;
         }
         // Furniture stands within the voxels of the floor and the walls.
         let room = [span.min - 2, span.max + 2].map(|corner| corner.as_dvec3() * voxel_size);
-        furniture_in(self.clues.surfaces, room).into_iter().any(|[min, max]| {
-            let is_open =
-                |way: DVec3| holds(min.midpoint(max) + way * ((max - min) / 2.0 + 1.5 * voxel_size));
-            let ways = [DVec3::Y, DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z];
-            // A bed in a corner is open on three sides. What only juts in through a wall is on fewer.
-            ways.into_iter().filter(|&way| is_open(way)).count() >= 3
+        furniture_in(self.clues.surfaces, room).into_iter().any(|corners| {
+            // What only juts in through a wall has a corner in some other space.
+            let verdicts = corners.map(holds);
+            verdicts.contains(&Some(true)) && !verdicts.contains(&Some(false))
         })
     }
 }

@@ -95,7 +95,7 @@ const SPOILINGS: [Spoiling; 4] = [
     Spoiling {
         name: "flipped at random",
         triangles: |[a, b, c]| {
-            let is_flipped = xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&[a, b, c])) % 2 == 0;
+            let is_flipped = xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&[a, b, c])).is_multiple_of(2);
             vec![if is_flipped { [a, c, b] } else { [a, b, c] }]
         },
         ..AS_IT_IS

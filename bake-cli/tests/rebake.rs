@@ -152,6 +152,6 @@ fn the_house_bakes_to_the_bytes_of_this_bake_revision() {
     let revision = tables_of(&baked.map).scene.settings[0].bake_revision;
     assert_eq!(
         (revision, xxhash_rust::xxh3::xxh3_64(&bytes(&baked, Compression::None))),
-        (8, 0x199d_cdd3_a48a_464e)
+        (9, 0x2da7_d8ef_6e32_fda3)
     );
 }

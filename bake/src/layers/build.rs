@@ -42,7 +42,7 @@ pub fn build_layer<Scratch: Default>(
 }
 
 /// For each cell, whether it is one of `indices` or lies against one.
-fn with_neighbours(directory: &Directory, indices: &[usize]) -> Vec<bool> {
+pub fn with_neighbours(directory: &Directory, indices: &[usize]) -> Vec<bool> {
     let mut is_near = vec![false; directory.cells.len()];
     for place in indices.iter().filter_map(|&index| directory.place(index)) {
         let blocks = place.span.blocks().shell().chain([place.span.blocks()]).flat_map(Span::points);

@@ -4,4 +4,4 @@ mod agents;
 mod build;
 
 pub use agents::free_space;
-pub use build::build_layer;
+pub use build::{build_layer, with_neighbours};

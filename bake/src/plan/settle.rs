@@ -17,6 +17,8 @@ use crate::work::Tasks;
 
 /// The largest half doorway, in voxels. Rooms grow back by two more, within the blocks next to their own.
 const MAX_HALF_DOORWAY: f64 = MAX_RADIUS as f64 - 2.0;
+/// In metres. With larger voxels, a wall cannot be told from a slope.
+const LARGEST_FLOOR_PLAN_VOXEL: f64 = 0.6;
 
 /// Options that were checked, with every choice made.
 pub struct Plan {
@@ -82,7 +84,7 @@ impl Plan {
             scale: 1.0,
             bounds: bounds.corners(),
             extent: extent.corners(),
-            doorway: options.doorway,
+            doorway: stored_doorway(options),
             sector_size: options.sector_size,
             ..Settings::default()
         };
@@ -95,6 +97,16 @@ impl Plan {
         }
         let doorway = Ball::new(half_doorway.clamp(1.0, MAX_HALF_DOORWAY)).expect("the radius was clamped");
         Ok(Self { settings, layout, agents, bodies, doorway, warnings })
+    }
+
+    /// The doorway in metres, if the user has set it.
+    pub fn fixed_doorway(&self) -> Option<f32> {
+        Some(self.settings.doorway).filter(|&metres| metres != BakeOptions::DEFAULT_DOORWAY)
+    }
+
+    /// Whether the voxels are fine enough to find rooms by their floors.
+    pub fn has_floor_plan(&self) -> bool {
+        self.settings.voxel_size <= LARGEST_FLOOR_PLAN_VOXEL
     }
 
     pub fn has_walkers(&self) -> bool {
@@ -119,6 +131,14 @@ impl Plan {
         };
         let limits: Vec<_> = self.agents.iter().map(limits_of).collect();
         if limits.iter().all(|own| *own == LeapLimits::default()) { Vec::new() } else { limits }
+    }
+}
+
+/// In a map, the default stands for a doorway that was not set. One that was set to it is the next `f32`.
+fn stored_doorway(options: &BakeOptions) -> f32 {
+    match options.fixed_doorway() {
+        Some(BakeOptions::DEFAULT_DOORWAY) => BakeOptions::DEFAULT_DOORWAY.next_up(),
+        _ => options.doorway,
     }
 }
 

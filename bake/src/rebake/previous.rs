@@ -12,7 +12,10 @@ use super::sources::{NodeKind, SourceNode, stored_nodes};
 use crate::plan::Plan;
 
 /// Raise this whenever the same input bakes to other bytes, so that no rebake mixes old blocks with new.
-pub const BAKE_REVISION: u64 = 8;
+pub const BAKE_REVISION: u64 = 9;
+
+/// Maps before this revision store the default doorway alike whether or not it was set.
+const TELLS_SET_DOORWAYS: u64 = 9;
 
 /// Past this many changed nodes, the box around all of them is voxelized again in one go.
 const SEPARATE_CHANGES: usize = 16;
@@ -21,7 +24,13 @@ const SEPARATE_CHANGES: usize = 16;
 pub fn has_settings_of(plan: &Plan, map: &Map) -> bool {
     let tables = &tables_of(map).scene;
     let mut names = Vec::new();
-    Settings { solid_voxels: 0, bake_revision: 0, ..tables.settings[0] } == plan.settings
+    let mut stored = Settings { solid_voxels: 0, bake_revision: 0, ..tables.settings[0] };
+    if tables.settings[0].bake_revision < TELLS_SET_DOORWAYS
+        && stored.doorway.next_up() == plan.settings.doorway
+    {
+        stored.doorway = plan.settings.doorway;
+    }
+    stored == plan.settings
         && *tables.agents == plan.agent_records(&mut names)
         && *tables.leap_limits == plan.leap_limits()
         && tables.text.starts_with(&names)

@@ -33,7 +33,7 @@ pub struct Scratch {
 /// The boxes of the cores that can grow into a block.
 #[derive(Default)]
 struct Seeds {
-    /// Ties go to the core that is met first. Its number must not matter, or a rebake could keep no claim.
+    /// Ties go to the core that comes first. Its number must not matter, or a rebake could keep no claim.
     cores: Vec<u32>,
     /// For each of those, its boxes, relative to the block. Lists past the last core only keep their memory.
     boxes: Vec<Vec<Span>>,
@@ -69,6 +69,19 @@ impl Seeds {
                 },
             );
         }
+        if self.cores.len() > 1 {
+            self.sort();
+        }
+    }
+
+    /// Orders the cores by their first voxels. The order of their boxes will not do, as a wall too far away to
+    /// matter here can change that.
+    fn sort(&mut self) {
+        let mut all = Vec::from_iter(self.cores.drain(..).zip(self.boxes.drain(..)));
+        all.sort_by_cached_key(|(_, boxes)| {
+            boxes.iter().map(|span| [span.min.z, span.min.y, span.min.x]).min()
+        });
+        (self.cores, self.boxes) = all.into_iter().unzip();
     }
 
     #[inline(always)]
@@ -232,7 +245,7 @@ fn overlap(zones: &[Zone]) -> bool {
 
 /// Gives a claim the unclaimed voxels of its block that share a face with it. False if there were none.
 #[inline(always)]
-fn grow_one_voxel(claim: &mut Rows, unclaimed: &mut Rows) -> bool {
+pub fn grow_one_voxel(claim: &mut Rows, unclaimed: &mut Rows) -> bool {
     // The slice before the one at hand, as it was before it grew.
     let mut before = claim.0[0];
     let mut all_taken = 0;

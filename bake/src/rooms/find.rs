@@ -8,9 +8,11 @@ use navbake_formats::{CacheTables, LabelTables};
 
 use super::claims::{self, EXTRA_STEPS};
 use super::cores::Cores;
+use super::divide::divide_claims;
+use super::floors::FloorPlan;
 use super::fragments::Fragments;
 use super::label::Label;
-use super::labelling::label_cells;
+use super::labelling::{label_cells, note_sectors};
 use super::merge::merge_fragments;
 use super::records::Sectors;
 use super::renumber::Renumbering;
@@ -59,14 +61,25 @@ pub fn find_rooms(
     let renumbering =
         old_cores.map(|old| Renumbering::between(&old, &cores.layer, &directory)).unwrap_or_default();
 
-    let mut layer = claim_space(&walls, &cores, half_doorway, changes, &renumbering, tasks)?;
-    let mut fragments = Fragments::of(&layer, &directory, &cores, plan, tasks)?;
-    merge_fragments(&mut fragments, map, &layer, plan, clues, tasks)?;
-    let sectors = Sectors::record(&mut fragments, &map.tables.scene.text, &mut layer, volumes);
-    let labels = label_cells(&layer, &directory, changes, tasks)?;
+    let mut claims = claim_space(&walls, &cores, half_doorway, changes, &renumbering, tasks)?;
+    let built = [&cores.layer.built[..], &claims.built].concat();
+    let solid_voxels = map.tables.scene.settings[0].solid_voxels;
+    let mut divided = match FloorPlan::find(&walls, clues.surfaces, plan, solid_voxels, tasks)? {
+        Some(floor_plan) => divide_claims(&claims, &directory, &cores, &floor_plan, plan, tasks)?,
+        None => None,
+    };
+    let fresh = [&claims.built[..], divided.as_ref().map_or(&[], |layer| &layer.built)].concat();
 
-    let built = [&cores.layer.built[..], &layer.built].concat();
-    let cache = CacheTables { cores: cores.layer.into_tables(), claims: layer.into_tables() };
+    let layer = divided.as_mut().unwrap_or(&mut claims);
+    let mut fragments = Fragments::of(layer, &directory, &cores, plan, tasks)?;
+    merge_fragments(&mut fragments, map, layer, plan, clues, tasks)?;
+    let sectors = Sectors::record(&mut fragments, &map.tables.scene.text, layer, volumes);
+    let labels = label_cells(layer, fresh, &directory, changes, tasks)?;
+
+    if let Some(divided) = divided {
+        note_sectors(&mut claims, &divided, directory.cells.len());
+    }
+    let cache = CacheTables { cores: cores.layer.into_tables(), claims: claims.into_tables() };
     Ok(Rooms { cache: Some(cache), labels, sectors, built })
 }
 

@@ -11,6 +11,8 @@ use navbake_core::sets::DisjointSets;
 use navbake_core::tables::Directory;
 
 use super::cores::{Cores, Exposure};
+use super::divide::floor_room;
+use super::floors::OUTSIDE;
 use super::label::Label;
 use crate::plan::Plan;
 use crate::work::{Cancelled, Tasks};
@@ -23,6 +25,8 @@ const CELLS_PER_TASK: usize = 256;
 pub struct Fragment {
     pub label: Label,
     pub exposure: Exposure,
+    /// The number of its room on the floor plan, or [`OUTSIDE`].
+    pub floor_room: u32,
     /// Whether it is outdoors and far from any surface.
     pub is_sky: bool,
     /// Whether it is sealed space that becomes no sector.
@@ -73,12 +77,19 @@ pub struct Border {
     pub faces: u64,
 }
 
-/// Pieces that touch are in one fragment if these are equal.
+/// What decides whether pieces that touch are in one fragment.
 #[derive(Clone, Copy, PartialEq)]
 struct Key {
     packed_label: u32,
+    floor_room: u32,
     /// 0 indoors.
     plot: u32,
+}
+
+impl Key {
+    fn joins(self, other: Self) -> bool {
+        self == other || (self.floor_room == other.floor_room && self.floor_room != OUTSIDE)
+    }
 }
 
 pub struct Fragments {
@@ -108,7 +119,7 @@ impl Fragments {
         let mut sets = DisjointSets::new(keys.len());
         let mut borders = Vec::new();
         layer.for_each_contact(directory, |[a, b], cell, contact| {
-            if keys[a as usize] == keys[b as usize] {
+            if keys[a as usize].joins(keys[b as usize]) {
                 sets.join(a, b);
             } else {
                 // These are the numbers of pieces until the fragments have theirs.
@@ -203,7 +214,8 @@ impl Fragment {
         let label = Label::unpack(key.packed_label);
         Self {
             label,
-            exposure: exposure_of(label, cores),
+            exposure: exposure_of(label, key.floor_room, cores),
+            floor_room: key.floor_room,
             is_sky: key.plot == SKY,
             is_pocket: false,
             voxels: 0,
@@ -223,9 +235,9 @@ impl Fragment {
     }
 }
 
-fn exposure_of(label: Label, cores: &Cores) -> Exposure {
+fn exposure_of(label: Label, floor_room: u32, cores: &Cores) -> Exposure {
     match label {
-        Label::Room(core) => cores.exposure[core as usize],
+        Label::Room(core) if floor_room == OUTSIDE => cores.exposure[core as usize],
         _ => Exposure::Indoors,
     }
 }
@@ -240,8 +252,13 @@ fn describe_pieces<'a>(
     for cell in cells {
         let (first, plot) = (keys.len(), plot_of(plan, cell.place));
         for piece in cell.contents.pieces {
-            let is_indoors = exposure_of(Label::unpack(piece.sector), cores) == Exposure::Indoors;
-            keys.push(Key { packed_label: piece.sector, plot: if is_indoors { 0 } else { plot } });
+            let floor_room = floor_room(piece);
+            let is_indoors = exposure_of(Label::unpack(piece.sector), floor_room, cores) == Exposure::Indoors;
+            keys.push(Key {
+                packed_label: piece.sector,
+                floor_room,
+                plot: if is_indoors { 0 } else { plot },
+            });
         }
         shapes.resize(keys.len(), Shape::EMPTY);
         for free in cell.boxes() {

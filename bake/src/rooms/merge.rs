@@ -3,9 +3,10 @@
 use navbake_core::assemble::LayerDraft;
 use navbake_core::grid::BLOCK;
 use navbake_core::tables::CheckedTables;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cores::Exposure;
+use super::floors::OUTSIDE;
 use super::fragments::{Fragment, Fragments, Neighbour};
 use super::label::Label;
 use super::pockets::drop_pockets;
@@ -64,13 +65,15 @@ pub fn merge_fragments(
         }
     }
     let largest_beside = |fragment: &Fragment| fragment.volume().map(|volume| largest_of_volume[&volume]);
-    for number in by_size {
+    let floor_rooms = largest_of_floor_rooms(fragments, &by_size, &smallest);
+    for &number in &by_size {
         tasks.check()?;
         let fragment = fragments.get(number);
-        if !fragment.is_leaf() && largest_beside(fragment) != Some(number) {
+        if !fragment.is_leaf() && largest_beside(fragment) != Some(number) && !floor_rooms.contains(&number) {
             merge_if_minor(fragments, number, &smallest);
         }
     }
+    merge_enclosed_outdoors(fragments, plan);
     drop_pockets(fragments, map, layer, clues, tasks)?;
     place_leaves(fragments);
     // One volume is one sector, even where a wall divides it.
@@ -82,6 +85,46 @@ pub fn merge_fragments(
         }
     }
     tasks.check()
+}
+
+/// The largest fragment of each room of the floor plan. One with no ceiling would be taken for an alcove of the sky.
+fn largest_of_floor_rooms(fragments: &Fragments, by_size: &[u32], smallest: &SmallestRoom) -> FxHashSet<u32> {
+    let mut largest = FxHashMap::default();
+    for &number in by_size {
+        let fragment = fragments.get(number);
+        if fragment.floor_room != OUTSIDE && fragment.voxels >= smallest.volume / 4 {
+            largest.insert(fragment.floor_room, number);
+        }
+    }
+    largest.into_values().collect()
+}
+
+/// Gives a room what the floor plan left outdoors in it, such as the space under a dome or on a high platform.
+fn merge_enclosed_outdoors(fragments: &mut Fragments, plan: &Plan) {
+    let bounds = plan.layout.bounds;
+    let is_open = |fragment: &Fragment| {
+        let span = fragment.shape.span;
+        fragment.exposure != Exposure::Indoors && (span.max.y == bounds.max.y || span.min.y == bounds.min.y)
+    };
+    let mut outdoors = fragments.remaining();
+    outdoors.retain(|&number| fragments.get(number).exposure != Exposure::Indoors);
+    let mut open: Vec<u32> =
+        outdoors.iter().copied().filter(|&number| is_open(fragments.get(number))).collect();
+    let mut is_reached = FxHashSet::from_iter(open.iter().copied());
+    while let Some(number) = open.pop() {
+        for Neighbour { fragment: next, .. } in fragments.neighbours(number) {
+            if fragments.get(next).exposure != Exposure::Indoors && is_reached.insert(next) {
+                open.push(next);
+            }
+        }
+    }
+    for number in outdoors.into_iter().filter(|number| !is_reached.contains(number)) {
+        let mut beside = fragments.neighbours(number);
+        beside.retain(|other| !fragments.get(other.fragment).is_leaf());
+        if let Some(other) = widest(&beside) {
+            fragments.merge(number, other.fragment);
+        }
+    }
 }
 
 /// Gives a fragment that is no room of its own to a neighbour, or makes it a pocket.
@@ -119,7 +162,8 @@ fn widest(neighbours: &[Neighbour]) -> Option<Neighbour> {
 /// An alcove, a short passage and what a sector volume missed are all open to a room on most of a side.
 fn is_alcove(fragment: &Fragment, room: Neighbour) -> bool {
     // The shared faces as a share of one side of a cube as large as the fragment. Cubing that avoids a root.
-    let openness = (room.faces as f64).powi(3) / (fragment.voxels as f64).powi(2);
+    let (faces, voxels) = (room.faces as f64, fragment.voxels as f64);
+    let openness = faces * faces * faces / (voxels * voxels);
     openness > ALCOVE_OPENNESS && fragment.exposure == Exposure::Indoors && fragment.volume().is_none()
 }
 

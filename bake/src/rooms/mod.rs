@@ -13,19 +13,23 @@
 //!
 //! 1. `cores`: dilate the walls by half a doorway. What is left falls apart into one *core* for each room.
 //! 2. `claims`: grow the cores back over the open space, until they meet in the doorways.
-//! 3. `fragments`: join the claims across blocks, and cut the outdoors into plots.
-//! 4. `merge`: give small fragments and door leaves to a neighbour. `pockets`: drop what nobody plays in.
-//! 5. `records` and `openings`: name what remains, and find the openings between sectors.
-//! 6. `labelling`: record which sector each voxel lies in.
+//! 3. `floors` and `divide`: find the rooms that no doorway or no ceiling closes off, and cut the claims there.
+//! 4. `fragments`: join the claims across blocks, and cut the outdoors into plots.
+//! 5. `merge`: give small fragments and door leaves to a neighbour. `pockets`: drop what nobody plays in.
+//! 6. `records` and `openings`: name what remains, and find the openings between sectors.
+//! 7. `labelling`: record which sector each voxel lies in.
 //!
 //! The first two steps work on voxels, a block at a time, and a rebake repeats them only near a change, if it
-//! has their cache. The next three work on the graph of pieces, and run in full whenever a wall has changed.
+//! has their cache. The others work on a coarse plan or on the graph of pieces, and run in full whenever a wall
+//! has changed.
 
 mod claims;
 mod cores;
 mod dilate;
+mod divide;
 mod find;
 mod flood;
+mod floors;
 mod fragments;
 mod label;
 mod labelling;

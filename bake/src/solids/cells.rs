@@ -6,6 +6,7 @@ use navbake_core::grid::{BLOCK, BLOCK_SHIFT, BlockId, Bricks, Layout, REGION_BLO
 use navbake_core::kernels::merge_blocks;
 use navbake_formats::GridTables;
 use navbake_formats::records::{Cell, StampOwner};
+use rustc_hash::FxHashMap;
 
 use super::volumes::Volumes;
 use crate::plan::Plan;
@@ -58,7 +59,10 @@ pub fn lay_out_grid(
     threads::sort_unstable_by_key(&mut stamps, |stamp| (stamp.block, stamp.owner.order()));
 
     let singles = single_blocks(layout, &stamps, volumes);
-    let regions = tasks.run(singles.0.len(), |(): &mut (), region| cells_of(layout, region, &singles))?;
+    let skylines = skylines(plan, &stamps);
+    let regions = tasks.run(singles.0.len(), |(): &mut (), region| {
+        cells_of(layout, region, &singles, skylines.get(&region))
+    })?;
     let (index, mut cells) = index_cells(layout, regions);
 
     // Both lists are sorted by block.
@@ -98,8 +102,20 @@ fn single_blocks(layout: &Layout, stamps: &[Stamp], volumes: &Volumes) -> BlockS
     singles
 }
 
+/// For each region with walls, the y of the blocks just above its highest.
+///
+/// No merged cell crosses that height. A cell has one sector, and a hall without a ceiling must not take the sky.
+fn skylines(plan: &Plan, stamps: &[Stamp]) -> FxHashMap<usize, i32> {
+    let mut skylines = FxHashMap::default();
+    for stamp in stamps.iter().filter(|stamp| stamp.owner.bounds_rooms() && plan.has_floor_plan()) {
+        let skyline = skylines.entry(stamp.block as usize / REGION_BLOCKS).or_insert(i32::MIN);
+        *skyline = (plan.layout.block(stamp.block).y + 1).max(*skyline);
+    }
+    skylines
+}
+
 /// The cells of one region, sorted by id.
-fn cells_of(layout: &Layout, region: usize, singles: &BlockSet) -> Vec<Cell> {
+fn cells_of(layout: &Layout, region: usize, singles: &BlockSet, skyline: Option<&i32>) -> Vec<Cell> {
     let first = (region * REGION_BLOCKS) as BlockId;
     let whole = Span::unit(layout.block(first) >> REGION_SHIFT).scaled(REGION_SHIFT);
     let blocks = whole.intersection(layout.bounds.blocks());
@@ -109,7 +125,11 @@ fn cells_of(layout: &Layout, region: usize, singles: &BlockSet) -> Vec<Cell> {
     let ids = (first..first + REGION_BLOCKS as BlockId).filter(|&id| singles.contains(id));
     let mut cells: Vec<_> = ids.map(|id| Cell { id, size: [1; 3], merged: 0, stamps: [0; 2] }).collect();
     let boxes = merge_blocks(blocks, |block| layout.block_id(block).is_some_and(|id| !singles.contains(id)));
-    cells.extend(boxes.into_iter().filter_map(|blocks| merged_cell(layout, blocks)));
+    for Span { min, max } in boxes {
+        let cut = skyline.map_or(min.y, |&y| y.clamp(min.y, max.y));
+        let parts = [Span::new(min, max.with_y(cut)), Span::new(min.with_y(cut), max)];
+        cells.extend(parts.into_iter().filter_map(|blocks| merged_cell(layout, blocks)));
+    }
     cells.sort_unstable_by_key(|cell| cell.id);
     cells
 }

@@ -176,6 +176,10 @@ impl Fragments {
         self.all[number as usize].is_pocket = true;
     }
 
+    pub fn put_outdoors(&mut self, number: u32) {
+        self.all[number as usize].exposure = Exposure::Underground;
+    }
+
     /// Makes one fragment part of another, which keeps its number and its label.
     pub fn merge(&mut self, number: u32, into: u32) {
         self.merged.join_under(number, into);

@@ -15,7 +15,7 @@
 //! 2. `claims`: grow the cores back over the open space, until they meet in the doorways.
 //! 3. `floors` and `divide`: find the rooms that no doorway or no ceiling closes off, and cut the claims there.
 //! 4. `fragments`: join the claims across blocks, and cut the outdoors into plots.
-//! 5. `merge`: give small fragments and door leaves to a neighbour. `pockets`: drop what nobody plays in.
+//! 5. `merge`: give small fragments and door leaves to a neighbour. `pockets` and `voids`: drop what nobody plays in.
 //! 6. `records` and `openings`: name what remains, and find the openings between sectors.
 //! 7. `labelling`: record which sector each voxel lies in.
 //!
@@ -38,6 +38,7 @@ mod openings;
 mod pockets;
 mod records;
 mod renumber;
+mod voids;
 mod walls;
 
 pub use find::find_rooms;

@@ -11,6 +11,7 @@ use navbake_core::tables::{CheckedTables, Directory};
 use super::cores::Exposure;
 use super::fragments::{Fragments, Shape};
 use super::label::Label;
+use super::voids::find_voids;
 use crate::surfaces::{Clues, furniture_in, is_inside_something};
 use crate::work::{Cancelled, Tasks};
 
@@ -18,6 +19,8 @@ use crate::work::{Cancelled, Tasks};
 const MOST_EYES: usize = 3;
 
 /// Makes a pocket of each sealed space that is no room, and gives a hollow that is open at one end to its neighbour.
+///
+/// The void around a level is a pocket too, or outdoors if it is not sealed.
 pub fn drop_pockets(
     fragments: &mut Fragments,
     map: &CheckedTables,
@@ -28,6 +31,7 @@ pub fn drop_pockets(
     let roots = (0..fragments.count() as u32).map(|number| fragments.root(number)).collect();
     let locator = Locator { directory: map.directory(), layer, roots };
     let spaces = connected_spaces(fragments);
+    let mut voids = find_voids(fragments, clues.surfaces);
     let markers = &map.tables.scene.markers;
     let mut is_marked = vec![false; fragments.count()];
     for point in markers.iter().map(|marker| marker.position).chain(clues.starts.iter().copied()) {
@@ -44,15 +48,20 @@ pub fn drop_pockets(
             || is_tagged(number)
             || fragments.get(*number).exposure == Exposure::OpenSky
     };
-    let is_wide = |&number: &u32| matches!(fragments.get(number).label, Label::Room(_));
+    voids.retain(|number| !is_played(number));
+    let is_wide =
+        |number: &u32| matches!(fragments.get(*number).label, Label::Room(_)) && !voids.contains(number);
     let judge = Judge { fragments, locator: &locator, clues };
     let are_kept = tasks.map(&spaces, |space| {
         space.iter().any(is_played) || !has_tags && space.iter().any(is_wide) && !judge.is_hollow(space)
     })?;
     let mut tubes = open_only_at_ends(fragments, map, &locator);
-    tubes.retain(|number| !is_played(number));
+    tubes.retain(|number| !is_played(number) && !voids.contains(number));
     let are_hollow = tasks.map(&tubes, |&number| judge.is_hollow(&[number]))?;
 
+    for number in voids {
+        fragments.put_outdoors(number);
+    }
     for (space, _) in spaces.into_iter().zip(are_kept).filter(|(_, is_kept)| !is_kept) {
         for number in space {
             fragments.make_pocket(number);
@@ -120,6 +129,7 @@ impl Judge<'_> {
         let eyes: Vec<_> =
             shapes.iter().take(MOST_EYES).map(|shape| shape.thickest.centre() * voxel_size).collect();
         is_inside_something(self.clues.surfaces, &eyes, span.size().as_dvec3().length() * voxel_size)
+            && !self.clues.is_whole_level([span.min, span.max].map(|at| at.as_dvec3() * voxel_size))
             && !self.is_furnished(space, span)
     }
 

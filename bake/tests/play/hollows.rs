@@ -3,7 +3,9 @@
 use navbake_bake::{Bake, BakeOptions, Node, Tag};
 use navbake_runtime::{Map, World};
 
-use crate::sketch::{Faces, Sketch, bytes, cuboid, flipped, seeds, terrain};
+use crate::sketch::{
+    Faces, Sketch, all_play_at, bytes, cuboid, flipped, options as with_agents, seeds, terrain,
+};
 
 const INSIDE: [f32; 3] = [5.9, 1.6, 5.9];
 
@@ -100,6 +102,58 @@ fn a_box_that_faces_inward_is_a_room() {
 }
 
 #[test]
+fn a_bare_box_that_is_the_whole_level_is_a_room_and_is_played_in() {
+    for seed in seeds(6) {
+        let mut sketch = Sketch::new(seed);
+        let max = [sketch.between(3.0, 12.0), sketch.between(2.4, 5.0), sketch.between(3.0, 9.0)];
+        sketch.block([0.0; 3], max);
+        let (map, inside) = (sketch.bake(Faces::AsDrawn, &with_agents()).map, sketch.placed([1.5, 0.5, 1.5]));
+        assert!(is_room(&map, inside) && all_play_at(&map, inside), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_lone_slab_a_lone_pillar_and_a_box_with_something_on_top_are_no_rooms() {
+    try_seeds(false, 1.8, |sketch, _, _| sketch.block([0.0; 3], [30.0, 3.0, 30.0]));
+    try_seeds(false, 1.8, |sketch, min, _| sketch.block(min, [6.6, 6.0, 6.6]));
+    for tag in [Tag::Static, Tag::Obstacle] {
+        try_seeds(false, 3.0, |sketch, min, max| {
+            sketch.block(min, max);
+            let statue = sketch.mesh(cuboid([6.0, max[1], 6.0], [6.5, max[1] + 1.5, 6.5]));
+            sketch.nodes.push(Node::new("Statue", tag, statue));
+        });
+    }
+}
+
+#[test]
+fn the_void_around_a_level_is_no_room_whether_or_not_it_is_sealed() {
+    for seed in seeds(8) {
+        let mut sketch = Sketch::new(seed);
+        let max = [sketch.between(9.0, 14.0), 4.0, sketch.between(9.0, 14.0)];
+        sketch.add(flipped(cuboid([5.0, 0.0, 5.0], max)));
+        let mut around = cuboid([0.0, -4.0, 0.0], [19.0, 8.0, 19.0]);
+        let is_cracked = seed % 4 < 2;
+        if is_cracked {
+            around.splice(2..4, cuboid([0.6, 0.0, 0.0], [19.0, 8.0, 19.0]).drain(2..4));
+        }
+        sketch.add(if seed % 2 == 0 { flipped(around) } else { around });
+        let map = sketch.bake(Faces::AsDrawn, &options()).map;
+        assert!(is_room(&map, sketch.placed(INSIDE)), "seed {seed}");
+        assert_eq!(map.sectors().filter(|sector| !sector.outdoors).count(), 1, "seed {seed}");
+        let void = World::new(&map).sector_at(sketch.placed([2.0, 2.0, 2.0]));
+        assert_eq!(void.is_some(), is_cracked, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_hall_around_a_cabin_is_a_room() {
+    try_seeds(true, 1.8, |sketch, _, _| {
+        sketch.sealed_room([0.0; 3], [19.0, 8.0, 19.0]);
+        sketch.sealed_room([9.0, 2.0, 9.0], [15.0, 5.0, 15.0]);
+    });
+}
+
+#[test]
 fn a_box_with_furniture_a_prop_or_a_marker_is_a_room() {
     try_seeds(true, 3.0, |sketch, min, max| {
         ground(sketch);
@@ -107,6 +161,7 @@ fn a_box_with_furniture_a_prop_or_a_marker_is_a_room() {
         sketch.furnish([max[0] - 1.1, 0.0, 5.0]);
     });
     try_seeds(true, 3.0, |sketch, min, max| {
+        ground(sketch);
         sketch.block(min, max);
         sketch.nodes.push(Node::new(
             "Chair",
@@ -115,6 +170,7 @@ fn a_box_with_furniture_a_prop_or_a_marker_is_a_room() {
         ));
     });
     try_seeds(true, 1.8, |sketch, min, max| {
+        ground(sketch);
         sketch.block(min, max);
         sketch.nodes.push(Node::marker("Vault", sketch.placed(INSIDE)));
     });
@@ -160,5 +216,22 @@ fn a_rebake_notices_what_changes_no_wall_and_still_makes_a_room() {
         assert_eq!(is_room(&again, INSIDE), faces_inward || chair == 7.0);
         assert!(bytes(&again) == bytes(&Bake::new(&scene, &options).run().unwrap().map));
         previous = again;
+    }
+}
+
+#[test]
+fn a_rebake_notices_a_prop_on_top_of_a_lone_box() {
+    let scene = |height: f32| {
+        let mut sketch = Sketch::fixed();
+        sketch.block([5.0, 0.0, 5.0], [9.0, 3.0, 9.0]);
+        let mesh = sketch.mesh(cuboid([3.0, height, 7.0], [4.9, height + 0.9, 7.5]));
+        sketch.nodes.push(Node::new("Plank", Tag::Obstacle, mesh));
+        sketch.scene(Faces::AsDrawn)
+    };
+    let options = options().bounds([[4.0, -1.0, 4.0], [10.0, 5.0, 10.0]]);
+    let mut previous = Bake::new(&scene(0.0), &options).run().unwrap().map;
+    for height in [3.0, 0.0] {
+        previous = Bake::new(&scene(height), &options).reuse(&previous).run().unwrap().map;
+        assert_eq!(is_room(&previous, INSIDE), height == 0.0);
     }
 }

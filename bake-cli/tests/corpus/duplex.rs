@@ -1,8 +1,9 @@
 //! The sectors of a real house, against its architect's list of rooms.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use navbake_cli::import::ImportOptions;
+use navbake_cli::import::{ImportOptions, Level};
+use navbake_cli::scene::Part;
 use navbake_runtime::{SectorId, World};
 use serde_json::Value;
 
@@ -22,7 +23,11 @@ fn node_names(key: &str) -> Vec<String> {
 
 /// The baked house, and the sector of each room.
 fn bake(options: &ImportOptions) -> (World, BTreeMap<String, SectorId>) {
-    let world = data::world(&data::level("levels/duplex.glb", options), 0.1, 0.15);
+    bake_level(&data::level("levels/duplex.glb", options))
+}
+
+fn bake_level(level: &Level) -> (World, BTreeMap<String, SectorId>) {
+    let world = data::world(level, 0.1, 0.15);
     let sector = |room: &Value| {
         // The listed point may lie in furniture or on the stairs.
         let point = serde_json::from_value(room["point_inside"].clone()).unwrap();
@@ -65,4 +70,37 @@ fn without_door_leaves_the_bedrooms_bathrooms_and_hallways_are_their_own_sectors
         assert_eq!(sharing, [room]);
         assert!(!world.map().sector_info(rooms[room]).unwrap().outdoors, "{room} is outdoors");
     }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn without_its_roof_it_has_the_same_rooms() {
+    /// Just under the ceilings of the upper floor.
+    const EAVES: f32 = 5.6;
+    let tagged =
+        ImportOptions { door: node_names("doors"), window: node_names("windows"), ..Default::default() };
+    let doorless = ImportOptions { ignore: node_names("doors"), ..Default::default() };
+    for (case, options) in [tagged, doorless].iter().enumerate() {
+        let mut level = data::level("levels/duplex.glb", options);
+        let (roofed, with_roof) = bake_level(&level);
+        let Level::Scene(scene) = &mut level else { panic!("it is a glTF scene") };
+        let is_lower = |part: &Part| part.triangles.as_flattened().iter().any(|corner| corner[1] < EAVES);
+        scene.statics.retain(is_lower);
+        scene.obstacles.retain(|obstacle| is_lower(&obstacle.part));
+        let (open, without_roof) = bake_level(&level);
+
+        let has_roof = |world: &World| world.sector_at([2.0, 6.05, 2.0]).is_none();
+        assert!(has_roof(&roofed) && !has_roof(&open));
+        assert_eq!(groups(&open, &without_roof), groups(&roofed, &with_roof), "case {case}");
+    }
+}
+
+/// The rooms that share each sector. None may be outdoors.
+fn groups(world: &World, rooms: &BTreeMap<String, SectorId>) -> BTreeSet<Vec<String>> {
+    let mut groups = BTreeMap::<_, Vec<String>>::new();
+    for (room, &sector) in rooms {
+        assert!(!world.map().sector_info(sector).unwrap().outdoors, "{room} is outdoors");
+        groups.entry(sector).or_default().push(room.clone());
+    }
+    groups.into_values().collect()
 }

@@ -8,4 +8,5 @@ mod oracle;
 mod duplex;
 mod levels;
 mod main_regions;
+mod rooms;
 mod warframe;

@@ -59,7 +59,9 @@ fn options_in(scene: &SceneObject, given: &NbBakeOptions) -> Outcome<BakeOptions
     options.voxel_size = (given.voxel_size != f64::from(NB_AUTO)).then(|| metres(given.voxel_size));
     let corners = frame.unscaled().box_in(given.bounds).map(|corner| corner.map(f64::from).map(metres));
     options.bounds = (given.has_bounds != 0).then_some(corners);
-    options.doorway = frame.optional_in(given.doorway, "doorway")?.unwrap_or(options.doorway);
+    if let Some(metres) = frame.optional_in(given.doorway, "doorway")? {
+        options = options.doorway(metres);
+    }
     options.sector_size = frame.optional_in(given.sector_size, "sector_size")?.unwrap_or(options.sector_size);
     Ok(options)
 }

@@ -2,6 +2,10 @@
 //!
 //! This library is no part of the API, and changes in any release: script against the command, or
 //! link `navbake-runtime`.
+#![cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::iter_over_hash_type)
+)]
 
 #[doc(hidden)]
 pub mod bake;

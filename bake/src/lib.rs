@@ -36,6 +36,10 @@
 //! | `rayon` | On | Bakes on the current rayon pool. Without it, a bake starts no thread and reads no clock |
 //! | `compress` | Off | Adds `Compression::Zstd`. Needs a C compiler |
 #![deny(missing_docs)]
+#![cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::iter_over_hash_type)
+)]
 
 // Each floor imports only those above it in this list.
 //

@@ -5,6 +5,10 @@
 //!
 //! Nothing here is a stable API: games link `navbake-runtime` and `navbake-bake`, which pin this crate to an
 //! exact version. The glossary in `docs/architecture.md` explains the words.
+#![cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::iter_over_hash_type)
+)]
 
 pub mod assemble;
 pub mod cells;

@@ -100,9 +100,12 @@ impl SparseSets {
         root
     }
 
-    /// Every number that shares its set with another.
+    /// Every number that shares its set with another, in rising order.
+    #[allow(clippy::disallowed_methods, reason = "sorted")]
     pub fn joined(&self) -> impl Iterator<Item = u32> {
-        self.members.keys().copied()
+        let mut numbers = Vec::from_iter(self.members.keys().copied());
+        numbers.sort_unstable();
+        numbers.into_iter()
     }
 }
 

@@ -3,6 +3,10 @@
 //! Games link `navbake-runtime`, which wraps this crate. The bytes on disk are a promise; the Rust
 //! items here are not, so the other navbake crates pin this one to an exact version.
 #![deny(missing_docs)]
+#![cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::iter_over_hash_type)
+)]
 
 mod container;
 mod error;

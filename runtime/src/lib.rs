@@ -34,10 +34,11 @@
 //! | Fly many bots on one budget | [`Scheduler`], [`Pilot`] |
 //! | Lead a crowd with one search | [`Field`], [`RouteFollower`], [`Npc`] |
 //! | Hide from a threat | [`World::cover`], [`CoverRequest`] |
+//! | Find a desync | [`World::state_hash`], [`Crowd::state_hash`] |
 //! | Draw what the agents see, to debug a level | [`World::solids_in`], [`World::free_space_in`], [`World::sectors_in`], [`World::areas_in`] |
 //!
 //! Points are `[f32; 3]` in metres, Y up and right-handed, as in glTF. The runtime starts no threads, gives
-//! the same answers on every run, and panics on no file or argument. Every type is `Send` and `Sync`.
+//! the same answers on every run and platform, and panics on no file or argument. Every type is `Send` and `Sync`.
 //!
 //! A program that uses only what is documented here keeps working in every later release. Enums and structs
 //! can gain members, so match them with `_` and `..`. The text of messages and of `Debug`, the numbers behind
@@ -45,6 +46,10 @@
 //!
 //! The `zstd` feature, on by default, opens maps that were baked with `--compress`. It needs a C compiler.
 #![deny(missing_docs)]
+#![cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::disallowed_types, clippy::iter_over_hash_type)
+)]
 
 mod cover;
 mod crowd;
@@ -61,6 +66,7 @@ mod random;
 mod scheduler;
 mod search;
 mod space;
+mod state_hash;
 mod walk;
 mod world;
 

@@ -1,6 +1,6 @@
 //! Warns of doors that an agent does not get through.
 
-use glam::{Quat, Vec3};
+use glam::{DQuat, DVec3, Vec3};
 use navbake_runtime::{Agent, Map, ObstacleId, World};
 use rustc_hash::FxHashMap;
 
@@ -25,18 +25,18 @@ struct Doorway<'a> {
 
 impl<'a> Doorway<'a> {
     fn of(door: &'a Obstacle) -> Self {
-        let rotation = Quat::from_array(door.rotation);
-        let corners =
-            door.part.triangles.as_flattened().iter().map(|&corner| rotation.inverse() * Vec3::from(corner));
+        let rotation = DQuat::from_array(door.rotation.map(f64::from));
+        let unturned = |corner: Vec3| (rotation.inverse() * corner.as_dvec3()).as_vec3();
+        let corners = door.part.triangles.as_flattened().iter().map(|&corner| unturned(corner.into()));
         let (min, max) = corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
         // The least side is the leaf's thickness, and the greatest its height.
         let mut sides = (max - min).to_array();
         sides.sort_unstable_by(f32::total_cmp);
         let is_aligned =
-            [Vec3::X, Vec3::Z].iter().all(|&axis| (rotation * axis).abs().max_element() > 0.9999);
+            [DVec3::X, DVec3::Z].iter().all(|&axis| (rotation * axis).abs().max_element() > 0.9999);
         Self {
             name: &door.part.name,
-            centre: rotation * min.midpoint(max),
+            centre: (rotation * min.midpoint(max).as_dvec3()).as_vec3(),
             width: (f64::from(sides[1]) * 1e3).round() / 1e3,
             is_aligned,
         }

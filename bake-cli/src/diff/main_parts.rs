@@ -52,6 +52,7 @@ impl<'a> MainParts<'a> {
     }
 
     /// For each room, the largest box of its largest main piece.
+    #[allow(clippy::disallowed_methods, clippy::iter_over_hash_type, reason = "no two tie for the largest")]
     pub fn largest_boxes(&self) -> BTreeMap<usize, Span> {
         let mut largest = BTreeMap::new();
         for piece in self.pieces.values() {

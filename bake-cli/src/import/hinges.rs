@@ -1,5 +1,7 @@
 //! Tells an animated hinge, which carries a leaf and its fittings, from a ship that happens to have a door.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
@@ -24,7 +26,7 @@ pub fn hang_doors(
     warnings: &mut Vec<String>,
 ) -> Result<(), ImportError> {
     let hierarchy = geometry.hierarchy;
-    let mut doors_by_hinge = FxHashMap::<usize, Vec<usize>>::default();
+    let mut doors_by_hinge = BTreeMap::<usize, Vec<usize>>::default();
     for (door, group) in groups.iter().enumerate() {
         if let Some(hinge) = possible_hinge(geometry, channels, group)? {
             doors_by_hinge.entry(hinge).or_default().push(door);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use glam::Quat;
+use glam::DQuat;
 use navbake_runtime::Traversal;
 
 use super::geometry::{Corners, Triangle, bounds_of, enclose, orientation, without_negative_zero};
@@ -206,7 +206,7 @@ fn check_origin(node: &Node, mesh: &Mesh) -> Result<([f32; 3], [f32; 4]), BakeEr
     let (position, rotation) = node.origin.unwrap_or_else(|| {
         (to_world.translation.as_vec3().into(), orientation(to_world).to_array().map(|number| number as f32))
     });
-    if !Quat::from_array(rotation).is_normalized() {
+    if !DQuat::from_array(rotation.map(f64::from)).is_normalized() {
         return Err(blame(name, NodeProblem::InvalidRotation));
     }
     Ok((check_point(name, position)?, without_negative_zero(rotation)))

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use glam::{DAffine3, DMat4, Mat4, Vec3};
+use glam::{DAffine3, DMat4, Vec3};
 
 use super::geometry::{Triangle, without_negative_zero};
 use super::order::MAX_TRIANGLES;
@@ -45,7 +45,7 @@ impl<'a> Mesh<'a> {
 
     pub(super) fn to_world(&self) -> Result<DAffine3, NodeProblem> {
         let Some(columns) = &self.transform else { return Ok(DAffine3::IDENTITY) };
-        let matrix: DMat4 = Mat4::from_cols_array_2d(columns).as_dmat4();
+        let matrix = DMat4::from_cols_array_2d(&columns.map(|column| column.map(f64::from)));
         if !matrix.is_finite() || columns.map(|column| column[3]) != [0.0, 0.0, 0.0, 1.0] {
             return Err(NodeProblem::InvalidTransform);
         }

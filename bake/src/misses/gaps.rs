@@ -21,6 +21,7 @@ const THICKENING: i32 = 4;
 const LEAST_SIDE: f64 = 4.0;
 
 /// The roomiest gap between each two components. Those that cut off the most come first.
+#[allow(clippy::disallowed_methods, reason = "no two tie for the largest")]
 pub fn find_gaps(
     map: &CheckedTables,
     agent: usize,

@@ -250,6 +250,7 @@ fn grow_seeds<'a>(seeds: impl Iterator<Item = &'a Run>, origin: IVec3, left: &mu
 }
 
 /// Gives each piece without a seed the room that it touches most within its claim, nearest pieces first.
+#[allow(clippy::disallowed_methods, reason = "the order within a round does not matter")]
 fn spread_to_unseeded(layer: &mut LayerDraft, directory: &Directory) {
     let mut beside: FxHashMap<u32, Vec<(u32, u32)>> = FxHashMap::default();
     layer.for_each_contact(directory, |[a, b], _, contact| {

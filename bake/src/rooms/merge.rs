@@ -88,6 +88,7 @@ pub fn merge_fragments(
 }
 
 /// The largest fragment of each room of the floor plan. One with no ceiling would be taken for an alcove of the sky.
+#[allow(clippy::disallowed_methods, reason = "it fills a set")]
 fn largest_of_floor_rooms(fragments: &Fragments, by_size: &[u32], smallest: &SmallestRoom) -> FxHashSet<u32> {
     let mut largest = FxHashMap::default();
     for &number in by_size {

@@ -88,6 +88,7 @@ fn influenced_blocks(plan: &Plan, block: IVec3, bricks: Bricks) -> Span {
 }
 
 /// The blocks that are cells of their own.
+#[allow(clippy::disallowed_methods, clippy::iter_over_hash_type, reason = "it fills a set")]
 fn single_blocks(layout: &Layout, stamps: &[Stamp], volumes: &Volumes) -> BlockSet {
     let mut singles = BlockSet(vec![[0; _]; layout.regions.volume() as usize]);
     for stamp in stamps {

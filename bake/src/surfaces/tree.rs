@@ -25,6 +25,8 @@ pub struct Tree<'a> {
 }
 
 struct Bunch<'a> {
+    /// Its place among the parts' triangles, which settles ties.
+    number: usize,
     triangles: &'a [Triangle],
     corners: Corners,
     division: OnceLock<Division>,
@@ -46,8 +48,9 @@ pub trait Seeker {
 impl<'a> Tree<'a> {
     pub fn of(parts: &[&'a Part], tasks: &Tasks) -> Result<Self, Cancelled> {
         let lists: Vec<_> =
-            parts.iter().flat_map(|part| part.triangles.chunks(TRIANGLES_PER_BUNCH)).collect();
-        let mut bunches = tasks.map(&lists, |&triangles| Bunch {
+            parts.iter().flat_map(|part| part.triangles.chunks(TRIANGLES_PER_BUNCH)).enumerate().collect();
+        let mut bunches = tasks.map(&lists, |&(number, triangles)| Bunch {
+            number,
             triangles,
             corners: corners_of(triangles),
             division: OnceLock::new(),
@@ -118,7 +121,9 @@ fn divide(bunches: &mut [Bunch], boxes: &mut Vec<Corners>) {
     let centre = |bunch: &Bunch| bunch.corners[0].midpoint(bunch.corners[1]);
     let [min, max] = bunches.iter().map(|bunch| [centre(bunch); 2]).fold([centre(&bunches[0]); 2], enclose);
     let (axis, half) = ((max - min).max_position(), bunches.len() / 2);
-    bunches.select_nth_unstable_by(half, |a, b| centre(a)[axis].total_cmp(&centre(b)[axis]));
+    bunches.select_nth_unstable_by(half, |a, b| {
+        centre(a)[axis].total_cmp(&centre(b)[axis]).then(a.number.cmp(&b.number))
+    });
     let (first, second) = bunches.split_at_mut(half);
     divide(first, boxes);
     divide(second, boxes);

@@ -101,6 +101,11 @@ impl Layout {
         f64::from(metres) * self.voxels_per_metre
     }
 
+    /// In cubic metres.
+    pub fn voxel_volume(&self) -> f64 {
+        self.voxel_size * self.voxel_size * self.voxel_size
+    }
+
     pub fn span_to_metres(&self, span: Span) -> [[f32; 3]; 2] {
         [span.min, span.max].map(|corner| self.to_metres(corner.as_dvec3()))
     }

@@ -183,6 +183,15 @@ namespace Navbake
         public static extern NbResult nb_world_save(NbWorld world, byte* bytes, long capacity, long* count);
 
         /// <summary>
+        ///  Gives a hash of what a save of the world would hold, for machines that play in lockstep to compare. It is the same
+        ///  on every platform, and can change from release to release.
+        ///
+        ///  Threads: shares `world`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "nb_world_state_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NbResult nb_world_state_hash(NbWorld world, ulong* hash);
+
+        /// <summary>
         ///  Makes a world from a save of this or any earlier release. The map may have been rebaked since.
         ///
         ///  Threads: shares `map`.
@@ -809,6 +818,15 @@ namespace Navbake
         /// </summary>
         [DllImport(__DllName, EntryPoint = "nb_crowd_waypoints", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NbResult nb_crowd_waypoints(NbCrowd crowd, NbBot bot, NbWaypointInfo* waypoints, int size, int capacity, int* count);
+
+        /// <summary>
+        ///  Gives a hash of a crowd, to compare as that of `nb_world_state_hash`. It covers the time that has passed, and each
+        ///  bot's options, body, target, state and waypoints, but not its user data.
+        ///
+        ///  Threads: shares `crowd`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "nb_crowd_state_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NbResult nb_crowd_state_hash(NbCrowd crowd, ulong* hash);
 
         /// <summary>
         ///  Sets the nodes that all the searches of a crowd share in one tick. 0 is the default: 500, and one for each bot.

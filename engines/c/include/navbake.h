@@ -469,6 +469,12 @@ NbResult nb_world_destroy(NbWorld world);
 // Threads: shares `world`.
 NbResult nb_world_save(NbWorld world, uint8_t *bytes, int64_t capacity, int64_t *count);
 
+// Gives a hash of what a save of the world would hold, for machines that play in lockstep to compare. It is the same
+// on every platform, and can change from release to release.
+//
+// Threads: shares `world`.
+NbResult nb_world_state_hash(NbWorld world, uint64_t *hash);
+
 // Makes a world from a save of this or any earlier release. The map may have been rebaked since.
 //
 // Threads: shares `map`.
@@ -1383,6 +1389,12 @@ NbResult nb_crowd_waypoints(NbCrowd crowd,
                             int32_t size,
                             int32_t capacity,
                             int32_t *count);
+
+// Gives a hash of a crowd, to compare as that of `nb_world_state_hash`. It covers the time that has passed, and each
+// bot's options, body, target, state and waypoints, but not its user data.
+//
+// Threads: shares `crowd`.
+NbResult nb_crowd_state_hash(NbCrowd crowd, uint64_t *hash);
 
 // =====================================================================================================================
 // Ticking a crowd

@@ -15,6 +15,7 @@ use super::prefetch::prefetch;
 use super::terms::{Bot, BotId, BotOptions, Motion, Target};
 use crate::map::Agent;
 use crate::pilot::PilotState;
+use crate::state_hash::{Hashed, StateHasher};
 
 /// A bot decides at least this often, in seconds, and before it has gone this many radii.
 const DECIDE_EVERY: f32 = 0.1;
@@ -131,11 +132,15 @@ impl Member {
             facing: self.body.facing.into(),
             target: self.mind.target(),
             state: self.mind.state,
-            is_stalled: if self.ride == Ride::None {
-                self.mind.is_stalled()
-            } else {
-                self.waited_to_ride() > RIDE_STALL || self.mind.queuing.has_forfeited
-            },
+            is_stalled: self.is_stalled(),
+        }
+    }
+
+    fn is_stalled(&self) -> bool {
+        if self.ride == Ride::None {
+            self.mind.is_stalled()
+        } else {
+            self.waited_to_ride() > RIDE_STALL || self.mind.queuing.has_forfeited
         }
     }
 
@@ -299,5 +304,16 @@ impl Member {
             }
         }
         self.body.velocity = self.answer;
+    }
+}
+
+impl Hashed for Member {
+    fn feed(&self, hasher: &mut StateHasher) {
+        let Body { shape, velocity, facing, .. } = &self.body;
+        for vector in [shape.position, *velocity, *facing, self.answer] {
+            hasher.add(&vector.to_array());
+        }
+        hasher.add(&self.options).add(&self.mind.target()).add(&self.mind.state).add(&self.is_stalled());
+        hasher.add(self.mind.pilot.waypoints());
     }
 }

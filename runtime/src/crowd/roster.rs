@@ -7,6 +7,7 @@ use super::terms::{Bot, BotId, BotOptions, CrowdError, CrowdOptions, FieldId, Sl
 use super::tick::Stages;
 use crate::field::Field;
 use crate::space::Waypoint;
+use crate::state_hash::StateHasher;
 use crate::world::World;
 
 /// A longer tick is taken in steps of at most this many seconds, and in at most so many of them.
@@ -163,6 +164,17 @@ impl Crowd {
     pub fn field_mut(&mut self, field: FieldId) -> Option<&mut Field> {
         self.stages.field_edits += 1;
         self.fields.get_mut(field.0)
+    }
+
+    /// A hash of the crowd, for machines that play in lockstep to compare. It is the same on every platform.
+    ///
+    /// It covers the time that has passed, all options, and each bot as [`Self::bot`] and [`Self::waypoints`] tell
+    /// of it. Of a field, it covers the request, the sources and how far it has spread. A difference in what a bot
+    /// only has in mind shows once it acts on that. The number can change from release to release.
+    pub fn state_hash(&self) -> u64 {
+        let CrowdOptions { budget } = &self.options;
+        let mut hasher = StateHasher::default();
+        hasher.add(budget).add(&self.stages.clock.to_bits()).add(&self.members).add(&self.fields).finish()
     }
 
     /// Lets `seconds` pass. A time that is not over 0 does nothing.

@@ -45,7 +45,7 @@ pub struct Stages {
     runners: Runners,
     turns: Turns,
     /// In seconds.
-    clock: f64,
+    pub clock: f64,
 }
 
 #[derive(Default)]

@@ -80,6 +80,7 @@ impl Links {
     }
 
     /// The chunks whose leaps the field has looked at, in no fixed order.
+    #[allow(clippy::disallowed_methods, reason = "callers ask only whether any has changed")]
     pub fn chunks(&self) -> impl Iterator<Item = IVec2> {
         self.chunks.iter().copied()
     }

@@ -34,6 +34,7 @@ use self::priced_flying::PricedFlying;
 use crate::map::Map;
 use crate::query::{Spot, locate, snap_to_free, spot_at};
 use crate::space::OpenSpace;
+use crate::state_hash::{Hashed, StateHasher};
 use crate::walk::Ground;
 use crate::world::{Revision, Subject, World};
 
@@ -367,5 +368,15 @@ impl fmt::Debug for Field {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut field = f.debug_struct("Field");
         field.field("visited", &self.visited()).field("complete", &self.is_complete()).finish_non_exhaustive()
+    }
+}
+
+/// What was asked and how far it has spread, rather than every distance.
+impl Hashed for Field {
+    fn feed(&self, hasher: &mut StateHasher) {
+        hasher.add(&self.subject.is_some());
+        if let Some((request, _)) = &self.subject {
+            hasher.add(request).add(&self.sources[..]).add(&self.is_spreading).add(&(self.visited() as u64));
+        }
     }
 }

@@ -3,6 +3,7 @@
 use crate::map::{AgentId, TraversalId};
 use crate::query::{Direction, Hop};
 use crate::space::{Costs, Doors, Filter, Traversals};
+use crate::state_hash::{Hashed, StateHasher};
 
 /// What a field counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -188,4 +189,23 @@ pub enum FieldError {
     /// [`FieldRequest::close_in_distance`](FieldRequest#structfield.close_in_distance) is negative or NaN.
     #[error("the distance to close in from must be 0 or more")]
     InvalidCloseInDistance,
+}
+
+impl Hashed for FieldRequest {
+    fn feed(&self, hasher: &mut StateHasher) {
+        let Self {
+            agent,
+            metric,
+            limit,
+            diagonals,
+            doors,
+            close_in,
+            close_in_distance,
+            costs,
+            may_use,
+            outward,
+        } = self;
+        hasher.add(&(agent.index() as u32)).add(&(*metric as u32)).add(limit).add(diagonals).add(doors);
+        hasher.add(close_in).add(close_in_distance).add(costs).add(may_use).add(outward);
+    }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::state_hash::{Hashed, StateHasher};
+
 use navbake_core::grid::Span;
 use navbake_core::tables::name_key;
 use navbake_formats::records;
@@ -214,5 +216,11 @@ impl Map {
             pose: Pose { position: record.position, rotation: record.rotation },
             bounds: self.layout().span_to_metres(Span::from_corners(record.corners[0])),
         }
+    }
+}
+
+impl Hashed for ObstacleId {
+    fn feed(&self, hasher: &mut StateHasher) {
+        hasher.add(&self.to_bits());
     }
 }

@@ -156,7 +156,7 @@ impl Map {
             name: self.text(record.name),
             named: record.flags & sector_flags::NAMED != 0,
             outdoors: record.flags & sector_flags::OUTDOORS != 0,
-            volume: (record.voxels as f64 * layout.voxel_size.powi(3)) as f32,
+            volume: (record.voxels as f64 * layout.voxel_volume()) as f32,
             bounds: layout.span_to_metres(Span::from_corners(record.corners)),
             inside: layout.to_metres(IVec3::from(record.inside).as_dvec3() + 0.5),
         }

@@ -8,6 +8,7 @@ use crate::map::{ObstacleId, TraversalId};
 use crate::query::PathRequest;
 use crate::scheduler::Priority;
 use crate::space::{Costs, Doors, Traversals};
+use crate::state_hash::{Hashed, StateHasher};
 
 /// A body plans to brake with this share of its acceleration. The rest is for steering, and for being a tick late.
 const BRAKING_SHARE: f32 = 0.7;
@@ -184,5 +185,52 @@ impl Steering {
             braking_distance: 0.0,
             is_stalled: false,
         }
+    }
+}
+
+impl Hashed for PilotOptions {
+    fn feed(&self, hasher: &mut StateHasher) {
+        let Self {
+            arrive_distance,
+            replan_distance,
+            priority,
+            doors,
+            costs,
+            may_use,
+            max_nodes,
+            back_off,
+            turn_radius,
+            close_in,
+            stall_ticks,
+        } = self;
+        hasher
+            .add(arrive_distance)
+            .add(replan_distance)
+            .add(&(*priority as u32))
+            .add(doors)
+            .add(costs)
+            .add(may_use);
+        hasher.add(max_nodes).add(back_off).add(turn_radius).add(close_in).add(stall_ticks);
+    }
+}
+
+impl Hashed for PilotState {
+    fn feed(&self, hasher: &mut StateHasher) {
+        match self {
+            Self::Idle => hasher.add(&0_u32),
+            Self::Direct => hasher.add(&1_u32),
+            Self::Waiting => hasher.add(&2_u32),
+            Self::Following => hasher.add(&3_u32),
+            Self::AtDoor { door } => hasher.add(&4_u32).add(door),
+            Self::Arrived => hasher.add(&5_u32),
+            Self::Approaching => hasher.add(&6_u32),
+            Self::CutOff => hasher.add(&7_u32),
+            Self::GaveUp => hasher.add(&8_u32),
+            Self::Escaping => hasher.add(&9_u32),
+            Self::Stuck => hasher.add(&10_u32),
+            Self::Queuing => hasher.add(&11_u32),
+            Self::AtTraversal { traversal, end } => hasher.add(&12_u32).add(&traversal.to_bits()).add(end),
+            Self::Fleeing => hasher.add(&13_u32),
+        };
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use navbake_core::tables::name_key;
 
 use crate::map::TraversalId;
+use crate::state_hash::{Hashed, StateHasher};
 
 /// The traversals that an agent may use on its way. The default is none.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -59,5 +60,11 @@ impl Traversals {
 
     pub(crate) fn allows_leaps(&self) -> bool {
         self.leaps != 0
+    }
+}
+
+impl Hashed for Traversals {
+    fn feed(&self, hasher: &mut StateHasher) {
+        hasher.add(&self.is_all).add(self.keys.as_deref().unwrap_or_default());
     }
 }

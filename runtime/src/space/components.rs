@@ -207,6 +207,7 @@ impl Components {
     /// Gives new numbers to the parts that the sides have come apart into, all but one.
     ///
     /// Returns a piece of the side that keeps its number.
+    #[allow(clippy::iter_over_hash_type, reason = "each piece is numbered by itself")]
     fn number_cut_off(&mut self, space: &OpenSpace, sides: &[PieceId]) -> Option<PieceId> {
         let first_new = self.next;
         if let Some((mut fills, seen)) = over_pieces(space, sides) {
@@ -269,13 +270,16 @@ impl Components {
             let root = *renamed.entry(self.aliases.root(baked)).or_insert(baked);
             compact.aliases.join(root, baked);
         }
-        let mut held = renamed.len() as u32;
+        // The pieces come in no fixed order, so new numbers are given out in that of the old ones.
+        let mut roots = Vec::from_iter(self.numbers.all_mut().map(|number| self.aliases.root(*number)));
+        let held = (renamed.len() + roots.len()) as u32;
+        roots.sort_unstable();
+        roots.dedup();
+        for root in roots {
+            renamed.entry(root).or_insert_with(|| if root < FIRST_NEW { root } else { compact.new_number() });
+        }
         for number in self.numbers.all_mut() {
-            let root = self.aliases.root(*number);
-            *number = *renamed
-                .entry(root)
-                .or_insert_with(|| if root < FIRST_NEW { root } else { compact.new_number() });
-            held += 1;
+            *number = renamed[&self.aliases.root(*number)];
         }
         compact.numbers = std::mem::take(&mut self.numbers);
         compact.compacts_at = compact.next + held + SPARE_NUMBERS;

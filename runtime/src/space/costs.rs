@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use crate::state_hash::{Hashed, StateHasher};
+
 use navbake_core::tables::name_key;
 use navbake_formats::records::Gate;
 
@@ -75,5 +77,15 @@ impl Costs {
         prices.retain(|&(area, _)| area != price.0);
         prices.insert(prices.partition_point(|&(area, _)| area < price.0), price);
         Self(Some(prices.into()))
+    }
+}
+
+impl Hashed for Costs {
+    fn feed(&self, hasher: &mut StateHasher) {
+        let prices = self.prices().unwrap_or_default();
+        hasher.add(&(prices.len() as u64));
+        for (area, factor) in prices {
+            hasher.add_records(&[*area]).add(factor);
+        }
     }
 }

@@ -12,6 +12,7 @@ use super::costs::Price;
 use super::states::Obstacles;
 use super::{Costs, Traversals, Waypoint};
 use crate::map::{ObstacleId, ObstacleKind};
+use crate::state_hash::{Hashed, StateHasher};
 
 /// The closed doors that an agent may open on its way. The default is none.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -150,5 +151,15 @@ impl<'a> Filter<'a> {
             Opens::NamedBy(waypoints) => waypoints.iter().any(|point| point.door == Some(id)),
         };
         is_allowed && obstacles.is_as_exported(index)
+    }
+}
+
+impl Hashed for Doors {
+    fn feed(&self, hasher: &mut StateHasher) {
+        match &self.0 {
+            Access::None => hasher.add(&0_u32),
+            Access::All => hasher.add(&1_u32),
+            Access::Only(doors) => hasher.add(&2_u32).add(&**doors),
+        };
     }
 }

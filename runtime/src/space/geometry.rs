@@ -126,6 +126,7 @@ impl<'a> Geometry<'a> {
     }
 
     /// Chunk by chunk.
+    #[allow(clippy::disallowed_methods, reason = "sorted")]
     pub fn all_leaps(&self) -> impl Iterator<Item = &'a Leap> {
         let baked = self.map.tables().meshes[self.agent.index()].leap_starts.len() as u32;
         let mut later = Vec::from_iter(self.plain.leaps.keys().copied().filter(|&chunk| chunk >= baked));

@@ -60,6 +60,7 @@ impl Numbers {
     }
 
     /// In no fixed order.
+    #[allow(clippy::disallowed_methods, reason = "the caller sorts")]
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut u32> {
         self.0.values_mut().flat_map(|region| {
             let Region { pieces, clusters } = Arc::make_mut(region);

@@ -61,6 +61,7 @@ impl Patches {
     }
 
     /// The regions whose graphs a change has dropped, in no fixed order.
+    #[allow(clippy::disallowed_methods, reason = "each graph is made by itself")]
     pub fn regions_without_graphs(&self) -> impl Iterator<Item = u32> + Clone {
         self.pages.iter().filter(|(_, page)| page.graph.get().is_none()).map(|(&region, _)| region)
     }
@@ -69,9 +70,12 @@ impl Patches {
         self.pages.is_empty()
     }
 
-    /// In no fixed order.
+    /// Region by region.
+    #[allow(clippy::disallowed_methods, reason = "sorted")]
     pub fn cells(&self) -> impl Iterator<Item = &OwnedCell> {
-        self.pages.values().flat_map(|page| page.cells.iter().flatten().map(Arc::as_ref))
+        let mut pages = Vec::from_iter(self.pages.iter());
+        pages.sort_unstable_by_key(|&(region, _)| region);
+        pages.into_iter().flat_map(|(_, page)| page.cells.iter().flatten().map(Arc::as_ref))
     }
 
     /// Replaces the patch with this id, or drops it.

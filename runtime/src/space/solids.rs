@@ -226,6 +226,7 @@ impl<'a> Solids<'a> {
     }
 
     /// Those of some blocks in which something was added or carved, in a fixed order.
+    #[allow(clippy::disallowed_methods, reason = "sorted")]
     pub fn blocks_with_shapes(&self, blocks: Span) -> Vec<IVec3> {
         let Some(placed) = self.placed.map(|placed| &placed.blocks) else { return Vec::new() };
         // Go through whichever is shorter.

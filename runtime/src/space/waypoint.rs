@@ -1,6 +1,7 @@
 //! A corner of a path, which can name a door or a traversal.
 
 use crate::map::{ObstacleId, TraversalId};
+use crate::state_hash::{Hashed, StateHasher};
 
 /// A corner of a path.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -17,5 +18,12 @@ pub struct Waypoint {
 impl Waypoint {
     pub(crate) fn at(position: [f32; 3]) -> Self {
         Self { position, door: None, traversal: None }
+    }
+}
+
+impl Hashed for Waypoint {
+    fn feed(&self, hasher: &mut StateHasher) {
+        let Self { position, door, traversal } = self;
+        hasher.add(position).add(door).add(&traversal.map(TraversalId::to_bits));
     }
 }

@@ -66,6 +66,7 @@ impl AreaNames {
         self.0.get(&area).map(|(name, _)| &**name)
     }
 
+    #[allow(clippy::disallowed_methods, reason = "any one will do")]
     pub fn has_volumes(&self) -> bool {
         self.0.values().any(|(_, [volumes, _])| *volumes > 0)
     }
@@ -90,6 +91,7 @@ impl World {
     }
 
     /// The shapes of all areas, baked and painted, in the order of their handles.
+    #[allow(clippy::disallowed_methods, clippy::iter_over_hash_type, reason = "sorted")]
     pub fn areas(&self) -> Vec<PaintedArea<'_>> {
         let mut areas = Vec::new();
         for (&id, placed) in self.placed.iter() {
@@ -103,6 +105,7 @@ impl World {
     }
 
     /// The shapes of the areas that concern the agent of `space` and have a price in it, in no fixed order.
+    #[allow(clippy::disallowed_methods, reason = "callers sort, or ask only about any")]
     pub(crate) fn priced_shapes<'a>(&'a self, space: &'a OpenSpace) -> impl Iterator<Item = AreaShape> {
         let prices = space.filter.prices.unwrap_or_default();
         let is_priced = move |placed: &Placed| {

@@ -156,6 +156,7 @@ impl World {
     /// The weight that these changes would take the world to, if that is too much.
     ///
     /// A shape that they place twice counts twice, which also bounds the work.
+    #[allow(clippy::disallowed_methods, reason = "a sum of integers")]
     pub(super) fn excess_weight(&self, checked: &[CheckedChange]) -> Option<u64> {
         let mut total = self.weight;
         for change in checked {

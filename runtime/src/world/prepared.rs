@@ -5,11 +5,11 @@
 //! stands in it and not on the order, so the draft is then what the plain batch would give, and takes its place.
 //! Catching up is quick, since away from the batch the draft copies what the world has worked out.
 
+use std::collections::BTreeSet;
 use std::{fmt, sync::Arc};
 
 use navbake_core::grid::SpanTree;
 use navbake_core::tables::BAKED_KEY;
-use rustc_hash::FxHashSet;
 
 use super::budget::Budget;
 use super::donor::Donor;
@@ -36,7 +36,7 @@ pub struct PreparedChanges {
     checked: Vec<CheckedChange>,
     /// The draft's handles of the new shapes, and all that the batch adds or changes.
     new: Vec<ObstacleId>,
-    named: FxHashSet<ObstacleId>,
+    named: BTreeSet<ObstacleId>,
     draft: World,
     update: Update,
     /// What the draft has of the world once `update` is done, and what it is to have next.
@@ -58,7 +58,8 @@ impl Contents {
     }
 
     /// The changes that lead to `later`, but for those of the `named`, which the batch overrules.
-    fn changes_to(&self, later: &Self, map: &Map, named: &FxHashSet<ObstacleId>) -> Vec<CheckedChange> {
+    #[allow(clippy::disallowed_methods, reason = "sorted")]
+    fn changes_to(&self, later: &Self, map: &Map, named: &BTreeSet<ObstacleId>) -> Vec<CheckedChange> {
         let (mut gone, mut moved) = (Vec::new(), Vec::new());
         if !Arc::ptr_eq(&self.placed, &later.placed) {
             gone.extend(
@@ -69,6 +70,8 @@ impl Contents {
                 later.placed.iter().filter(|&(id, placed)| !is_known(id, placed) && !named.contains(id)),
             );
         }
+        gone.sort_unstable();
+        moved.sort_unstable_by_key(|&(&id, _)| id);
         let mut changes = Vec::from_iter(gone.into_iter().copied().map(CheckedChange::Remove));
         if !Arc::ptr_eq(&self.states, &later.states) {
             let state_in =

@@ -11,6 +11,7 @@ use super::obstacle::Shape;
 use super::{PathfindingObstacle, Role, World};
 use crate::map::{ObstacleId, Pose, TraversalId, traversal_record};
 use crate::space::ObstacleState;
+use crate::state_hash::StateHasher;
 
 // The values of `SavedShape::kind`.
 pub const CUBOID: u32 = 0;
@@ -30,6 +31,24 @@ pub enum SaveError {
 impl World {
     /// The world's changes as bytes, for a save game or a late joiner. Equal worlds give equal bytes.
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
+        self.save_tables().to_bytes().map_err(|_| SaveError::TooLarge)
+    }
+
+    /// A hash of the world, for machines that play in lockstep to compare. It is the same on every platform.
+    ///
+    /// It covers what [`Self::save`] holds, so not the map, and costs about as much. A world that is restored on the
+    /// same map has the hash of the one that was saved. The number can change from release to release.
+    pub fn state_hash(&self) -> u64 {
+        let SaveTables { world, text, states, shapes, triangles, areas, traversals, names } =
+            self.save_tables();
+        let mut hasher = StateHasher::default();
+        hasher.add_records(&world).add_records(&text).add_records(&states).add_records(&shapes);
+        hasher.add_records(&triangles).add_records(&areas).add_records(&traversals).add_records(&names);
+        hasher.finish()
+    }
+
+    #[allow(clippy::disallowed_methods, reason = "sorted")]
+    fn save_tables(&self) -> SaveTables {
         let mut pools = Pools::default();
         let changed = self
             .map
@@ -63,7 +82,7 @@ impl World {
             record.flags |= if entry.is_on { 0 } else { traversal_flags::OFF };
             traversals.push(record);
         }
-        let tables = SaveTables {
+        SaveTables {
             world: vec![SavedWorld { next_handle: self.next_handle }].into(),
             states: states.into(),
             shapes: shapes.into(),
@@ -72,8 +91,7 @@ impl World {
             names: names.into(),
             text: pools.text.into(),
             triangles: pools.triangles.into(),
-        };
-        tables.to_bytes().map_err(|_| SaveError::TooLarge)
+        }
     }
 
     /// The names of the baked areas and traversals that are gone or off, each with one of [`saved_states`].

@@ -89,7 +89,11 @@ fn free_space(FreeSpace { walks, reach, faces, .. }: &FreeSpace, picture: &Pictu
         }
     }
     let regions = reach.regions.all.iter().zip(drawn).map(|(region, (span, area))| {
-        let size = if *walks { (area as f64 * frame.cube_size().powi(2)) as f32 } else { region.volume };
+        let size = if *walks {
+            (area as f64 * (frame.cube_size() * frame.cube_size())) as f32
+        } else {
+            region.volume
+        };
         json!({
             "group": region.group,
             "size": number(size),

@@ -115,7 +115,8 @@ impl Floors {
         all.retain(|floor| floor.ceiling.is_none_or(|ceiling| ceiling - floor.plane >= headroom));
         // Between samples that are far apart, ground may rise as a slope does.
         let step = ((STEP / cube).round() as i32).max(samples.stride);
-        let sample_area = (f64::from(samples.stride) * cube).powi(2);
+        let sample_width = f64::from(samples.stride) * cube;
+        let sample_area = sample_width * sample_width;
         let mut floors = Self { samples, all, step, sample_area, voids: is_void };
         floors.keep_played(frame, reach);
         floors

@@ -63,7 +63,7 @@ impl Regions {
         for (number, (part, _)) in (0..).zip(&parts) {
             groups.entry(part.component_through_doors).or_insert(number);
         }
-        let volume_of = |voxels: u64| (voxels as f64 * space.layout.voxel_size.powi(3)) as f32;
+        let volume_of = |voxels: u64| (voxels as f64 * space.layout.voxel_volume()) as f32;
         let all = ranked.iter().map(|(_, tally)| {
             let (largest, _) = &parts[tally.largest_part];
             Region {

@@ -439,3 +439,12 @@ pub unsafe extern "C" fn nb_crowd_waypoints(
         waypoints_out(waypoints, &own.scope, own.crowd.waypoints(own.bot_in(bot)?))
     })
 }
+
+/// Gives a hash of a crowd, to compare as that of `nb_world_state_hash`. It covers the time that has passed, and each
+/// bot's options, body, target, state and waypoints, but not its user data.
+///
+/// Threads: shares `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nb_crowd_state_hash(crowd: NbCrowd, hash: *mut u64) -> NbResult {
+    call(|| Out::new(hash, "hash")?.put(CROWDS.shared(crowd.id)?.crowd.state_hash()))
+}

@@ -69,6 +69,15 @@ pub unsafe extern "C" fn nb_world_save(
     call(|| bytes_out(bytes, capacity, count, || Ok(world.shared()?.world.save()?)))
 }
 
+/// Gives a hash of what a save of the world would hold, for machines that play in lockstep to compare. It is the same
+/// on every platform, and can change from release to release.
+///
+/// Threads: shares `world`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nb_world_state_hash(world: NbWorld, hash: *mut u64) -> NbResult {
+    call(|| Out::new(hash, "hash")?.put(world.shared()?.world.state_hash()))
+}
+
 /// Makes a world from a save of this or any earlier release. The map may have been rebaked since.
 ///
 /// Threads: shares `map`.

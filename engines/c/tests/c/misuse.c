@@ -218,6 +218,7 @@ static void try_worlds(void) {
     TAKE(world);
     TRY(nb_world_copy(WORLD, OUT)) {}
     TAKE(other_world);
+    TRY(nb_world_state_hash(WORLD, OUT)) {}
     TRY(nb_world_save(WORLD, BYTES)) {}
     TAKE(save);
     TRY(nb_world_restore(MAP, POINTER(save), spoils(NB_BAD_DATA) ? byte_count - 1 : byte_count, OUT)) {}
@@ -414,6 +415,7 @@ static void try_crowds_and_fields(void) {
     TRY(nb_crowd_set_target(CROWD, BOT(bot), ((NbVec3){LENGTH(8), 0, 4.8F}))) {}
     TRY(nb_crowd_tick(CROWD, LENGTH(0.5F))) {}
     TRY(nb_crowd_waypoints(CROWD, BOT(bot), LIST(NbWaypointInfo))) {}
+    TRY(nb_crowd_state_hash(CROWD, OUT)) {}
     TRY(nb_crowd_stop(CROWD, BOT(bot))) {}
     TRY(nb_crowd_follow_field(CROWD, BOT(bot), spoils(NB_FOREIGN_ID) ? loose : FIELD)) {}
     TRY(nb_crowd_tick_on(CROWD, LENGTH(8), POINTER(run_work), &work)) {}

@@ -156,6 +156,7 @@ fn crowds() {
         for _ in 0..200 {
             ok(nb_crowd_tick(crowd, 0.05));
             oracle.tick(&twin, 0.05);
+            assert_eq!(get(|hash| nb_crowd_state_hash(crowd, hash)), oracle.state_hash());
             let bots = list(|a, b, c, d| nb_crowd_bots(crowd, a, b, c, d));
             assert!(bots.iter().map(|bot| bot.user_data).eq(0..6));
             for (bot, expected) in bots.iter().zip(oracle.bots()) {
@@ -210,6 +211,7 @@ fn batches_and_saves() {
         assert_eq!(save, twin.save().unwrap());
 
         let restored = get(|world| nb_world_restore(map, save.as_ptr(), save.len() as i64, world));
+        assert_eq!(get(|hash| nb_world_state_hash(restored, hash)), twin.state_hash());
         let states = list(|a, b, c, d| nb_world_obstacles(restored, a, b, c, d));
         let mut states =
             Vec::from_iter(states.iter().map(|own| (text(own.name), own.kind, own.is_open, own.is_removed)));

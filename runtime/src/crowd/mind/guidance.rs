@@ -43,7 +43,8 @@ impl Mind {
             Target::Point(point) => {
                 let step = self.heeded.distance_squared(point.into());
                 if step > 0.0 {
-                    self.is_chasing = step <= (CHASED_STEP * own.shape.radius).powi(2);
+                    let longest = CHASED_STEP * own.shape.radius;
+                    self.is_chasing = step <= longest * longest;
                 }
                 self.heeded = point.into();
                 self.pilot.set_target(point);

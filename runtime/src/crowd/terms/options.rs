@@ -6,6 +6,7 @@ use super::{CrowdError, FieldId};
 use crate::map::AgentId;
 use crate::pilot::PilotOptions;
 use crate::scheduler::Priority;
+use crate::state_hash::{Hashed, StateHasher};
 
 /// No speed, size or coordinate may exceed this, so that no product of them overflows.
 const LARGEST: f32 = 1e12;
@@ -151,5 +152,28 @@ pub fn checked(name: &'static str, vector: [f32; 3]) -> Result<Vec3, CrowdError>
         Ok(vector.into())
     } else {
         Err(CrowdError::OutOfRange { name, range: "three numbers from -1e12 to 1e12" })
+    }
+}
+
+impl Hashed for Target {
+    fn feed(&self, hasher: &mut StateHasher) {
+        match self {
+            Self::None => hasher.add(&0_u32),
+            Self::Point(point) => hasher.add(&1_u32).add(point),
+            Self::Field(field) => hasher.add(&2_u32).add(&field.0),
+        };
+    }
+}
+
+impl Hashed for BotOptions {
+    fn feed(&self, hasher: &mut StateHasher) {
+        let Self { agent, motion, speed, acceleration, turn_rate, priority, radius, pilot } = self;
+        hasher
+            .add(&(agent.index() as u32))
+            .add(&(*motion as u32))
+            .add(speed)
+            .add(acceleration)
+            .add(turn_rate);
+        hasher.add(&(*priority as u32)).add(radius).add(pilot);
     }
 }

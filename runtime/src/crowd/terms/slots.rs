@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::map::Mark;
+use crate::state_hash::{Hashed, StateHasher};
 
 /// The handle of a bot. It goes stale once the bot is removed.
 ///
@@ -86,5 +87,18 @@ impl<T> Slots<T> {
     fn index(&self, key: Key) -> Option<usize> {
         let index = key.index as usize;
         (self.mark.admits(key.mark) && self.generations.get(index) == Some(&key.generation)).then_some(index)
+    }
+}
+
+impl Hashed for Key {
+    fn feed(&self, hasher: &mut StateHasher) {
+        hasher.add(&self.index).add(&self.generation);
+    }
+}
+
+/// Empty slots count too, as they decide the handles to come.
+impl<T: Hashed> Hashed for Slots<T> {
+    fn feed(&self, hasher: &mut StateHasher) {
+        hasher.add(&self.generations[..]).add(&self.values[..]);
     }
 }

@@ -54,7 +54,7 @@ impl Easer {
             path.append(&mut self.ahead);
             return true;
         };
-        let (length, scale) = (path.len(), SHRINK.powi(self.attempt as i32));
+        let (length, scale) = (path.len(), (0..self.attempt).fold(1.0, |scale, _| scale * SHRINK));
         // A walker's corner is eased as seen from above, and the new points are then set on the floor.
         let in_plane = |point: DVec3| if space.gait().is_some() { point.with_y(at.y) } else { point };
         let corner = if self.attempt < ATTEMPTS {

@@ -20,6 +20,7 @@ mod view_requests;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anstream::AutoStream;
 use clap::{Parser, Subcommand};
 
 use crate::text::printable;
@@ -68,7 +69,9 @@ pub fn main() -> ExitCode {
     let portable =
         std::env::var_os("NAVBAKE_PORTABLE").is_some_and(|value| !value.is_empty() && value != "0");
     navbake_core::cpu::use_portable_instructions(portable);
-    let out = &mut Output { stdout: io::BufWriter::new(io::stdout()), is_closed: false };
+    // A Windows console shows colours only once it is asked to. Everywhere else this passes the bytes through.
+    let stdout = AutoStream::always(io::stdout());
+    let out = &mut Output { stdout: io::BufWriter::new(stdout), is_closed: false };
     let result = match Cli::parse().command {
         Command::Bake(args) => bake::run(&args, out),
         Command::Init(args) => init::run(&args, out),
@@ -94,7 +97,7 @@ fn tell(kind: &str, message: &str) {
 
 /// Standard output. A reader that stops early, as `head` does, is no error and changes no exit code.
 struct Output {
-    stdout: io::BufWriter<io::Stdout>,
+    stdout: io::BufWriter<AutoStream<io::Stdout>>,
     is_closed: bool,
 }
 

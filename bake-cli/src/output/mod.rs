@@ -136,12 +136,28 @@ impl<'a> Draft<'a> {
         self.commit().map(|()| true)
     }
 
-    fn commit(self) -> anyhow::Result<()> {
+    fn commit(mut self) -> anyhow::Result<()> {
         // A cache that a crash leaves unfinished fails its checksums, which costs only time.
         let synced = if self.kind == Kind::Cache { Ok(()) } else { self.file.as_file().sync_all() };
-        let renamed = synced.and_then(|()| self.file.persist(&self.target).map_err(|failure| failure.error));
-        renamed.map(drop).with_context(|| format!("cannot write {}", self.path.display()))
+        // Unlike `persist`, this asks Windows to replace even a file that is open.
+        let renamed = synced.and_then(|()| fs::rename(self.file.path(), &self.target));
+        self.file.disable_cleanup(renamed.is_ok());
+        renamed.map_err(with_advice).with_context(|| format!("cannot write {}", self.path.display()))
     }
+}
+
+/// Where Windows will not replace a file that is open, all that it says is "Access is denied".
+fn with_advice(error: io::Error) -> anyhow::Error {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_refusal =
+        error.kind() == io::ErrorKind::PermissionDenied || error.raw_os_error() == Some(SHARING_VIOLATION);
+    if cfg!(windows) && is_refusal {
+        return anyhow::anyhow!(
+            "Windows did not let it be replaced, so it is as it was. If a game has it open, close that or choose \
+             another name: {error}"
+        );
+    }
+    error.into()
 }
 
 /// Reads both a chunk at a time, as a map can be gigabytes.

@@ -5,9 +5,8 @@ use navbake_runtime::{
     Traversals, World,
 };
 
-use crate::Outcome;
 use crate::dice::Dice;
-use crate::log::Log;
+use crate::log::{Log, Outcome};
 
 /// What an agent may use. Each is at its default half of the time.
 pub fn permits(dice: &mut Dice) -> Outcome<(Doors, Costs, Traversals)> {

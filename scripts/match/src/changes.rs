@@ -2,9 +2,8 @@
 
 use navbake_runtime::{Change, ObstacleKind, PathfindingObstacle, Pose, Traversal, World};
 
-use crate::Outcome;
 use crate::dice::Dice;
-use crate::log::Log;
+use crate::log::{Log, Outcome};
 
 pub fn make(world: &mut World, dice: &mut Dice) -> Outcome {
     let (mut log, map) = (Log::new("changes"), world.map().clone());

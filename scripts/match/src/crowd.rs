@@ -3,8 +3,8 @@
 use navbake_runtime::{BotOptions, Crowd, Field, FieldRequest, Metric, PilotState, Target, World};
 
 use crate::dice::Dice;
-use crate::log::Log;
-use crate::{Outcome, answers, changes};
+use crate::log::{Log, Outcome};
+use crate::{answers, changes};
 
 const TICKS: u32 = 600;
 const TICK_SECONDS: f32 = 1.0 / 30.0;

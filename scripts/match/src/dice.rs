@@ -3,7 +3,8 @@
 use navbake_runtime::{Agent, World};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::level::HALF_WIDTH;
+/// Of the level, in metres.
+pub const HALF_WIDTH: f32 = 12.0;
 
 pub struct Dice {
     seed: u64,

@@ -5,10 +5,9 @@
 use navbake_bake::{AgentSpec, BakeOptions, Mesh, Node, Scene, Tag};
 use navbake_runtime::Traversal;
 
-use crate::dice::Dice;
+use crate::dice::{Dice, HALF_WIDTH};
 
 // Lengths are in metres.
-pub const HALF_WIDTH: f32 = 12.0;
 const ROOM_WIDTH: f32 = 4.0;
 const ROOM_HEIGHT: f32 = 2.5;
 const WALL: f32 = 0.2;

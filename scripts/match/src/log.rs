@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::Outcome;
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 pub struct Log {
     stage: &'static str,

@@ -12,9 +12,7 @@ use navbake_bake::{Bake, Compression, to_bytes};
 use navbake_runtime::{Map, World};
 
 use crate::dice::Dice;
-use crate::log::{Log, print};
-
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+use crate::log::{Log, Outcome, print};
 
 /// Each is another level, at another voxel size. Rounding hides at a power of two, and ties show there.
 const ROUNDS: [(u64, f64); 2] = [(1, 0.1), (2, 0.125)];

@@ -66,6 +66,12 @@ fn the_halls_of_the_dungeon_are_rooms_though_walls_stand_on_only_two_sides() {
 
 #[test]
 #[ignore = "needs the corpus"]
+fn the_pillars_of_the_dungeon_are_no_rooms_though_they_are_open_in_the_side() {
+    assert_eq!(count_rooms(&bake("dungeon-warkarma.glb", 0.01, 0.25)), 4);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
 fn the_halls_of_zdm2_are_rooms() {
     let world = bake("zdm2.glb", 1.0, 0.1);
     let rooms: [&[_]; 7] = [

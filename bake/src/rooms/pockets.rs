@@ -55,7 +55,7 @@ pub fn drop_pockets(
     let are_kept = tasks.map(&spaces, |space| {
         space.iter().any(is_played) || !has_tags && space.iter().any(is_wide) && !judge.is_hollow(space)
     })?;
-    let mut tubes = open_only_at_ends(fragments, map, &locator);
+    let mut tubes = possible_tubes(fragments, map, &locator);
     tubes.retain(|number| !is_played(number) && !voids.contains(number));
     let are_hollow = tasks.map(&tubes, |&number| judge.is_hollow(&[number]))?;
 
@@ -94,8 +94,8 @@ fn connected_spaces(fragments: &mut Fragments) -> Vec<Vec<u32>> {
     spaces.into_values().collect()
 }
 
-/// The indoor fragments that have openings, but only at the top or the bottom. A hut has one in its side.
-fn open_only_at_ends(fragments: &Fragments, map: &CheckedTables, locator: &Locator) -> Vec<u32> {
+/// The indoor fragments that have openings, and are no huts. A hut is wider than a doorway, and open in its side.
+fn possible_tubes(fragments: &Fragments, map: &CheckedTables, locator: &Locator) -> Vec<u32> {
     let end = map.layout.length_in_voxels(map.tables.scene.settings[0].doorway).ceil() as i32;
     let mut verdicts = BTreeMap::new();
     for border in &fragments.borders {
@@ -106,11 +106,11 @@ fn open_only_at_ends(fragments: &Fragments, map: &CheckedTables, locator: &Locat
                 let Span { min, max } = fragment.shape.span;
                 let end = end.min((max.y - min.y - 1) / 2);
                 let is_at_end = border.span.max.y <= min.y + end || border.span.min.y >= max.y - end;
-                *verdicts.entry(number).or_insert(true) &= is_at_end;
+                *verdicts.entry(number).or_insert(true) &= is_at_end || fragment.label == Label::Leftover;
             }
         }
     }
-    verdicts.into_iter().filter_map(|(number, only_at_ends)| only_at_ends.then_some(number)).collect()
+    verdicts.into_iter().filter_map(|(number, is_tube)| is_tube.then_some(number)).collect()
 }
 
 struct Judge<'a> {

@@ -58,17 +58,20 @@ fn facing(fronts: f64, backs: f64) -> f64 {
 pub struct Regions<'a> {
     samples: &'a [Sample],
     all: BTreeMap<ComponentId, Region>,
+    /// The most floor that one sample's outlook speaks for.
+    most_area: f64,
 }
 
 impl<'a> Regions<'a> {
     pub fn of(samples: &'a [Sample], signs: &[Anchor]) -> Self {
         let mut all = BTreeMap::<_, Region>::new();
+        let most_area = most_area_of_a_sample(samples);
         for sample in samples {
             let (region, area) = (all.entry(sample.anchor.region).or_default(), sample.floor.area);
             region.area += area;
             region.roofs += if sample.is_roof { area } else { 0.0 };
             region.ground += if sample.is_raised { -area } else { area * sample.comfort() };
-            region.enclosed += area * sample.comfort() * sample.outlook.enclosure;
+            region.enclosed += area.min(most_area) * sample.comfort() * sample.outlook.enclosure;
             region.fronts += area * sample.outlook.fronts;
             region.backs += area * sample.outlook.backs;
         }
@@ -77,14 +80,14 @@ impl<'a> Regions<'a> {
                 region.signs += 1.0 / signs.len() as f64;
             }
         }
-        Self { samples, all }
+        Self { samples, all, most_area }
     }
 
     /// A point in the thick of the region that is worth the most.
     pub fn best(&self) -> Option<Anchor> {
         let (&best, _) = self.all.iter().max_by(|a, b| a.1.worth().total_cmp(&b.1.worth()))?;
         let own = self.samples.iter().filter(|sample| sample.anchor.region == best);
-        most_central(&own.collect::<Vec<_>>())
+        most_central(&own.collect::<Vec<_>>(), self.most_area)
     }
 
     /// The square metres of floor in a region, and in that together with all the others that could be played in.
@@ -101,17 +104,16 @@ impl<'a> Regions<'a> {
 }
 
 /// The good sample with the most good floor around it. A flyer's region can take in the roofs as well as the streets.
-fn most_central(samples: &[&Sample]) -> Option<Anchor> {
+fn most_central(samples: &[&Sample], most_area: f64) -> Option<Anchor> {
     // On a bare plain, every sample counts a little.
     const LEAST_ENCLOSURE: f64 = 0.002;
     const MOST_CANDIDATES: usize = 128;
     let quality = |Sample { outlook, .. }: &Sample| {
         (LEAST_ENCLOSURE + outlook.enclosure) * facing(outlook.fronts, outlook.backs)
     };
-    let weighted: Vec<(DVec3, f64)> = samples
-        .iter()
-        .map(|sample| (sample.floor.point * STOREYS, sample.floor.area * sample.comfort() * quality(sample)))
-        .collect();
+    let weight = |sample: &Sample| sample.floor.area.min(most_area) * sample.comfort() * quality(sample);
+    let weighted: Vec<(DVec3, f64)> =
+        samples.iter().map(|sample| (sample.floor.point * STOREYS, weight(sample))).collect();
     // The square of the distance at which a floor counts half.
     let spread = weighted.iter().map(|(_, weight)| weight).sum::<f64>() / 4.0;
     let candidates = samples.iter().zip(&weighted).step_by(samples.len().div_ceil(MOST_CANDIDATES).max(1));
@@ -122,4 +124,12 @@ fn most_central(samples: &[&Sample]) -> Option<Anchor> {
         (sample.comfort() * quality(sample).sqrt() * around.sum::<f64>(), sample.anchor)
     });
     rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, anchor)| anchor)
+}
+
+/// Samples are sparse on a bare plain. Without this limit, one that happens to see the town would outweigh the town.
+fn most_area_of_a_sample(samples: &[Sample]) -> f64 {
+    const TIMES_A_DENSE_SAMPLE: f64 = 8.0;
+    let mut areas: Vec<f64> = samples.iter().map(|sample| sample.floor.area).collect();
+    areas.sort_by(f64::total_cmp);
+    areas.get(areas.len() / 8).map_or(0.0, |dense| TIMES_A_DENSE_SAMPLE * dense)
 }

@@ -102,6 +102,32 @@ fn it_gets_from_every_room_to_every_other_and_always_gets_nearer() {
 }
 
 #[test]
+fn one_that_is_back_on_its_path_drops_the_search_that_would_lead_it_back() {
+    let (mut random, mut withdrawn) = (fastrand::Rng::with_seed(1), 0);
+    for (from, to) in ROOMS.iter().flat_map(|from| ROOMS.map(|to| (from, to))).cycle().take(600) {
+        let mut flight = Flight::new(open_house(), from, spot(to));
+        (0..random.u32(10..150)).for_each(|_| _ = flight.tick());
+        let near = Area::Within(2.0);
+        let thrown = flight.world.random_point(AgentId::default(), flight.position, near, random.u64(..));
+        flight.position = thrown.unwrap();
+        // The scheduler is busy with others meanwhile.
+        let mut has_asked = false;
+        for _ in 0..100 {
+            let steering = flight.pilot.update(&flight.world, &mut flight.scheduler, flight.position);
+            flight.go_to(steering.advance(0.08));
+            let is_asking = flight.scheduler.pending() > 0;
+            if has_asked && !is_asking && steering.state == Following {
+                withdrawn += 1;
+                break;
+            }
+            has_asked |= is_asking;
+        }
+        flight.fly_until(Arrived);
+    }
+    assert!(withdrawn >= 3, "{withdrawn}");
+}
+
+#[test]
 fn a_bot_with_inertia_that_overshoots_corners_still_arrives() {
     for to in &ROOMS[1..] {
         let (mut flight, mut velocity) = (Flight::new(open_house(), "Spawn", spot(to)), Vec3::ZERO);

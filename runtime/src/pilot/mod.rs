@@ -385,6 +385,8 @@ impl Pilot {
         let leg = self.route.leg(stance, &mut self.line, near, looks_ahead);
         if matches!(leg, NextLeg::Lost) || (was_sound && !self.route.is_sound()) {
             self.planner.reopen();
+        } else if !was_sound && self.route.is_sound() {
+            self.planner.withdraw_renewal();
         }
         let state = if goal.is_within_reach() { PilotState::Following } else { PilotState::Approaching };
         match leg {

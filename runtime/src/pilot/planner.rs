@@ -22,6 +22,8 @@ const ABANDON_SHARE: f32 = 0.5;
 #[derive(Debug, Default)]
 pub struct Planner {
     plan: Option<Plan>,
+    /// The one before, if it was for the same target.
+    renewed: Option<Plan>,
     /// A request that the scheduler has yet to get.
     unsent: Option<PathRequest>,
     /// One that it has. That is not wanted any more if it does not wait, or another waits to be sent.
@@ -65,7 +67,17 @@ impl Planner {
     #[inline]
     pub fn forget(&mut self) {
         self.plan = None;
+        self.renewed = None;
         self.unsent = None;
+    }
+
+    /// Drops a request for another path to the same target, since the last one serves again. The answer would
+    /// start from where the bot was when it asked, and lead it back there.
+    pub fn withdraw_renewal(&mut self) {
+        if self.is_waiting() && self.renewed.is_some() {
+            self.plan = self.renewed.take();
+            self.unsent = None;
+        }
     }
 
     /// Notes that the last path is of no use, so that another is worth asking for.
@@ -95,7 +107,7 @@ impl Planner {
         tick: u32,
     ) {
         let now = stance.world.history.now;
-        let mut nearest = f32::INFINITY;
+        let mut renewed = None;
         if let Some(plan) = &self.plan {
             if !plan.is_answered {
                 return;
@@ -109,9 +121,11 @@ impl Planner {
                 if plan.is_exhausted && !(is_changed && tick.wrapping_sub(plan.tick) >= RETRY_TICKS) {
                     return;
                 }
-                nearest = plan.nearest;
+                renewed = Some(*plan);
             }
         }
+        let nearest = renewed.map_or(f32::INFINITY, |plan| plan.nearest);
+        self.renewed = renewed;
         self.unsent = Some(request_for(stance, options, goal.aim));
         self.plan = Some(Plan { nearest, ..Plan::new(stance, goal, tick) });
     }

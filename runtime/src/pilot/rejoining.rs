@@ -14,6 +14,8 @@ const LATER_WAYPOINTS: usize = 3;
 const LONG_DETOUR: f64 = 4.0;
 /// A bot within this many voxels of its leg has not strayed into other areas.
 const ON_LEG: f64 = 0.5;
+/// A bot that is all but on a line rejoins it this many voxels ahead.
+const REJOINING: f64 = 1.0;
 
 impl Route {
     /// Leads a bot that has strayed back to its leg, if the straight way on is clearly dearer: off the road, or
@@ -63,11 +65,12 @@ impl Route {
         let earlier = self.next - 1;
         let added =
             stance.offset_to(point).length() + point.distance(waypoint) - stance.at.distance(waypoint);
-        self.is_stopgap |= added > LONG_DETOUR * f64::from(stance.space.radius().max(1));
+        let is_astray = self.is_astray || added > LONG_DETOUR * f64::from(stance.space.radius().max(1));
         self.path.waypoints[earlier] = Waypoint::at(stance.space.layout.to_metres(point));
         self.path.waypoints.drain(..earlier);
         self.head_for(0);
         self.is_detour = true;
+        self.is_astray = is_astray;
         self.note_cost(stance);
     }
 
@@ -85,8 +88,9 @@ impl Route {
 fn way_back(stance: &Stance, [start, end]: [DVec3; 2]) -> Option<DVec3> {
     let beside = start.lerp(end, share_nearest(stance.space, [start, end], stance.at));
     let aside = stance.offset_to(beside).length();
-    let points =
-        [beside.move_towards(end, 2.0 * aside), beside, beside.move_towards(start, 2.0 * aside), start];
+    // Rounding alone can take a bot off a line that grazes a corner, and it must not go far back for that.
+    let along = if aside < stance.space.layout.inset { REJOINING } else { 2.0 * aside };
+    let points = [beside.move_towards(end, along), beside, beside.move_towards(start, along), start];
     let mut seen = points.into_iter().filter_map(|point| in_sight(stance, point));
     seen.find(|&point| stance.space.sees(point, end))
 }

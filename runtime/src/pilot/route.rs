@@ -35,6 +35,8 @@ pub struct Route {
     pub(super) is_stopgap: bool,
     /// Whether the next waypoint was put in to get the bot back to the path.
     pub(super) is_detour: bool,
+    /// Whether that detour is so long that another path is worth seeking, until the bot is back on this one.
+    pub(super) is_astray: bool,
     /// Whether it has stopped at the next waypoint, for a door or a traversal.
     has_stopped: bool,
 }
@@ -148,7 +150,7 @@ impl Route {
     /// Whether it leads where it was asked to.
     #[inline]
     pub fn is_sound(&self) -> bool {
-        self.is_active() && !self.is_stopgap
+        self.is_active() && !self.is_stopgap && !self.is_astray
     }
 
     /// The waypoints that are not reached yet.
@@ -287,6 +289,7 @@ impl Route {
         self.next = next;
         self.rest = None;
         self.is_detour = false;
+        self.is_astray = false;
         self.has_stopped = false;
     }
 

@@ -19,7 +19,7 @@ const CHANGE_TICKS: usize = 6;
 /// In metres per tick.
 const SPEED: f32 = 6.0 / 60.0;
 /// Nodes per tick.
-const BUDGET: u32 = 2400;
+const BUDGET: u32 = 3000;
 
 struct Bot {
     position: [f32; 3],

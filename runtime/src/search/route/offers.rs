@@ -55,7 +55,10 @@ impl Offers {
 
     #[cold]
     fn grow(&mut self) {
-        self.eights.resize(2 * self.eights.len() + 8, Eight::default());
+        // Each of a search's three graphs has its own, and the coarse ones seldom need many.
+        let more = self.eights.len().max(1);
+        self.eights.reserve_exact(more);
+        self.eights.resize(self.eights.len() + more, Eight::default());
     }
 
     /// Enters each portal, cut to `within`, at about the point that gives the shortest way from `from`

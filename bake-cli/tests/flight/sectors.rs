@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use navbake_cli::scene::Marker;
+use navbake_cli::scene::{Marker, ObstacleKind};
 use navbake_runtime::{Doors, PathRequest, PathfindingObstacle, SectorId, World};
 
-use crate::build::{Point, agents, bake, cuboid, options, scene_of, wide};
+use crate::build::{Point, agents, bake, cuboid, options, pierced, scene_of, tagged, wide};
 use crate::checks::{Expected, free_point, request};
 use crate::edits::Edits;
 use crate::house::{self, id, spot, trip};
@@ -122,6 +122,23 @@ fn a_sealed_space_is_a_pocket_if_it_is_thin_or_no_marker_is_in_it() {
 }
 
 #[test]
+fn the_gap_between_two_doors_in_a_row_links_the_rooms() {
+    let doorway = [[0.0, 0.0, 1.5], [0.0, 2.0, 2.5]];
+    let wall = pierced([[4.0, 0.0, 0.0], [5.0, 3.0, 4.0]], 0, doorway);
+    let mut scene = scene_of([cuboid([0.0; 3], [9.0, 3.0, 4.0]), wall].concat());
+    for (name, x) in [("Screen", 4.22), ("Front", 4.62)] {
+        let leaf = cuboid([x, 0.0, 1.5], [x + 0.05, 2.0, 2.5]);
+        scene.obstacles.push(tagged(name, ObstacleKind::Door, leaf, Vec::new()));
+    }
+    let mut world = World::new(&bake(&scene, &options(0.1, None, &[0.2])));
+    ["Screen", "Front"].into_iter().for_each(|name| world.open(world.map().obstacle(name).unwrap()).unwrap());
+    let [near, gap, far] = [2.0, 4.45, 7.0].map(|x| world.sector_at([x, 1.0, 2.0]).unwrap());
+    assert!(near != far && [near, far].contains(&gap));
+    let openings = world.neighbours(Default::default(), near);
+    assert_eq!(Vec::from_iter(openings.iter().map(|opening| opening.other_side(near))), [far]);
+}
+
+#[test]
 fn open_space_near_the_ground_is_cut_to_a_bounded_size() {
     let map = bake(&scene_of(cuboid([-60.0, 0.0, -60.0], [60.0, 0.0, 60.0])), &options(0.25, None, &[0.0]));
     let world = World::new(&map);
@@ -170,7 +187,7 @@ fn every_free_voxel_outside_a_pocket_has_a_sector_and_openings_join_them() {
 #[test]
 fn a_route_exists_when_a_path_does_and_steps_between_neighbours() {
     let mut long = Outcomes::default();
-    for_seeds_and(20, &[516], |rng| {
+    for_seeds_and(20, &[258, 516], |rng| {
         let level = RandomLevel::small(rng);
         let mut edits = Edits::new(&level, &level.bake());
         (0..rng.u8(..10)).for_each(|_| edits.step(rng));

@@ -147,11 +147,10 @@ fn merge_if_minor(fragments: &mut Fragments, number: u32, smallest: &SmallestRoo
     if smallest.admits(fragment) || is_closet || fragment.exposure == Exposure::OpenSky {
         return;
     }
-    // What is smaller than the leaves around it is a gap in their frame.
-    let is_in_frame = fragment.voxels <= leaves.iter().map(|leaf| fragments.get(leaf.fragment).voxels).sum();
+    // A gap in a frame, or between two doors in a row, goes where its leaf does. No pocket may touch a sector.
     match widest(&leaves) {
-        Some(leaf) if is_in_frame => fragments.merge(number, leaf.fragment),
-        _ => fragments.make_pocket(number),
+        Some(leaf) => fragments.merge(number, leaf.fragment),
+        None => fragments.make_pocket(number),
     }
 }
 

@@ -123,7 +123,8 @@ fn crowds() {
     unsafe {
         let (map, world, twin) = both();
         let (crowd, mut oracle) = (get(|crowd| nb_crowd_create(world, crowd)), Crowd::new());
-        let (filter, doors, may_use, costs) = lenient(map);
+        let (filter, _, may_use, costs) = lenient(map);
+        let doors = Doors::only(twin.map().obstacle("Gate"));
         let guard = twin.map().agent("guard").unwrap();
         for index in 0..6 {
             let mut ours = NbBotOptions { user_data: index, ..new(nb_bot_options_init) };

@@ -25,7 +25,8 @@ pub fn make(world: &mut World, dice: &mut Dice) -> Outcome {
                 placed.extend(world.commit(batch)?.first());
             }
             _ => {
-                log.add(world.add_traversal(Traversal::new("teleport", dice.point(0.0), dice.point(0.0)))?)
+                let teleport = Traversal::new("teleport", dice.point(0.0), dice.point(0.0));
+                log.add(world.add_traversal(teleport.both_ways(true).cost(0.5))?);
             }
         }
         log.add(world.state_hash());

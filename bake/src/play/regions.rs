@@ -85,9 +85,9 @@ impl<'a> Regions<'a> {
 
     /// A point in the thick of the region that is worth the most.
     pub fn best(&self) -> Option<Anchor> {
-        let (&best, _) = self.all.iter().max_by(|a, b| a.1.worth().total_cmp(&b.1.worth()))?;
+        let (&best, region) = self.all.iter().max_by(|a, b| a.1.worth().total_cmp(&b.1.worth()))?;
         let own = self.samples.iter().filter(|sample| sample.anchor.region == best);
-        most_central(&own.collect::<Vec<_>>(), self.most_area)
+        most_central(&own.collect::<Vec<_>>(), self.most_area, region.fronts >= region.backs)
     }
 
     /// The square metres of floor in a region, and in that together with all the others that could be played in.
@@ -104,12 +104,15 @@ impl<'a> Regions<'a> {
 }
 
 /// The good sample with the most good floor around it. A flyer's region can take in the roofs as well as the streets.
-fn most_central(samples: &[&Sample], most_area: f64) -> Option<Anchor> {
+///
+/// A region that sees mostly backs and is played all the same has its faces wound wrongly, so they are not heeded.
+fn most_central(samples: &[&Sample], most_area: f64, heeds_faces: bool) -> Option<Anchor> {
     // On a bare plain, every sample counts a little.
     const LEAST_ENCLOSURE: f64 = 0.002;
     const MOST_CANDIDATES: usize = 128;
     let quality = |Sample { outlook, .. }: &Sample| {
-        (LEAST_ENCLOSURE + outlook.enclosure) * facing(outlook.fronts, outlook.backs)
+        (LEAST_ENCLOSURE + outlook.enclosure)
+            * if heeds_faces { facing(outlook.fronts, outlook.backs) } else { 1.0 }
     };
     let weight = |sample: &Sample| sample.floor.area.min(most_area) * sample.comfort() * quality(sample);
     let weighted: Vec<(DVec3, f64)> =

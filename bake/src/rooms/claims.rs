@@ -14,7 +14,7 @@ use super::cores::Cores;
 use super::dilate::Dilation;
 use super::flood::{FloodFill, NARROW_STEPS};
 use super::label::Label;
-use super::walls::Walls;
+use crate::solids::Walls;
 
 /// How many voxels more than half a doorway the cores grow back.
 pub const EXTRA_STEPS: i32 = 2;

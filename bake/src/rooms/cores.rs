@@ -7,9 +7,9 @@ use navbake_core::kernels::{Ball, Surroundings, Zone, block_cell, filled_cell, m
 use navbake_core::sets::DisjointSets;
 use navbake_core::tables::Directory;
 
-use super::walls::Walls;
 use crate::layers::build_layer;
 use crate::rebake::OldLayer;
+use crate::solids::Walls;
 use crate::work::{Cancelled, Tasks};
 
 pub struct Cores {

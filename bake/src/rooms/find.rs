@@ -16,11 +16,10 @@ use super::labelling::{label_cells, note_sectors};
 use super::merge::merge_fragments;
 use super::records::Sectors;
 use super::renumber::Renumbering;
-use super::walls::Walls;
 use crate::layers::build_layer;
 use crate::plan::Plan;
 use crate::rebake::Changes;
-use crate::solids::Volumes;
+use crate::solids::{Volumes, Walls};
 use crate::surfaces::Clues;
 use crate::work::{Cancelled, Tasks};
 

@@ -39,6 +39,5 @@ mod pockets;
 mod records;
 mod renumber;
 mod voids;
-mod walls;
 
 pub use find::find_rooms;

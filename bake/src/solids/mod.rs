@@ -7,7 +7,9 @@ mod obstacles;
 mod tables;
 mod volumes;
 mod voxelize;
+mod walls;
 
 pub use tables::solid_tables;
 pub use volumes::Volumes;
 pub use voxelize::Statics;
+pub use walls::Walls;

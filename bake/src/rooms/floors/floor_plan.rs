@@ -14,7 +14,7 @@ use super::scale::Scale;
 use super::slots::{DIRECTIONS, SKY, Slots};
 use crate::input::BakeOptions;
 use crate::plan::Plan;
-use crate::rooms::walls::Walls;
+use crate::solids::Walls;
 use crate::surfaces::Surfaces;
 use crate::work::{Cancelled, Tasks};
 

@@ -18,7 +18,7 @@ use navbake_formats::records::{Brick, NONE};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scale::Scale;
-use crate::rooms::walls::Walls;
+use crate::solids::Walls;
 use crate::work::{Cancelled, Tasks};
 
 /// In metres above the floor.

@@ -5,7 +5,7 @@ use navbake_core::cells::Place;
 use navbake_core::grid::{BLOCK_SHIFT, Bricks};
 use navbake_core::tables::Directory;
 
-use crate::solids::Volumes;
+use super::Volumes;
 
 pub struct Walls<'a> {
     pub directory: Directory<'a>,

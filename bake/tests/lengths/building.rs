@@ -1,7 +1,7 @@
 //! A building with several ways in, windows, storeys and open ground around it. Lengths are in voxels.
 
 use fastrand::Rng;
-use glam::{DVec3, IVec3};
+use glam::{DVec3, IVec3, Vec3};
 use navbake_bake::{AgentSpec, Bake, BakeOptions, Mesh, Node, Scene, Tag};
 use navbake_runtime::Map;
 
@@ -176,12 +176,7 @@ impl Building {
         for Block { min, max } in self.walls.iter().chain(&self.floors) {
             // Just inside its voxels, so that it fills those and no others.
             let ends = [min.as_dvec3() + 0.01, max.as_dvec3() - 0.01].map(|end| (end * VOXEL).as_vec3());
-            let corner = |bits: usize| [0, 1, 2].map(|axis| ends[bits >> axis & 1][axis]);
-            for [a, b, c, d] in
-                [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]]
-            {
-                triangles.extend([[a, b, c].map(corner), [a, c, d].map(corner)]);
-            }
+            triangles.extend(box_between(ends));
         }
         let mut scene = Scene::new();
         scene.add(Node::new("Building", Tag::Static, Mesh::from_triangles(triangles)));
@@ -191,6 +186,12 @@ impl Building {
             .unwrap()
             .map
     }
+}
+
+pub fn box_between(ends: [Vec3; 2]) -> impl Iterator<Item = [[f32; 3]; 3]> {
+    let corner = move |bits: usize| [0, 1, 2].map(|axis| ends[bits >> axis & 1][axis]);
+    let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    faces.into_iter().flat_map(move |[a, b, c, d]| [[a, b, c].map(corner), [a, c, d].map(corner)])
 }
 
 fn in_metres(point: DVec3) -> [f64; 3] {

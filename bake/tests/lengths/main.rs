@@ -5,3 +5,4 @@
 mod building;
 mod oracle;
 mod trips;
+mod turned;

@@ -111,7 +111,8 @@ impl Funnel {
     fn drop_needless_corners(&mut self, space: &OpenSpace, boxes: &mut u32) {
         // `saved` is what the corners that were dropped since the last kept one have saved.
         let (last, mut kept, mut saved) = (self.corners.len() - 1, 0, 0.0);
-        for index in 1..=last {
+        let mut indices = 1..=last;
+        while let Some(index) = indices.next() {
             let corner = self.corners[index];
             if index < last
                 && corner.is_open
@@ -129,11 +130,34 @@ impl Funnel {
                     continue;
                 }
             }
+            if let Some(after) = self.past_open_corners(space, kept, index, boxes) {
+                indices = after..=last;
+                continue;
+            }
             saved = 0.0;
             kept += 1;
             self.corners[kept] = corner;
         }
         self.corners.truncate(kept + 1);
+    }
+
+    /// The corner after several open ones from `first` on, if it is in sight of the corner `kept`.
+    ///
+    /// A line round the point where four chunks meet has a corner in each, and no ray passes from one to the next.
+    fn past_open_corners(
+        &self,
+        space: &OpenSpace,
+        kept: usize,
+        first: usize,
+        boxes: &mut u32,
+    ) -> Option<usize> {
+        let inner = self.corners.get(first..self.corners.len() - 1)?;
+        let after = first + inner.iter().take_while(|corner| corner.is_open).count();
+        if after < first + 2 || space.is_painted() {
+            return None;
+        }
+        let [from, to] = [kept, after].map(|index| &self.corners[index].entry);
+        rate_on_mesh(space, &space.mesh(), from, to, boxes).map(|_| after)
     }
 
     /// The funnel algorithm (Lee and Preparata), from the last corner to `end`. It starts again from each corner

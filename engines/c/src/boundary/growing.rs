@@ -21,7 +21,9 @@ pub trait Growing: Copy {
             Ok(size) if (Self::FIRST_SIZE..=own).contains(&size) => Ok(size),
             Ok(size) if size > own => Err(Failure::new(
                 NbResult::Unsupported,
-                format_args!("an {name} has {own} bytes, not {size}; is the header newer than the library?"),
+                format_args!(
+                    "an {name} has {own} bytes, not {size}: that is not its sizeof, or the header is newer than the library"
+                ),
             )),
             _ => Err(Failure::invalid(format_args!("the size must be sizeof({name}), not {size}"))),
         }

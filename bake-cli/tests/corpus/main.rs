@@ -6,6 +6,7 @@ mod data;
 mod oracle;
 
 mod duplex;
+mod first_cuts;
 mod levels;
 mod main_regions;
 mod rooms;

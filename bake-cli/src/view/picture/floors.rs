@@ -12,6 +12,7 @@ use super::SectorInfo;
 use super::free_space::Reach;
 use super::regions::Regions;
 use super::rooms::{SOLID, sector_of};
+use super::start::Start;
 use crate::view::voxels::{Face, Frame, Point};
 
 /// The most samples along a side.
@@ -103,6 +104,8 @@ pub struct Floors {
     pub sample_area: f64,
     /// For each sector, whether it is in a [void](voids).
     pub voids: Vec<bool>,
+    /// The floor at the start, even if it is too small to be among the others.
+    pub played: Option<Floor>,
 }
 
 impl Floors {
@@ -117,7 +120,8 @@ impl Floors {
         let step = ((STEP / cube).round() as i32).max(samples.stride);
         let sample_width = f64::from(samples.stride) * cube;
         let sample_area = sample_width * sample_width;
-        let mut floors = Self { samples, all, step, sample_area, voids: is_void };
+        let mut floors = Self { samples, all, step, sample_area, voids: is_void, played: None };
+        floors.played = reach.start.as_ref().and_then(|start| floors.footing(frame, start, sectors));
         floors.keep_played(frame, reach);
         floors
     }
@@ -151,18 +155,38 @@ impl Floors {
             .filter(|_| frame.shows([point; 2]))
     }
 
+    /// The floor that a point stands on or hovers over. Where the samples miss that, the point itself stands for it.
+    fn footing(&self, frame: &Frame, start: &Start, sectors: &[SectorInfo]) -> Option<Floor> {
+        let sector = start.sector.filter(|_| frame.shows([start.point; 2]))?;
+        let cubes = frame.to_cubes(start.point).floor().as_ivec3();
+        let lowest = cubes.y - (HEADROOM / frame.cube_size()) as i32 - 2;
+        let under = self.under(frame, start.point).map(|index| self.all[index]);
+        let sampled =
+            under.filter(|floor| floor.plane >= lowest && floor.is_shown_by(cubes.y.max(floor.plane)));
+        Some(sampled.unwrap_or(Floor {
+            sample: self.samples.nearest(cubes.xz()),
+            plane: cubes.y,
+            ceiling: Some(cubes.y + 1),
+            is_indoors: !sectors[sector].outdoors,
+            is_ground: false,
+            sector,
+        }))
+    }
+
     fn keep_played(&mut self, frame: &Frame, reach: &Reach) {
         #[derive(Clone, Default)]
         struct Patch {
             size: usize,
             covered: usize,
             has_marker: bool,
+            has_room: bool,
         }
         let numbers = self.patches();
         let mut patches = vec![Patch::default(); numbers.len()];
         for (floor, &number) in self.all.iter().zip(&numbers) {
             patches[number].size += 1;
             patches[number].covered += usize::from(floor.ceiling.is_some());
+            patches[number].has_room |= floor.is_indoors;
         }
         for index in reach.space.world.map().markers().filter_map(|marker| self.under(frame, marker.position))
         {
@@ -170,15 +194,23 @@ impl Floors {
         }
         let under_start =
             reach.start.as_ref().and_then(|start| Some(numbers[self.under(frame, start.point)?]));
-        let largest = (0..patches.len()).max_by_key(|&number| patches[number].size);
+        // A crack can join the void to the level. Its floor still lies under all of that, outdoors and covered.
+        let is_box_bottom = |number: usize| {
+            let Patch { size, covered, has_marker, has_room } = patches[number];
+            let is_played = has_marker || has_room || under_start == Some(number);
+            !is_played && 4 * size >= 3 * self.samples.total() && 4 * covered >= 3 * size
+        };
+        let others = (0..patches.len()).filter(|&number| !is_box_bottom(number));
+        let largest = others.max_by_key(|&number| patches[number].size);
         let is_no_perch = |&number: &usize| {
             largest.is_some_and(|it| PERCH_RATIO * patches[number].size >= patches[it].size)
         };
         let ground = under_start.filter(is_no_perch).or(largest);
         let mut kept = Vec::new();
         for (floor, &number) in self.all.iter().zip(&numbers) {
-            let Patch { size, covered, has_marker } = patches[number];
-            let is_used = floor.is_indoors || has_marker || COVER_RATIO * covered >= size;
+            let Patch { size, covered, has_marker, .. } = patches[number];
+            let is_gallery = COVER_RATIO * covered >= size && !is_box_bottom(number);
+            let is_used = floor.is_indoors || has_marker || is_gallery;
             let is_ground = Some(number) == ground;
             if is_ground || is_used && size as f64 * self.sample_area >= LEAST_PATCH {
                 kept.push(Floor { is_ground, ..*floor });

@@ -55,7 +55,7 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    /// With `start`, a slab, the main floor is the one that it is on.
+    /// With `start`, a slab, the main floor is the one that it is on. Otherwise it is that of the main point.
     pub fn storeys(&self, start: Option<i32>) -> Storeys {
         let mut all = self.level_floors();
         while let Some(slab) = self.uncovering(&all) {
@@ -65,14 +65,30 @@ impl<'a> Cutter<'a> {
         let under_start = start.and_then(|start| {
             all.iter().copied().rfind(|slab| slab - self.above_floor <= start + self.floors.step)
         });
-        let main = under_start.or_else(|| self.main_of(&all));
-        let first_shown = main.map(|main| self.over_hills(main));
+        let main = under_start
+            .or_else(|| Some(self.storey_of(self.floors.played?, &mut all)))
+            .or_else(|| self.lowest_large(&all));
+        let is_indoors = self.floors.played.is_some_and(|floor| floor.is_indoors);
+        let first_shown = main.map(|main| if is_indoors { main } else { self.over_hills(main) });
         if let Some(slab) = first_shown.filter(|&slab| Some(slab) != main) {
             all.retain(|other| (other - slab).abs() >= self.apart);
             all.push(slab);
             all.sort_unstable();
         }
         Storeys { all, main, first_shown }
+    }
+
+    /// The storey that shows a floor best. It is added if none is near.
+    fn storey_of(&self, floor: Floor, slabs: &mut Vec<i32>) -> i32 {
+        let own = self.slab_over(floor.plane).min(floor.ceiling.map_or(i32::MAX, |ceiling| ceiling - 1));
+        let showing = slabs
+            .iter()
+            .copied()
+            .filter(|&slab| floor.is_shown_by(slab) && 2 * (slab - own).abs() <= self.apart);
+        showing.min_by_key(|slab| (slab - own).abs()).unwrap_or_else(|| {
+            slabs.insert(slabs.partition_point(|&slab| slab < own), own);
+            own
+        })
     }
 
     fn slab_over(&self, plane: i32) -> i32 {
@@ -134,7 +150,7 @@ impl<'a> Cutter<'a> {
     }
 
     /// The lowest storey that is at least half as large as any.
-    fn main_of(&self, slabs: &[i32]) -> Option<i32> {
+    fn lowest_large(&self, slabs: &[i32]) -> Option<i32> {
         let size = |slab: i32| {
             self.count(|floor| floor.is_shown_by(slab) && slab - floor.plane < self.above_floor + self.apart)
         };

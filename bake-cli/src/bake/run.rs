@@ -4,7 +4,7 @@ use navbake_bake::internals::Preview;
 use navbake_bake::{Bake, BakeOptions, Warning};
 use navbake_runtime::Map;
 
-use super::messages::{BakeError, FLAGS};
+use super::messages::{BakeError, refusal, wording_for};
 use super::nodes::scene_of;
 use super::progress::{Progress, Timings};
 use crate::import::Level;
@@ -36,7 +36,7 @@ pub fn rebake(
     if let Some(previous) = previous {
         bake = bake.reuse(previous);
     }
-    let baked = bake.run().map_err(BakeError::Refused)?;
+    let baked = bake.run().map_err(|error| refusal(level, error))?;
     let warnings = all_warnings(level, &baked.warnings);
     Ok(Baked { map: baked.map, blocks_rebuilt: baked.blocks_rebuilt, timings, warnings })
 }
@@ -48,7 +48,7 @@ pub fn preview<R>(
     inspect: impl FnOnce(&Preview, Vec<String>) -> R,
 ) -> Result<R, BakeError> {
     let scene = scene_of(level, options)?;
-    let preview = Preview::new(&scene, options).map_err(BakeError::Refused)?;
+    let preview = Preview::new(&scene, options).map_err(|error| refusal(level, error))?;
     Ok(inspect(&preview, all_warnings(level, &preview.plan.warnings)))
 }
 
@@ -57,6 +57,6 @@ fn all_warnings(level: &Level, of_bake: &[Warning]) -> Vec<String> {
         Level::Scene(scene) => scene.warnings.clone(),
         Level::Voxels(_) | Level::Grid(_) => Vec::new(),
     };
-    warnings.extend(of_bake.iter().map(|warning| FLAGS.warning(warning)));
+    warnings.extend(of_bake.iter().map(|warning| wording_for(level).warning(warning)));
     warnings
 }

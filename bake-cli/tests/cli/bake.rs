@@ -186,3 +186,13 @@ fn a_compressed_map_of_many_pieces_has_the_same_bytes_on_any_threads() {
     assert!(boxes > 4 << 20, "one thread packs all of {boxes} bytes");
     assert!(alone == bake(3));
 }
+
+#[test]
+fn a_scale_that_was_given_is_not_advised_again() {
+    let folder = Folder::new();
+    folder.write_scene("a.glb", [navbake_scenes::Node::cuboid("Town", [0.0; 3], [4e5, 6e4, 3e5])]);
+    let advice = "4000 m across; if that is too large, lower --scale";
+    let answer = folder.navbake("bake a.glb --scale 0.01 --voxel-size 50 --json").json(0);
+    assert!(answer["warnings"].to_string().contains(advice), "{answer}");
+    folder.navbake("bake a.glb --scale 0.01 --voxel-size 0.1").refuses(advice);
+}

@@ -15,7 +15,7 @@ pub struct Wording {
     pub doorway: &'static str,
     pub sector_size: &'static str,
     pub start: &'static str,
-    /// How to bake a scene that is in centimetres.
+    /// What to do about a scene that is suspiciously wide.
     pub rescale: &'static str,
     /// How to bake without a node.
     pub leave_out: &'static str,
@@ -27,7 +27,7 @@ const FIELDS: Wording = Wording {
     doorway: "doorway",
     sector_size: "sector_size",
     start: "start",
-    rescale: "scale it by 0.01",
+    rescale: "if it is in centimetres, scale it by 0.01",
     leave_out: "leave it out",
 };
 
@@ -124,7 +124,7 @@ impl Wording {
                 )
             }
             Warning::SuspiciousUnits { width } => {
-                format!("the scene is {width:.0} m across; if it is in centimetres, {rescale}")
+                format!("the scene is {width:.0} m across; {rescale}")
             }
             Warning::DominantNode { node } => format!("node {node:?} has nearly all of the surface"),
             Warning::EmptySector { node } => {

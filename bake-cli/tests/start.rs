@@ -121,3 +121,18 @@ fn a_map_of_format_1_gets_a_guess() {
         assert!(world.is_free(agent.id, serde_json::from_value(listed["main"].clone()).unwrap()));
     }
 }
+
+#[test]
+fn the_summary_says_when_the_main_region_reaches_no_room() {
+    let project = Project::new(DRONE, &[]);
+    let summary = |start: &str| {
+        let [summary, _] = project.run(&["bake", "house.glb", "--voxel-size", "0.2", "--start", start], 0);
+        summary
+    };
+    assert!(!summary("Spawn").contains("none of"));
+    let mut model = house();
+    model.add(Node::cuboid("Island", [-9.0, -0.2, 0.0], [-5.0, 0.0, 4.0]));
+    project.export(&model);
+    let flags = ["bake", "house.glb", "--voxel-size", "0.2", "--walker", "man:0.3:1.8:0.4", "--start=-7,0,2"];
+    assert_has(&project.run(&flags, 0)[0], "; it reaches none of the level's ");
+}

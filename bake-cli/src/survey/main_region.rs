@@ -34,7 +34,25 @@ pub fn main_region_text(world: &World, agent: AgentId) -> String {
         Some(share) if share < 0.01 => ", reaching under 1% of the floor".into(),
         Some(share) => format!(", reaching about {:.0}% of the floor", share * 100.0),
     };
-    format!("{place} ({source}){reach}")
+    let rooms = match map.sectors().filter(|sector| !sector.outdoors).count() {
+        0 => String::new(),
+        _ if reaches_a_room(world, agent, at) => String::new(),
+        1 => "; it does not reach the level's one room".into(),
+        count => format!("; it reaches none of the level's {count} rooms"),
+    };
+    format!("{place} ({source}){reach}{rooms}")
+}
+
+/// Whether an agent that opens doors gets from a point into any room.
+fn reaches_a_room(world: &World, agent: AgentId, from: [f32; 3]) -> bool {
+    let Some(own) = world.free_space_in(agent, [from; 2]).next() else { return false };
+    let is_room = |id| world.map().sector_info(id).is_some_and(|sector| !sector.outdoors);
+    own.sector.is_some_and(is_room)
+        || world.map().sectors().filter(|sector| !sector.outdoors).any(|room| {
+            world.free_space_in(agent, room.bounds).any(|part| {
+                part.sector == Some(room.id) && part.component_through_doors == own.component_through_doors
+            })
+        })
 }
 
 /// The keys that tell of an agent's main region.

@@ -61,7 +61,9 @@ fn the_halls_of_the_dungeon_are_rooms_though_walls_stand_on_only_two_sides() {
         &[[22.0, -40.0], [22.0, -27.0]],
     ];
     assert_rooms(&world, 0.5, &rooms, &[[8.0, -62.0], [0.0, -35.0]]);
-    assert!(count_rooms(&world) <= 6, "{}", count_rooms(&world));
+    assert_eq!(count_rooms(&world), 4);
+    let in_the_chest = [-8.35, -0.65, -52.45];
+    assert_eq!(world.sector_at(in_the_chest), None);
 }
 
 #[test]

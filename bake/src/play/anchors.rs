@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3};
-use navbake_runtime::{Agent, ComponentId, ObstacleKind, World};
+use navbake_runtime::{Agent, ComponentId, ObstacleKind, SectorId, World};
 
 use super::floors::Floor;
 
@@ -20,6 +20,7 @@ pub struct Anchor {
     pub point: [f32; 3],
     /// What it reaches if it opens the doors.
     pub region: ComponentId,
+    pub sector: SectorId,
 }
 
 pub struct Visitor<'a> {
@@ -31,7 +32,7 @@ impl Visitor<'_> {
     /// `None` where the agent does not fit, and in a pocket.
     pub fn at(&self, point: [f32; 3]) -> Option<Anchor> {
         let part = self.world.free_space_in(self.agent.id, [point; 2]).next()?;
-        part.sector.map(|_| Anchor { point, region: part.component_through_doors })
+        part.sector.map(|sector| Anchor { point, region: part.component_through_doors, sector })
     }
 
     /// Standing on a floor, or hovering over it.

@@ -32,7 +32,7 @@ pub fn add_main_regions(
     let start_points: Vec<_> = starts.iter().map(|start| surfaces.lifted_off_floor(start.position)).collect();
     let regions = tasks.map(&visitors, |visitor| {
         let regions = Regions::of(&samples[visitor.agent.id.index()], &visitor.signs());
-        main_region(visitor, &regions, &start_points)
+        main_region(visitor, surfaces, &regions, &start_points)
     })?;
 
     let mut warnings = Vec::new();
@@ -65,11 +65,16 @@ fn bare_world(tables: &MapTables) -> World {
     World::new(&map_from_tables(tables).expect(WAS_OPENED))
 }
 
-fn main_region(visitor: &Visitor, regions: &Regions, starts: &[[f32; 3]]) -> records::MainRegion {
+fn main_region(
+    visitor: &Visitor,
+    surfaces: &Surfaces,
+    regions: &Regions,
+    starts: &[[f32; 3]],
+) -> records::MainRegion {
     let (indices, anchors): (Vec<u32>, Vec<Anchor>) =
         (0..).zip(starts).filter_map(|(index, &start)| Some((index, visitor.near(start)?))).unzip();
     let given = commonest(&anchors);
-    let found = || visitor.near(regions.best()?.point);
+    let found = || visitor.near(regions.best(visitor.world, surfaces)?.point);
     let guessed = || visitor.at(guess_main_point(visitor.world, visitor.agent.id)?);
     let Some(anchor) = given.map(|given| anchors[given]).or_else(found).or_else(guessed) else {
         return records::MainRegion { start: NONE, ..Default::default() };

@@ -7,6 +7,7 @@
 //! 2. `floors`: drop a ray through each, and note every floor with what is over and under it.
 //! 3. `outlook`: look around from each floor on which some agent fits. `samples` runs these three.
 //! 4. `regions`: add up what each of an agent's regions sees, and take the best.
+//! 5. `home`: prefer furnished rooms to that, if it is only the ground around them.
 //!
 //! A start that the level's maker gave overrules that. `anchors` finds the regions of starts, markers and doors.
 
@@ -15,6 +16,7 @@ mod choose;
 mod columns;
 mod floors;
 mod guess;
+mod home;
 mod outlook;
 mod regions;
 mod samples;

@@ -20,6 +20,8 @@ const OWN_SURFACE: f64 = 0.5;
 pub struct Outlook {
     /// From 0 to 1: how closely walls and props stand around it.
     pub enclosure: f64,
+    /// For each ray, the point that it met and what that adds to the enclosure.
+    pub sights: [(DVec3, f64); RISES.len()],
     /// How many of the surfaces in sight have a front on this side.
     pub fronts: f64,
     /// How many have only a back.
@@ -43,7 +45,9 @@ impl Outlook {
             // A ceiling encloses a crawl space as well as a room, so only what is upright counts.
             let uprightness = 1.0 - seen.levelness * seen.levelness;
             let weight = if surfaces.is_last(eye, direction, &seen) { OUTERMOST } else { 1.0 };
-            outlook.enclosure += weight * uprightness * near / (near + seen.distance) / RISES.len() as f64;
+            let enclosure = weight * uprightness * near / (near + seen.distance) / RISES.len() as f64;
+            outlook.enclosure += enclosure;
+            outlook.sights[index] = (eye + direction * seen.distance, enclosure);
         }
         outlook
     }

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use navbake_runtime::ComponentId;
+use navbake_runtime::{ComponentId, World};
 
 use super::anchors::Anchor;
+use super::home::Home;
 use super::samples::Sample;
+use crate::surfaces::Surfaces;
 
 /// What is left of a region's worth if it sees only backs.
 const BEHIND: f64 = 0.05;
@@ -42,8 +44,9 @@ impl Region {
 
     /// Whether it is worth telling that this is out of reach from `main`.
     fn could_be_played(&self, main: &Self) -> bool {
-        // Beside a region with walls, one that has next to none is the tops of those.
-        let is_on_walls = main.enclosed > 0.1 * main.area && self.enclosed < 0.02 * self.area;
+        // Beside a region with walls, a raised one that has next to none is the tops of those.
+        let is_raised = self.ground <= 0.0;
+        let is_on_walls = is_raised && main.enclosed > 0.1 * main.area && self.enclosed < 0.02 * self.area;
         self.fronts >= self.backs && !is_on_walls
     }
 }
@@ -83,11 +86,40 @@ impl<'a> Regions<'a> {
         Self { samples, all, most_area }
     }
 
-    /// A point in the thick of the region that is worth the most.
-    pub fn best(&self) -> Option<Anchor> {
-        let (&best, region) = self.all.iter().max_by(|a, b| a.1.worth().total_cmp(&b.1.worth()))?;
-        let own = self.samples.iter().filter(|sample| sample.anchor.region == best);
-        most_central(&own.collect::<Vec<_>>(), self.most_area, region.fronts >= region.backs)
+    /// A point in the thick of the region that is worth the most, or of the home that it lies around.
+    pub fn best(&self, world: &World, surfaces: &Surfaces) -> Option<Anchor> {
+        let (&best, _) = self.all.iter().max_by(|a, b| a.1.worth().total_cmp(&b.1.worth()))?;
+        let best = self.home_on(best, world, surfaces).unwrap_or(best);
+        let region = &self.all[&best];
+        most_central(&self.samples_of(best), self.most_area, region.fronts >= region.backs)
+    }
+
+    fn samples_of(&self, region: ComponentId) -> Vec<&Sample> {
+        self.samples.iter().filter(|sample| sample.anchor.region == region).collect()
+    }
+
+    /// The best region indoors, if it is furnished and `ground` has less to show than it, their building apart.
+    fn home_on(&self, ground: ComponentId, world: &World, surfaces: &Surfaces) -> Option<ComponentId> {
+        // For each region, its floor in rooms less that outdoors.
+        let mut indoors = BTreeMap::<_, f64>::new();
+        for Sample { anchor, floor, .. } in self.samples {
+            let is_room = !world.map().sector_info(anchor.sector)?.outdoors;
+            *indoors.entry(anchor.region).or_default() += if is_room { floor.area } else { -floor.area };
+        }
+        if indoors[&ground] > 0.0 {
+            return None;
+        }
+        let candidates = self.all.iter().filter(|(id, _)| indoors[id] > 0.0);
+        let (&id, inside) = candidates.max_by(|a, b| a.1.worth().total_cmp(&b.1.worth()))?;
+        let home = Home::of(world, self.samples_of(id));
+        let mut elsewhere = 0.0;
+        for sample in self.samples_of(ground) {
+            let sights = sample.outlook.sights.iter().filter(|(point, _)| !home.is_of_building(*point));
+            let enclosure: f64 = sights.map(|(_, enclosure)| enclosure).sum();
+            elsewhere += sample.floor.area.min(self.most_area) * sample.comfort() * enclosure;
+        }
+        let has_more = inside.enclosed * facing(inside.fronts, inside.backs) > elsewhere;
+        (has_more && inside.signs >= self.all[&ground].signs && home.is_furnished(surfaces)).then_some(id)
     }
 
     /// The square metres of floor in a region, and in that together with all the others that could be played in.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec3, IVec3};
+use glam::{DVec3, IVec3, Vec3Swizzles};
 use navbake_core::assemble::LayerDraft;
 use navbake_core::grid::{BLOCK_SHIFT, Span, voxel_of};
 use navbake_core::sets::DisjointSets;
@@ -11,12 +11,14 @@ use navbake_core::tables::{CheckedTables, Directory};
 use super::cores::Exposure;
 use super::fragments::{Fragments, Shape};
 use super::label::Label;
-use super::voids::find_voids;
+use super::voids::{SMALLEST_ROOM, find_voids};
 use crate::surfaces::{Clues, furniture_in, is_inside_something};
 use crate::work::{Cancelled, Tasks};
 
 /// A space is looked at from at most this many of its fragments.
 const MOST_EYES: usize = 3;
+/// The lid of a container, which may be hollow itself, is at most this many metres thick.
+const THICKEST_LID: f64 = 1.0;
 
 /// Makes a pocket of each sealed space that is no room, and gives a hollow that is open at one end to its neighbour.
 ///
@@ -53,7 +55,8 @@ pub fn drop_pockets(
         |number: &u32| matches!(fragments.get(*number).label, Label::Room(_)) && !voids.contains(number);
     let judge = Judge { fragments, locator: &locator, clues };
     let are_kept = tasks.map(&spaces, |space| {
-        space.iter().any(is_played) || !has_tags && space.iter().any(is_wide) && !judge.is_hollow(space)
+        let is_room = || !judge.is_container(space, &voids) && !judge.is_hollow(space);
+        space.iter().any(is_played) || !has_tags && space.iter().any(is_wide) && is_room()
     })?;
     let mut tubes = possible_tubes(fragments, map, &locator);
     tubes.retain(|number| !is_played(number) && !voids.contains(number));
@@ -120,6 +123,29 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
+    /// Whether a sealed space is too low or narrow to live in and stands in a room, as a chest does whatever it holds.
+    fn is_container(&self, space: &[u32], voids: &[u32]) -> bool {
+        let voxel_size = self.locator.directory.layout.voxel_size;
+        let shapes = space.iter().map(|&number| self.fragments.get(number).shape);
+        let span = shapes.map(|shape| shape.span).fold(Span::EMPTY, Span::union);
+        if (span.size().as_dvec3() * voxel_size).cmpge(SMALLEST_ROOM).all() {
+            return false;
+        }
+        let middle = (span.min + span.max) / 2;
+        let stands_in = |number: u32| {
+            let room = self.fragments.get(number);
+            let around = room.shape.span;
+            let surrounds =
+                around.min.xz().cmple(span.min.xz()).all() && around.max.xz().cmpge(span.max.xz()).all();
+            room.exposure == Exposure::Indoors
+                && !voids.contains(&number)
+                && surrounds
+                && around.contains(middle)
+        };
+        let over = span.max.y..=span.max.y + (THICKEST_LID / voxel_size) as i32 + 2;
+        over.filter_map(|y| self.locator.at(self.fragments, middle.with_y(y))).any(stands_in)
+    }
+
     /// Whether a sorted set of fragments is the empty inside of a block, a trunk or a pillar.
     fn is_hollow(&self, space: &[u32]) -> bool {
         let voxel_size = self.locator.directory.layout.voxel_size;

@@ -14,7 +14,7 @@ use crate::surfaces::{Side, Surfaces};
 /// Only this many of the largest fragments are tried.
 const MOST_CANDIDATES: usize = 4;
 /// In metres. Anything smaller could be a crate whose faces are flipped.
-const SMALLEST_ROOM: DVec3 = DVec3::new(2.4, 1.9, 2.4);
+pub const SMALLEST_ROOM: DVec3 = DVec3::new(2.4, 1.9, 2.4);
 /// In square metres. A smaller opening is a crack, and a larger one is a way into a room.
 const LARGEST_CRACK: f64 = 1.0;
 

@@ -235,3 +235,17 @@ fn a_rebake_notices_a_prop_on_top_of_a_lone_box() {
         assert_eq!(is_room(&previous, INSIDE), height == 0.0);
     }
 }
+
+#[test]
+fn a_full_chest_in_a_hall_is_no_room_and_a_cabin_there_is_one() {
+    for seed in seeds(4) {
+        let mut sketch = Sketch::new(seed);
+        sketch.sealed_room([0.0; 3], [19.0, 6.0, 12.0]);
+        sketch.sealed_room([3.0, 0.2, 3.0], [6.5, 1.9, 5.0]);
+        sketch.block([3.1, 0.2, 3.1], [3.7, 0.7, 3.7]);
+        sketch.sealed_room([11.0, 0.2, 3.0], [15.0, 2.8, 7.0]);
+        let map = sketch.bake(Faces::AsDrawn, &options()).map;
+        assert_eq!(World::new(&map).sector_at(sketch.placed([5.0, 1.0, 4.0])), None, "seed {seed}");
+        assert!(is_room(&map, sketch.placed([13.0, 1.0, 5.0])), "seed {seed}");
+    }
+}

@@ -157,3 +157,43 @@ fn a_level_with_no_floor_is_played_in_its_open_space_and_walkers_have_no_region(
     let [drone, guard] = ["drone", "guard"].map(|name| map.main_region(map.agent(name).unwrap()));
     assert_eq!((drone.unwrap().floor_share, guard), (None, None));
 }
+
+/// A sealed room with a table, on a plane that reaches `margin` metres beyond it.
+fn room_on_a_plane(sketch: &mut Sketch, margin: f32) {
+    sketch.block([-margin, -0.4, -margin], [6.0 + margin, -0.02, 5.0 + margin]);
+    sketch.sealed_room([0.0; 3], [6.0, 2.8, 5.0]);
+    sketch.block([3.5, 0.7, 3.0], [4.9, 0.76, 3.8]);
+}
+
+#[test]
+fn a_furnished_room_outweighs_the_bare_ground_around_it() {
+    try_seeds(9, &ALL_FACES, |sketch| {
+        let margin = sketch.between(2.0, 20.0);
+        room_on_a_plane(sketch, margin);
+        Played { point: [1.5, 0.5, 1.5], within: [[0.0; 3], [6.0, 2.8, 5.0]] }
+    });
+}
+
+#[test]
+fn a_village_outweighs_its_one_furnished_room() {
+    try_seeds(3, &ALL_FACES, |sketch| {
+        room_on_a_plane(sketch, 20.0);
+        for [x, z] in [[-12.0, -10.0], [-12.0, 2.0], [12.0, -10.0], [12.0, 2.0], [0.0, 12.0], [0.0, -12.0]] {
+            sketch.block([x, -0.02, z], [x + 6.0, 4.0, z + 6.0]);
+        }
+        Played { point: [-3.0, 0.5, -3.0], within: [[-20.0, -0.2, -20.0], [26.0, 2.0, 25.0]] }
+    });
+}
+
+#[test]
+fn the_shares_of_a_room_and_of_the_ground_around_it_make_up_the_whole() {
+    let share = |start: [f32; 3]| {
+        let mut sketch = Sketch::fixed();
+        room_on_a_plane(&mut sketch, 20.0);
+        sketch.nodes.push(Node::start("Start", start));
+        let map = sketch.bake(Faces::AsDrawn, &options()).map;
+        map.main_region(map.agent("guard").unwrap()).unwrap().floor_share.unwrap()
+    };
+    let [inside, outside] = [[1.5, 0.0, 1.5], [-5.0, 0.0, -5.0]].map(share);
+    assert!(inside < outside && (inside + outside - 1.0).abs() < 0.02, "{inside} {outside}");
+}

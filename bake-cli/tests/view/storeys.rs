@@ -106,3 +106,11 @@ fn an_agent_that_does_not_fit_at_the_start_is_warned_of() {
     let answer = folder.navbake("view big.navmap -o a.html --start VaultSpot --json").json(0);
     assert!(answer["warnings"][0].as_str().unwrap().starts_with("big fits nowhere near VaultSpot"));
 }
+
+#[test]
+fn a_grid_map_has_no_floor_and_so_no_storey() {
+    let folder = Folder::new();
+    folder.write("grid.map", "type octile\nheight 3\nwidth 4\nmap\n@@@@\n@..@\n@@@@\n");
+    folder.navbake("bake grid.map").exits(0);
+    assert_eq!(page(&folder, "grid.navmap")["storeys"], Value::Array(Vec::new()));
+}

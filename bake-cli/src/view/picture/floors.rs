@@ -157,6 +157,9 @@ impl Floors {
 
     /// The floor that a point stands on or hovers over. Where the samples miss that, the point itself stands for it.
     fn footing(&self, frame: &Frame, start: &Start, sectors: &[SectorInfo]) -> Option<Floor> {
+        if self.all.is_empty() {
+            return None;
+        }
         let sector = start.sector.filter(|_| frame.shows([start.point; 2]))?;
         let cubes = frame.to_cubes(start.point).floor().as_ivec3();
         let lowest = cubes.y - (HEADROOM / frame.cube_size()) as i32 - 2;

@@ -61,10 +61,15 @@ fn a_walker_takes_no_needless_corner_on_open_ground() {
         let ends = Vec::from_iter(std::iter::repeat_with(anywhere).filter(is_outside).take(10_000));
         for trip in ends.chunks(2) {
             let [from, to] = [trip[0], trip[1]].map(|end| turned(Vec3::new(end.x, 0.0, end.y)));
-            let request = PathRequest::new(AgentId::default(), from, to).shortest(true);
-            assert_eq!(search.run(&world, &request), Status::Found, "{request:?}");
-            let ratio = search.path().length() / way_round(trip[0], trip[1]);
-            assert!((0.95..1.01).contains(&ratio), "{ratio} at {angle}: {:?}", search.path().waypoints());
+            let [there, back] = [(from, to), (to, from)].map(|(from, to)| {
+                let request = PathRequest::new(AgentId::default(), from, to).shortest(true);
+                assert_eq!(search.run(&world, &request), Status::Found, "{request:?}");
+                search.path().length()
+            });
+            let ratio = there / way_round(trip[0], trip[1]);
+            assert!((0.95..1.01).contains(&ratio), "{ratio} from {from:?} to {to:?}");
+            // The way by the corners is a little long, so this is the stricter test.
+            assert!((0.99..1.01).contains(&(there / back)), "{there} from {from:?} to {to:?}, {back} back");
         }
     }
 }

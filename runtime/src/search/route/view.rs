@@ -13,6 +13,9 @@ use std::hint::select_unpredictable;
 
 use glam::Vec2;
 
+/// A second corner gives way to a third if the tangent of the angle between them is at most this.
+const SLIGHT_BEND: f32 = 0.05;
+
 /// Points are in voxels from the corner of the start's chunk, so that `f32` is precise anywhere in a map.
 #[derive(Debug, Clone, Copy)]
 pub struct View {
@@ -58,9 +61,13 @@ impl View {
             (self.left - root).perp_dot(left - root) <= 0.0,
             (self.right - root).perp_dot(right - root) >= 0.0,
         ];
+        // An oblique wall has a corner in each chunk. Those would fill the view, and hide the one at its end.
+        let replaces = |second: Vec2, end: Vec2, sign: f32| {
+            sign * second.perp_dot(end) <= SLIGHT_BEND * second.dot(end).max(0.0)
+        };
         let is_second = [
-            (self.seconds[0] - self.left).perp_dot(left - self.left) <= 0.0,
-            (self.seconds[1] - self.right).perp_dot(right - self.right) >= 0.0,
+            replaces(self.seconds[0] - self.left, left - self.left, 1.0),
+            replaces(self.seconds[1] - self.right, right - self.right, -1.0),
         ];
         for side in 0..2 {
             self.seconds[side] =

@@ -1,4 +1,4 @@
-//! Finds the same paths through the Rust API and through the C API. docs/c.md has the method.
+//! Finds the same paths through the Rust API and through the C API. docs/performance.md has the method.
 //!
 //! `cargo bench -p navbake-c -- MAP AGENT [ROUNDS]`
 

@@ -1,0 +1,37 @@
+//! The runtime's crowd with no engine: it is given the target, and ticked.
+
+use bevy_math::Vec3;
+use bevy_navbake::navbake_runtime::{BotId, BotOptions, Crowd, World};
+
+use crate::level::{Level, SPEED};
+use crate::{Contestant, TICK};
+
+pub struct Bare {
+    world: World,
+    crowd: Crowd,
+    bots: Vec<BotId>,
+}
+
+impl Bare {
+    pub fn new(level: &Level, kind: &str) -> Self {
+        let world = World::new(&level.map);
+        let options = BotOptions::new(level.map.agent(kind).expect("the kind is baked")).speed(SPEED);
+        let mut crowd = Crowd::new();
+        let add = |start: Vec3| crowd.add(&world, options.clone(), start.into()).expect("the bot is valid");
+        let bots = level.starts(kind).into_iter().map(add).collect();
+        Self { world, crowd, bots }
+    }
+}
+
+impl Contestant for Bare {
+    fn tick(&mut self, target: Vec3) {
+        for &bot in &self.bots {
+            self.crowd.set_target(bot, target.to_array()).expect("the bot is there");
+        }
+        self.crowd.tick(&self.world, TICK.as_secs_f32());
+    }
+
+    fn positions(&mut self) -> Vec<Vec3> {
+        self.crowd.bots().map(|bot| bot.position.into()).collect()
+    }
+}

@@ -1,0 +1,15 @@
+//! Plays the story with no window, in ticks of a sixtieth of a second.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+
+use crate::story::Ended;
+
+pub fn plugin(app: &mut App) {
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
+    app.add_observer(|_: On<Ended>, mut exit: MessageWriter<AppExit>| {
+        exit.write(AppExit::Success);
+    });
+}

@@ -1,0 +1,28 @@
+//! What ties an entity to its bot.
+
+use bevy_ecs::prelude::*;
+use bevy_math::{Dir3, Vec3};
+use navbake_runtime::BotId;
+
+use super::agent::{NavMotion, NavTarget};
+use super::carrying::Carry;
+use super::events::Told;
+use crate::error::Complaint;
+
+/// Every agent has one. It repeats the settings that each tick needs, so that a tick reads less memory.
+#[derive(Component, Default)]
+pub(crate) struct Link {
+    /// Its world's entity, and its handle in that crowd.
+    pub bot: Option<(Entity, BotId)>,
+    /// Where the crowd has it, in the map.
+    pub(super) position: Vec3,
+    pub(super) target: NavTarget,
+    pub(super) motion: NavMotion,
+    pub(super) origin_height: f32,
+    pub(super) forward: Option<Dir3>,
+    /// Whether it has turned from how it was spawned to how its bot faces.
+    pub(super) is_aligned: bool,
+    pub(super) told: Told,
+    pub(super) carry: Option<Box<Carry>>,
+    pub(super) complaint: Complaint,
+}

@@ -1,0 +1,17 @@
+//! Entities that are bots of a world's crowd: a target goes in, and a velocity and a state come out.
+
+mod agent;
+mod answers;
+mod carrying;
+mod events;
+mod link;
+mod read;
+mod turning;
+mod write;
+
+pub use agent::{Allowed, NavAgent, NavBodyVelocity, NavMotion, NavTarget};
+pub use answers::{NavState, NavSteering};
+pub use events::{Arrived, CutOff, DoorReached, TraversalFinished, TraversalReached};
+pub(crate) use link::Link;
+pub(crate) use read::{Roll, read_agents};
+pub(crate) use write::write_agents;

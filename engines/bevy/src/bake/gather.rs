@@ -1,0 +1,158 @@
+//! Walks a scene on the main thread, and copies out what a bake needs of it.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use bevy_asset::AssetId;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use bevy_math::Affine3A;
+use bevy_mesh::{Mesh, Mesh3d};
+
+use super::scenes::Scenes;
+use crate::agents::NavAgent;
+use crate::error::NavError;
+use crate::level::NavLeaf;
+use crate::scene::{Extras, Geometry, Meshes, NavTag, Properties, split_tag};
+use crate::shapes::{NavArea, NavHole, NavObstacle};
+use crate::world::{Frame, Hierarchy, NavWorld};
+
+/// One thing of the map: a tagged entity with the meshes under it, or a static mesh.
+pub(super) struct Group {
+    /// Without its tag, and not yet unique.
+    pub name: String,
+    /// The same without its copy number, if that came after a tag.
+    pub plain_name: Option<String>,
+    pub tag: NavTag,
+    pub parent: Option<Entity>,
+    /// Of its entity, in the map. A door's is that of its closed pose.
+    pub transform: Affine3A,
+    pub open_transform: Option<Affine3A>,
+    pub meshes: Vec<(Arc<Geometry>, Affine3A)>,
+    pub area: Option<String>,
+    pub properties: Properties,
+}
+
+type LeftOut = Or<(With<NavAgent>, With<NavObstacle>, With<NavHole>, With<NavArea>, With<NavWorld>)>;
+
+#[derive(SystemParam)]
+pub(crate) struct SceneReader<'w, 's> {
+    pub hierarchy: Hierarchy<'w, 's>,
+    children: Query<'w, 's, &'static Children>,
+    drawn: Query<'w, 's, &'static Mesh3d>,
+    tags: Query<'w, 's, &'static NavTag>,
+    leaves: Query<'w, 's, &'static NavLeaf>,
+    left_out: Query<'w, 's, (), LeftOut>,
+    extras: Extras<'w, 's>,
+    meshes: Meshes<'w>,
+    scenes: Scenes<'w, 's>,
+}
+
+/// What an entity has from its ancestors.
+#[derive(Clone)]
+struct Heritage {
+    transform: Affine3A,
+    tag: NavTag,
+    /// The group that takes its mesh, unless that is static.
+    group: Option<usize>,
+    name: String,
+    area: Option<String>,
+}
+
+impl SceneReader<'_, '_> {
+    pub fn leaves_out(&self, entity: Entity) -> bool {
+        self.left_out.contains(entity) || self.tags.get(entity) == Ok(&NavTag::Ignore)
+    }
+
+    /// `None` while there are no meshes, or some have not loaded.
+    pub(super) fn gather(&self, root: Entity) -> Result<Option<Vec<Group>>, String> {
+        let blame = |entity, error| format!("{}: {error}", self.hierarchy.describe("entity", entity));
+        let frame = Frame::of(self.hierarchy.global(root)).ok_or("its transform is flat or not finite")?;
+        let transform = frame.to_map * self.hierarchy.parent_global(root);
+        let heritage =
+            Heritage { transform, tag: NavTag::Static, group: None, name: "unnamed".into(), area: None };
+        let (mut groups, mut parts) = (Vec::new(), Vec::new());
+        let mut stack = vec![(root, heritage)];
+        while let Some((entity, heritage)) = stack.pop() {
+            if !self.scenes.is_spawned(entity)? {
+                return Ok(None);
+            }
+            let own = self.visit(entity, heritage, &mut groups);
+            if let (Ok(Mesh3d(handle)), Some(group)) = (self.drawn.get(entity), own.group) {
+                match self.meshes.get(handle.id()).map_err(|error| blame(entity, error))? {
+                    Some(mesh) => parts.push((entity, group, handle.id(), mesh, own.transform)),
+                    None => return Ok(None),
+                }
+            }
+            let children = self.children.get(entity).into_iter().flatten();
+            stack.extend(
+                children.filter(|&&child| !self.leaves_out(child)).map(|&child| (child, own.clone())),
+            );
+        }
+        // Copied only now that nothing is waited for.
+        let mut copies = HashMap::new();
+        for &(entity, group, id, mesh, transform) in &parts {
+            let geometry = copy_once(&mut copies, id, mesh).map_err(|error| blame(entity, error))?;
+            groups[group].meshes.push((geometry, transform));
+        }
+        Ok((!parts.is_empty()).then_some(groups))
+    }
+
+    /// Starts a group if the entity is a thing of its own. Returns what holds for it and its children.
+    fn visit(&self, entity: Entity, from_parent: Heritage, groups: &mut Vec<Group>) -> Heritage {
+        let properties = self.extras.of(entity);
+        let has_mesh = self.drawn.contains(entity);
+        let is_primitive = self.scenes.is_primitive(entity);
+        let name = self.hierarchy.name(entity).filter(|name| !name.is_empty() && !is_primitive);
+        let (stem, suffix, number) = name.map_or(("", None, ""), split_tag);
+        let mut tag = self.tags.get(entity).ok().copied().or(properties.tag(suffix));
+        let is_bare = !has_mesh && !self.children.contains(entity);
+        if tag.is_none() && name.is_some() && is_bare && from_parent.tag != NavTag::Ignore {
+            tag = Some(NavTag::Marker);
+        }
+        let is_static = |tag| matches!(tag, NavTag::Static | NavTag::NoFloor);
+        // Under a prop or a door, it stays part of that.
+        tag.take_if(|tag| *tag == NavTag::NoFloor && !is_static(from_parent.tag));
+
+        let leaf = self.leaves.get(entity).ok().copied();
+        let leaf = leaf.or_else(|| NavLeaf::of_node(entity, &self.extras, &self.hierarchy));
+        let leaf = leaf.filter(|_| matches!(tag, Some(NavTag::Door | NavTag::Window)));
+        let local = leaf.map_or(self.hierarchy.local(entity), |leaf| leaf.closed);
+        let mut own = Heritage {
+            transform: from_parent.transform * local.compute_affine(),
+            tag: tag.unwrap_or(from_parent.tag),
+            group: from_parent.group,
+            name: name.map_or(from_parent.name, |_| format!("{stem}{number}")),
+            area: properties.text("area").map(str::to_owned).or(from_parent.area),
+        };
+        if own.tag == NavTag::Ignore {
+            own.group = None;
+        } else if tag.is_some() || (is_static(own.tag) && !is_primitive) {
+            own.group = Some(groups.len());
+            groups.push(Group {
+                name: own.name.clone(),
+                plain_name: suffix.map(|_| stem.to_owned()),
+                tag: own.tag,
+                parent: self.hierarchy.parent(entity),
+                transform: own.transform,
+                open_transform: leaf.map(|leaf| from_parent.transform * leaf.open.compute_affine()),
+                meshes: Vec::new(),
+                area: own.area.clone().filter(|area| !area.is_empty()),
+                properties,
+            });
+        }
+        own
+    }
+}
+
+fn copy_once(
+    copies: &mut HashMap<AssetId<Mesh>, Arc<Geometry>>,
+    id: AssetId<Mesh>,
+    mesh: &Mesh,
+) -> Result<Arc<Geometry>, NavError> {
+    Ok(match copies.entry(id) {
+        Entry::Occupied(copy) => copy.get().clone(),
+        Entry::Vacant(place) => place.insert(Arc::new(Geometry::of(mesh)?)).clone(),
+    })
+}

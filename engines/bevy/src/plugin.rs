@@ -1,0 +1,76 @@
+//! Adds the asset, the components and the systems to an app.
+
+use bevy_app::{App, Plugin, Update};
+use bevy_asset::AssetApp;
+use bevy_ecs::intern::Interned;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
+
+use crate::agents::{Link, NavAgent, Roll, read_agents, write_agents};
+use crate::level::{LevelNodes, bind_nodes, swing_leaves, sync_doors};
+use crate::map::{NavMap, NavMapLoader};
+use crate::shapes::{PlacedShapes, PlacedTraversals, sync_shapes, sync_traversals};
+use crate::world::{NavWorld, load_maps, tick_crowds};
+
+/// Runs every [`NavWorld`]. It needs Bevy's `AssetPlugin` before it, and `TimePlugin`, but no renderer.
+#[derive(Debug, Clone)]
+pub struct NavbakePlugin {
+    schedule: Interned<dyn ScheduleLabel>,
+}
+
+/// It runs in `Update`.
+impl Default for NavbakePlugin {
+    fn default() -> Self {
+        Self::in_schedule(Update)
+    }
+}
+
+impl NavbakePlugin {
+    /// One that ticks in another schedule, such as `FixedUpdate` beside physics.
+    pub fn in_schedule(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern() }
+    }
+}
+
+/// The plugin's systems, in their order. Set targets before the first, and read velocities after the last.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NavbakeSystems {
+    /// Brings the worlds up to date with their maps, doors, shapes and agents. Query after this.
+    Sync,
+    /// Ticks the crowds.
+    Tick,
+    /// Writes the agents' velocities, states and transforms, and triggers their events.
+    Output,
+}
+
+impl Plugin for NavbakePlugin {
+    fn build(&self, app: &mut App) {
+        app.init_asset::<NavMap>().init_asset_loader::<NavMapLoader>();
+        app.register_required_components::<NavAgent, Link>()
+            .register_required_components::<NavWorld, Roll>()
+            .register_required_components::<NavWorld, LevelNodes>()
+            .register_required_components::<NavWorld, PlacedShapes>()
+            .register_required_components::<NavWorld, PlacedTraversals>();
+
+        // Piped and not chained: handing each of these to a thread would cost more than most of them do.
+        let sync = load_maps
+            .pipe(bind_nodes)
+            .pipe(swing_leaves)
+            .pipe(sync_doors)
+            .pipe(sync_shapes)
+            .pipe(sync_traversals)
+            .pipe(read_agents);
+        #[cfg(feature = "bake")]
+        let sync = crate::bake::run_bakes.pipe(sync);
+        #[cfg(all(feature = "bake", feature = "gltf"))]
+        app.add_observer(crate::bake::rebake_on_spawn);
+
+        use NavbakeSystems::{Output, Sync, Tick};
+        app.configure_sets(self.schedule, (Sync, Tick, Output).chain_ignore_deferred());
+        app.add_systems(
+            self.schedule,
+            (sync.in_set(Sync), tick_crowds.in_set(Tick), write_agents.in_set(Output)),
+        );
+    }
+}

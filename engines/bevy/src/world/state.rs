@@ -1,0 +1,143 @@
+//! The component that holds a world and its crowd.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bevy_asset::{AssetLoadError, Handle};
+use bevy_ecs::prelude::*;
+use bevy_math::{Affine3A, Quat, Vec3};
+use bevy_reflect::Reflect;
+use bevy_reflect::std_traits::ReflectDefault;
+use bevy_transform::components::Transform;
+use navbake_runtime::{Crowd, World};
+
+use crate::map::NavMap;
+
+/// One match on one map, with its own doors, obstacles and agents. It also answers direct queries.
+///
+/// Put it on the level's root. The map stands where that entity does and turns with it, but is never scaled. The
+/// map may load late: until then agents wait and queries fail.
+#[derive(Component, Default)]
+#[require(Transform, NavBudget)]
+pub struct NavWorld {
+    /// When this asset is reloaded, the world's changes are carried over. Another handle starts a fresh world.
+    pub map: Handle<NavMap>,
+    pub(crate) loaded: Option<Loaded>,
+    pub(crate) frame: Frame,
+    pub(crate) failure: Option<Arc<AssetLoadError>>,
+}
+
+impl NavWorld {
+    /// A world on this map.
+    pub fn new(map: Handle<NavMap>) -> Self {
+        Self { map, ..Self::default() }
+    }
+
+    /// Whether its map has loaded.
+    pub fn is_ready(&self) -> bool {
+        self.loaded.is_some()
+    }
+
+    /// The runtime's world, for every query that it has. Its points are [in the map's space](Self::to_map).
+    pub fn world(&self) -> Option<&World> {
+        Some(&self.loaded.as_ref()?.world)
+    }
+
+    /// The same, for changes that have no component, such as switching off a baked traversal.
+    pub fn world_mut(&mut self) -> Option<&mut World> {
+        Some(self.loaded.as_mut()?.edit())
+    }
+
+    /// The runtime's crowd, which has a bot for each agent.
+    pub fn crowd(&self) -> Option<&Crowd> {
+        Some(&self.loaded.as_ref()?.crowd)
+    }
+
+    /// A global point in the map's space. The two are the same while this entity stands at the origin, unturned.
+    pub fn to_map(&self, point: Vec3) -> [f32; 3] {
+        self.frame.to_map.transform_point3(point).into()
+    }
+
+    /// The inverse of [`Self::to_map`].
+    pub fn to_global(&self, point: [f32; 3]) -> Vec3 {
+        self.frame.to_global.transform_point3(point.into())
+    }
+}
+
+/// The most work that a world does in one tick.
+#[derive(Component, Reflect, Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[reflect(Component, Default)]
+pub struct NavBudget {
+    /// The nodes that its agents' path searches share. By default 500, and one more for each agent.
+    pub search_nodes: Option<u32>,
+    /// The blocks of 32³ voxels, for one kind of agent, that are rebuilt for obstacles, holes and areas. A change
+    /// counts once all of its blocks are done. By default there is no limit, so it counts in the same tick.
+    pub change_blocks: Option<u32>,
+}
+
+/// What a world has once its map is there.
+pub(crate) struct Loaded {
+    pub handle: Handle<NavMap>,
+    pub map: NavMap,
+    pub world: World,
+    pub crowd: Crowd,
+    /// Changes with a fresh world, in which no earlier handle holds.
+    pub world_stamp: Stamp,
+    /// Changes with a reload too.
+    pub map_stamp: Stamp,
+    /// Changes with every edit too.
+    pub edit_stamp: Stamp,
+}
+
+impl Loaded {
+    pub fn new(handle: Handle<NavMap>, map: NavMap, world: World) -> Self {
+        let stamp = Stamp::next();
+        Self {
+            handle,
+            map,
+            world,
+            crowd: Crowd::new(),
+            world_stamp: stamp,
+            map_stamp: stamp,
+            edit_stamp: stamp,
+        }
+    }
+
+    pub fn edit(&mut self) -> &mut World {
+        self.edit_stamp = Stamp::next();
+        &mut self.world
+    }
+}
+
+/// A number that is never given out twice, so it also tells a `NavWorld` from the one that it replaced.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Stamp(u64);
+
+impl Stamp {
+    fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// Where a map stands.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Frame {
+    pub to_global: Affine3A,
+    pub to_map: Affine3A,
+    /// That of `to_global`.
+    pub rotation: Quat,
+}
+
+impl Frame {
+    /// That of a world's entity, less its scale: a map is in metres, whatever its scene is in.
+    pub fn of(entity: Affine3A) -> Option<Self> {
+        if !entity.is_finite() || entity.matrix3.determinant() == 0.0 {
+            return None;
+        }
+        let (_, rotation, translation) = entity.to_scale_rotation_translation();
+        let rotation = rotation.normalize();
+        let to_global = Affine3A::from_rotation_translation(rotation, translation);
+        Some(Self { to_global, to_map: to_global.inverse(), rotation })
+    }
+}

@@ -1,0 +1,198 @@
+//! The map's doors and props, bound by name to the level's nodes.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use godot::prelude::*;
+use navbake_runtime::{BakedObstacle, DoorState, ObstacleId, ObstacleKind, Pose};
+
+use super::door::{Hinge, Leaf};
+use super::matching::{Candidates, SAME_PLACE};
+use crate::engine::{Frame, NodeRef, pose_of, report, rigid};
+use crate::simulation::{EntryKey, Simulation, door_named};
+
+enum Part {
+    Leaf(Leaf),
+    /// Has the baked pose as seen from the node.
+    Prop(Transform3D),
+}
+
+struct Binding {
+    node: NodeRef<Node3D>,
+    id: ObstacleId,
+    key: EntryKey,
+    part: Part,
+}
+
+#[derive(Default)]
+pub struct Bindings {
+    by_name: BTreeMap<String, Binding>,
+    /// The names of those whose nodes are gone. They stay destroyed until a level has them again.
+    destroyed: HashSet<String>,
+    /// The doors that have opened or closed since the world last asked.
+    pub events: Vec<(String, bool)>,
+}
+
+fn transform_of(pose: Pose) -> Transform3D {
+    let [x, y, z, w] = pose.rotation;
+    let rotation = Quaternion::new(x, y, z, w);
+    let basis =
+        if rotation.length() > 0.0 { Basis::from_quaternion(rotation.normalized()) } else { Basis::IDENTITY };
+    Transform3D::new(basis, Vector3::from_array(pose.position))
+}
+
+fn part_for(node: &Gd<Node3D>, baked: &BakedObstacle, frame: &Frame) -> Part {
+    let transform = frame.map_transform(node);
+    if baked.kind != ObstacleKind::Prop {
+        let hinge = Hinge::of(node).unwrap_or_else(|problem| {
+            report(node, problem);
+            None
+        });
+        return Part::Leaf(Leaf::new(transform, hinge));
+    }
+    // Bakes differ in the rotation that they give a mirrored node.
+    let is_mirrored = transform.basis.determinant() < 0.0;
+    let baked = transform_of(baked.pose);
+    let is_in_place = transform.origin.distance_to(baked.origin) < SAME_PLACE;
+    Part::Prop(if is_mirrored && is_in_place {
+        rigid(transform).affine_inverse() * baked
+    } else {
+        Transform3D::IDENTITY
+    })
+}
+
+impl Bindings {
+    /// Binds a new map. A door that was bound keeps its node and its closed pose, since it may stand open.
+    pub fn change_map(&mut self, level: Option<Gd<Node>>, simulation: &mut Simulation) {
+        let old = std::mem::take(&mut self.by_name);
+        let Some(map) = simulation.world.as_ref().map(|world| world.map().clone()) else { return };
+        for (name, binding) in old {
+            let baked = map.obstacle(&name).and_then(|id| map.obstacle_info(id));
+            if let (Some(baked), Some(node), Part::Leaf(leaf)) = (baked, binding.node.in_tree(), binding.part)
+                && baked.kind != ObstacleKind::Prop
+                && leaf.closed.origin.distance_to(Vector3::from_array(baked.pose.position)) < SAME_PLACE
+            {
+                self.insert(&node, &baked, Part::Leaf(leaf), simulation);
+            }
+        }
+        let destroyed = std::mem::take(&mut self.destroyed);
+        if let Some(level) = level {
+            self.bind(level, simulation);
+        }
+        for baked in map.obstacles() {
+            if destroyed.contains(baked.name) && !self.by_name.contains_key(baked.name) {
+                let key = simulation.ledger.adopt(None, baked.id, baked.pose);
+                simulation.ledger.remove(key);
+                self.destroyed.insert(baked.name.into());
+            }
+        }
+    }
+
+    /// Looks for the nodes of those that have none yet.
+    pub fn bind(&mut self, level: Gd<Node>, simulation: &mut Simulation) {
+        let Some(world) = simulation.world.clone() else { return };
+        let is_known = |name| self.by_name.contains_key(name) || self.destroyed.contains(name);
+        let unbound: Vec<_> = world.map().obstacles().filter(|baked| !is_known(baked.name)).collect();
+        if unbound.is_empty() {
+            return;
+        }
+        let frame = simulation.frame;
+        let nodes = self.by_name.values().filter_map(|binding| binding.node.get());
+        let taken: HashSet<_> = nodes.map(|node| node.instance_id()).collect();
+        let mut candidates = Candidates::under(level, &frame, |node| taken.contains(&node));
+        for baked in unbound {
+            let Some(mut node) = candidates.take(&baked) else { continue };
+            let mut part = part_for(&node, &baked, &frame);
+            if let Part::Leaf(leaf) = &mut part
+                && world.door_state(baked.id) == Some(DoorState::Open)
+            {
+                leaf.set_open(&mut node, &frame, true, 0.0);
+            }
+            self.insert(&node, &baked, part, simulation);
+        }
+    }
+
+    fn insert(&mut self, node: &Gd<Node3D>, baked: &BakedObstacle, part: Part, simulation: &mut Simulation) {
+        let key = simulation.ledger.adopt(Some(node.instance_id()), baked.id, baked.pose);
+        self.by_name
+            .insert(baked.name.into(), Binding { node: NodeRef::to(Some(node)), id: baked.id, key, part });
+    }
+
+    pub fn node(&self, name: &str) -> Option<Gd<Node3D>> {
+        self.by_name.get(name)?.node.get()
+    }
+
+    pub fn closed_poses(&self) -> HashMap<InstanceId, Transform3D> {
+        let closed = |binding: &Binding| match &binding.part {
+            Part::Leaf(leaf) => Some((binding.node.get()?.instance_id(), leaf.closed)),
+            Part::Prop(_) => None,
+        };
+        self.by_name.values().filter_map(closed).collect()
+    }
+
+    pub fn set_open(
+        &mut self,
+        name: &str,
+        is_open: bool,
+        seconds: f32,
+        simulation: &mut Simulation,
+    ) -> Result<(), String> {
+        let map = simulation.world.as_ref().ok_or("It has no map.")?.map();
+        let id = door_named(map, name)?;
+        let name = map.obstacle_info(id).map_or(name, |door| door.name).to_owned();
+        let mut is_in_place = true;
+        if let Some(Binding { node, part: Part::Leaf(leaf), .. }) = self.by_name.get_mut(&name)
+            && let Some(mut node) = node.in_tree()
+        {
+            is_in_place = leaf.set_open(&mut node, &simulation.frame, is_open, seconds);
+        }
+        if is_in_place || !is_open {
+            switch(&name, id, is_open, simulation, &mut self.events);
+        }
+        Ok(())
+    }
+
+    /// Tells the map what the game has done to the nodes.
+    pub fn follow(&mut self, simulation: &mut Simulation, seconds: f32) {
+        let frame = simulation.frame;
+        self.by_name.retain(|name, binding| {
+            let Some(mut node) = binding.node.get() else {
+                simulation.ledger.remove(binding.key);
+                self.destroyed.insert(name.clone());
+                return false;
+            };
+            match &mut binding.part {
+                _ if !node.is_inside_tree() => {}
+                Part::Prop(offset) => simulation
+                    .ledger
+                    .move_to(binding.key, pose_of(rigid(frame.map_transform(&node)) * *offset)),
+                Part::Leaf(leaf) => {
+                    if let Some(is_open) = leaf.tick(&mut node, &frame, seconds) {
+                        switch(name, binding.id, is_open, simulation, &mut self.events);
+                    }
+                }
+            }
+            true
+        });
+    }
+}
+
+/// A door that is destroyed stays so.
+fn switch(
+    name: &str,
+    id: ObstacleId,
+    is_open: bool,
+    simulation: &mut Simulation,
+    events: &mut Vec<(String, bool)>,
+) {
+    let Some(world) = &mut simulation.world else { return };
+    let outcome = match world.door_state(id) {
+        Some(DoorState::Closed) if is_open => world.open(id),
+        Some(DoorState::Open) if !is_open => world.close(id),
+        _ => return,
+    };
+    match outcome {
+        Ok(()) => events.push((name.into(), is_open)),
+        Err(error) => godot_error!("Cannot move the door {name}: {error}"),
+    }
+    simulation.revision += 1;
+}

@@ -1,0 +1,203 @@
+//! Before the world's tick: tells the crowd the agent's options, place and target.
+
+use godot::prelude::*;
+use navbake_runtime::{BotId, BotOptions, CrowdError, Map, Target};
+
+use super::node::NavbakeAgent3D;
+use super::state::Movement;
+use crate::engine::NodeRef;
+use crate::simulation::{Permits, Simulation, agent_named};
+
+/// A parent this many metres from where the agent put it was moved by the game.
+const LEAST_SHOVE: f32 = 0.001;
+/// A script's speed is taken over when it differs by this share, so that rounding changes no options.
+const SPEED_TOLERANCE: f32 = 0.02;
+/// A body that seems to go this many times its top speed was teleported, and has no velocity.
+const TELEPORT_SPEEDS: f32 = 10.0;
+
+/// Where an agent is to go.
+#[derive(Default)]
+pub struct Aim {
+    point: Option<Vector3>,
+    node: NodeRef<Node3D>,
+    /// Counts the targets that were set. The others are the one that the crowd knows, and that signals last told of.
+    pub edition: u64,
+    pub sent: u64,
+    pub told: u64,
+}
+
+impl Aim {
+    pub fn set_point(&mut self, point: Vector3) {
+        if self.point != Some(point) {
+            self.clear();
+            self.point = Some(point);
+        }
+    }
+
+    pub fn set_node(&mut self, node: Option<Gd<Node3D>>) {
+        if self.node.get() != node {
+            self.clear();
+            self.node = NodeRef::to(node.as_ref());
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.point = None;
+        self.node = NodeRef::default();
+        self.edition += 1;
+    }
+
+    pub fn node(&self) -> Option<Gd<Node3D>> {
+        self.node.get()
+    }
+
+    pub fn position(&self) -> Option<Vector3> {
+        self.point.or_else(|| Some(self.node.in_tree()?.get_global_position()))
+    }
+}
+
+/// The properties that take names to look up, as they were when that was last done.
+#[derive(PartialEq)]
+struct Names {
+    agent_type: GString,
+    lists: [PackedStringArray; 3],
+    costs: u32,
+}
+
+/// An agent's place in a crowd.
+pub struct Seat {
+    pub bot: BotId,
+    pub generation: u64,
+    names: Names,
+    /// Where the body was last seen or put, in the map.
+    pub position: Vector3,
+}
+
+impl NavbakeAgent3D {
+    pub(super) fn feed_crowd(&mut self) {
+        let node = self.to_gd().upcast::<Node>();
+        if self.membership.is_lapsed() {
+            self.leave();
+            self.membership.join(&node, self.body_position());
+        }
+        let outcome = match (self.body(), self.membership.simulation()) {
+            (None, _) => Err("Its parent must be a Node3D.".into()),
+            (_, None) => Err("There is no NavbakeWorld3D for it to move in.".into()),
+            (Some(body), Some(simulation)) => self.feed(&body, &mut simulation.borrow_mut()),
+        };
+        if outcome.is_err() {
+            self.give_up_seat();
+        }
+        self.membership.note(&node, outcome);
+        self.base_mut().call_deferred("_answer", &[]);
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.give_up_seat();
+        self.membership.leave();
+    }
+
+    fn give_up_seat(&mut self) {
+        if let (Some(seat), Some(simulation)) = (self.seat.take(), self.membership.simulation()) {
+            let mut simulation = simulation.borrow_mut();
+            if seat.generation == simulation.generation {
+                _ = simulation.crowd.remove(seat.bot);
+            }
+        }
+    }
+
+    fn feed(&mut self, body: &Gd<Node3D>, simulation: &mut Simulation) -> Result<(), String> {
+        self.seat.take_if(|seat| seat.generation != simulation.generation);
+        let position =
+            simulation.frame.map_point(body.get_global_position() - Vector3::UP * self.origin_height);
+        self.set_options(position, simulation)?;
+        let seconds = self.base().get_physics_process_delta_time() as f32;
+        let Some(seat) = &mut self.seat else { return Ok(()) };
+
+        let step = Vector3::from_array(position) - seat.position;
+        if self.movement != Movement::Agent || !step.is_finite() || step.length() > LEAST_SHOVE {
+            let is_teleport = step.length() > TELEPORT_SPEEDS * self.max_speed.max(1.0) * seconds;
+            let velocity = if is_teleport || seconds <= 0.0 { Vector3::ZERO } else { step / seconds };
+            simulation.crowd.place(seat.bot, position, velocity.to_array()).map_err(sentence)?;
+            seat.position = Vector3::from_array(position);
+        }
+        let target =
+            self.aim.position().map_or(Target::None, |target| simulation.frame.map_point(target).into());
+        simulation.crowd.set_target(seat.bot, target).map_err(sentence)?;
+        self.aim.sent = self.aim.edition;
+        Ok(())
+    }
+
+    /// Adds the bot if the world has a map and the crowd lacks it.
+    fn set_options(&mut self, position: [f32; 3], simulation: &mut Simulation) -> Result<(), String> {
+        let Simulation { world: Some(world), crowd, generation, .. } = simulation else { return Ok(()) };
+        let lists = [&self.may_open, &self.may_use, &self.avoid].map(Clone::clone);
+        let names = Names { agent_type: self.agent_type.clone(), lists, costs: self.costs.hash_u32() };
+        let known = self
+            .seat
+            .as_ref()
+            .filter(|seat| seat.names == names)
+            .and_then(|seat| crowd.bot_options(seat.bot));
+        let mut options = match known {
+            Some(options) => options.clone(),
+            None => self.named_options(world.map())?,
+        };
+        self.fill_in(&mut options, world.map());
+        let is_changed = known != Some(&options);
+        match &mut self.seat {
+            Some(seat) if is_changed => {
+                crowd.set_bot_options(world, seat.bot, options).map_err(sentence)?;
+                seat.names = names;
+            }
+            Some(_) => {}
+            None => {
+                let bot = crowd.add(world, options, position).map_err(sentence)?;
+                let position = Vector3::from_array(position);
+                self.seat = Some(Seat { bot, generation: *generation, names, position });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn named_options(&self, map: &Map) -> Result<BotOptions, String> {
+        let mut permits = Permits::default();
+        permits.open(map, self.may_open.as_slice())?;
+        permits.allow(self.may_use.as_slice());
+        permits.price(&self.costs)?;
+        permits.avoid(self.avoid.as_slice());
+
+        let mut options = BotOptions::new(agent_named(map, &self.agent_type.to_string())?.id);
+        options.pilot.doors = permits.doors;
+        options.pilot.may_use = permits.may_use;
+        options.pilot.costs = permits.costs;
+        // A player who jumps or stands on a table is still chased.
+        options.pilot.close_in = true;
+        Ok(options)
+    }
+
+    fn fill_in(&self, options: &mut BotOptions, map: &Map) {
+        let walks = map.agents().any(|agent| agent.id == options.agent && agent.walker.is_some());
+        let wished = if walks { self.velocity.x.hypot(self.velocity.z) } else { self.velocity.length() };
+        // A script wishes for no speed while the agent has it wait, which must not keep it there.
+        if wished > 0.0 && self.movement == Movement::Script {
+            if (wished - options.speed).abs() > SPEED_TOLERANCE * wished {
+                options.speed = wished;
+            }
+            options.speed = options.speed.min(self.max_speed);
+        } else {
+            options.speed = self.max_speed;
+        }
+        options.motion = self.movement.into();
+        options.acceleration = self.acceleration;
+        options.priority = self.priority.into();
+        options.radius = Some(self.radius).filter(|radius| *radius != 0.0);
+        options.pilot.arrive_distance = self.target_desired_distance;
+        if self.turn_rate != 0.0 {
+            options.turn_rate = self.turn_rate;
+        }
+    }
+}
+
+fn sentence(error: CrowdError) -> String {
+    format!("It stands still, since {error}.")
+}

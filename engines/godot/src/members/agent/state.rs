@@ -1,0 +1,63 @@
+//! The agent's enums.
+
+use godot::prelude::*;
+use navbake_runtime::{Motion, PilotState};
+
+use super::node::NavbakeAgent3D as Agent;
+
+#[derive(GodotConvert, Var, Export, Clone, Copy, Default, PartialEq)]
+#[godot(via = i64)]
+pub enum Movement {
+    #[default]
+    Script,
+    Agent,
+    Unsteered,
+}
+
+impl From<Movement> for Motion {
+    fn from(movement: Movement) -> Self {
+        match movement {
+            Movement::Script => Self::Physics,
+            Movement::Agent => Self::Crowd,
+            Movement::Unsteered => Self::Unsteered,
+        }
+    }
+}
+
+#[derive(GodotConvert, Var, Export, Clone, Copy, Default, PartialEq)]
+#[godot(via = i64)]
+pub enum Priority {
+    Low,
+    #[default]
+    Normal,
+    High,
+}
+
+impl From<Priority> for navbake_runtime::Priority {
+    fn from(priority: Priority) -> Self {
+        match priority {
+            Priority::Low => Self::Low,
+            Priority::Normal => Self::Normal,
+            Priority::High => Self::High,
+        }
+    }
+}
+
+pub fn state_constant(state: PilotState) -> i64 {
+    match state {
+        PilotState::Idle => Agent::STATE_IDLE,
+        PilotState::Waiting => Agent::STATE_WAITING,
+        PilotState::Queuing => Agent::STATE_QUEUING,
+        PilotState::AtDoor { .. } => Agent::STATE_AT_DOOR,
+        PilotState::AtTraversal { .. } => Agent::STATE_AT_LINK,
+        PilotState::Arrived => Agent::STATE_ARRIVED,
+        PilotState::CutOff | PilotState::GaveUp => Agent::STATE_CUT_OFF,
+        PilotState::Stuck => Agent::STATE_STUCK,
+        _ => Agent::STATE_MOVING,
+    }
+}
+
+/// Whether it has got as far as it can.
+pub fn is_end(state: PilotState) -> bool {
+    matches!(state, PilotState::Arrived | PilotState::CutOff | PilotState::GaveUp)
+}

@@ -1,0 +1,60 @@
+//! A node's tie to its world.
+
+use godot::prelude::*;
+
+use crate::engine::{Complaint, NodeRef, is_editor, refresh_warnings, strings};
+use crate::simulation::Shared;
+use crate::world::{NavbakeWorld3D, find_world};
+
+#[derive(Default)]
+pub struct Membership {
+    /// What the node's `world` property says.
+    pub chosen: NodeRef<NavbakeWorld3D>,
+    joined: NodeRef<NavbakeWorld3D>,
+    simulation: Option<Shared>,
+    complaint: Complaint,
+    shown_warnings: PackedStringArray,
+}
+
+impl Membership {
+    pub fn simulation(&self) -> Option<Shared> {
+        self.simulation.clone()
+    }
+
+    pub fn world(&self) -> Option<Gd<NavbakeWorld3D>> {
+        self.joined.in_tree()
+    }
+
+    /// Whether the node has no world, or one that has left the tree.
+    pub fn is_lapsed(&self) -> bool {
+        self.world().is_none()
+    }
+
+    /// The node must first have taken its things out of the old world.
+    pub fn join(&mut self, node: &Node, position: Vector3) {
+        let world = find_world(node, &self.chosen, position);
+        self.joined = NodeRef::to(world.as_ref());
+        self.simulation = world.map(|world| world.bind().simulation());
+    }
+
+    pub fn leave(&mut self) {
+        self.joined = NodeRef::default();
+        self.simulation = None;
+    }
+
+    /// Logs a fault once. In the editor, the node's warnings tell of it instead.
+    pub fn note(&mut self, node: &Node, outcome: Result<(), String>) {
+        if !is_editor() {
+            self.complaint.note(node, outcome);
+        }
+    }
+
+    pub fn show_warnings(&mut self, mut node: Gd<Node>, warnings: PackedStringArray) {
+        refresh_warnings(&mut node, &mut self.shown_warnings, warnings);
+    }
+}
+
+/// The warnings of those conditions that hold.
+pub fn warnings<const N: usize>(checks: [(bool, &str); N]) -> PackedStringArray {
+    strings(checks.into_iter().filter_map(|(holds, warning)| holds.then_some(warning)))
+}

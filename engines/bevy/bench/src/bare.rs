@@ -10,6 +10,7 @@ pub struct Bare {
     world: World,
     crowd: Crowd,
     bots: Vec<BotId>,
+    target: Vec3,
 }
 
 impl Bare {
@@ -19,14 +20,18 @@ impl Bare {
         let mut crowd = Crowd::new();
         let add = |start: Vec3| crowd.add(&world, options.clone(), start.into()).expect("the bot is valid");
         let bots = level.starts(kind).into_iter().map(add).collect();
-        Self { world, crowd, bots }
+        Self { world, crowd, bots, target: Vec3::ZERO }
     }
 }
 
 impl Contestant for Bare {
-    fn tick(&mut self, target: Vec3) {
+    fn prepare(&mut self, target: Vec3) {
+        self.target = target;
+    }
+
+    fn tick(&mut self) {
         for &bot in &self.bots {
-            self.crowd.set_target(bot, target.to_array()).expect("the bot is there");
+            self.crowd.set_target(bot, self.target.to_array()).expect("the bot is there");
         }
         self.crowd.tick(&self.world, TICK.as_secs_f32());
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_app::{App, Update};
+use bevy_app::App;
 use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
 use bevy_landmass::NavMeshHandle;
@@ -11,7 +11,7 @@ use bevy_math::Vec3;
 use bevy_transform::components::Transform;
 
 use crate::level::{Level, RADIUS, SPEED, TILE, TILES, has_pillar};
-use crate::{Contestant, TICK, server};
+use crate::{Contestant, Navigate, TICK, server};
 
 pub struct Landmass {
     app: App,
@@ -27,7 +27,7 @@ fn floor() -> NavMesh3d {
     let cells = (0..count - 1).flat_map(|x| (0..count - 1).map(move |z| (x, z)));
     let polygons: Vec<_> = cells
         .filter(|&(x, z)| !has_pillar(edges[x], edges[z]))
-        .map(|(x, z)| [(x, z), (x, z + 1), (x + 1, z + 1), (x + 1, z)].map(|(x, z)| x * count + z).to_vec())
+        .map(|(x, z)| [(x, z), (x + 1, z), (x + 1, z + 1), (x, z + 1)].map(|(x, z)| x * count + z).to_vec())
         .collect();
     let polygon_type_indices = vec![0; polygons.len()];
     let mesh = NavigationMesh3d { vertices, polygons, polygon_type_indices, height_mesh: None };
@@ -44,8 +44,8 @@ fn move_agents(mut agents: Query<(&AgentDesiredVelocity3d, &mut Velocity3d, &mut
 impl Landmass {
     pub fn new(level: &Level) -> Self {
         let mut app = server();
-        app.add_plugins(Landmass3dPlugin::default().in_schedule(Update));
-        app.add_systems(Update, move_agents.after(LandmassSystems::Output));
+        app.add_plugins(Landmass3dPlugin::default().in_schedule(Navigate));
+        app.add_systems(Navigate, move_agents.after(LandmassSystems::Output));
         let world = app.world_mut();
         let nav_mesh = NavMeshHandle(world.resource_mut::<Assets<NavMesh3d>>().add(floor()));
         let archipelago = world.spawn(Archipelago3d::new(ArchipelagoOptions::from_agent_radius(RADIUS))).id();
@@ -69,9 +69,13 @@ impl Landmass {
 }
 
 impl Contestant for Landmass {
-    fn tick(&mut self, target: Vec3) {
+    fn prepare(&mut self, target: Vec3) {
         self.app.world_mut().get_mut::<Transform>(self.target).expect("it has one").translation = target;
         self.app.update();
+    }
+
+    fn tick(&mut self) {
+        self.app.world_mut().run_schedule(Navigate);
     }
 
     fn positions(&mut self) -> Vec<Vec3> {

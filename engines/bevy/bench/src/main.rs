@@ -1,33 +1,43 @@
 //! Times a tick of 1,000 agents that chase a moving target among pillars: `cargo run --release -p bevy_navbake_bench`.
 //!
-//! All contestants take each tick in turn, so that whatever else the machine does slows them alike.
+//! All contestants take turns, so that whatever else the machine does slows them alike.
 
 mod bare;
 mod landmass;
 mod level;
 mod plugin;
 
+use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use bevy_app::{App, TaskPoolPlugin};
 use bevy_asset::AssetPlugin;
+use bevy_ecs::schedule::ScheduleLabel;
 use bevy_math::Vec3;
+use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 
 use crate::level::Level;
 
 const TICK: Duration = Duration::from_micros(16_667);
 /// The first ticks, in which all ask for their paths, are not timed.
-const WARM_UP: u32 = 300;
-const TICKS: u32 = 1200;
+const WARM_UP: usize = 300;
+const TICKS: usize = 600;
+/// The ticks that one contestant takes in a row, so that it works in a warm cache.
+const TURN: usize = 60;
 const RUNS: usize = 5;
 
 trait Contestant {
-    fn tick(&mut self, target: Vec3);
+    /// Moves the target, and does the rest of a frame. This is not timed.
+    fn prepare(&mut self, target: Vec3);
+    fn tick(&mut self);
     fn positions(&mut self) -> Vec<Vec3>;
 }
 
-/// With what a server has, but for the propagation of transforms, which is the game's cost whoever moves them.
+/// All of a plugin's systems are in this schedule, so that it can be timed apart from Bevy's own.
+#[derive(ScheduleLabel, Debug, Clone, PartialEq, Eq, Hash)]
+struct Navigate;
+
 fn server() -> App {
     let mut app = App::new();
     let assets = AssetPlugin { watch_for_changes_override: Some(false), ..AssetPlugin::default() };
@@ -38,7 +48,7 @@ fn server() -> App {
 
 fn contestants(level: &Level, kind: &str) -> Vec<(&'static str, Box<dyn Contestant>)> {
     let mut all: Vec<(_, Box<dyn Contestant>)> = vec![
-        ("the bare crowd, on one thread", Box::new(bare::Bare::new(level, kind))),
+        ("the bare crowd", Box::new(bare::Bare::new(level, kind))),
         ("bevy_navbake", Box::new(plugin::Plugin::new(level, kind))),
     ];
     if kind == "walker" {
@@ -47,42 +57,70 @@ fn contestants(level: &Level, kind: &str) -> Vec<(&'static str, Box<dyn Contesta
     all
 }
 
-/// The time of a mean tick, and how many metres nearer to the target a mean agent has come.
-fn run(level: &Level, kind: &str) -> Vec<(&'static str, Duration, f32)> {
+/// What one contestant has shown over all runs.
+struct Score {
+    name: &'static str,
+    /// The least that each tick has taken. Every run plays the same ticks.
+    ticks: Vec<Duration>,
+    /// How many metres nearer to the target a mean agent has come.
+    gain: f32,
+}
+
+impl Score {
+    fn mean_tick(&self) -> Duration {
+        self.ticks[WARM_UP..].iter().sum::<Duration>() / TICKS as u32
+    }
+}
+
+fn run(level: &Level, kind: &str, scores: &mut Vec<Score>) {
     let mut contestants = contestants(level, kind);
-    let mut times = vec![Duration::ZERO; contestants.len()];
-    let target = |tick: u32| level::target(kind, (TICK * tick).as_secs_f32());
-    // A second at a time, so that each works in a warm cache.
-    for first in (0..WARM_UP + TICKS).step_by(60) {
-        for ((_, contestant), time) in contestants.iter_mut().zip(&mut times) {
-            let start = Instant::now();
-            for tick in first..first + 60 {
-                contestant.tick(target(tick));
-            }
-            if first >= WARM_UP {
-                *time += start.elapsed();
+    if scores.is_empty() {
+        let ticks = vec![Duration::MAX; WARM_UP + TICKS];
+        scores.extend(contestants.iter().map(|&(name, _)| Score { name, ticks: ticks.clone(), gain: 0.0 }));
+    }
+    let target = |tick: usize| level::target(kind, TICK.as_secs_f32() * tick as f32);
+    for first in (0..WARM_UP + TICKS).step_by(TURN) {
+        for ((_, contestant), score) in contestants.iter_mut().zip(&mut *scores) {
+            for tick in first..first + TURN {
+                contestant.prepare(target(tick));
+                let start = Instant::now();
+                contestant.tick();
+                score.ticks[tick] = start.elapsed().min(score.ticks[tick]);
             }
         }
     }
     let end = target(WARM_UP + TICKS);
     let distance =
         |points: Vec<Vec3>| points.iter().map(|point| point.distance(end)).sum::<f32>() / points.len() as f32;
-    let at_first = distance(level.starts(kind));
-    let results = contestants.iter_mut().zip(times);
-    results
-        .map(|((name, contestant), time)| (*name, time / TICKS, at_first - distance(contestant.positions())))
-        .collect()
+    for ((_, contestant), score) in contestants.iter_mut().zip(scores) {
+        score.gain = distance(level.starts(kind)) - distance(contestant.positions());
+    }
 }
 
-fn main() {
+fn main() -> ExitCode {
+    match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [] => {}
+        // With no thread of its own, the pool leaves all its work to the caller.
+        [flag] if flag == "--one-thread" => {
+            ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(0).build());
+        }
+        _ => {
+            eprintln!("error: the only flag is --one-thread");
+            return ExitCode::from(2);
+        }
+    }
     let level = Level::new();
     println!("| Agents | Library | Tick | Over the bare crowd | Gain on the target |\n|---|---|---|---|---|");
     for kind in ["walker", "flyer"] {
-        let runs: Vec<_> = (0..RUNS).map(|_| run(&level, kind)).collect();
-        let least = |row: usize| runs.iter().map(|run| run[row].1).min().unwrap_or_default();
-        for (row, (name, _, gain)) in runs[0].iter().enumerate() {
-            let (micros, ratio) = (least(row).as_micros(), least(row).div_duration_f32(least(0)));
+        let mut scores = Vec::new();
+        for _ in 0..RUNS {
+            run(&level, kind, &mut scores);
+        }
+        for score @ Score { name, gain, .. } in &scores {
+            let micros = score.mean_tick().as_micros();
+            let ratio = score.mean_tick().div_duration_f32(scores[0].mean_tick());
             println!("| {} {kind}s | {name} | {micros} µs | {ratio:.2}x | {gain:.1} m |", level::AGENTS);
         }
     }
+    ExitCode::SUCCESS
 }

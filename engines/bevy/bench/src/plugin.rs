@@ -1,4 +1,4 @@
-//! The same crowd as entities that move themselves. A tick is a whole `App::update`.
+//! The same crowd as entities that move themselves.
 
 use bevy_app::App;
 use bevy_asset::Assets;
@@ -8,7 +8,7 @@ use bevy_navbake::prelude::*;
 use bevy_transform::components::Transform;
 
 use crate::level::{Level, SPEED};
-use crate::{Contestant, server};
+use crate::{Contestant, Navigate, server};
 
 pub struct Plugin {
     app: App,
@@ -18,7 +18,7 @@ pub struct Plugin {
 impl Plugin {
     pub fn new(level: &Level, kind: &str) -> Self {
         let mut app = server();
-        app.add_plugins(NavbakePlugin::default());
+        app.add_plugins(NavbakePlugin::in_schedule(Navigate));
         let world = app.world_mut();
         let map = world.resource_mut::<Assets<NavMap>>().add(level.map.clone());
         world.spawn(NavWorld::new(map));
@@ -34,9 +34,13 @@ impl Plugin {
 }
 
 impl Contestant for Plugin {
-    fn tick(&mut self, target: Vec3) {
+    fn prepare(&mut self, target: Vec3) {
         self.app.world_mut().get_mut::<Transform>(self.target).expect("it has one").translation = target;
         self.app.update();
+    }
+
+    fn tick(&mut self) {
+        self.app.world_mut().run_schedule(Navigate);
     }
 
     fn positions(&mut self) -> Vec<Vec3> {

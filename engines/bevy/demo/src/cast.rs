@@ -10,7 +10,7 @@ pub struct Player;
 pub struct Chaser;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_observer(open_door);
+    app.add_systems(Startup, spawn).add_observer(keep_off_the_roof).add_observer(open_door);
 }
 
 fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
@@ -26,8 +26,8 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
         (Player, Name::new("Player"), body.clone().with_speed(3.0), Transform::from_xyz(5.0, 0.75, 10.0));
     let target = NavTarget::Entity(commands.spawn(player).id());
 
-    let soldier = body.with_speed(1.6).with_arrive_distance(1.0);
-    let drone = NavAgent::new("drone").with_speed(1.8).with_arrive_distance(1.0).opening(Allowed::All);
+    let soldier = body.with_speed(1.4).with_arrive_distance(1.0);
+    let drone = NavAgent::new("drone").with_speed(1.1).with_arrive_distance(1.0).opening(Allowed::All);
     for number in 1..=4 {
         let x = 2.0 * number as f32;
         let name = |kind| Name::new(format!("{kind} {number}"));
@@ -39,6 +39,12 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
             Transform::from_xyz(x - 1.0, 0.75, 13.5),
         ));
         commands.spawn((Chaser, name("Drone"), drone.clone(), target, Transform::from_xyz(x, 2.5, 13.5)));
+    }
+}
+
+fn keep_off_the_roof(added: On<Add<Name>>, names: Query<&Name>, mut commands: Commands) {
+    if names.get(added.entity).is_ok_and(|name| ["Roof", "Chimney", "Tree"].contains(&name.as_str())) {
+        commands.entity(added.entity).insert(NavTag::NoFloor);
     }
 }
 

@@ -37,7 +37,9 @@ impl Solid {
     fn of(mesh: &Mesh) -> Option<Self> {
         let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3()?;
         let corners: Vec<Vec3> = match mesh.indices() {
-            Some(indices) => indices.iter().map(|index| positions[index].into()).collect(),
+            Some(indices) => {
+                indices.iter().map(|index| Some(Vec3::from(*positions.get(index)?))).collect::<Option<_>>()?
+            }
             None => positions.iter().copied().map(Vec3::from).collect(),
         };
         let bounds = [Vec3::min, Vec3::max].map(|pick| corners.iter().copied().fold(corners[0], pick));

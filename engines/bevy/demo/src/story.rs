@@ -95,7 +95,7 @@ impl Stage<'_, '_> {
                 *self.player.2 = NavTarget::Point(GUEST_BEDROOM);
                 Some(Scene::RunningUpstairs)
             }
-            Scene::RunningUpstairs if has_arrived => {
+            Scene::RunningUpstairs if self.player.0.translation.x > 7.6 => {
                 self.commands
                     .spawn((NavObstacle(NavShape::Cuboid(WALL.1)), Transform::from_translation(WALL.0)));
                 Some(Scene::WalledIn)

@@ -1,5 +1,7 @@
 //! Draws the house with its roof off. The keys 1 to 5 switch paths, ground, free space, rooms and areas.
 
+use std::time::Duration;
+
 use bevy::color::palettes::css;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::system::SystemParam;
@@ -12,12 +14,14 @@ use crate::referee::is_solid;
 pub fn plugin(app: &mut App) {
     app.add_plugins(NavbakeDebugPlugin::default());
     app.insert_resource(ClearColor(Color::srgb(0.09, 0.11, 0.14)));
+    // The referee takes each frame's step for straight, so on a slow machine the story slows down.
+    app.insert_resource(Time::<Virtual>::from_max_delta(Duration::from_millis(100)));
     app.add_systems(Startup, set_the_scene);
     app.add_systems(Update, (dress_agents, dress_shapes, hide_what_blocks_the_view, switch_layers));
 }
 
 fn set_the_scene(mut commands: Commands, mut store: ResMut<GizmoConfigStore>) {
-    let view = Transform::from_xyz(3.0, 19.0, 13.0).looking_at(Vec3::new(5.0, 1.5, 5.6), Vec3::Y);
+    let view = Transform::from_xyz(4.0, 19.0, 10.5).looking_at(Vec3::new(5.0, 2.0, 5.4), Vec3::Y);
     let ambient = AmbientLight { brightness: 350.0, ..default() };
     commands.spawn((Camera3d::default(), Tonemapping::Reinhard, ambient, view));
     let sun = Transform::from_xyz(-2.0, 8.0, 4.0).looking_at(Vec3::ZERO, Vec3::Y);

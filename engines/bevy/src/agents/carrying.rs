@@ -7,7 +7,7 @@ use navbake_runtime::{TraversalId, World};
 const JUMP_RISE: f32 = 0.125;
 
 pub(super) struct Carry {
-    position: Vec3,
+    pub position: Vec3,
     /// The corners that are left, the next one last.
     corners: Vec<Vec3>,
     speed: f32,

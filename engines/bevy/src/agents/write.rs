@@ -114,7 +114,8 @@ impl AgentItem<'_, '_> {
     /// An agent that stands is not written, so that Bevy does not propagate its transform.
     #[inline]
     fn follow(&mut self, bot: &Bot, frame: &Frame, space: &ParentSpace, seconds: f32) {
-        let position = Vec3::from(bot.position);
+        // The crowd of a map that was reloaded knows of no traversal under way, and snaps the bot to a floor.
+        let position = self.link.carry.as_ref().map_or(bot.position.into(), |carry| carry.position);
         if position == self.link.position || self.parent.map(ChildOf::parent) != space.parent {
             return;
         }

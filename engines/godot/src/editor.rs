@@ -1,7 +1,8 @@
 //! The Bake button in the toolbar of the 3D view.
 
 use godot::classes::editor_plugin::CustomControlContainer;
-use godot::classes::{EditorPlugin, Engine, IEditorPlugin, ResourceLoader};
+use godot::classes::object::ConnectFlags;
+use godot::classes::{EditorPlugin, Engine, FileAccess, IEditorPlugin, ResourceLoader};
 use godot::global::Error;
 use godot::prelude::*;
 
@@ -72,15 +73,20 @@ impl NavbakeEditorPlugin {
         if world.bind().is_baking() {
             return world.bind_mut().cancel_bake();
         }
-        let path = map_path(&world);
-        let target = NodeRef::to(Some(&world));
-        let on_finished = Callable::from_linked_fn("save_map", &self.to_gd(), move |arguments| {
-            if let Some(world) = target.get().filter(|_| arguments[0].booleanize()) {
-                keep_map(world, path.as_ref());
-            }
-        });
-        world.connect_flags("bake_finished", &on_finished, godot::classes::object::ConnectFlags::ONE_SHOT);
+        let keep = self
+            .base()
+            .callable("_on_bake_finished")
+            .bind(vslice![world, map_path(&world).unwrap_or_default()]);
+        world.connect_flags("bake_finished", &keep, ConnectFlags::ONE_SHOT);
         world.bind_mut().bake();
+    }
+
+    // Not a method, since the editor calls this plugin again while it takes in the file.
+    #[func]
+    fn _on_bake_finished(success: bool, world: Gd<NavbakeWorld3D>, path: GString) {
+        if success {
+            keep_map(world, Some(&path).filter(|path| !path.is_empty()));
+        }
     }
 }
 
@@ -93,7 +99,7 @@ fn map_path(world: &Gd<NavbakeWorld3D>) -> Option<GString> {
         // Another world of the scene may have taken the plain name.
         let numbers = std::iter::once(String::new()).chain((2..).map(|number| format!("_{number}")));
         let mut paths = numbers.map(|number| GString::from(&format!("{stem}{number}.{EXTENSION}")));
-        paths.find(|path| !godot::classes::FileAccess::file_exists(path))
+        paths.find(|path| !FileAccess::file_exists(path))
     })
 }
 

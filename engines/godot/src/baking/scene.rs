@@ -12,6 +12,8 @@ use crate::level::{Hinge, Label, Role, setting};
 
 /// An endless plane ends this many metres beyond the rest of the level.
 const PLANE_MARGIN: f32 = 2.0;
+/// In metres. See [`shrink`].
+const COLLIDER_INSET: f32 = 0.001;
 
 /// A static node, or a tagged one with all its parts. Its triangles are in the map's coordinates.
 pub struct Thing {
@@ -80,14 +82,25 @@ pub fn scene_of(mut things: Vec<Thing>) -> Result<Scene<'static>, String> {
     Ok(builder.scene)
 }
 
+fn box_around<'a>(triangles: impl Iterator<Item = &'a Triangle>) -> Aabb {
+    let points = triangles.flatten().map(|corner| Aabb::new(Vector3::from_array(*corner), Vector3::ZERO));
+    points.reduce(|all, point| all.expand(point.position)).unwrap_or_default()
+}
+
+/// A collider that shares its corners with its mesh makes one surface with it, which is not closed and so is hollow.
+fn shrink(triangles: &mut [Triangle]) {
+    let centre = box_around(triangles.iter()).center();
+    for corner in triangles.as_flattened_mut() {
+        *corner = Vector3::from_array(*corner).move_toward(centre, COLLIDER_INSET).to_array();
+    }
+}
+
 fn cut_planes(things: &mut [Thing]) {
     if things.iter().all(|thing| thing.plane.is_none()) {
         return;
     }
-    let corners = things.iter().flat_map(|thing| thing.drawn.iter().chain(&thing.colliding)).flatten();
-    let points = corners.map(|corner| Aabb::new(Vector3::from_array(*corner), Vector3::ZERO));
-    let bounds =
-        points.reduce(|all, point| all.expand(point.position)).unwrap_or_default().grow(PLANE_MARGIN);
+    let bounds = box_around(things.iter().flat_map(|thing| thing.drawn.iter().chain(&thing.colliding)))
+        .grow(PLANE_MARGIN);
     for thing in things {
         if let Some((normal, point)) = thing.plane {
             thing.colliding.extend(plane_triangles(normal, point, bounds));
@@ -99,6 +112,9 @@ impl Builder {
     fn add(&mut self, mut thing: Thing) -> Result<(), String> {
         let position = thing.transform.origin.to_array();
         let mut triangles = std::mem::take(&mut thing.drawn);
+        if !triangles.is_empty() && !matches!(thing.role, None | Some(Role::NoFloor)) {
+            shrink(&mut thing.colliding);
+        }
         triangles.append(&mut thing.colliding);
         let node = match thing.role {
             Some(Role::Marker) => BakeNode::marker(self.markers.unique(&thing.name), position),

@@ -1,5 +1,6 @@
 //! A node's tie to its world.
 
+use godot::classes::node::ProcessThreadGroup;
 use godot::prelude::*;
 
 use crate::engine::{Complaint, NodeRef, is_editor, refresh_warnings, strings};
@@ -32,6 +33,9 @@ impl Membership {
 
     /// The node must first have taken its things out of the old world.
     pub fn join(&mut self, node: &Node, position: Vector3) {
+        if is_on_sub_thread(node) {
+            return;
+        }
         let world = find_world(node, &self.chosen, position);
         self.joined = NodeRef::to(world.as_ref());
         self.simulation = world.map(|world| world.bind().simulation());
@@ -45,12 +49,21 @@ impl Membership {
     /// Logs a fault once. In the editor, the node's warnings tell of it instead.
     pub fn note(&mut self, node: &Node, outcome: Result<(), String>) {
         if !is_editor() {
-            self.complaint.note(node, outcome);
+            let threaded = "It works only on the main thread. Set its process thread group to Main Thread.";
+            let is_refused = self.simulation.is_none() && is_on_sub_thread(node);
+            self.complaint.note(node, if is_refused { Err(threaded.into()) } else { outcome });
         }
     }
 
     pub fn show_warnings(&mut self, mut node: Gd<Node>, warnings: PackedStringArray) {
         refresh_warnings(&mut node, &mut self.shown_warnings, warnings);
+    }
+}
+
+fn is_on_sub_thread(node: &Node) -> bool {
+    match node.get_process_thread_group() {
+        ProcessThreadGroup::INHERIT => node.get_parent().is_some_and(|parent| is_on_sub_thread(&parent)),
+        group => group == ProcessThreadGroup::SUB_THREAD,
     }
 }
 

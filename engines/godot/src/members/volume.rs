@@ -27,6 +27,8 @@ pub struct Volume {
     pub membership: Membership,
     placed: Option<Placed>,
     shape: Option<Gd<Resource>>,
+    /// Whether the last look found no triangles.
+    is_empty: bool,
 }
 
 impl Volume {
@@ -100,8 +102,10 @@ impl Volume {
         }
         self.withdraw();
         let triangles = self.triangles(node, stretch);
-        if triangles.is_empty() {
-            return Err(NO_SHAPE.into());
+        // CSG has its mesh only at the end of the frame in which it was added.
+        let was_empty = std::mem::replace(&mut self.is_empty, triangles.is_empty());
+        if self.is_empty {
+            return if was_empty { Err(NO_SHAPE.into()) } else { Ok(()) };
         }
         let indices: Vec<_> =
             (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();

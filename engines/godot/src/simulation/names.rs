@@ -7,7 +7,9 @@ use navbake_runtime::{Agent, Costs, Doors, Map, ObstacleId, ObstacleKind, Traver
 const MOST_LISTED: usize = 20;
 
 fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let mut known: Vec<_> = known.take(MOST_LISTED + 1).collect();
+    let mut known: Vec<_> = known.collect();
+    known.sort_unstable();
+    known.truncate(MOST_LISTED + 1);
     if let Some(excess) = known.get_mut(MOST_LISTED) {
         *excess = "and more";
     }

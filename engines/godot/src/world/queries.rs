@@ -1,5 +1,6 @@
 //! Questions that need no search.
 
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use navbake_runtime::{AgentId, Area, World};
 
@@ -95,6 +96,10 @@ impl NavbakeWorld3D {
 impl NavbakeWorld3D {
     /// A question that cannot be answered is an error in the log, and gives an empty answer.
     pub(super) fn ask<T: Default>(&self, question: impl FnOnce(&World, &Frame) -> Result<T, String>) -> T {
+        if !is_main_thread() {
+            godot_error!("A NavbakeWorld3D answers only on the main thread.");
+            return T::default();
+        }
         let simulation = self.view();
         let answer = match &simulation.world {
             Some(world) => question(world, &simulation.frame),

@@ -1,7 +1,7 @@
 //! Before the world's tick: tells the crowd the agent's options, place and target.
 
 use godot::prelude::*;
-use navbake_runtime::{BotId, BotOptions, CrowdError, Map, Target};
+use navbake_runtime::{BotId, BotOptions, CrowdError, Map, PilotState, Target};
 
 use super::node::NavbakeAgent3D;
 use super::state::Movement;
@@ -110,13 +110,22 @@ impl NavbakeAgent3D {
         self.seat.take_if(|seat| seat.generation != simulation.generation);
         let position =
             simulation.frame.map_point(body.get_global_position() - Vector3::UP * self.origin_height);
-        self.set_options(position, simulation)?;
         let seconds = self.base().get_physics_process_delta_time() as f32;
+        let longest_step = TELEPORT_SPEEDS * self.max_speed.max(1.0) * seconds;
+        let is_teleport = self
+            .seat
+            .as_ref()
+            .is_some_and(|seat| seat.position.distance_to(Vector3::from_array(position)) > longest_step);
+        // A bot that starts anew forgets that its target was cut off from the old place.
+        let is_on_link = matches!(self.told, PilotState::AtTraversal { .. });
+        if let Some(seat) = self.seat.take_if(|_| is_teleport && !is_on_link) {
+            _ = simulation.crowd.remove(seat.bot);
+        }
+        self.set_options(position, simulation)?;
         let Some(seat) = &mut self.seat else { return Ok(()) };
 
         let step = Vector3::from_array(position) - seat.position;
         if self.movement != Movement::Agent || !step.is_finite() || step.length() > LEAST_SHOVE {
-            let is_teleport = step.length() > TELEPORT_SPEEDS * self.max_speed.max(1.0) * seconds;
             let velocity = if is_teleport || seconds <= 0.0 { Vector3::ZERO } else { step / seconds };
             simulation.crowd.place(seat.bot, position, velocity.to_array()).map_err(sentence)?;
             seat.position = Vector3::from_array(position);

@@ -5,6 +5,7 @@ use bevy_asset::AssetApp;
 use bevy_ecs::intern::Interned;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
+use bevy_ecs::system::NonSendMarker;
 
 use crate::agents::{Link, NavAgent, Roll, read_agents, write_agents};
 use crate::level::{LevelNodes, bind_nodes, swing_leaves, sync_doors};
@@ -70,7 +71,14 @@ impl Plugin for NavbakePlugin {
         app.configure_sets(self.schedule, (Sync, Tick, Output).chain_ignore_deferred());
         app.add_systems(
             self.schedule,
-            (sync.in_set(Sync), tick_crowds.in_set(Tick), write_agents.in_set(Output)),
+            (
+                sync.pipe(on_main_thread).in_set(Sync),
+                tick_crowds.pipe(on_main_thread).in_set(Tick),
+                write_agents.pipe(on_main_thread).in_set(Output),
+            ),
         );
     }
 }
+
+/// The main thread would only wait for a system on the pool. This way it works too, and the whole pool can help it.
+fn on_main_thread(_: NonSendMarker) {}

@@ -3,7 +3,7 @@
 //! With the feature `window` it is drawn. Without, it runs as a server does, as fast as it can.
 
 mod cast;
-#[cfg(not(feature = "window"))]
+#[cfg_attr(feature = "window", expect(dead_code))]
 mod headless;
 mod referee;
 mod story;

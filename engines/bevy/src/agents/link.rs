@@ -1,7 +1,7 @@
 //! What ties an entity to its bot.
 
 use bevy_ecs::prelude::*;
-use bevy_math::{Dir3, Vec3};
+use bevy_math::{Dir3, Quat, Vec3};
 use navbake_runtime::BotId;
 
 use super::agent::{NavMotion, NavTarget};
@@ -22,6 +22,8 @@ pub(crate) struct Link {
     pub(super) forward: Option<Dir3>,
     /// Whether it has turned from how it was spawned to how its bot faces.
     pub(super) is_aligned: bool,
+    /// The facing that it was last turned to, and the rotation that gave. Most ticks change neither.
+    pub(super) turned: ([f32; 3], Quat),
     pub(super) told: Told,
     pub(super) carry: Option<Box<Carry>>,
     pub(super) complaint: Complaint,

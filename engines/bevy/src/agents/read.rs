@@ -107,7 +107,8 @@ pub(crate) fn read_agents(
             agent.link.bot = None;
             continue;
         };
-        let origin = family.to_global.transform_point3(agent.transform.translation);
+        let local = agent.transform.translation;
+        let origin = if parent.is_some() { family.to_global.transform_point3(local) } else { local };
         let target = targets.position(*agent.target);
         match agent.report(Place { world: *world, loaded, frame }, origin, target, time.delta_secs()) {
             Ok(()) => roll.0 += 1,
@@ -148,23 +149,24 @@ impl AgentItem<'_, '_> {
         target: Option<Vec3>,
         seconds: f32,
     ) -> Result<(), NavError> {
-        let to_map = place.frame.to_map;
-        let known = self
-            .link
-            .bot
-            .filter(|&(world, bot)| world == place.world && place.loaded.crowd.bot_options(bot).is_some());
-        let bot = match known {
-            Some((_, bot)) if !self.settings.is_changed() => bot,
-            _ => self.enrol(&mut place, known.map(|(_, bot)| bot), origin)?,
-        };
-        let position = to_map.transform_point3(origin) - Vec3::Y * self.link.origin_height;
+        let frame = place.frame;
+        let bot =
+            match self.link.bot {
+                Some((world, bot))
+                    if world == place.world && place.loaded.crowd.bot_options(bot).is_some() =>
+                {
+                    if self.settings.is_changed() { self.enrol(&mut place, Some(bot), origin)? } else { bot }
+                }
+                _ => self.enrol(&mut place, None, origin)?,
+            };
+        let position = frame.point_to_map(origin) - Vec3::Y * self.link.origin_height;
         let crowd = &mut place.loaded.crowd;
         if self.link.motion == NavMotion::Kinematic {
             let rounding = ROUNDING * (1.0 + origin.abs().max(position.abs()).max_element());
             self.shove_or_carry(crowd, bot, position, rounding, seconds)?;
         } else if seconds > 0.0 {
             let velocity = match self.body_velocity {
-                Some(given) => to_map.transform_vector3(given.0),
+                Some(given) => frame.to_map.transform_vector3(given.0),
                 None => seeming_velocity(position - self.link.position, seconds),
             };
             crowd.place(bot, position.into(), velocity.into())?;
@@ -174,8 +176,7 @@ impl AgentItem<'_, '_> {
             self.link.target = *self.target;
             self.link.told.forget_target();
         }
-        let target =
-            target.map_or(Target::None, |point| Target::Point(to_map.transform_point3(point).into()));
+        let target = target.map_or(Target::None, |point| Target::Point(frame.point_to_map(point).into()));
         crowd.set_target(bot, target)?;
         self.link.complaint.clear();
         Ok(())
@@ -190,6 +191,7 @@ impl AgentItem<'_, '_> {
         link.motion = self.settings.motion;
         link.origin_height = self.settings.origin_height;
         link.forward = self.settings.forward;
+        link.turned = Default::default();
         if link.motion != NavMotion::Kinematic {
             link.carry = None;
         }
@@ -197,7 +199,7 @@ impl AgentItem<'_, '_> {
             crowd.set_bot_options(world, bot, options)?;
             return Ok(bot);
         }
-        let position = place.frame.to_map.transform_point3(origin) - Vec3::Y * link.origin_height;
+        let position = place.frame.point_to_map(origin) - Vec3::Y * link.origin_height;
         let bot = crowd.add(world, options, position.into())?;
         // Over a reload it keeps its speed, and its way over a traversal.
         if link.bot.is_some_and(|(world, _)| world == place.world) {
@@ -224,6 +226,7 @@ impl AgentItem<'_, '_> {
         let link = &mut *self.link;
         if !position.abs_diff_eq(link.position, rounding) {
             link.carry = None;
+            link.turned = Default::default();
             link.position = position;
             let velocity = crowd.bot(bot).map_or([0.0; 3], |bot| bot.velocity);
             crowd.place(bot, position.into(), velocity)?;

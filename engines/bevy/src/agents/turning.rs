@@ -15,5 +15,6 @@ pub(super) fn yaw_between(from: Vec3, to: Vec3) -> Option<Quat> {
     }
     // Each form loses its precision where the other has it.
     let (y, w) = if cos >= 0.0 { (sin, length + cos) } else { (length - cos, sin) };
-    Some(Quat::from_xyzw(0.0, y, 0.0, w).normalize())
+    let scale = (y * y + w * w).sqrt().recip();
+    Some(Quat::from_xyzw(0.0, y * scale, 0.0, w * scale))
 }

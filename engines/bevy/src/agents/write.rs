@@ -64,18 +64,18 @@ pub(crate) fn write_agents(
         }
         let Some((_, (nav, doors))) = current else { continue };
         let Some(loaded) = &nav.loaded else { continue };
-        let Some(bot) = loaded.crowd.bot(id) else { continue };
+        let Some(bot) = &loaded.crowd.bot(id) else { continue };
 
-        agent.answer(&bot, &nav.frame);
+        agent.answer(bot, &nav.frame);
         if agent.link.motion == NavMotion::Kinematic {
             let parent = agent.parent.map(ChildOf::parent);
             if parent != space.parent {
                 let found = spaces.binary_search_by_key(&parent, |space| space.parent);
                 space = found.map_or(ParentSpace::default(), |index| spaces[index]);
             }
-            agent.follow(&bot, &nav.frame, &space, time.delta_secs());
+            agent.follow(bot, &nav.frame, &space, time.delta_secs());
         }
-        let now = Told::of(&bot, *agent.state, doors);
+        let now = Told::of(bot, *agent.state, doors);
         if now != agent.link.told {
             let (entity, origin_height) = (agent.entity, agent.link.origin_height);
             let herald = Herald { entity, origin_height, nav, world: &loaded.world, doors };
@@ -105,8 +105,8 @@ impl AgentItem<'_, '_> {
     fn answer(&mut self, bot: &Bot, frame: &Frame) {
         self.state.set_if_neq(NavState::of(bot.state));
         self.steering.set_if_neq(NavSteering {
-            velocity: frame.to_global.transform_vector3(bot.velocity.into()),
-            facing: frame.to_global.transform_vector3(bot.facing.into()),
+            velocity: frame.vector_to_global(bot.velocity.into()),
+            facing: frame.vector_to_global(bot.facing.into()),
             is_stalled: bot.is_stalled,
         });
     }
@@ -120,15 +120,20 @@ impl AgentItem<'_, '_> {
             return;
         }
         self.link.position = position;
-        let origin = frame.to_global.transform_point3(position + Vec3::Y * self.link.origin_height);
-        self.transform.translation = space.to_local.transform_point3(origin);
+        let origin = frame.point_to_global(position + Vec3::Y * self.link.origin_height);
+        self.transform.translation =
+            if space.parent.is_some() { space.to_local.transform_point3(origin) } else { origin };
 
+        if (bot.facing, self.transform.rotation) == self.link.turned {
+            return;
+        }
         let Some(yaw) = self.link.forward.and_then(|forward| yaw_between(*forward, bot.facing.into())) else {
             return;
         };
         let rotation = space.turn * frame.rotation * yaw;
         if self.link.is_aligned {
             self.transform.rotation = rotation;
+            self.link.turned = (bot.facing, rotation);
         } else if bot.velocity != [0.0; 3] {
             self.align(rotation, seconds);
         }

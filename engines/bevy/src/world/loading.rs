@@ -7,8 +7,9 @@ use bevy_asset::{AssetServer, Assets, LoadState};
 use bevy_ecs::prelude::*;
 use navbake_runtime::{Map, Restored, World};
 
+use super::frame::Frame;
 use super::hierarchy::Hierarchy;
-use super::state::{Frame, Loaded, NavWorld};
+use super::state::{Loaded, NavWorld};
 use crate::map::NavMap;
 
 /// A world's map has been loaded, reloaded or baked.

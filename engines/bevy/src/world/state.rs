@@ -5,12 +5,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bevy_asset::{AssetLoadError, Handle};
 use bevy_ecs::prelude::*;
-use bevy_math::{Affine3A, Quat, Vec3};
+use bevy_math::Vec3;
 use bevy_reflect::Reflect;
 use bevy_reflect::std_traits::ReflectDefault;
 use bevy_transform::components::Transform;
 use navbake_runtime::{Crowd, World};
 
+use super::frame::Frame;
 use crate::map::NavMap;
 
 /// One match on one map, with its own doors, obstacles and agents. It also answers direct queries.
@@ -55,12 +56,12 @@ impl NavWorld {
 
     /// A global point in the map's space. The two are the same while this entity stands at the origin, unturned.
     pub fn to_map(&self, point: Vec3) -> [f32; 3] {
-        self.frame.to_map.transform_point3(point).into()
+        self.frame.point_to_map(point).into()
     }
 
     /// The inverse of [`Self::to_map`].
     pub fn to_global(&self, point: [f32; 3]) -> Vec3 {
-        self.frame.to_global.transform_point3(point.into())
+        self.frame.point_to_global(point.into())
     }
 }
 
@@ -117,27 +118,5 @@ impl Stamp {
     fn next() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
-
-/// Where a map stands.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Frame {
-    pub to_global: Affine3A,
-    pub to_map: Affine3A,
-    /// That of `to_global`.
-    pub rotation: Quat,
-}
-
-impl Frame {
-    /// That of a world's entity, less its scale: a map is in metres, whatever its scene is in.
-    pub fn of(entity: Affine3A) -> Option<Self> {
-        if !entity.is_finite() || entity.matrix3.determinant() == 0.0 {
-            return None;
-        }
-        let (_, rotation, translation) = entity.to_scale_rotation_translation();
-        let rotation = rotation.normalize();
-        let to_global = Affine3A::from_rotation_translation(rotation, translation);
-        Some(Self { to_global, to_map: to_global.inverse(), rotation })
     }
 }

@@ -132,6 +132,20 @@ fn a_body_that_the_game_moves_is_only_given_a_velocity() {
 }
 
 #[test]
+fn a_body_need_not_tell_its_velocity() {
+    let mut game = Game::new();
+    game.yard();
+    let physics = |mut bodies: Query<(&NavSteering, &mut Transform)>, time: Res<Time>| {
+        for (steering, mut transform) in &mut bodies {
+            transform.translation += steering.velocity * time.delta_secs();
+        }
+    };
+    game.0.add_systems(Update, physics.after(NavbakeSystems::Output));
+    let agent = game.send(drone().with_motion(NavMotion::Physics), WEST + Vec3::Y, EAST + Vec3::Y);
+    game.assert_arrives(agent, EAST + Vec3::Y);
+}
+
+#[test]
 fn others_avoid_a_player_and_do_not_move_it() {
     let mut game = Game::new();
     game.yard();

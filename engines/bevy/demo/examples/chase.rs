@@ -23,9 +23,10 @@ fn set_up(mut commands: Commands, assets: Res<AssetServer>) {
     commands
         .spawn((WorldAssetRoot(assets.load("house.glb#Scene0")), NavWorld::new(assets.load("house.navmap"))));
     let view = Transform::from_xyz(5.0, 8.0, 24.0).looking_at(Vec3::new(5.0, 1.0, 8.0), Vec3::Y);
-    commands.spawn((Camera3d::default(), Tonemapping::Reinhard, DirectionalLight::default(), view));
+    commands.spawn((Camera3d::default(), Tonemapping::Reinhard, view));
+    commands.spawn((DirectionalLight::default(), view));
 
-    let paint = MeshMaterial3d(assets.add(StandardMaterial::from_color(Color::BLACK)));
+    let paint = MeshMaterial3d(assets.add(StandardMaterial::from_color(Color::srgb(0.8, 0.1, 0.1))));
     let body = (Mesh3d(assets.add(Capsule3d::new(0.25, 1.3).into())), paint.clone());
     let ball = (Mesh3d(assets.add(Sphere::new(0.2).into())), paint);
     let soldier = NavAgent::new("soldier").with_origin_height(0.9).opening(Allowed::All);

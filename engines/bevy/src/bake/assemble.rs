@@ -14,7 +14,9 @@ pub(super) fn assemble(mut groups: Vec<Group>) -> Result<Scene<'static>, String>
     // Namesakes are numbered by where they are, since the order of entities means nothing.
     groups.sort_by(|a, b| {
         let axes = position(a).into_iter().zip(position(b));
-        axes.fold(a.name.cmp(&b.name), |order, (a, b)| order.then(a.total_cmp(&b)))
+        axes.fold((!a.is_bound, &a.name).cmp(&(!b.is_bound, &b.name)), |order, (a, b)| {
+            order.then(a.total_cmp(&b))
+        })
     });
     let (ends, mut things): (Vec<_>, Vec<_>) = groups.into_iter().partition(|group| is_end(group.tag));
     drop_needless_numbers(&mut things);

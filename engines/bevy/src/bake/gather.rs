@@ -13,7 +13,7 @@ use bevy_mesh::{Mesh, Mesh3d};
 use super::scenes::Scenes;
 use crate::agents::NavAgent;
 use crate::error::NavError;
-use crate::level::NavLeaf;
+use crate::level::{NavDoor, NavLeaf, NavProp};
 use crate::scene::{Extras, Geometry, Meshes, NavTag, Properties, split_tag};
 use crate::shapes::{NavArea, NavHole, NavObstacle};
 use crate::world::{Frame, Hierarchy, NavWorld};
@@ -24,6 +24,8 @@ pub(super) struct Group {
     pub name: String,
     /// The same without its copy number, if that came after a tag.
     pub plain_name: Option<String>,
+    /// Whether it has its name from the last map. It keeps that, since the world's changes go by names.
+    pub is_bound: bool,
     pub tag: NavTag,
     pub parent: Option<Entity>,
     /// Of its entity, in the map. A door's is that of its closed pose.
@@ -43,6 +45,7 @@ pub(crate) struct SceneReader<'w, 's> {
     drawn: Query<'w, 's, &'static Mesh3d>,
     tags: Query<'w, 's, &'static NavTag>,
     leaves: Query<'w, 's, &'static NavLeaf>,
+    bound: Query<'w, 's, AnyOf<(&'static NavDoor, &'static NavProp)>>,
     left_out: Query<'w, 's, (), LeftOut>,
     extras: Extras<'w, 's>,
     meshes: Meshes<'w>,
@@ -130,9 +133,11 @@ impl SceneReader<'_, '_> {
             own.group = None;
         } else if tag.is_some() || (is_static(own.tag) && !is_primitive) {
             own.group = Some(groups.len());
+            let bound = self.bound_name(entity).filter(|_| own.tag != NavTag::Area);
             groups.push(Group {
-                name: own.name.clone(),
-                plain_name: suffix.map(|_| stem.to_owned()),
+                name: bound.unwrap_or(&own.name).to_owned(),
+                is_bound: bound.is_some(),
+                plain_name: suffix.filter(|_| bound.is_none()).map(|_| stem.to_owned()),
                 tag: own.tag,
                 parent: self.hierarchy.parent(entity),
                 transform: own.transform,
@@ -143,6 +148,11 @@ impl SceneReader<'_, '_> {
             });
         }
         own
+    }
+
+    fn bound_name(&self, entity: Entity) -> Option<&str> {
+        let (door, prop) = self.bound.get(entity).ok()?;
+        door.map(NavDoor::name).or(prop.map(NavProp::name))
     }
 }
 

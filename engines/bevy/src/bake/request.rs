@@ -2,12 +2,16 @@
 
 use bevy_asset::{Assets, Handle};
 use bevy_ecs::prelude::*;
+use bevy_time::Time;
 use navbake_bake::{BakeOptions, Baked, Progress};
 
 use super::gather::SceneReader;
 use super::job::Job;
 use crate::map::NavMap;
 use crate::world::{MapFailed, NavWorld};
+
+/// After so many seconds without meshes, the level has more likely been spawned elsewhere than not yet loaded.
+const PATIENCE: f32 = 10.0;
 
 /// Bakes the map of this entity's [`NavWorld`] from its own mesh and those of its descendants, once they have loaded.
 ///
@@ -20,6 +24,8 @@ pub struct NavBake {
     /// The kinds of agent, the voxel size and the rest. A change counts from the next [`Self::rebake`].
     pub options: BakeOptions,
     is_wanted: bool,
+    /// The seconds for which it has had nothing to bake.
+    waited: f32,
     job: Option<Job>,
     /// Its last map, of which the next bake reuses what is still right.
     previous: Option<NavMap>,
@@ -28,7 +34,7 @@ pub struct NavBake {
 impl NavBake {
     /// A bake that starts as soon as there are meshes.
     pub fn new(options: BakeOptions) -> Self {
-        Self { options, is_wanted: true, job: None, previous: None }
+        Self { options, is_wanted: true, waited: 0.0, job: None, previous: None }
     }
 
     /// Bakes the scene anew, as it is once any bake under way has ended. The old map serves until then, and the
@@ -52,6 +58,7 @@ pub(crate) fn run_bakes(
     mut bakes: Query<(Entity, &mut NavBake, &mut NavWorld)>,
     mut maps: ResMut<Assets<NavMap>>,
     reader: SceneReader,
+    time: Res<Time>,
     mut commands: Commands,
 ) {
     for (entity, mut bake, mut nav) in &mut bakes {
@@ -59,7 +66,14 @@ pub(crate) fn run_bakes(
             continue;
         }
         match bake.advance(entity, &reader) {
-            Ok(None) => {}
+            Ok(None) => {
+                if bake.has_waited_too_long(time.delta_secs()) {
+                    let culprit = reader.hierarchy.describe("NavBake", entity);
+                    tracing::warn!(
+                        "{culprit} has waited {PATIENCE} s for meshes; the level must be under this entity"
+                    );
+                }
+            }
             Ok(Some(Baked { map, warnings, .. })) => {
                 for warning in warnings {
                     tracing::warn!("{}: {warning}", reader.hierarchy.describe("NavBake", entity));
@@ -90,6 +104,13 @@ impl NavBake {
             self.job = Some(Job::start(groups?, self.options.clone(), self.previous.clone()));
         }
         Ok(None)
+    }
+
+    /// True once in a wait.
+    fn has_waited_too_long(&mut self, seconds: f32) -> bool {
+        let before = self.waited;
+        self.waited = if self.job.is_some() { 0.0 } else { before + seconds };
+        before <= PATIENCE && self.waited > PATIENCE
     }
 
     /// The asset is replaced in place, so that every world on it carries its changes over.

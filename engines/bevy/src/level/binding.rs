@@ -81,14 +81,11 @@ struct Match {
 impl Binder<'_, '_> {
     fn start_over(&mut self, loaded: &Loaded, level: &mut LevelNodes) {
         let map = loaded.map.map();
-        level.nodes.retain(|&id, node| {
-            let is_known = map.obstacle_info(id).is_some() || map.areas().any(|area| area.id == id);
-            if node.is_stand_in && !is_known {
-                self.commands.entity(node.entity).try_despawn();
-            }
-            // A node that went with the reload of its scene must not pass for one that was destroyed.
-            is_known && node.is_stand_in
-        });
+        // The others claim their places anew, so one that went with its scene does not pass for destroyed.
+        level.nodes.retain(|_, node| node.is_stand_in);
+        for (_, node) in level.nodes.extract_if(.., |&id, _| map.obstacle_info(id).is_none()) {
+            self.commands.entity(node.entity).try_despawn();
+        }
         level.map = loaded.map_stamp;
         level.catalog = Catalog::of(map);
         level.lacks_nodes = true;

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_navbake::prelude::*;
 
 use crate::game::Game;
-use crate::log::assert_one_error;
+use crate::log::{assert_one_error, warnings_about};
 use crate::yard::{EAST, GAP, PLUG, WEST, agents, drone, guard, options};
 
 #[test]
@@ -183,4 +183,31 @@ fn a_scene_that_is_edited_is_baked_again() {
     game.wait_for(|game| game.nav(world).marker("Lookout").is_some());
     game.tick();
     assert!(game.doors("Front").is_empty());
+}
+
+#[test]
+fn a_door_keeps_its_name_and_state_when_a_namesake_is_gone_from_a_rebake() {
+    let mut game = Game::new();
+    let world = game.add(NavBake::new(options()));
+    game.build_yard(world);
+    let first = game.block(world, [1.0, 0.0, 1.0], [1.1, 2.0, 2.0]);
+    game.entity_mut(first).insert((Name::new("Gate"), NavTag::Door));
+    let second = game.build_gate(world);
+    game.wait_for_bake(world);
+    game.despawn(first);
+    game.tick();
+    game.edit::<NavBake>(world).rebake();
+    game.wait_for_bake(world);
+    assert_eq!(game.doors("Gate#2"), [second]);
+    assert!(!game.is_yard_open(world));
+}
+
+#[test]
+fn a_bake_with_no_level_under_it_says_so_once() {
+    let mut game = Game::new();
+    game.add((NavBake::new(options()), Name::new("Childless")));
+    game.play(5);
+    assert_eq!(warnings_about("Childless"), 0);
+    game.play(10);
+    assert_eq!(warnings_about("Childless"), 1);
 }

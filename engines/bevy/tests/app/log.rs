@@ -26,17 +26,21 @@ pub fn start() {
     });
 }
 
-/// The plugin's errors that mention something.
-pub fn errors_about(name: &str) -> Vec<String> {
+/// The plugin's lines that mention something.
+fn lines_about(level: &str, name: &str) -> Vec<String> {
     let log = String::from_utf8(LOG.lock().unwrap().clone()).unwrap();
     log.lines()
-        .filter(|line| line.contains("ERROR bevy_navbake") && line.contains(name))
+        .filter(|line| line.contains(&format!("{level} bevy_navbake")) && line.contains(name))
         .map(str::to_owned)
         .collect()
 }
 
 #[track_caller]
 pub fn assert_one_error(name: &str, cause: &str) {
-    let errors = errors_about(name);
+    let errors = lines_about("ERROR", name);
     assert!(errors.len() == 1 && errors[0].contains(cause), "{name}: {errors:#?}");
+}
+
+pub fn warnings_about(name: &str) -> usize {
+    lines_about("WARN", name).len()
 }

@@ -13,7 +13,7 @@ fn two_matches_on_one_map_share_neither_obstacles_nor_doors_nor_crowds() {
     let worlds = [(); 3].map(|()| game.add(NavWorld::new(map.clone())));
     game.build_yard(worlds[0]);
     game.open_doors_when_reached();
-    game.add((plug(), InNavWorld(worlds[1])));
+    game.add((plug(), InNavWorld(worlds[1]), Name::new("Foreign")));
     let squad = game.add((Transform::default(), InNavWorld(worlds[1])));
     let agents = [worlds[0], squad].map(|parent| {
         let agent = game.send(guard().opening(Allowed::All), WEST, EAST);
@@ -30,6 +30,10 @@ fn two_matches_on_one_map_share_neither_obstacles_nor_doors_nor_crowds() {
     assert_eq!(worlds.map(|world| game.bots(world)), [1, 0, 1]);
     game.despawn(worlds[2]);
     game.play_until(agents[1], NavState::Inactive);
+
+    // Each has gone in and out of the obstacle of a world that was not its own.
+    let crossings = game.take_crossings();
+    assert!(crossings.len() == 4 && crossings.iter().all(|it| it.contains("Foreign")), "{crossings:?}");
 }
 
 #[test]

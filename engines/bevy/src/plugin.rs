@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ecs::system::NonSendMarker;
 
-use crate::agents::{Link, NavAgent, Roll, read_agents, write_agents};
+use crate::agents::{Link, NavAgent, read_agents, write_agents};
 use crate::level::{LevelNodes, bind_nodes, swing_leaves, sync_doors};
 use crate::map::{NavMap, NavMapLoader};
 use crate::shapes::{PlacedShapes, PlacedTraversals, sync_shapes, sync_traversals};
@@ -49,7 +49,6 @@ impl Plugin for NavbakePlugin {
     fn build(&self, app: &mut App) {
         app.init_asset::<NavMap>().init_asset_loader::<NavMapLoader>();
         app.register_required_components::<NavAgent, Link>()
-            .register_required_components::<NavWorld, Roll>()
             .register_required_components::<NavWorld, LevelNodes>()
             .register_required_components::<NavWorld, PlacedShapes>()
             .register_required_components::<NavWorld, PlacedTraversals>();

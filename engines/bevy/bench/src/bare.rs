@@ -3,8 +3,8 @@
 use bevy_math::Vec3;
 use bevy_navbake::navbake_runtime::{BotId, BotOptions, Crowd, World};
 
+use crate::contestant::{Contestant, TICK};
 use crate::level::{Level, SPEED};
-use crate::{Contestant, TICK};
 
 pub struct Bare {
     world: World,

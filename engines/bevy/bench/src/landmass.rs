@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use bevy_app::App;
 use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
 use bevy_landmass::NavMeshHandle;
@@ -10,13 +9,8 @@ use bevy_landmass::prelude::*;
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
 
+use crate::contestant::{Game, Navigate, TICK};
 use crate::level::{Level, RADIUS, SPEED, TILE, TILES, has_pillar};
-use crate::{Contestant, Navigate, TICK, server};
-
-pub struct Landmass {
-    app: App,
-    target: Entity,
-}
 
 /// With as few polygons as share their corners: one for each stretch of a lane, and one for each crossing.
 fn floor() -> NavMesh3d {
@@ -41,45 +35,25 @@ fn move_agents(mut agents: Query<(&AgentDesiredVelocity3d, &mut Velocity3d, &mut
     }
 }
 
-impl Landmass {
-    pub fn new(level: &Level) -> Self {
-        let mut app = server();
-        app.add_plugins(Landmass3dPlugin::default().in_schedule(Navigate));
-        app.add_systems(Navigate, move_agents.after(LandmassSystems::Output));
-        let world = app.world_mut();
-        let nav_mesh = NavMeshHandle(world.resource_mut::<Assets<NavMesh3d>>().add(floor()));
-        let archipelago = world.spawn(Archipelago3d::new(ArchipelagoOptions::from_agent_radius(RADIUS))).id();
-        world.spawn(Island3dBundle {
-            island: Island,
+pub fn game(level: &Level) -> Game {
+    let mut game = Game::new();
+    game.app.add_plugins(Landmass3dPlugin::default().in_schedule(Navigate));
+    game.app.add_systems(Navigate, move_agents.after(LandmassSystems::Output));
+    let world = game.app.world_mut();
+    let nav_mesh = NavMeshHandle(world.resource_mut::<Assets<NavMesh3d>>().add(floor()));
+    let archipelago = world.spawn(Archipelago3d::new(ArchipelagoOptions::from_agent_radius(RADIUS))).id();
+    world.spawn(Island3dBundle {
+        island: Island,
+        archipelago_ref: ArchipelagoRef3d::new(archipelago),
+        nav_mesh,
+    });
+    let target = game.target;
+    game.start(level.starts("walker"), || {
+        let agent = Agent3dBundle {
+            agent: Default::default(),
+            settings: AgentSettings { radius: RADIUS, desired_speed: SPEED, max_speed: SPEED },
             archipelago_ref: ArchipelagoRef3d::new(archipelago),
-            nav_mesh,
-        });
-        let target = world.spawn(Transform::default()).id();
-        for start in level.starts("walker") {
-            let agent = Agent3dBundle {
-                agent: Default::default(),
-                settings: AgentSettings { radius: RADIUS, desired_speed: SPEED, max_speed: SPEED },
-                archipelago_ref: ArchipelagoRef3d::new(archipelago),
-            };
-            world.spawn((agent, AgentTarget3d::Entity(target), Transform::from_translation(start)));
-        }
-        app.update();
-        Self { app, target }
-    }
-}
-
-impl Contestant for Landmass {
-    fn prepare(&mut self, target: Vec3) {
-        self.app.world_mut().get_mut::<Transform>(self.target).expect("it has one").translation = target;
-        self.app.update();
-    }
-
-    fn tick(&mut self) {
-        self.app.world_mut().run_schedule(Navigate);
-    }
-
-    fn positions(&mut self) -> Vec<Vec3> {
-        let mut agents = self.app.world_mut().query_filtered::<&Transform, With<AgentSettings>>();
-        agents.iter(self.app.world()).map(|transform| transform.translation).collect()
-    }
+        };
+        (agent, AgentTarget3d::Entity(target))
+    })
 }

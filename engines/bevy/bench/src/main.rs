@@ -3,6 +3,7 @@
 //! All contestants take turns, so that whatever else the machine does slows them alike.
 
 mod bare;
+mod contestant;
 mod landmass;
 mod level;
 mod plugin;
@@ -10,16 +11,12 @@ mod plugin;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use bevy_app::{App, TaskPoolPlugin};
-use bevy_asset::AssetPlugin;
-use bevy_ecs::schedule::ScheduleLabel;
 use bevy_math::Vec3;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
-use bevy_time::{TimePlugin, TimeUpdateStrategy};
 
+use crate::contestant::{Contestant, TICK};
 use crate::level::Level;
 
-const TICK: Duration = Duration::from_micros(16_667);
 /// The first ticks, in which all ask for their paths, are not timed.
 const WARM_UP: usize = 300;
 const TICKS: usize = 600;
@@ -27,32 +24,13 @@ const TICKS: usize = 600;
 const TURN: usize = 60;
 const RUNS: usize = 5;
 
-trait Contestant {
-    /// Moves the target, and does the rest of a frame. This is not timed.
-    fn prepare(&mut self, target: Vec3);
-    fn tick(&mut self);
-    fn positions(&mut self) -> Vec<Vec3>;
-}
-
-/// All of a plugin's systems are in this schedule, so that it can be timed apart from Bevy's own.
-#[derive(ScheduleLabel, Debug, Clone, PartialEq, Eq, Hash)]
-struct Navigate;
-
-fn server() -> App {
-    let mut app = App::new();
-    let assets = AssetPlugin { watch_for_changes_override: Some(false), ..AssetPlugin::default() };
-    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets));
-    app.insert_resource(TimeUpdateStrategy::ManualDuration(TICK));
-    app
-}
-
 fn contestants(level: &Level, kind: &str) -> Vec<(&'static str, Box<dyn Contestant>)> {
     let mut all: Vec<(_, Box<dyn Contestant>)> = vec![
         ("the bare crowd", Box::new(bare::Bare::new(level, kind))),
-        ("bevy_navbake", Box::new(plugin::Plugin::new(level, kind))),
+        ("bevy_navbake", Box::new(plugin::game(level, kind))),
     ];
     if kind == "walker" {
-        all.push(("bevy_landmass", Box::new(landmass::Landmass::new(level))));
+        all.push(("bevy_landmass", Box::new(landmass::game(level))));
     }
     all
 }

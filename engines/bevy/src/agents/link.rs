@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Dir3, Quat, Vec3};
-use navbake_runtime::BotId;
+use navbake_runtime::{BotId, Target};
 
 use super::agent::{NavMotion, NavTarget};
 use super::carrying::Carry;
@@ -17,6 +17,8 @@ pub(crate) struct Link {
     /// Where the crowd has it, in the map.
     pub(super) position: Vec3,
     pub(super) target: NavTarget,
+    /// That target, as the crowd has it.
+    pub(super) aim: Target,
     pub(super) motion: NavMotion,
     pub(super) origin_height: f32,
     pub(super) forward: Option<Dir3>,

@@ -13,5 +13,5 @@ pub use agent::{Allowed, NavAgent, NavBodyVelocity, NavMotion, NavTarget};
 pub use answers::{NavState, NavSteering};
 pub use events::{Arrived, CutOff, DoorReached, TraversalFinished, TraversalReached};
 pub(crate) use link::Link;
-pub(crate) use read::{Roll, read_agents};
+pub(crate) use read::read_agents;
 pub(crate) use write::write_agents;

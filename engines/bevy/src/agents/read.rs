@@ -20,10 +20,6 @@ const FASTEST: f32 = 100.0;
 /// A position comes back from an entity's parents wrong by up to this share of its largest coordinate.
 const ROUNDING: f32 = 2e-6;
 
-/// How many agents of a world were met in this tick. If its crowd has more, some have gone.
-#[derive(Component, Default)]
-pub(crate) struct Roll(usize);
-
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(crate) struct Agent {
@@ -76,14 +72,17 @@ impl Targets<'_, '_, '_> {
 
 pub(crate) fn read_agents(
     mut agents: Query<Agent>,
-    mut worlds: Query<(Entity, &mut NavWorld, &mut Roll)>,
+    mut worlds: Query<(Entity, &mut NavWorld)>,
     hierarchy: Hierarchy,
     time: Res<Time>,
 ) {
+    let mut places: Vec<_> =
+        worlds.iter_mut().filter_map(|(world, nav)| Place::of(world, nav.into_inner())).collect();
+    places.sort_unstable_by_key(|place| place.world);
     let mut family = Family::of(None, &hierarchy);
     let mut targets = Targets { hierarchy: &hierarchy, last: None };
-    let mut current: Option<(Entity, Mut<NavWorld>, Mut<Roll>)> = None;
-    for mut agent in &mut agents {
+    // Bevy walks a table faster in `for_each` than in a loop.
+    agents.iter_mut().for_each(|mut agent| {
         let parent = agent.parent.map(ChildOf::parent);
         if parent != family.parent {
             family = Family::of(parent, &hierarchy);
@@ -91,35 +90,24 @@ pub(crate) fn read_agents(
         let world = match (agent.member, &family.world) {
             (Some(member), _) => Some(member.0),
             (None, Ok(world)) => *world,
-            (None, Err(error)) => {
-                agent.refuse(&hierarchy, error);
-                continue;
-            }
+            (None, Err(error)) => return agent.refuse(&hierarchy, error),
         };
-        if world != current.as_ref().map(|(entity, ..)| *entity) {
-            current = world.and_then(|world| worlds.get_mut(world).ok());
-        }
-        let Some((world, nav, roll)) = &mut current else {
+        let Some(index) =
+            world.and_then(|world| places.binary_search_by_key(&world, |place| place.world).ok())
+        else {
             agent.link.bot = None;
-            continue;
-        };
-        let NavWorld { loaded: Some(loaded), frame, .. } = &mut **nav else {
-            agent.link.bot = None;
-            continue;
+            return;
         };
         let local = agent.transform.translation;
         let origin = if parent.is_some() { family.to_global.transform_point3(local) } else { local };
         let target = targets.position(*agent.target);
-        match agent.report(Place { world: *world, loaded, frame }, origin, target, time.delta_secs()) {
-            Ok(()) => roll.0 += 1,
+        match agent.report(&mut places[index], origin, target, time.delta_secs()) {
+            Ok(()) => places[index].agents += 1,
             Err(error) => agent.refuse(&hierarchy, &error),
         }
-    }
-    for (world, mut nav, mut roll) in &mut worlds {
-        let met = std::mem::take(&mut roll.0);
-        if let Some(loaded) = nav.loaded.as_mut().filter(|loaded| loaded.crowd.len() != met) {
-            remove_the_absent(&mut loaded.crowd, world, &agents);
-        }
+    });
+    for place in places.into_iter().filter(|place| place.loaded.crowd.len() != place.agents) {
+        remove_the_absent(&mut place.loaded.crowd, place.world, &agents);
     }
 }
 
@@ -133,18 +121,26 @@ fn remove_the_absent(crowd: &mut Crowd, world: Entity, agents: &Query<Agent>) {
     }
 }
 
-/// The world that an agent is in.
+/// A world that agents can be in.
 struct Place<'a> {
     world: Entity,
     loaded: &'a mut Loaded,
     frame: &'a Frame,
+    /// Those that were met in this tick. If its crowd has more, some have gone.
+    agents: usize,
+}
+
+impl<'a> Place<'a> {
+    fn of(world: Entity, nav: &'a mut NavWorld) -> Option<Self> {
+        Some(Self { world, loaded: nav.loaded.as_mut()?, frame: &nav.frame, agents: 0 })
+    }
 }
 
 impl AgentItem<'_, '_> {
     #[inline]
     fn report(
         &mut self,
-        mut place: Place,
+        place: &mut Place,
         origin: Vec3,
         target: Option<Vec3>,
         seconds: f32,
@@ -155,9 +151,9 @@ impl AgentItem<'_, '_> {
                 Some((world, bot))
                     if world == place.world && place.loaded.crowd.bot_options(bot).is_some() =>
                 {
-                    if self.settings.is_changed() { self.enrol(&mut place, Some(bot), origin)? } else { bot }
+                    if self.settings.is_changed() { self.enrol(place, Some(bot), origin)? } else { bot }
                 }
-                _ => self.enrol(&mut place, None, origin)?,
+                _ => self.enrol(place, None, origin)?,
             };
         let position = frame.point_to_map(origin) - Vec3::Y * self.link.origin_height;
         let crowd = &mut place.loaded.crowd;
@@ -177,7 +173,10 @@ impl AgentItem<'_, '_> {
             self.link.told.forget_target();
         }
         let target = target.map_or(Target::None, |point| Target::Point(frame.point_to_map(point).into()));
-        crowd.set_target(bot, target)?;
+        if target != self.link.aim {
+            crowd.set_target(bot, target)?;
+            self.link.aim = target;
+        }
         self.link.complaint.clear();
         Ok(())
     }
@@ -210,6 +209,7 @@ impl AgentItem<'_, '_> {
         }
         link.bot = Some((place.world, bot));
         link.position = position;
+        link.aim = Target::None;
         link.is_aligned = false;
         Ok(bot)
     }

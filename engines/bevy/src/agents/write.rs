@@ -53,18 +53,18 @@ pub(crate) fn write_agents(
     find_spaces(&mut spaces, &parents, &access.p0());
     let mut space = ParentSpace::default();
     let mut current = None;
-    for mut agent in &mut access.p1() {
+    access.p1().iter_mut().for_each(|mut agent| {
         let Some((home, id)) = agent.link.bot else {
             agent.state.set_if_neq(NavState::Inactive);
             agent.steering.set_if_neq(NavSteering::default());
-            continue;
+            return;
         };
         if current.is_none_or(|(entity, _)| entity != home) {
             current = worlds.get(home).ok().map(|world| (home, world));
         }
-        let Some((_, (nav, doors))) = current else { continue };
-        let Some(loaded) = &nav.loaded else { continue };
-        let Some(bot) = &loaded.crowd.bot(id) else { continue };
+        let Some((_, (nav, doors))) = current else { return };
+        let Some(loaded) = &nav.loaded else { return };
+        let Some(bot) = &loaded.crowd.bot(id) else { return };
 
         agent.answer(bot, &nav.frame);
         if agent.link.motion == NavMotion::Kinematic {
@@ -81,7 +81,7 @@ pub(crate) fn write_agents(
             let herald = Herald { entity, origin_height, nav, world: &loaded.world, doors };
             agent.announce(now, &herald, &mut commands);
         }
-    }
+    });
 }
 
 /// Sorted by parent. They are found first, since no ancestor can be read while the agents' transforms are written.

@@ -3,6 +3,7 @@
 
 mod agents;
 mod baking;
+mod churn;
 mod doors;
 mod drawing;
 mod game;

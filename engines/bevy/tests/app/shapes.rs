@@ -9,15 +9,6 @@ use crate::yard::{self, EAST, GAP, PLUG, WEST, guard, map_with, options, plug};
 
 const AIR: Vec3 = Vec3::new(3.0, 1.5, 3.0);
 
-/// All that stops a ray, in voxels.
-fn solid_volume(game: &Game, world: Entity) -> i64 {
-    let world = game.nav(world).world().unwrap();
-    let boxes = world.solids_in(world.map().bounds()).flat_map(|part| part.boxes());
-    boxes
-        .map(|[min, max]| ((Vec3::from(max) - Vec3::from(min)) * 10.0).round().element_product() as i64)
-        .sum()
-}
-
 #[test]
 fn an_obstacle_counts_in_the_tick_that_it_is_spawned_and_follows_its_parent() {
     let mut game = Game::new();
@@ -117,7 +108,7 @@ fn an_agent_keeps_out_of_an_area_wherever_that_is_moved() {
 fn what_is_despawned_leaves_nothing_behind() {
     let mut game = Game::new();
     let world = game.yard();
-    let before = solid_volume(&game, world);
+    let before = game.solid_volume(world);
     let ball = NavShape::Sphere(0.8);
     let all = (
         NavObstacle(ball.clone()),
@@ -134,12 +125,12 @@ fn what_is_despawned_leaves_nothing_behind() {
         game.tick();
         let raw = game.nav(world).world().unwrap();
         assert!(raw.areas().iter().map(|shape| shape.area).eq(["Tar"]) && raw.traversals().len() == 1);
-        assert_ne!(solid_volume(&game, world), before);
+        assert_ne!(game.solid_volume(world), before);
         game.despawn(entity);
         game.tick();
         let raw = game.nav(world).world().unwrap();
         assert!(raw.areas().is_empty() && raw.traversals().len() == 0);
-        assert_eq!(solid_volume(&game, world), before);
+        assert_eq!(game.solid_volume(world), before);
     }
 }
 
@@ -169,7 +160,7 @@ fn a_bad_shape_is_one_error_and_holds_up_no_other() {
 fn a_budget_spreads_a_change_over_ticks_whatever_happens_meanwhile() {
     let mut game = Game::new();
     let world = game.yard();
-    let before = solid_volume(&game, world);
+    let before = game.solid_volume(world);
     game.edit::<NavBudget>(world).change_blocks = Some(1);
     let wall = game.add(plug());
     game.tick();
@@ -183,16 +174,15 @@ fn a_budget_spreads_a_change_over_ticks_whatever_happens_meanwhile() {
     game.tick();
     game.despawn(short_lived);
     game.play(5);
-    assert_eq!(solid_volume(&game, world), before);
+    assert_eq!(game.solid_volume(world), before);
     let wall = game.add(plug());
     game.tick();
-    let handle = game.nav(world).map.clone();
-    game.resource_mut::<Assets<NavMap>>().insert(&handle, yard::map().map().clone().into()).unwrap();
+    game.reload(world, &yard::map());
     game.play(3);
     assert!(!game.is_yard_open(world));
     game.despawn(wall);
     game.play(3);
-    assert_eq!(solid_volume(&game, world), before);
+    assert_eq!(game.solid_volume(world), before);
 }
 
 #[test]

@@ -38,8 +38,8 @@ fn an_agent_on_a_ladder_gets_to_its_end_though_the_map_is_reloaded() {
     while game.position(agent).y < 1.0 {
         game.tick();
     }
-    let (handle, map) = (game.nav(world).map.clone(), game.nav(world).world().unwrap().map().clone());
-    game.resource_mut::<Assets<NavMap>>().insert(&handle, map.into()).unwrap();
+    let map = game.nav(world).world().unwrap().map().clone();
+    game.reload(world, &map.into());
     assert!(game.assert_arrives(agent, LOOKOUT).iter().all(|point| point.y >= 1.0));
 }
 

@@ -87,4 +87,19 @@ impl Game {
     pub fn bots(&self, world: Entity) -> usize {
         self.nav(world).crowd().unwrap().len()
     }
+
+    /// All that stops a ray, in voxels.
+    pub fn solid_volume(&self, world: Entity) -> i64 {
+        let world = self.nav(world).world().unwrap();
+        let boxes = world.solids_in(world.map().bounds()).flat_map(|part| part.boxes());
+        boxes
+            .map(|[min, max]| ((Vec3::from(max) - Vec3::from(min)) * 10.0).round().element_product() as i64)
+            .sum()
+    }
+
+    /// Replaces the asset, as the asset server does.
+    pub fn reload(&mut self, world: Entity, map: &NavMap) {
+        let handle = self.nav(world).map.clone();
+        self.resource_mut::<Assets<NavMap>>().insert(&handle, map.map().clone().into()).unwrap();
+    }
 }

@@ -94,6 +94,7 @@ func use_theirs(mesh: NavigationMesh) -> void:
 	var region := NavigationRegion3D.new()
 	region.navigation_mesh = mesh
 	add_child(region)
+	await NavigationServer3D.map_changed
 	while not NavigationServer3D.map_get_closest_point_owner(navigation_map, Vector3.ZERO).is_valid():
 		await get_tree().create_timer(0.5).timeout
 

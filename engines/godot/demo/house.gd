@@ -3,7 +3,7 @@ extends Node3D
 ## Gives the imported house its colliders, and lets the camera see into it.
 
 const NOT_SOLID: Array[String] = ["-ignore", "-sector"]
-const SEE_THROUGH: Array[String] = ["OuterWalls", "LowerWalls", "UpperWalls", "UpperFloor"]
+const SEE_THROUGH: Array[String] = ["OuterWalls", "LowerWalls", "UpperWalls"]
 ## Whatever lies wholly above this height is upstairs, in metres.
 const CEILING := 2.45
 
@@ -20,7 +20,7 @@ func _ready() -> void:
 			material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
 			material.albedo_color.a = 0.3
 			part.material_override = material
-	for part: String in ["Roof", "Chimney"]:
+	for part: String in ["Roof", "Chimney", "WindowFrames"]:
 		(get_node(part) as Node3D).hide()
 
 

@@ -24,14 +24,18 @@ func _ready() -> void:
 		bot.agent.target_node = player.head if bot.flies else player as Node3D
 		bots.append(bot)
 	await world.bake_finished
-	await hide_upstairs()
+	await flee_upstairs()
 	await build_and_blast()
 	say("The bots have arrived")
 	if DisplayServer.get_name() == "headless":
 		get_tree().quit()
 
 
-func hide_upstairs() -> void:
+func _process(_delta: float) -> void:
+	house.show_upstairs(player.position.y > 1.5)
+
+
+func flee_upstairs() -> void:
 	say("The player runs upstairs, and slams a door")
 	world.open_door("Front")
 	world.open_door("MainBedroomDoor")
@@ -48,11 +52,13 @@ func hide_upstairs() -> void:
 func build_and_blast() -> void:
 	say("The player builds a wall")
 	await player.run_to(Vector3(7.6, 0, 3.0))
-	house.show_upstairs(false)
 	var wall := CSGBox3D.new()
 	wall.size = WALL.size
 	wall.position = WALL.get_center()
 	wall.use_collision = true
+	var bricks := StandardMaterial3D.new()
+	bricks.albedo_color = Color.DARK_SLATE_BLUE
+	wall.material = bricks
 	wall.add_child(NavbakeObstacle3D.new())
 	world.add_child(wall)
 	await until("wait at the wall", func(bot: Bot) -> bool: return is_shut_out(bot, -0.1))

@@ -15,7 +15,8 @@ const REACHED: Color = Color::from_rgb(0.1, 0.9, 0.9);
 const CUT_OFF: Color = Color::from_rgb(1.0, 0.3, 0.2);
 const OBSTACLE: Color = Color::from_rgba(1.0, 0.6, 0.1, 0.25);
 const PATH: Color = Color::from_rgb(1.0, 1.0, 0.2);
-/// Keeps a path out of the floor and the ground's tiles, in metres.
+/// How far over the floor the ground and the paths are drawn, in metres.
+const GROUND_LIFT: f32 = 0.05;
 const PATH_LIFT: f32 = 0.15;
 
 type Corners = [[f32; 3]; 2];
@@ -51,18 +52,26 @@ fn free_space(sketch: &mut Sketch, world: &World, agent: &Agent, bounds: Corners
     let start = world.map().main_point(agent.id).and_then(|point| world.nearest_free(agent.id, point, 2.0));
     let home = start.and_then(|point| world.free_space_in(agent.id, [point; 2]).next());
     let home = home.map(|part| part.component_through_doors);
-    // A walker's boxes begin up to a voxel under its floor.
-    let lift = world.map().voxel_size() * 1.2;
     for part in world.free_space_in(agent.id, bounds) {
         let colour =
             if home.is_none_or(|home| home == part.component_through_doors) { REACHED } else { CUT_OFF };
         for corners in part.boxes() {
             match agent.walker {
-                Some(_) => sketch.tile(corners, lift, colour.with_alpha(0.4)),
+                Some(_) => sketch.tile(
+                    corners,
+                    floor_of(world, agent, corners) + GROUND_LIFT,
+                    colour.with_alpha(0.4),
+                ),
                 None => sketch.outline(corners, colour.with_alpha(0.15)),
             }
         }
     }
+}
+
+/// A walker's box reaches from somewhere under its floor to a step over it.
+fn floor_of(world: &World, agent: &Agent, [min, max]: Corners) -> f32 {
+    let floor = world.floor(agent.id, [min[0].midpoint(max[0]), max[1], min[2].midpoint(max[2])]);
+    floor.filter(|floor| (min[1]..=max[1]).contains(floor)).unwrap_or(min[1] + world.map().voxel_size())
 }
 
 fn rooms(sketch: &mut Sketch, world: &World, bounds: Corners) {

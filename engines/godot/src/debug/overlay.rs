@@ -26,6 +26,7 @@ pub struct Overlay {
     paths: NodeRef<Node3D>,
     /// What `map` shows: the request, the world's revision and the corners.
     shown: Option<(Request, u64, [[f32; 3]; 2])>,
+    shown_paths: Sketch,
     frames_to_wait: u32,
 }
 
@@ -39,7 +40,11 @@ impl Overlay {
         } else {
             draw_paths(world, &simulation.crowd)
         };
-        show(&mut self.paths, parent, "Paths", paths);
+        // A new mesh in every frame would keep the editor from resting.
+        if paths != self.shown_paths {
+            self.shown_paths = paths.clone();
+            show(&mut self.paths, parent, "Paths", paths);
+        }
 
         self.frames_to_wait = self.frames_to_wait.saturating_sub(1);
         let eye = camera_position(parent).map(|eye| Vector3::from_array(simulation.frame.map_point(eye)));

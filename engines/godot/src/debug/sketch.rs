@@ -16,7 +16,7 @@ fn corner(corners: Corners, index: usize) -> Vector3 {
     Vector3::from_array([0, 1, 2].map(|axis| corners[index >> axis & 1][axis]))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Sketch {
     faces: Vec<(Vector3, Color)>,
     lines: Vec<(Vector3, Color)>,
@@ -41,9 +41,9 @@ impl Sketch {
         }
     }
 
-    /// The bottom of a box, raised by `lift`.
-    pub fn tile(&mut self, mut corners: Corners, lift: f32, colour: Color) {
-        corners[0][1] += lift;
+    /// A box's outline from above, filled, at a height.
+    pub fn tile(&mut self, mut corners: Corners, height: f32, colour: Color) {
+        corners[0][1] = height;
         self.face(corners, BOTTOM, colour);
     }
 

@@ -3,19 +3,20 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use godot::classes::FileAccess;
 use godot::classes::file_access::ModeFlags;
+use godot::classes::{Engine, FileAccess};
 use godot::prelude::*;
 use navbake_runtime::Map;
 
-fn open(path: &GString, mode: ModeFlags) -> Result<Gd<FileAccess>, String> {
-    FileAccess::open(path, mode)
-        .ok_or_else(|| format!("it cannot be opened ({:?})", FileAccess::get_open_error()))
+fn on_disk(path: &GString) -> Option<PathBuf> {
+    let mut settings = Engine::singleton().get_singleton("ProjectSettings")?;
+    Some(settings.call("globalize_path", &[path.to_variant()]).to_string().into())
 }
 
 /// Copies the file, since it may lie in a pack or be overwritten.
 pub fn read(path: &GString) -> Result<Map, String> {
-    let mut file = open(path, ModeFlags::READ)?;
+    let mut file = FileAccess::open(path, ModeFlags::READ)
+        .ok_or_else(|| format!("it cannot be opened ({:?})", FileAccess::get_open_error()))?;
     let length = file.get_length() as i64;
     parse(&file.get_buffer(length))
 }
@@ -26,10 +27,9 @@ pub fn parse(bytes: &PackedByteArray) -> Result<Map, String> {
 
 /// Writes beside the file and then renames, so that a running game never reads half a map.
 pub fn write(path: &GString, bytes: &[u8]) -> Result<(), String> {
-    let draft = open(&format!("{path}.tmp").as_str().into(), ModeFlags::WRITE)?.get_path_absolute();
-    let draft = PathBuf::from(draft.to_string());
-    let written =
-        std::fs::write(&draft, bytes).and_then(|()| std::fs::rename(&draft, draft.with_extension("")));
+    let target = on_disk(path).ok_or("its path is not valid")?;
+    let draft = target.with_added_extension("tmp");
+    let written = std::fs::write(&draft, bytes).and_then(|()| std::fs::rename(&draft, &target));
     if written.is_err() {
         _ = std::fs::remove_file(&draft);
     }
@@ -45,7 +45,7 @@ pub struct Watch {
 impl Watch {
     /// `None` for a file in a pack.
     pub fn start(path: &GString) -> Option<Self> {
-        let path = open(path, ModeFlags::READ).ok()?.get_path_absolute().to_string().into();
+        let path = on_disk(path)?;
         let mut watch = Self { path, stamp: None };
         watch.has_changed().then_some(watch)
     }

@@ -29,6 +29,16 @@ func test_the_ground_is_drawn_on_the_floor_and_follows_changes() -> void:
 	check(not world.has_node("NavbakeDebugMap"), "the drawing is gone")
 
 
+func test_the_ground_lies_over_the_lawn_in_fine_voxels() -> void:
+	var world := await house()
+	world.voxel_size = 0.0
+	await bake(world)
+	world.debug_enabled = true
+	var ground := (await drawn(world, 1)).generate_triangle_mesh()
+	var hit := ground.intersect_segment(Vector3(1.01, 0, 12.03), Vector3(1.01, -0.14, 12.03))
+	check(not hit.is_empty(), "the lawn does not hide it")
+
+
 func test_free_space_rooms_and_paths_are_drawn() -> void:
 	var world := await house()
 	world.debug_enabled = true

@@ -56,7 +56,7 @@ func test_a_freed_door_is_destroyed_until_a_new_level_has_it() -> void:
 	world.map = map
 	check(is_passable(world), "it is still open on a new map")
 	world.get_node("House").free()
-	world.add_child((load("res://house.glb") as PackedScene).instantiate())
+	world.add_child(Build.house())
 	await bake(world)
 	check(not is_passable(world), "the new house has its door")
 
@@ -90,7 +90,7 @@ func test_a_map_from_the_command_is_bound_to_a_level_that_comes_later() -> void:
 	world.map = load("res://house.navmap")
 	world.open_door("Front")
 	await ticks(2)
-	world.add_child((load("res://house.glb") as PackedScene).instantiate())
+	world.add_child(Build.house())
 	await ticks(20)
 	check_equal(world.map.get_doors().size(), 14)
 	for door in world.map.get_doors():

@@ -10,6 +10,10 @@ const WEST := Vector3(-5, 0, 0)
 const EAST := Vector3(5, 0, 0)
 
 
+static func house() -> Node3D:
+	return (load("res://house.glb") as PackedScene).instantiate()
+
+
 static func box_shape(size: Vector3) -> BoxShape3D:
 	var shape := BoxShape3D.new()
 	shape.size = size

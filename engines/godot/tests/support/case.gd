@@ -72,7 +72,7 @@ func yard(walls: Array[AABB] = []) -> NavbakeWorld3D:
 ## The house, with colliders for the engine's physics.
 func house() -> NavbakeWorld3D:
 	var world := new_world()
-	var level := (load("res://house.glb") as PackedScene).instantiate()
+	var level := Build.house()
 	level.name = "House"
 	world.add_child(level)
 	for part: MeshInstance3D in level.find_children("*", "MeshInstance3D"):

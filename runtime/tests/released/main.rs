@@ -9,6 +9,7 @@
 mod bots;
 mod fields;
 mod format_1;
+mod format_2;
 mod inspection;
 mod maps;
 mod paths;

@@ -155,3 +155,51 @@ fn the_defaults_stay() {
     assert_eq!(AgentSpec::flyer("drone", 0.3).height, None);
     assert_eq!(Compression::default(), Compression::None);
 }
+
+implement!([Sync + Clone + PartialEq] Start);
+implement!([From<std::io::Error>] WriteError);
+
+const _: fn(BakeOptions, Start) -> BakeOptions = BakeOptions::start;
+const _: [fn(AgentSpec, f32) -> AgentSpec; 3] = [AgentSpec::drop, AgentSpec::climb, AgentSpec::jump];
+const _: fn(Point) -> Start = Start::Point;
+const _: fn(String) -> Start = Start::Marker;
+
+const _: Stage = Stage::MainRegions;
+const _: &[Setting] = &[Setting::Drop, Setting::Climb, Setting::Jump, Setting::Start];
+const _: &[NodeProblem] = &[NodeProblem::EmptyArea, NodeProblem::NeedlessGroundArea];
+const _: &[NodeProblem] = &[NodeProblem::EmptyKind, NodeProblem::InvalidCost];
+
+fn areas_and_traversals<'a>(name: &'a str, mesh: Mesh<'a>, traversal: navbake_runtime::Traversal) {
+    is::<[Node<'a>; 2]>([Node::start(name, [0f32; 3]), Node::start(name.to_owned(), [0f32; 3])]);
+    is::<Node<'a>>(Node::area(name, name.to_owned(), mesh.clone()));
+    is::<Node<'a>>(Node::area(name.to_owned(), name, mesh.clone()));
+    is::<Node<'a>>(Node::new(name, Tag::Static, mesh).ground_area(name).ground_area(name.to_owned()));
+    is::<Node<'static>>(Node::traversal(traversal));
+}
+
+fn reports_on_areas_traversals_and_starts(error: BakeError, warning: Warning) {
+    match error {
+        BakeError::AreaRefused { node, reason, .. } => {
+            is::<(String, navbake_runtime::WorldError)>((node, reason));
+        }
+        BakeError::UnknownStart { marker, .. } => is::<String>(marker),
+        _ => {}
+    }
+    match warning {
+        Warning::AreaOutOfBounds { node, .. } => is::<String>(node),
+        Warning::UnusableTraversal { node, position, .. } => is::<(String, Point)>((node, position)),
+        Warning::UnknownAgent { node, agent, .. } => is::<[String; 2]>([node, agent]),
+        Warning::UnusableStart { agent, marker, position, .. } => {
+            is::<(String, Option<String>, Point)>((agent, marker, position));
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn by_default_there_is_no_start_and_no_leap() {
+    let BakeOptions { start, .. } = BakeOptions::default();
+    assert_eq!(start, None::<Start>);
+    let AgentSpec { drop, climb, jump, .. } = AgentSpec::walker("guard", 0.3, 1.8, 0.4);
+    assert_eq!([drop, climb, jump], [0f32; 3]);
+}

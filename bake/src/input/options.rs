@@ -19,7 +19,7 @@ pub struct BakeOptions {
     pub agents: Vec<AgentSpec>,
     /// Openings up to this width separate rooms. Above 0.
     ///
-    /// Until it is [set](Self::fixed_doorway), wider ones do too where they are narrow for the rooms beside them.
+    /// Until it is [set](Self::doorway()), wider ones do too where they are narrow for the rooms beside them.
     pub doorway: f32,
     /// Open space is cut into sectors about this wide. Above 0.
     pub sector_size: f32,
@@ -86,7 +86,8 @@ impl BakeOptions {
         Self { doorway: metres, is_doorway_set: true, ..self }
     }
 
-    /// The doorway, if it was set by [`doorway`](Self::doorway()) or is not the default.
+    /// The doorway, if it was set by [`doorway`](Self::doorway()) or is not the default. No part of the API.
+    #[doc(hidden)]
     pub fn fixed_doorway(&self) -> Option<f32> {
         (self.is_doorway_set || self.doorway != Self::DEFAULT_DOORWAY).then_some(self.doorway)
     }

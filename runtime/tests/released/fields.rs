@@ -74,3 +74,46 @@ fn a_cooldown_takes_the_time_passed_first_and_its_interval_last() {
     let mut cooldown = Cooldown::new();
     assert_eq!([(); 4].map(|()| cooldown.tick(1.0, true, 3.0)), [true, false, false, true]);
 }
+
+const _: fn(&Field, &World, Point) -> Option<FieldStep> = Field::step;
+const _: fn(&Field, &World, Point, &mut Vec<Waypoint>) -> bool = Field::waypoints;
+const _: fn(FieldRequest, Costs) -> FieldRequest = FieldRequest::costs;
+const _: fn(FieldRequest, Traversals) -> FieldRequest = FieldRequest::may_use;
+const _: [fn(FieldRequest, bool) -> FieldRequest; 2] = [FieldRequest::outward, FieldRequest::close_in];
+const _: fn(FieldRequest, f32) -> FieldRequest = FieldRequest::close_in_distance;
+const _: FieldError = FieldError::InvalidCloseInDistance;
+
+const _: fn(Temper) -> NpcOptions = NpcOptions::in_metres;
+const _: fn(&Npc) -> Point = Npc::home;
+const _: fn(&mut Npc, Point) = Npc::set_home;
+const _: fn(Point, f32, u64) -> Roam = Roam::new;
+const _: fn(&mut Roam, &World, AgentId, Point) -> Option<Point> = Roam::next;
+
+fn traversals(step: FieldStep, progress: RouteProgress, action: NpcAction) {
+    is::<(Point, Option<TraversalId>, Point)>((step.point, step.traversal, step.landing));
+    if let RouteProgress::AtTraversal { traversal, landing, .. } = progress {
+        is::<(TraversalId, Point)>((traversal, landing));
+    }
+    if let NpcAction::AtTraversal { traversal, landing, .. } = action {
+        is::<(TraversalId, Point)>((traversal, landing));
+    }
+}
+
+#[test]
+fn a_field_flows_inward_and_heeds_no_area_or_traversal_by_default() {
+    let FieldRequest { costs, may_use, outward, close_in, close_in_distance, .. } =
+        FieldRequest::new(AgentId::default(), Metric::Metres);
+    assert_eq!((costs, may_use), (Costs::new(), Traversals::none()));
+    assert_eq!((outward, close_in, close_in_distance), (false, false, 5_f32));
+}
+
+#[test]
+fn a_character_in_metres_roams_and_one_on_a_grid_does_not() {
+    let habits = |NpcOptions { is_in_metres, roam_radius, rest, .. }| (is_in_metres, roam_radius, rest);
+    let options = NpcOptions::in_metres(Temper::Timid);
+    assert_eq!((options.temper, options.notice_distance, options.attack_distance), (Temper::Timid, 8.0, 1.5));
+    assert_eq!(habits(options), (true, Some(6_f32), 3_f32));
+    assert_eq!(habits(NpcOptions::new(Temper::Timid)), (false, None, 3.0));
+    let Roam { home, radius, .. } = Roam::new([1.0; 3], 2.0, 3);
+    assert_eq!((home, radius), ([1_f32; 3], 2_f32));
+}

@@ -6,7 +6,10 @@
 //! A `const _` pins one signature, and a function that nothing calls pins fields and variants.
 #![allow(dead_code, clippy::type_complexity, reason = "being compiled is the test")]
 
+mod areas;
 mod bots;
+mod cover;
+mod crowds;
 mod fields;
 mod format_1;
 mod format_2;
@@ -14,6 +17,7 @@ mod inspection;
 mod maps;
 mod paths;
 mod traits;
+mod traversals;
 mod worlds;
 
 type Point = [f32; 3];

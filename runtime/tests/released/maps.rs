@@ -97,3 +97,12 @@ fn a_grid_has_its_documented_layout_and_walker() {
     let has = |x: f32, z: f32| cells.iter().any(|cell| (cell[0], cell[2]) == (x, z));
     assert!(cells.len() == 11 && has(0.75, 1.25) && !has(1.25, 0.75), "{cells:?}");
 }
+
+const _: fn(&Map, AgentId) -> Option<MainRegion<'_>> = Map::main_region;
+const _: fn(&Map, AgentId) -> Option<Point> = Map::main_point;
+const _: &[MainSource] = &[MainSource::Found, MainSource::Point];
+
+fn main_region<'a>(region: MainRegion<'a>, marker: &'a str) {
+    is::<(Point, f32, Option<f32>)>((region.point, region.floor_area, region.floor_share));
+    is::<[MainSource<'a>; 2]>([region.source, MainSource::Marker(marker)]);
+}

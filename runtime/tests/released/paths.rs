@@ -58,3 +58,20 @@ fn the_defaults_hold() {
 fn a_path_follows_the_floor_by_default() {
     assert!(!PathRequest::new(AgentId::default(), [1.0; 3], [2.0; 3]).corners);
 }
+
+const _: fn(AgentId, Point, &[Point]) -> PathRequest = PathRequest::to_any;
+const _: fn(PathRequest, Costs) -> PathRequest = PathRequest::costs;
+const _: fn(PathRequest, Traversals) -> PathRequest = PathRequest::may_use;
+const _: fn(PathRequest, bool) -> PathRequest = PathRequest::shortest;
+const _: fn(PathRequest, f32) -> PathRequest = PathRequest::preferred_height;
+const _: fn(PathRequest, f32) -> PathRequest = PathRequest::wall_distance;
+const _: fn(&Path) -> f32 = Path::cost;
+const _: fn(&Path) -> usize = Path::goal;
+
+#[test]
+fn a_path_heeds_no_area_and_takes_no_traversal_by_default() {
+    let PathRequest { costs, may_use, shortest, preferred_height, wall_distance, .. } =
+        PathRequest::new(AgentId::default(), [1.0; 3], [2.0; 3]);
+    assert_eq!((costs, may_use), (Costs::new(), Traversals::none()));
+    assert_eq!((shortest, preferred_height, wall_distance), (false, 0_f32, 0_f32));
+}

@@ -30,3 +30,15 @@ implement!([Copy + Ord + Hash] ObstacleId, SectorId, Ticket);
 implement!([Copy + Ord + Hash + Default] AgentId, Priority);
 implement!([Error + Clone + PartialEq] FieldError, GridError, SaveError, WorldError);
 implement!([Error + From<std::io::Error>] LoadError);
+
+implement!([] PreparedChanges);
+implement!([Default] Cover, Crowd);
+implement!([Clone] AreaPart, Roam);
+implement!([Clone + PartialEq] BotOptions, CoverRequest, Traversal);
+implement!([Clone + PartialEq + Default] Costs, CrowdOptions, Traversals);
+implement!([Copy + PartialEq] BakedArea, Bot, CoverPoint, FieldStep, Leap, MainRegion, PaintedArea, Trap);
+implement!([Copy + PartialEq + Default + From<[f32; 3]> + From<FieldId>] Target);
+implement!([Copy + Eq] MainSource);
+implement!([Copy + Eq + Hash + Default] Motion);
+implement!([Copy + Ord + Hash] BotId, FieldId, TraversalId);
+implement!([Error + Clone + PartialEq] CoverError, CrowdError, InvalidCost);

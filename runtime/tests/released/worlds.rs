@@ -107,3 +107,13 @@ fn a_capsule_takes_its_radius_first_and_stands_along_y() {
     let hit = world.ray_cast([0.5, 0.15, 5.0], [9.5, 0.15, 5.0]).unwrap();
     assert!((3.8..=4.0).contains(&hit.position[0]), "{hit:?}");
 }
+
+const _: fn(&World) -> u64 = World::state_hash;
+const _: fn(&World, &PathRequest, Area, u64) -> Option<Point> = World::random_point_for;
+const _: fn(&mut World, PreparedChanges) -> Result<Vec<ObstacleId>, WorldError> = World::commit;
+const _: fn(&mut PreparedChanges, u32) -> bool = PreparedChanges::advance;
+const _: fn(&mut PreparedChanges, &World) = PreparedChanges::catch_up;
+
+fn preparing(world: &World, changes: impl IntoIterator<Item = Change>) {
+    is::<Result<PreparedChanges, WorldError>>(World::prepare(world, changes));
+}

@@ -11,7 +11,8 @@ mod tagged;
 
 use std::fmt;
 
-use navbake_runtime::{Map, ObstacleKind, World};
+use navbake_runtime::{Agent, Map, ObstacleKind, World};
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use self::blame::Suspects;
@@ -90,14 +91,17 @@ pub fn diff(maps: [&Map; 2]) -> Diff {
     let closed = maps.map(World::new);
     let doors_open = closed.each_ref().map(|world| opened(world, ObstacleKind::Door));
     let all_open = doors_open.each_ref().map(|world| opened(world, ObstacleKind::Window));
-    for agent in maps[NEW].agents() {
-        let Some(old) = maps[OLD].agent(agent.name) else { continue };
+    let of_agent = |agent: Agent| {
+        let Some(old) = maps[OLD].agent(agent.name) else { return Vec::new() };
         let mut found = links::differences(&rooms, &all_open, [old, agent.id], agent.name, &suspects);
         found.extend(reach::differences(&rooms, &doors_open, [old, agent.id], agent.name, &suspects));
         found.extend(leaps::differences(&closed, [old, agent.id], agent.name, &suspects));
-        differences
-            .extend(found.into_iter().map(|found| Difference { agent: Some(agent.name.into()), ..found }));
-    }
+        for difference in &mut found {
+            difference.agent = Some(agent.name.into());
+        }
+        found
+    };
+    differences.par_extend(Vec::from_iter(maps[NEW].agents()).into_par_iter().flat_map_iter(of_agent));
     let mut settings = changes::settings(maps[OLD], maps[NEW]);
     // A map does not say whether its bounds were set, so they count only if nothing else explains them.
     if settings.is_empty() && nodes.is_empty() && changes::agents(maps[OLD], maps[NEW]).is_empty() {

@@ -1,7 +1,7 @@
 //! A building with several ways in, windows, storeys and open ground around it. Lengths are in voxels.
 
 use fastrand::Rng;
-use glam::{DVec3, IVec3, Vec3};
+use glam::{DQuat, DVec3, IVec3, Vec3};
 use navbake_bake::{AgentSpec, Bake, BakeOptions, Mesh, Node, Scene, Tag};
 use navbake_runtime::Map;
 
@@ -34,6 +34,8 @@ pub struct Building {
     pub storeys: i32,
     pub footprint: Block,
     pub bounds: Block,
+    /// How it stands in the world. All the rest is as if it stood square.
+    pub turn: DQuat,
     random: Rng,
 }
 
@@ -57,11 +59,25 @@ impl Building {
             Block { min: (footprint.min - YARD).with_y(-WALL), max: (footprint.max + YARD).with_y(top) };
         let ground = Block { min: (bounds.min - 9).with_y(-WALL), max: (bounds.max + 9).with_y(0) };
         let (walls, floors, flights) = (Vec::new(), vec![ground], Vec::new());
-        let mut building = Self { walls, floors, flights, storeys, footprint, bounds, random };
+        let mut building =
+            Self { walls, floors, flights, storeys, footprint, bounds, turn: DQuat::IDENTITY, random };
         for storey in 0..storeys {
             building.add_storey(storey, &xs, &zs);
         }
         building
+    }
+
+    /// At an angle to the voxels, so that its walls are baked as stairs of small boxes.
+    pub fn turned(seed: u64) -> Self {
+        let mut building = Self::new(seed);
+        building.turn = DQuat::from_rotation_y(0.15 + 1.2 * building.random.f64());
+        building
+    }
+
+    /// How much farther than its radius an agent may be kept from a wall. At an angle, the diagonal of a solid voxel
+    /// and that of a free one can both count.
+    pub fn roughness(&self) -> f64 {
+        if self.turn == DQuat::IDENTITY { 0.0 } else { 2.9 }
     }
 
     /// One room of 40 by 20 m, with a door in the middle of a long wall and one in a short wall.
@@ -76,7 +92,8 @@ impl Building {
         ];
         let (footprint, bounds) = (block([0; 3], [400, 40, 200]), block([-90, -WALL, -90], [490, 80, 290]));
         let floors = vec![block([-99, -WALL, -99], [499, 0, 299]), block([0, 40, 0], [400, 42, 200])];
-        Self { walls, floors, flights: Vec::new(), storeys: 1, footprint, bounds, random: Rng::with_seed(0) }
+        let (turn, random) = (DQuat::IDENTITY, Rng::with_seed(0));
+        Self { walls, floors, flights: Vec::new(), storeys: 1, footprint, bounds, turn, random }
     }
 
     fn add_storey(&mut self, storey: i32, xs: &[i32], zs: &[i32]) {
@@ -176,11 +193,15 @@ impl Building {
         for Block { min, max } in self.walls.iter().chain(&self.floors) {
             // Just inside its voxels, so that it fills those and no others.
             let ends = [min.as_dvec3() + 0.01, max.as_dvec3() - 0.01].map(|end| (end * VOXEL).as_vec3());
-            triangles.extend(box_between(ends));
+            let turned = |corner: [f32; 3]| (self.turn.as_quat() * Vec3::from(corner)).to_array();
+            triangles.extend(box_between(ends).map(|triangle| triangle.map(turned)));
         }
         let mut scene = Scene::new();
         scene.add(Node::new("Building", Tag::Static, Mesh::from_triangles(triangles)));
-        let bounds = [self.bounds.min, self.bounds.max].map(|corner| in_metres(corner.as_dvec3()));
+        let ends = [self.bounds.min, self.bounds.max].map(|corner| corner.as_dvec3());
+        let corners = [[0, 0], [0, 1], [1, 0], [1, 1]].map(|[x, z]| self.turn * ends[x].with_z(ends[z].z));
+        let bounds =
+            [DVec3::min, DVec3::max].map(|pick| in_metres(corners.into_iter().fold(corners[0], pick)));
         Bake::new(&scene, &BakeOptions::new().voxel_size(VOXEL).bounds(bounds).agent(agent))
             .run()
             .unwrap()

@@ -33,8 +33,8 @@ pub struct Oracle {
 
 impl Oracle {
     pub fn of_flyer(building: &Building, radius: f64) -> Self {
-        let mut oracle =
-            Self::among(building.walls.iter().chain(&building.floors), DVec3::splat(radius), false);
+        let berth = DVec3::splat(radius + building.roughness()).with_y(radius);
+        let mut oracle = Self::among(building.walls.iter().chain(&building.floors), berth, false);
         for [min, max] in oracle.solids.clone() {
             for axis in 0..3 {
                 let count = ((max[axis] - min[axis]) / SPACING) as usize + 1;

@@ -69,8 +69,10 @@ fn ratios(mover: Mover, building_of: fn(u64) -> Building, seeds: Range<u64>) -> 
             let start = random_end(&building, &oracle, mover, None, &mut random);
             let goal = random_end(&building, &oracle, mover, Some(start), &mut random);
             let Some(best) = oracle.shortest(start, goal).filter(|best| best.len() > 2) else { continue };
-            let [from, to] = [start, goal].map(|end| ((end - DVec3::Y * drop) * VOXEL).as_vec3().into());
-            for (shortest, ratios) in [false, true].into_iter().zip(&mut ratios) {
+            let in_world = |end: DVec3| (building.turn * (end - DVec3::Y * drop) * VOXEL).as_vec3().into();
+            let [from, to] = [start, goal].map(in_world);
+            let mut least = oracle.length_of(&best);
+            for (shortest, ratios) in [false, true].into_iter().zip(&mut ratios).rev() {
                 let request = PathRequest::new(AgentId::default(), from, to).shortest(shortest);
                 assert_eq!(
                     search.run(&world, &request),
@@ -78,11 +80,16 @@ fn ratios(mover: Mover, building_of: fn(u64) -> Building, seeds: Range<u64>) -> 
                     "{mover:?}, seed {seed}: {request:?}"
                 );
                 let waypoints = search.path().waypoints().iter();
-                let line = Vec::from_iter(waypoints.map(|at| Vec3::from(at.position).as_dvec3() / VOXEL));
+                let in_building = |at: [f32; 3]| building.turn.inverse() * Vec3::from(at).as_dvec3() / VOXEL;
+                let line = Vec::from_iter(waypoints.map(|at| in_building(at.position)));
                 let told =
                     |line: &[DVec3]| format!("{:.0?}", Vec::from_iter(line.iter().map(DVec3::to_array)));
                 let trip = format!("{mover:?}, seed {seed}:\n  {}\n  not {}", told(&line), told(&best));
-                ratios.push((oracle.length_of(&line) / oracle.length_of(&best), trip));
+                ratios.push((oracle.length_of(&line) / least, trip));
+                // The oracle gives rough walls a wide berth, so there a plain path must match `shortest` too.
+                if building.roughness() > 0.0 {
+                    least = least.min(oracle.length_of(&line));
+                }
             }
         }
     }
@@ -115,7 +122,8 @@ fn assert_short(mover: Mover, building_of: fn(u64) -> Building, count: u64) {
     }
     // An oracle that took the long way round would pass anything.
     let (median, _) = shortest[shortest.len() / 2];
-    assert!(median > 0.985, "{median}");
+    let least = if building_of(0).roughness() > 0.0 { 0.95 } else { 0.985 };
+    assert!(median > least, "{median}");
 }
 
 #[test]
@@ -126,6 +134,13 @@ fn a_point_flies_short_paths() {
 #[test]
 fn a_drone_flies_short_paths() {
     assert_short(Mover::Flyer(3.0), Building::new, 8);
+}
+
+#[test]
+fn flights_are_short_where_the_walls_are_oblique() {
+    for radius in [0.0, 1.0] {
+        assert_short(Mover::Flyer(radius), Building::turned, 12);
+    }
 }
 
 #[test]

@@ -33,11 +33,14 @@ const SECTORS_GO_ON: f32 = 1.03;
 const FAR: [f32; 2] = [500.0, 2000.0];
 const FAR_WEIGHT: f32 = 0.08;
 
-/// From cells of this many boxes to cells of that many, and from a way through this many sectors to one through that
-/// many, a line may be up to this share longer without being in doubt.
-const CLUTTERED: [f32; 2] = [48.0, 112.0];
+/// From a way through this many sectors to one through that many, a line may be up to this share longer without being in
+/// doubt.
 const MANY_SECTORS: [f32; 2] = [6.0, 12.0];
-const MOST_ALLOWANCE: f32 = 0.08;
+const SECTORS_ALLOWANCE: f32 = 0.08;
+/// The same from cells of this many boxes to cells of that many, where no sectors guide the search. Among sectors, so
+/// many boxes mostly mean oblique walls, behind which there may well be a shorter way.
+const CLUTTERED: [f32; 2] = [48.0, 112.0];
+const CLUTTER_ALLOWANCE: f32 = 0.04;
 /// The same for a hasty request, anywhere.
 const HASTY_ALLOWANCE: f32 = 0.2;
 /// Without sectors to guide it, the quick search over pieces overrates a way through a building. So a line of this many
@@ -64,13 +67,13 @@ impl Bias {
 
     /// The longest line that is not in doubt, given the least estimate that the coarse searches have left untried.
     pub fn trusted_length(self, untried: f32, straight: f32, is_hasty: bool) -> f32 {
-        let clutter = share_of(self.boxes / self.cells.max(1) as f32, CLUTTERED);
-        if is_hasty {
+        if is_hasty || untried.is_infinite() {
             untried * (1.0 + HASTY_ALLOWANCE)
-        } else if self.sectors == 0 && clutter == 0.0 && untried.is_finite() {
-            untried.min(LONG_WAY_ROUND * straight)
+        } else if self.sectors > 0 {
+            untried * (1.0 + SECTORS_ALLOWANCE * share_of(self.sectors as f32, MANY_SECTORS))
         } else {
-            untried * (1.0 + MOST_ALLOWANCE * clutter.max(share_of(self.sectors as f32, MANY_SECTORS)))
+            let clutter = share_of(self.boxes / self.cells.max(1) as f32, CLUTTERED);
+            (untried * (1.0 + CLUTTER_ALLOWANCE * clutter)).min(LONG_WAY_ROUND * straight)
         }
     }
 }
@@ -106,7 +109,7 @@ impl Round {
             (Self::First, Graph::Boxes) if is_guided => quick(1.18),
             (Self::Second(length), Graph::Pieces) => careful(1.0 + far, 0.03, WORTH_A_ROUND * length),
             (Self::First, Graph::Boxes) => quick(1.15),
-            (Self::Second(_), Graph::Boxes) => quick(1.13),
+            (Self::Second(_), Graph::Boxes) => quick(1.08),
             (Self::Thorough(length) | Self::Reversed(length), Graph::Boxes) => {
                 careful(1.0, 0.002, BOXES_OVERRATE * length)
             }

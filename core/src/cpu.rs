@@ -1,12 +1,17 @@
 //! Picks vector instructions at run time, so that one binary runs on any CPU.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU8, Ordering};
 
-static PORTABLE_ONLY: AtomicBool = AtomicBool::new(false);
+/// One of the next three. Short kernels ask so often that the answer is kept.
+static INSTRUCTIONS: AtomicU8 = AtomicU8::new(UNKNOWN);
+const UNKNOWN: u8 = 0;
+const PORTABLE: u8 = 1;
+#[cfg(target_arch = "x86_64")]
+const AVX2: u8 = 2;
 
 /// Keeps this process to the instructions that every CPU of its kind has. Results do not change.
 pub fn use_portable_instructions(portable: bool) {
-    PORTABLE_ONLY.store(portable, Ordering::Relaxed);
+    INSTRUCTIONS.store(if portable { PORTABLE } else { UNKNOWN }, Ordering::Relaxed);
 }
 
 /// Runs `kernel` compiled for the best instructions that this CPU has.
@@ -17,21 +22,33 @@ pub fn vectorized<R>(kernel: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     if has_avx2() {
         #[allow(unsafe_code)]
-        // SAFETY: `has_avx2` has just found each feature that `with_avx2` enables.
+        // SAFETY: `detect` has found each feature that `with_avx2` enables.
         return unsafe { with_avx2(kernel) };
     }
     kernel()
 }
 
 #[cfg(target_arch = "x86_64")]
-#[inline]
+#[inline(always)]
 fn has_avx2() -> bool {
-    is_x86_feature_detected!("avx2")
+    match INSTRUCTIONS.load(Ordering::Relaxed) {
+        UNKNOWN => detect(),
+        known => known == AVX2,
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[cold]
+fn detect() -> bool {
+    let found = is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("bmi2")
         && is_x86_feature_detected!("lzcnt")
-        && is_x86_feature_detected!("popcnt")
-        && !PORTABLE_ONLY.load(Ordering::Relaxed)
+        && is_x86_feature_detected!("popcnt");
+    let best = if found { AVX2 } else { PORTABLE };
+    // A wish for portable instructions that came meanwhile stands.
+    _ = INSTRUCTIONS.compare_exchange(UNKNOWN, best, Ordering::Relaxed, Ordering::Relaxed);
+    found
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -79,25 +79,39 @@ impl SparseSets {
     }
 
     #[inline]
-    pub fn root(&self, mut number: u32) -> u32 {
-        while let Some(member) = self.members.get(&number).filter(|member| member.parent != number) {
-            number = member.parent;
-        }
-        number
+    pub fn root(&self, number: u32) -> u32 {
+        self.top(number).parent
+    }
+
+    /// Makes room for this many more numbers.
+    pub fn reserve(&mut self, count: usize) {
+        self.members.reserve(count);
     }
 
     /// Returns the root of the joined set.
     pub fn join(&mut self, a: u32, b: u32) -> u32 {
-        let (a, b) = (self.root(a), self.root(b));
-        if a == b {
-            return a;
+        let (a, b) = (self.top(a), self.top(b));
+        if a.parent == b.parent {
+            return a.parent;
         }
-        let rank = |root| self.members.get(&root).map_or(0, |member| member.rank);
-        let (root, child) = if rank(a) >= rank(b) { (a, b) } else { (b, a) };
-        let rank = rank(root) + u8::from(rank(root) == rank(child));
-        self.members.insert(child, Member { parent: root, rank: 0 });
-        self.members.insert(root, Member { parent: root, rank });
-        root
+        let (root, child) = if a.rank >= b.rank { (a, b) } else { (b, a) };
+        self.members.insert(child.parent, Member { parent: root.parent, rank: 0 });
+        if root.rank == child.rank {
+            self.members.insert(root.parent, Member { rank: root.rank + 1, ..root });
+        }
+        root.parent
+    }
+
+    /// The root of a number's set, with its rank.
+    #[inline]
+    fn top(&self, mut number: u32) -> Member {
+        while let Some(&member) = self.members.get(&number) {
+            if member.parent == number {
+                return member;
+            }
+            number = member.parent;
+        }
+        Member { parent: number, rank: 0 }
     }
 
     /// Every number that shares its set with another, in rising order.

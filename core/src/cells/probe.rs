@@ -16,6 +16,7 @@ use glam::{IVec2, IVec3};
 use navbake_formats::records::BoxGroup;
 use wide::{i8x16, u8x16};
 
+use super::GROUP;
 use crate::grid::{BLOCK, Span, WHOLE_BLOCK};
 
 const FLUSH: u8 = 1;
@@ -58,6 +59,20 @@ impl Probe {
         }
         score
     }
+}
+
+/// A bit for each box of the group that is of this piece and has at least so many voxels, which must be 1 or more.
+#[inline(always)]
+pub fn large_boxes(group: &BoxGroup, piece: u16, least: u16) -> u32 {
+    let mut is_large = [0; GROUP];
+    for (lane, is_large) in is_large.iter_mut().enumerate() {
+        let side = |axis: usize| {
+            u16::from((group.max[axis][lane] as u8).saturating_sub(group.min[axis][lane] as u8))
+        };
+        let volume = side(0).wrapping_mul(side(1)).wrapping_mul(side(2));
+        *is_large = -i8::from((volume >= least) & (group.piece[lane] == piece));
+    }
+    i8x16::from(is_large).to_bitmask()
 }
 
 /// A voxel of a block, in every lane.

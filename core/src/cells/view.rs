@@ -11,7 +11,7 @@ use glam::{IVec2, IVec3};
 use navbake_formats::records::{BoxGroup, Gate, PackedContact, Piece};
 use navbake_formats::run;
 
-use super::probe::{ColumnProbe, Probe, VoxelProbe};
+use super::probe::{ColumnProbe, Probe, VoxelProbe, large_boxes};
 use crate::grid::{BLOCK, BlockId, Span, set_bits};
 
 /// The number of boxes in a group.
@@ -144,8 +144,8 @@ impl<'a> CellView<'a> {
     /// The box around a contact. It is flat unless the contact turns a corner.
     #[inline]
     pub fn span_of(&self, contact: &PackedContact) -> Span {
-        let [min, max] = contact.corners.map(|corner| IVec3::from(corner.map(i32::from)) + self.place.origin);
-        Span::new(min, max)
+        let corner = |[x, y, z]: [u16; 3]| IVec3::new(x.into(), y.into(), z.into());
+        Span::new(corner(contact.corners[0]), corner(contact.corners[1])).moved(self.place.origin)
     }
 
     /// One more than the highest number that a box can have.
@@ -219,6 +219,22 @@ impl<'a> CellView<'a> {
                 visit(self.unpack(&four[index / GROUP], first + 4 * GROUP * number + index));
             }
         }
+    }
+
+    /// Visits the boxes of a piece that have at least so many voxels, in order, until `visit` is true of one.
+    #[inline(always)]
+    pub fn any_large(&self, piece: u16, least: u16, mut visit: impl FnMut(FreeBox) -> bool) -> bool {
+        if self.place.merged {
+            return self.has_only_box() && piece == 0 && visit(self.only_box());
+        }
+        for (number, group) in self.contents.groups.iter().enumerate() {
+            for lane in set_bits(large_boxes(group, piece, least.max(1)).into()) {
+                if visit(self.unpack(group, GROUP * number + lane)) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// Visits the boxes that share a voxel with `span`.

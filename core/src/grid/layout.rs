@@ -119,7 +119,7 @@ impl Layout {
     }
 
     /// `None` outside the map's regions.
-    #[inline]
+    #[inline(always)]
     pub fn block_id(&self, block: IVec3) -> Option<BlockId> {
         let region = (block >> REGION_SHIFT) - self.regions.min;
         let size = self.regions.max - self.regions.min;
@@ -132,8 +132,15 @@ impl Layout {
         Some(id as BlockId)
     }
 
+    /// A quicker [`Self::block`], given any block of the same region.
+    #[inline(always)]
+    pub fn block_beside(id: BlockId, other: IVec3) -> IVec3 {
+        let local = IVec3::new(id as i32, (id >> REGION_SHIFT) as i32, (id >> (2 * REGION_SHIFT)) as i32);
+        other & !LOCAL_MASK | local & LOCAL_MASK
+    }
+
     /// The inverse of [`Self::block_id`]. An id from a damaged file is clamped, so that nothing overflows.
-    #[inline]
+    #[inline(always)]
     pub fn block(&self, id: BlockId) -> IVec3 {
         let size = self.regions.max - self.regions.min;
         let divide =
@@ -142,9 +149,7 @@ impl Layout {
         let row = divide(number, 0);
         let slice = divide(row, 1);
         let region = IVec3::new(number - row * size.x, row - slice * size.y, slice);
-        let local = IVec3::new(id as i32, (id >> REGION_SHIFT) as i32, (id >> (2 * REGION_SHIFT)) as i32);
-        let local = local & LOCAL_MASK;
-        ((region.min(size) + self.regions.min) << REGION_SHIFT) + local
+        Self::block_beside(id, (region.min(size) + self.regions.min) << REGION_SHIFT)
     }
 }
 
@@ -165,10 +170,14 @@ pub fn voxel_of(point: DVec3) -> IVec3 {
 /// ```
 #[inline(always)]
 pub fn voxel_of_near(point: DVec3) -> IVec3 {
+    IVec3::new(voxel_of_near_axis(point.x), voxel_of_near_axis(point.y), voxel_of_near_axis(point.z))
+}
+
+#[inline(always)]
+pub(super) fn voxel_of_near_axis(at: f64) -> i32 {
     const FRACTION_BITS: u32 = 29;
     const WHOLE_MASK: i32 = 2 * BIAS - 1;
-    let floor = |at: f64| ((at + f64::from(3 * BIAS)).to_bits() >> FRACTION_BITS) as i32 & WHOLE_MASK;
-    IVec3::new(floor(point.x), floor(point.y), floor(point.z)) - BIAS
+    (((at + f64::from(3 * BIAS)).to_bits() >> FRACTION_BITS) as i32 & WHOLE_MASK) - BIAS
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod bricks;
 mod cover;
+mod lanes;
 mod layout;
 mod rows;
 mod span;
@@ -9,6 +10,7 @@ mod span_tree;
 
 pub use bricks::{Bricks, OwnedBricks, Stored, add_brick, changes_along_z};
 pub use cover::cover;
+pub use lanes::{SpanLanes, VoxelLanes, point_lanes};
 pub use layout::{
     BLOCK, BLOCK_SHIFT, BlockId, Layout, MARGIN, MAX_COORDINATE, MAX_REGIONS, REGION_BLOCKS, REGION_SHIFT,
     VOXEL_SIZES, voxel_of, voxel_of_near,

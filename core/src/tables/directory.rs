@@ -32,7 +32,7 @@ impl<'a> Directory<'a> {
     }
 
     /// The index of the cell that holds a block.
-    #[inline]
+    #[inline(always)]
     pub fn cell_index(&self, id: BlockId) -> Option<usize> {
         let entry = *self.regions.get(id as usize / REGION_BLOCKS)? as usize;
         // The low bit tells a cell's index from a page's.
@@ -55,14 +55,16 @@ impl<'a> Directory<'a> {
     #[inline]
     pub fn place(&self, index: usize) -> Option<Place> {
         let cell = self.cells.get(index)?;
-        let size = if cell.merged == 0 {
-            IVec3::ONE
-        } else {
-            IVec3::from(cell.size.map(|n| n.min(1 << REGION_SHIFT).into()))
-        };
-        let block = self.layout.block(cell.id);
+        Some(self.place_from(cell, self.layout.block(cell.id)))
+    }
+
+    /// Where a cell lies, given its least block.
+    #[inline(always)]
+    pub fn place_from(&self, cell: &Cell, block: IVec3) -> Place {
+        let side = |axis: usize| i32::from(cell.size[axis]).min(1 << REGION_SHIFT);
+        let size = if cell.merged == 0 { IVec3::ONE } else { IVec3::new(side(0), side(1), side(2)) };
         let span = Span::new(block, block + size).scaled(BLOCK_SHIFT).intersection(self.layout.bounds);
-        Some(Place { id: cell.id, origin: block << BLOCK_SHIFT, span, merged: cell.merged != 0 })
+        Place { id: cell.id, origin: block << BLOCK_SHIFT, span, merged: cell.merged != 0 }
     }
 
     /// A cell's share of a baked layer.

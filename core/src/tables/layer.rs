@@ -22,7 +22,7 @@ impl<'a> Layer<'a> {
     }
 
     /// The records of the cell with this index: from its start to that of the next.
-    #[inline]
+    #[inline(always)]
     pub fn contents(&self, index: usize) -> Option<Contents<'a>> {
         let [start, end] = self.starts.get(index..)?.first_chunk()?;
         let groups = if start.group & CellStart::WHOLE_BLOCK == 0 {

@@ -202,6 +202,7 @@ impl Connectivity {
         }
         // No door leads on from a cluster of another region, so its component stands for all beyond it.
         let count = clusters.marks.len() as u32;
+        self.joined.reserve(count as usize);
         self.queue.clear();
         for seed in 0..count {
             if clusters.marks[seed as usize] != NONE {

@@ -20,7 +20,7 @@ use navbake_formats::run;
 
 use super::states::{ObstacleState, Obstacles};
 use super::{Filter, OpenSpace, Patches, PlacedSolids, Solids};
-use crate::map::{AgentId, Map};
+use crate::map::{AgentId, Map, region_of};
 
 /// A frozen state of one agent's free space. Taking one copies nothing.
 #[derive(Clone)]
@@ -159,19 +159,43 @@ impl<'a> Geometry<'a> {
 
     /// The cell that holds a block.
     pub fn cell(&self, block: BlockId) -> Option<CellView<'a>> {
-        let index = self.directory.cell_index(block)?;
-        if let Some(page) = self.patches.page(block)
-            && let Some(patch) = page.cell(block, self.directory.cells.get(index)?.id)
-        {
-            return Some(patch.view());
-        }
-        self.directory.cell(&self.layer, index)
+        self.cell_inline(block)
     }
 
     /// The cell that holds the block at these coordinates.
-    #[inline]
     pub fn cell_at(&self, block: IVec3) -> Option<CellView<'a>> {
-        CellSource::cell_at(self, block)
+        self.cell_at_inline(block)
+    }
+
+    /// For hot loops: the compiler leaves out the parts of the view that the caller does not read.
+    #[inline(always)]
+    pub fn cell_inline(&self, block: BlockId) -> Option<CellView<'a>> {
+        self.find_cell(block, None)
+    }
+
+    #[inline(always)]
+    pub fn cell_at_inline(&self, block: IVec3) -> Option<CellView<'a>> {
+        self.find_cell(self.layout.block_id(block)?, Some(block))
+    }
+
+    /// The block's `coordinates` save the divisions that find them from an id.
+    #[inline(always)]
+    fn find_cell(&self, block: BlockId, coordinates: Option<IVec3>) -> Option<CellView<'a>> {
+        let index = self.directory.cell_index(block)?;
+        let baked = self.directory.cells.get(index)?;
+        if !self.patches.is_empty()
+            && let Some(patch) = self.patches.cell(block, baked.id)
+        {
+            return Some(patch.view());
+        }
+        let least = match coordinates {
+            Some(own) if region_of(baked.id) == region_of(block) => Layout::block_beside(baked.id, own),
+            _ => self.layout.block(baked.id),
+        };
+        Some(CellView {
+            place: self.directory.place_from(baked, least),
+            contents: self.layer.contents(index)?,
+        })
     }
 
     /// A quicker [`Self::cell_at`] for walkers, whose merged cells are empty and come back as `None`.
@@ -180,7 +204,7 @@ impl<'a> Geometry<'a> {
         let id = self.layout.block_id(block)?;
         let index = self.directory.cell_index(id)?;
         let baked = self.directory.cells.get(index)?;
-        if let Some(patch) = self.patches.page(id).and_then(|page| page.cell(id, baked.id)) {
+        if let Some(patch) = self.patches.cell(id, baked.id) {
             return (!patch.place.merged).then(|| patch.view());
         }
         if baked.merged != 0 {
@@ -200,7 +224,7 @@ impl<'a> Geometry<'a> {
     pub fn is_patched(&self, block: IVec3) -> bool {
         let patch = |id| {
             let baked = self.directory.cells.get(self.directory.cell_index(id)?)?;
-            self.patches.page(id)?.cell(id, baked.id)
+            self.patches.cell(id, baked.id)
         };
         self.layout.block_id(block).and_then(patch).is_some()
     }
@@ -250,5 +274,10 @@ impl<'a> CellSource<'a> for Geometry<'a> {
     #[inline]
     fn cell(&self, block: BlockId) -> Option<CellView<'a>> {
         Geometry::cell(self, block)
+    }
+
+    #[inline]
+    fn cell_at(&self, block: IVec3) -> Option<CellView<'a>> {
+        Geometry::cell_at(self, block)
     }
 }

@@ -60,12 +60,19 @@ impl Patches {
         self.pages.get(&region_of(block)).map(Arc::as_ref)
     }
 
+    /// See [`Page::cell`].
+    #[inline]
+    pub fn cell(&self, block: BlockId, baked: BlockId) -> Option<&OwnedCell> {
+        self.page(block)?.cell(block, baked)
+    }
+
     /// The regions whose graphs a change has dropped, in no fixed order.
     #[allow(clippy::disallowed_methods, reason = "each graph is made by itself")]
     pub fn regions_without_graphs(&self) -> impl Iterator<Item = u32> + Clone {
         self.pages.iter().filter(|(_, page)| page.graph.get().is_none()).map(|(&region, _)| region)
     }
 
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.pages.is_empty()
     }

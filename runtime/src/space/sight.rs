@@ -17,30 +17,32 @@
 //!
 //! Axes are mirrored so that the line only ever moves up each of them.
 
-use glam::{BVec3, DVec3, IVec3};
+use glam::{DVec3, IVec3};
 use navbake_core::cells::CellView;
-use navbake_core::grid::{BLOCK_SHIFT, MARGIN, Span, voxel_of, voxel_of_near};
+use navbake_core::cpu::vectorized;
+use navbake_core::grid::{BLOCK_SHIFT, MARGIN, SpanLanes, VoxelLanes, point_lanes};
 use navbake_formats::records::Gate;
+use wide::{f64x4, i32x4};
 
 use super::OpenSpace;
 
 /// A sight test that can stop and go on.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Sight {
-    from: DVec3,
+    from: f64x4,
     /// From the start to the end.
-    along: DVec3,
+    along: f64x4,
     /// The fraction of the line in which it moves one voxel along each axis.
-    per_voxel: DVec3,
+    per_voxel: f64x4,
     /// -1 on the mirrored axes and 0 on the others: XOR with it mirrors a voxel.
-    mirror: IVec3,
+    mirror: i32x4,
     /// How much of the line is known to be clear, from 0 to 1.
     fraction: f64,
     /// The least and the greatest voxel that the cube is about to touch.
-    trail: IVec3,
-    lead: IVec3,
+    trail: i32x4,
+    lead: i32x4,
     /// The box that it is leaving.
-    behind: Span,
+    behind: SpanLanes,
 }
 
 impl Sight {
@@ -48,16 +50,16 @@ impl Sight {
     #[inline]
     pub fn new(from: DVec3, to: DVec3) -> Self {
         let backwards = to.cmplt(from);
-        let (along, from) = ((to - from).abs(), DVec3::select(backwards, -from, from));
+        let (along, from) = ((to - from).abs(), point_lanes(DVec3::select(backwards, -from, from)));
         Self {
             from,
-            along,
-            per_voxel: along.recip(),
-            mirror: IVec3::select(backwards, IVec3::NEG_ONE, IVec3::ZERO),
+            along: point_lanes(along),
+            per_voxel: 1.0 / point_lanes(along),
+            mirror: i32x4::of_axes(backwards.bitmask()),
             fraction: 0.0,
-            trail: voxel_of(from - MARGIN),
-            lead: voxel_of(from + MARGIN),
-            behind: Span::default(),
+            trail: i32x4::floor_of(from - MARGIN),
+            lead: i32x4::floor_of(from + MARGIN),
+            behind: SpanLanes::default(),
         }
     }
 
@@ -75,90 +77,112 @@ impl Sight {
         allowance: &mut u32,
         enter: &mut dyn FnMut(&[Gate], f64),
     ) -> Option<bool> {
-        // The next box is mostly in the same cell.
-        let mut cell = CellView::default();
-        while *allowance > 0 {
-            *allowance -= 1;
-            let (mirror, fraction) = (self.mirror, self.fraction);
-            let mut box_at =
-                |voxel| mirrored_box(space, &mut cell, voxel, mirror, |gates| enter(gates, fraction));
-            let Some(first) = box_at(self.lead) else { return Some(false) };
-            let Some(far) = self.free_up_to(first, box_at) else { return Some(false) };
-            self.behind = first;
-            if self.advance(far) {
-                return Some(true);
-            }
-        }
-        None
+        let mut finder = Finder { space, cell: CellView::default(), enter };
+        vectorized(
+            #[inline(always)]
+            || {
+                while *allowance > 0 {
+                    *allowance -= 1;
+                    let Some(first) = self.box_at(&mut finder, self.lead) else { return Some(false) };
+                    let mut far = first.max;
+                    if !first.contains(self.trail) {
+                        let Some(nearer) = self.free_up_to(&mut finder, first) else { return Some(false) };
+                        far = nearer;
+                    }
+                    self.behind = first;
+                    if self.advance(far) {
+                        return Some(true);
+                    }
+                }
+                None
+            },
+        )
+    }
+
+    /// The open box that holds a mirrored voxel, mirrored too.
+    #[inline(always)]
+    fn box_at(&self, finder: &mut Finder, voxel: i32x4) -> Option<SpanLanes> {
+        let SpanLanes { min, max } = finder.box_at((voxel ^ self.mirror).to_voxel(), self.fraction)?;
+        Some(SpanLanes { min: self.mirror.select(-max, min), max: self.mirror.select(-min, max) })
     }
 
     /// A corner such that all voxels from `trail` up to it are free. `first` is the box that holds `lead`.
-    #[inline]
-    fn free_up_to(&self, first: Span, mut box_at: impl FnMut(IVec3) -> Option<Span>) -> Option<IVec3> {
+    ///
+    /// The cube sticks out of that, so the voxel at each of its other corners is looked up too. Each of those boxes
+    /// limits the jump, except on the axes on which the cube is leaving it.
+    #[cold]
+    fn free_up_to(&self, finder: &mut Finder, first: SpanLanes) -> Option<i32x4> {
         let mut far = first.max;
-        if first.contains(self.trail) {
-            return Some(far);
-        }
-        // The cube sticks out of the first box, so the voxel at each of its other corners is looked up too.
-        // Each of those boxes limits the jump, except on the axes on which the cube is leaving it.
-        let straddled = self.trail.cmplt(self.lead).bitmask();
+        let straddled = self.trail.simd_lt(self.lead).axes();
         for corner in (1..8).filter(|corner| corner & !straddled == 0) {
-            let trailing = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
-            let voxel = IVec3::select(trailing, self.trail, self.lead);
+            let trailing = i32x4::of_axes(corner);
+            let voxel = trailing.select(self.trail, self.lead);
             if !first.contains(voxel) {
-                let other = if self.behind.contains(voxel) { self.behind } else { box_at(voxel)? };
-                far = far.min(IVec3::select(trailing, far, other.max));
+                let other =
+                    if self.behind.contains(voxel) { self.behind } else { self.box_at(finder, voxel)? };
+                far = far.min(trailing.select(far, other.max));
             }
         }
         Some(far)
     }
 
     /// Moves on until the cube's front reaches `far`. True if the line ends first.
-    #[inline]
-    fn advance(&mut self, far: IVec3) -> bool {
+    #[inline(always)]
+    fn advance(&mut self, far: i32x4) -> bool {
         // Along an axis that the line does not move on, this is infinite or NaN, and never the least.
-        let exits = (far.as_dvec3() - MARGIN - self.from).abs() * self.per_voxel;
+        let exits = ((far.to_point() - MARGIN - self.from).abs() * self.per_voxel).to_array();
         let (mut axis, mut exit) = (0, f64::INFINITY);
-        for (candidate, &fraction) in exits.as_ref().iter().enumerate() {
-            (axis, exit) = if fraction < exit { (candidate, fraction) } else { (axis, exit) };
+        for (candidate, &fraction) in exits[..3].iter().enumerate() {
+            axis = std::hint::select_unpredictable(fraction < exit, candidate, axis);
+            exit = if fraction < exit { fraction } else { exit };
         }
         if exit > 1.0 {
             return true;
         }
         self.fraction = exit;
-        let crossed = BVec3::new(axis == 0, axis == 1, axis == 2);
+        let crossed = i32x4::of_axes(1 << axis);
         let at = self.from + self.along * exit;
-        let lead = IVec3::select(crossed, far, voxel_of_near(at + MARGIN).max(self.lead).min(far - 1));
+        let lead = crossed.select(far, i32x4::floor_of(at + MARGIN).max(self.lead).min(far - 1));
         // Nearly always the cube gets wholly across the face before it touches another row of voxels. It can
         // then count as being in one voxel already, which saves the next step its look at the corners.
-        let across = at + self.along * (2.0 * MARGIN * self.per_voxel[axis]).min(1.0);
-        let trail = voxel_of_near(at - MARGIN).max(lead - 1).min(lead);
-        let is_clean = (crossed | (trail.cmpeq(lead) & voxel_of_near(across + MARGIN).cmpeq(lead))).all();
-        self.trail = if is_clean { lead } else { trail };
+        let across = at + self.along * (2.0 * MARGIN * self.per_voxel.as_array()[axis]).min(1.0);
+        let trail = i32x4::floor_of(at - MARGIN).max(lead - 1).min(lead);
+        let stays = trail.simd_eq(lead) & i32x4::floor_of(across + MARGIN).simd_eq(lead);
+        self.trail = if (crossed | stays).is_on_all_axes() { lead } else { trail };
         self.lead = lead;
         false
     }
 }
 
-/// The open box that holds a mirrored voxel, mirrored too. `cell` is the last one that was looked up.
-fn mirrored_box<'a>(
-    space: &OpenSpace<'a>,
-    cell: &mut CellView<'a>,
-    voxel: IVec3,
-    mirror: IVec3,
-    mut enter: impl FnMut(&[Gate]),
-) -> Option<Span> {
-    let voxel = voxel ^ mirror;
-    if !cell.place.span.contains(voxel) {
-        *cell = space.cell_at(voxel >> BLOCK_SHIFT)?;
+/// Looks up the boxes of one sight test.
+struct Finder<'a, 'w> {
+    space: &'a OpenSpace<'w>,
+    /// The last that was looked up. The next box is mostly in the same.
+    cell: CellView<'w>,
+    enter: &'a mut dyn FnMut(&[Gate], f64),
+}
+
+impl Finder<'_, '_> {
+    /// The open box that holds a voxel, which the line enters at this fraction.
+    #[inline(always)]
+    fn box_at(&mut self, voxel: IVec3, fraction: f64) -> Option<SpanLanes> {
+        if !self.cell.place.span.contains(voxel) {
+            self.cell = self.space.cell_at_inline(voxel >> BLOCK_SHIFT)?;
+        }
+        let free = self.cell.box_at(voxel)?;
+        if !self.cell.contents.gates.is_empty() {
+            self.pass_gates(free.piece, fraction)?;
+        }
+        Some(free.span.into())
     }
-    let free = cell.box_at(voxel)?;
-    if !cell.contents.gates.is_empty() {
-        enter(cell.gates(space.open_piece_in(*cell, free.piece)?.piece));
+
+    /// `None` if one of them blocks the piece.
+    #[inline(never)]
+    fn pass_gates(&mut self, piece: u16, fraction: f64) -> Option<()> {
+        let open = self.space.open_piece_in(self.cell, piece)?;
+        (self.enter)(self.cell.gates(open.piece), fraction);
+        Some(())
     }
-    let mirrored = mirror.cmplt(IVec3::ZERO);
-    let Span { min, max } = free.span;
-    Some(Span::new(IVec3::select(mirrored, -max, min), IVec3::select(mirrored, -min, max)))
 }
 
 impl OpenSpace<'_> {

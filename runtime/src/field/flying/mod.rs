@@ -16,7 +16,8 @@ use std::ops::Range;
 
 use glam::DVec3;
 use navbake_core::cells::{CellView, FreeBox, PieceId};
-use navbake_core::grid::{BlockId, Span};
+use navbake_core::cpu::vectorized;
+use navbake_core::grid::{BlockId, Span, SpanLanes, set_bits};
 use navbake_formats::records::NONE;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -53,7 +54,7 @@ struct Corner {
 struct Entry {
     /// Its number in its cell.
     index: u32,
-    span: Span,
+    span: SpanLanes,
     piece: PieceId,
     /// Where it is entered, once that is final.
     corner: Option<u32>,
@@ -174,23 +175,28 @@ impl Flying {
     /// Those of a piece's skeleton, which is found if it is new.
     #[inline]
     fn entries_of(&mut self, space: &OpenSpace, piece: PieceId) -> Range<usize> {
-        let known = self.pieces.entry(piece).or_insert_with(|| {
-            let first = self.entries.len();
-            if let Some(open) = space.open_piece(piece) {
-                let sources = self.sources.iter().filter(|source| source.0 == piece).map(|source| source.1);
-                for &FreeBox { index, span, .. } in self.skeleton.find(space, &open, sources) {
-                    self.entries.push(Entry {
-                        index: index as u32,
-                        span,
-                        piece,
-                        corner: None,
-                        bound: f64::INFINITY,
-                    });
-                }
-            }
-            first..self.entries.len()
-        });
-        known.clone()
+        self.pieces.get(&piece).cloned().unwrap_or_else(|| self.add_skeleton(space, piece))
+    }
+
+    #[inline(never)]
+    fn add_skeleton(&mut self, space: &OpenSpace, piece: PieceId) -> Range<usize> {
+        let first = self.entries.len();
+        if let Some(open) = space.open_piece(piece) {
+            let sources = self.sources.iter().filter(|source| source.0 == piece).map(|source| source.1);
+            vectorized(
+                #[inline(always)]
+                || self.skeleton.find(space, &open, sources),
+            );
+            self.entries.extend(self.skeleton.boxes.iter().map(|free| Entry {
+                index: free.index as u32,
+                span: free.span.into(),
+                piece,
+                corner: None,
+                bound: f64::INFINITY,
+            }));
+        }
+        self.pieces.insert(piece, first..self.entries.len());
+        first..self.entries.len()
     }
 
     /// Tests an offer whose turn has come. True if that settles its box.
@@ -202,7 +208,8 @@ impl Flying {
         }
         let beyond = self.beyond(from);
         let aim = if leg == Leg::Beyond { beyond } else { from };
-        let cross_towards = |aim: u32| crossing(space, own.span, next.span, self.corners[aim as usize].point);
+        let cross_towards =
+            |aim: u32| crossing(space, own.span.into(), next.span.into(), self.corners[aim as usize].point);
         let [before, point] = cross_towards(aim);
         let mut seen = aim;
         if leg == Leg::Face {
@@ -231,7 +238,7 @@ impl Flying {
 
     /// Makes a corner a box's own, and offers a way by it to each box that touches that.
     fn settle(&mut self, space: &OpenSpace, number: usize, corner: u32) {
-        let Entry { span, piece, .. } = self.entries[number];
+        let (span, piece) = (Span::from(self.entries[number].span), self.entries[number].piece);
         let is_new = self.entries[number].corner.replace(corner).is_none();
         self.settled += 1;
         let Some(open) = space.open_piece(piece) else { return };
@@ -256,21 +263,35 @@ impl Flying {
     }
 
     /// Offers a way from the entry `own`, by its corner `from`, to those of a piece that touch it.
-    #[inline]
     fn offer_to(&mut self, space: &OpenSpace, own: usize, from: u32, piece: PieceId) {
-        let (own_span, aim) = (self.entries[own].span, self.corners[self.beyond(from) as usize].point);
-        for next in self.entries_of(space, piece) {
-            let Entry { span, corner, bound, .. } = self.entries[next];
-            if corner.is_some() || !span.shares_face(own_span) {
-                continue;
-            }
-            let points = crossing(space, own_span, span, aim);
-            let cost = self.cost_of(from, points, Leg::Beyond);
-            if cost < bound {
-                self.entries[next].bound = bound.min(self.cost_of(from, points, Leg::Face));
-                self.offers.push(Offer { entries: [own as u32, next as u32], from, leg: Leg::Beyond });
-                self.enqueue(self.offers.len() as u32 - 1, cost);
-            }
+        let (span, entries) = (self.entries[own].span, self.entries_of(space, piece));
+        vectorized(
+            #[inline(always)]
+            || {
+                // A branch for each entry would be mispredicted too often, so 64 are tested into one mask.
+                for first in entries.clone().step_by(64) {
+                    let some = self.entries[first..entries.end.min(first + 64)].iter();
+                    let found = some.rfold(0, |found, next| {
+                        found << 1 | u64::from(next.corner.is_none() & next.span.shares_face(span))
+                    });
+                    for next in set_bits(found) {
+                        self.offer(space, [own, first + next], from);
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, space: &OpenSpace, [own, next]: [usize; 2], from: u32) {
+        let Entry { span, bound, .. } = self.entries[next];
+        let aim = self.corners[self.beyond(from) as usize].point;
+        let points = crossing(space, self.entries[own].span.into(), span.into(), aim);
+        let cost = self.cost_of(from, points, Leg::Beyond);
+        if cost < bound {
+            self.entries[next].bound = bound.min(self.cost_of(from, points, Leg::Face));
+            self.offers.push(Offer { entries: [own as u32, next as u32], from, leg: Leg::Beyond });
+            self.enqueue(self.offers.len() as u32 - 1, cost);
         }
     }
 
@@ -280,7 +301,8 @@ impl Flying {
     /// on from there must round. So the corner is drawn towards the straight line, within its box.
     fn tightened(&self, space: &OpenSpace, corner: u32, start: DVec3) -> Option<Corner> {
         let Corner { point: mut loose, next, entry, .. } = self.corners[corner as usize];
-        let (span, end) = (self.entries.get(entry as usize)?.span, self.corners.get(next as usize)?.point);
+        let (span, end) =
+            (Span::from(self.entries.get(entry as usize)?.span), self.corners.get(next as usize)?.point);
         let length = |turn: DVec3| start.distance(turn) + turn.distance(end);
         let on_line = start.lerp(end, start.distance(loose) / length(loose).max(LEAST_GAIN));
         let (mut tight, mut best) = (span.nearest(on_line, space.layout.inset), None);
@@ -350,11 +372,12 @@ pub fn for_each_touching<'a>(
 }
 
 /// The points on either side of the face between two boxes that are nearest to `aim`.
+#[inline(always)]
 pub fn crossing(space: &OpenSpace, own: Span, next: Span, aim: DVec3) -> [DVec3; 2] {
     let layout = space.layout;
     let face = own.intersection(next);
     let on_face =
         DVec3::select(face.min.cmpeq(face.max), face.min.as_dvec3(), face.nearest(aim, layout.inset));
     // Rounded as they will be returned, so that what is tested for sight is what is flown.
-    [own, next].map(|span| layout.to_voxels(layout.to_metres(span.nearest(on_face, layout.inset))))
+    [space.rounded(own.nearest(on_face, layout.inset)), space.rounded(next.nearest(on_face, layout.inset))]
 }

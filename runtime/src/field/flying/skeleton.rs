@@ -7,15 +7,16 @@
 //! 2. Where two pieces touch, so do their skeletons. If no large boxes do, both take the pair with the widest face.
 //! 3. It is connected, by chains of small boxes if need be.
 
-use navbake_core::cells::{CellView, FreeBox, PieceId};
+use navbake_core::cells::{CellView, FreeBox};
+use navbake_core::grid::{Span, SpanLanes};
 
 use crate::space::{Geometry, OpenPiece};
 
 /// A cell with at most this many groups of boxes keeps them all.
-const PLAIN_GROUPS: usize = 3;
+const PLAIN_GROUPS: usize = 1;
 /// A box is large if it holds one part in this many of its piece. So a cramped piece, where chinks are the ways, keeps
-/// small ones. With fewer parts, flights get longer than they are with every box.
-const PARTS: u64 = 400;
+/// small ones. With 400 parts, a forest's field takes twice as long, and its flights are 0.7% shorter.
+const PARTS: u32 = 64;
 
 /// Whether a cell has so few boxes that its skeleton is all of them.
 #[inline]
@@ -23,10 +24,11 @@ pub fn is_plain(cell: &CellView) -> bool {
     cell.contents.groups.len() <= PLAIN_GROUPS
 }
 
-#[inline]
-fn is_large(cell: &CellView, free: FreeBox) -> bool {
-    is_plain(cell)
-        || cell.piece(free.piece).is_some_and(|piece| PARTS * free.span.volume() >= piece.voxels.into())
+/// Visits the large boxes of a piece, until `visit` is true of one.
+#[inline(always)]
+fn any_large(cell: &CellView, piece: u16, visit: impl FnMut(FreeBox) -> bool) -> bool {
+    let voxels = cell.piece(piece).filter(|_| !is_plain(cell)).map_or(0, |piece| piece.voxels);
+    cell.any_large(piece, voxels.div_ceil(PARTS) as u16, visit)
 }
 
 /// What a skeleton has made of a box.
@@ -41,7 +43,10 @@ enum Role {
 /// Memory that is reused from piece to piece.
 #[derive(Default)]
 pub struct Skeleton {
-    boxes: Vec<FreeBox>,
+    /// The last skeleton that was found, in the order of the boxes' numbers.
+    pub boxes: Vec<FreeBox>,
+    /// The large ones at the contact at hand.
+    near: Vec<SpanLanes>,
     /// By a box's number.
     roles: Vec<Role>,
     /// The boxes that a flood has come to, each with the index here of the one before, and whether it has each box.
@@ -51,18 +56,17 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
-    /// `sources` are numbers of the piece's boxes. Returns the skeleton, in the order of those numbers.
-    pub fn find(
-        &mut self,
-        geometry: &Geometry,
-        open: &OpenPiece,
-        sources: impl Iterator<Item = usize>,
-    ) -> &[FreeBox] {
+    /// `sources` are numbers of the piece's boxes.
+    #[inline(always)]
+    pub fn find(&mut self, geometry: &Geometry, open: &OpenPiece, sources: impl Iterator<Item = usize>) {
         let (cell, piece) = (&open.cell, open.id.index);
         self.boxes.clear();
-        self.boxes.extend(cell.boxes().filter(|&free| free.piece == piece && is_large(cell, free)));
+        any_large(cell, piece, |free| {
+            self.boxes.push(free);
+            false
+        });
         if is_plain(cell) {
-            return &self.boxes;
+            return;
         }
         self.roles.clear();
         self.roles.resize(cell.box_capacity(), Role::None);
@@ -70,10 +74,15 @@ impl Skeleton {
             self.roles[free.index] = Role::Stray;
         }
         let large = self.boxes.len();
-        for far in open.contacts().iter().map(PieceId::behind) {
-            let Some(other) = geometry.cell(far.cell) else { continue };
-            if !self.boxes[..large].iter().any(|&own| touches_large(own, &other, far.index))
-                && let Some(own) = widest_crossing(cell, piece, &other, far.index)
+        for contact in open.contacts() {
+            let Some(other) = geometry.cell(contact.cell) else { continue };
+            let around = cell.span_of(contact).grown(1);
+            self.near.clear();
+            let spans = self.boxes[..large].iter().map(|own| own.span);
+            self.near.extend(spans.filter(|span| span.overlaps(around)).map(SpanLanes::from));
+            let touches = |far: FreeBox| self.near.iter().any(|own| own.shares_face(far.span.into()));
+            if (self.near.is_empty() || !any_large(&other, contact.piece, touches))
+                && let Some(own) = widest_crossing(cell, piece, &other, contact.piece, around)
             {
                 self.add(own);
             }
@@ -91,7 +100,6 @@ impl Skeleton {
             }
         }
         self.boxes.sort_unstable_by_key(|free| free.index);
-        &self.boxes
     }
 
     fn add(&mut self, free: FreeBox) {
@@ -102,12 +110,15 @@ impl Skeleton {
     }
 
     /// Marks a stray box as joined, and all that it is connected to.
+    #[inline(always)]
     fn join_from(&mut self, first: FreeBox) {
         self.roles[first.index] = Role::Joined;
         self.stack.push(first);
         while let Some(own) = self.stack.pop() {
             for other in &self.boxes {
-                if self.roles[other.index] == Role::Stray && other.span.shares_face(own.span) {
+                if (self.roles[other.index] == Role::Stray)
+                    & SpanLanes::from(other.span).shares_face(own.span.into())
+                {
                     self.roles[other.index] = Role::Joined;
                     self.stack.push(*other);
                 }
@@ -145,21 +156,14 @@ impl Skeleton {
     }
 }
 
-/// Whether a box touches a large one of a piece.
-#[inline]
-fn touches_large(own: FreeBox, cell: &CellView, piece: u16) -> bool {
-    let mut found = false;
-    if own.span.grown(1).overlaps(cell.place.span) {
-        cell.for_each_touching(own.span, |other| found |= other.piece == piece && is_large(cell, other));
-    }
-    found
-}
-
 /// Of the two boxes by which two pieces share the widest face, the first piece's. Both sides find the same pair.
-fn widest_crossing(cell: &CellView, piece: u16, other: &CellView, far: u16) -> Option<FreeBox> {
+///
+/// All such pairs reach into `around`.
+#[inline(always)]
+fn widest_crossing(cell: &CellView, piece: u16, other: &CellView, far: u16, around: Span) -> Option<FreeBox> {
     let is_first = cell.piece_id(piece) < other.piece_id(far);
     let mut widest = None;
-    let mut weigh = |own: FreeBox| {
+    let weigh = |own: FreeBox| {
         if own.piece != piece {
             return;
         }
@@ -171,10 +175,6 @@ fn widest_crossing(cell: &CellView, piece: u16, other: &CellView, far: u16) -> O
             }
         });
     };
-    if cell.place.id == other.place.id {
-        cell.boxes().for_each(&mut weigh);
-    } else {
-        cell.for_each_touching(other.place.span, &mut weigh);
-    }
+    cell.for_each_overlapping(around, weigh);
     widest.map(|(_, own)| own)
 }

@@ -56,12 +56,16 @@ pub fn expand_box(search: BoxSearch, space: &OpenSpace, cell: &CellView, from: &
     let may_put_off = search.guide.is_some() && is_large && !search.boxes.is_careful();
     let mut expansion =
         Expansion { search, space, own, entry: from.point, may_put_off, has_put_off: false, scans: 0 };
-    if cell.place.merged {
-        expansion.offer_in_contacted_cells(cell);
-    } else {
-        expansion.offer(cell);
-        expansion.offer_across_block_faces(cell.place.origin >> BLOCK_SHIFT);
-    }
+    vectorized(
+        #[inline(always)]
+        || match cell.place.merged {
+            true => expansion.offer_in_contacted_cells(cell),
+            false => {
+                expansion.offer(cell);
+                expansion.offer_across_block_faces(cell.place.origin >> BLOCK_SHIFT);
+            }
+        },
+    );
     if expansion.has_put_off {
         expansion.search.boxes.revisit(SMALL_BOXES_WAIT);
     }
@@ -70,28 +74,31 @@ pub fn expand_box(search: BoxSearch, space: &OpenSpace, cell: &CellView, from: &
 
 impl Expansion<'_, '_> {
     /// A merged cell is one box, so its contacts name just the cells that the box touches.
+    #[inline(always)]
     fn offer_in_contacted_cells(&mut self, cell: &CellView) {
         for same_cell in cell.contents.contacts.chunk_by(|a, b| a.cell == b.cell) {
             self.scans += 1;
-            if let Some(next) = &self.space.cell(same_cell[0].cell) {
+            if let Some(next) = &self.space.cell_inline(same_cell[0].cell) {
                 self.offer(next);
             }
         }
     }
 
+    #[inline(always)]
     fn offer_across_block_faces(&mut self, block: IVec3) {
         let whole = Span::of_block(block);
         // Bits 0 to 2 are the block's lower faces, and 3 to 5 its upper ones.
         let at_faces = self.own.min.cmpeq(whole.min).bitmask() | self.own.max.cmpeq(whole.max).bitmask() << 3;
         for face in set_bits(at_faces.into()) {
             let outwards = IVec3::AXES[face % 3] * if face < 3 { -1 } else { 1 };
-            if let Some(next) = &self.space.cell_at(block + outwards) {
+            if let Some(next) = &self.space.cell_at_inline(block + outwards) {
                 self.offer(next);
             }
         }
     }
 
     /// Offers the boxes of `cell` that touch this one.
+    #[inline(always)]
     fn offer(&mut self, cell: &CellView) {
         let Self {
             search: BoxSearch { boxes, guide, straight, goal_cell }, space, own, entry, scans, ..
@@ -112,35 +119,31 @@ impl Expansion<'_, '_> {
         let groups = if boxes.is_revisit { large..all } else { 0..large };
         self.has_put_off |= groups.end < all;
         let slots = boxes.slots_of(cell.place.id, cell.box_capacity());
-        // With it comes whether the guide knows several ways on, so that it matters where the box lies.
-        let aim_from = |piece: u16, span: Span| match guide {
-            _ if !space.is_open(cell, piece) => (None, false),
-            Some((pieces, slots)) => {
-                (pieces.aim_from(slots, piece.into(), *entry, span), pieces.has_choice(slots, piece.into()))
-            }
-            None => (Some(*straight), false),
-        };
         // The boxes that touch are nearly always of one piece, so its aim is kept.
         let (mut last_piece, mut last_aim) = (u32::MAX, None);
-        vectorized(
+        cell.for_each_touching_among(
+            groups,
+            *own,
             #[inline(always)]
-            || {
-                cell.for_each_touching_among(
-                    groups,
-                    *own,
-                    #[inline(always)]
-                    |FreeBox { index, span, piece }| {
-                        *scans += 1;
-                        if u32::from(piece) != last_piece {
-                            let (aim, has_choice) = aim_from(piece, span.intersection(*own));
-                            last_piece = if has_choice { u32::MAX } else { piece.into() };
-                            last_aim = aim;
+            |FreeBox { index, span, piece }| {
+                *scans += 1;
+                if u32::from(piece) != last_piece {
+                    last_piece = piece.into();
+                    last_aim = match guide {
+                        _ if !space.is_open(cell, piece) => None,
+                        Some((pieces, slots)) => {
+                            // Where the guide knows several ways on, it matters where the box lies.
+                            if pieces.has_choice(slots, piece.into()) {
+                                last_piece = u32::MAX;
+                            }
+                            pieces.aim_from(slots, piece.into(), *entry, span.intersection(*own))
                         }
-                        if let Some(aim) = last_aim {
-                            boxes.offer(slots, index, span, aim);
-                        }
-                    },
-                );
+                        None => Some(*straight),
+                    };
+                }
+                if let Some(aim) = last_aim {
+                    boxes.offer(slots, index, span, aim);
+                }
             },
         );
     }

@@ -22,8 +22,23 @@ pub struct Frontier {
     keys: Vec<u64>,
     /// Where the keys start that are in no batch yet.
     loose: usize,
-    /// Each batch's least key, and its run of `keys`.
-    batches: BinaryHeap<Reverse<(u64, [u32; 2])>>,
+    batches: BinaryHeap<Reverse<Batch>>,
+}
+
+/// The least key of a batch, above its run of `keys`. One number compares without a branch.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Batch(u128);
+
+impl Batch {
+    #[inline(always)]
+    fn new(least: u64, [start, end]: [usize; 2]) -> Self {
+        Self(u128::from(least) << 64 | (start as u128) << 32 | end as u128)
+    }
+
+    #[inline(always)]
+    fn unpack(self) -> (u64, [usize; 2]) {
+        ((self.0 >> 64) as u64, [(self.0 >> 32) as u32 as usize, self.0 as u32 as usize])
+    }
 }
 
 impl Frontier {
@@ -46,13 +61,13 @@ impl Frontier {
             let run = [self.loose, self.keys.len().min(self.loose + LONGEST_BATCH)];
             self.loose = run[1];
             let least = least_to_front(&mut self.keys[run[0]..run[1]]);
-            self.batches.push(Reverse((least, run.map(|index| index as u32))));
+            self.batches.push(Reverse(Batch::new(least, run)));
         }
         let mut best = self.batches.peek_mut()?;
-        let Reverse((key, [start, end])) = *best;
-        match &mut self.keys[start as usize + 1..end as usize] {
+        let (key, [start, end]) = best.0.unpack();
+        match &mut self.keys[start + 1..end] {
             [] => _ = PeekMut::pop(best),
-            rest => *best = Reverse((least_to_front(rest), [start + 1, end])),
+            rest => *best = Reverse(Batch::new(least_to_front(rest), [start + 1, end])),
         }
         Some((f32::from_bits((key >> 32) as u32), key as u32))
     }

@@ -112,7 +112,7 @@ impl Graphs {
             }
             Graph::Pieces => (self.expand_piece(space, &from).unwrap_or(0), anywhere),
             Graph::Boxes if has_arrived => return Expansion::Arrived { node: self.boxes.expanding },
-            Graph::Boxes => match space.cell(from.group) {
+            Graph::Boxes => match space.cell_inline(from.group) {
                 Some(cell) => {
                     self.bias.note_cell(cell.box_capacity());
                     expand_box(self.box_search(), space, &cell, &from)
@@ -155,12 +155,12 @@ impl Graphs {
 
     /// Returns the number of contacts.
     fn expand_piece(&mut self, space: &OpenSpace, from: &Node) -> Option<u32> {
-        let cell = space.cell(from.group)?;
+        let cell = space.cell_inline(from.group)?;
         let (piece, mut next_cell) = (cell.piece(from.index as u16)?, cell);
         let straight = Aim { point: self.relative(&self.trip.start), beyond: 0.0 };
         for contact in cell.contacts(piece) {
             if contact.cell != next_cell.place.id {
-                next_cell = space.cell(contact.cell)?;
+                next_cell = space.cell_inline(contact.cell)?;
             }
             let Some(next) = space.open_piece_in(next_cell, contact.piece) else { continue };
             let span = cell.span_of(contact);

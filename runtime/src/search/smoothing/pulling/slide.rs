@@ -104,8 +104,14 @@ impl Slider {
             return !std::mem::take(&mut self.has_round_saved) || self.effort.rounds == 0;
         }
         let mut has_moved = false;
+        let ends = first + 2..line.len().min(first + 1 + LONGEST_RUN) + 1;
+        // No slide saves more than a straight line would, which rules out the short runs along a gentle curve.
+        let could_save = |end: usize| {
+            length_of(&line[first - 1..end]) - line[first - 1].distance(line[end - 1]) >= self.least_saving
+        };
+        let ends = ends.clone().find(|&end| could_save(end)).unwrap_or(ends.end)..ends.end;
         for axis in 0..3 {
-            for end in first + 2..=line.len().min(first + 1 + LONGEST_RUN) {
+            for end in ends.clone() {
                 let points = &mut line[first - 1..end];
                 let run = Run::of(points);
                 match self.slide(space, run, run.unfolded(axis), boxes) {

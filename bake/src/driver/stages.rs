@@ -17,7 +17,7 @@ use crate::report::{BakeError, Warning};
 use crate::rooms::find_rooms;
 use crate::solids::{Statics, solid_tables};
 use crate::surfaces::{Clues, Surfaces, surfaces_of};
-use crate::work::{Cancelled, Stage, Tasks};
+use crate::work::{Cancelled, Stage, Tasks, threads};
 
 const SETTINGS_WERE_CHECKED: &str = "the plan checked the settings and the agents";
 
@@ -58,10 +58,15 @@ pub fn bake(
     })?;
     let surfaces = surfaces_of(&level, plan.layout.voxel_size, tasks)?;
     let baked = build(&level, &plan, &nodes, &surfaces, previous, tasks)?;
-    let mut baked = with_main_regions(baked, &level, &surfaces, tasks)?;
-    baked.warnings.extend(audit(&baked.map, &level, &nodes, plan.layout.bounds)?);
     let tables = checked(tables_of(&baked.map));
-    baked.warnings.extend(missed_openings(&level, &plan, &tables, tasks, trial_bake)?);
+    // Each of these has stretches in which only one thread has work.
+    let (baked, missed) = threads::join(
+        || with_main_regions(baked, &level, &surfaces, tasks),
+        || missed_openings(&level, &plan, &tables, tasks, trial_bake),
+    );
+    let mut baked = baked?;
+    baked.warnings.extend(audit(&baked.map, &level, &nodes, plan.layout.bounds)?);
+    baked.warnings.extend(missed?);
     Ok(baked)
 }
 

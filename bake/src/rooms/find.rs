@@ -21,7 +21,7 @@ use crate::plan::Plan;
 use crate::rebake::Changes;
 use crate::solids::{Volumes, Walls};
 use crate::surfaces::Clues;
-use crate::work::{Cancelled, Tasks};
+use crate::work::{Cancelled, Tasks, threads};
 
 pub struct Rooms {
     /// In its claims, the first of a piece's `components` is its packed label, which a rebake starts from.
@@ -51,19 +51,15 @@ pub fn find_rooms(
     }
     let directory = map.directory();
     let walls = Walls { directory, volumes };
-    let half_doorway = plan.doorway.half_width();
-
-    let old_cores = changes
-        .and_then(|changes| Some(changes.old_cores()?.invalidate(&directory, &changes.walls, half_doorway)));
-    let cores = Cores::find(&walls, &plan.doorway, old_cores.as_ref(), tasks)?;
-    tasks.check()?;
-    let renumbering =
-        old_cores.map(|old| Renumbering::between(&old, &cores.layer, &directory)).unwrap_or_default();
-
-    let mut claims = claim_space(&walls, &cores, half_doorway, changes, &renumbering, tasks)?;
-    let built = [&cores.layer.built[..], &claims.built].concat();
     let solid_voxels = map.tables.scene.settings[0].solid_voxels;
-    let mut divided = match FloorPlan::find(&walls, clues.surfaces, plan, solid_voxels, tasks)? {
+    // Most of the floor plan is work for one thread, so the others find the claims meanwhile.
+    let (floor_plan, claimed) = threads::join(
+        || FloorPlan::find(&walls, clues.surfaces, plan, solid_voxels, tasks),
+        || cores_and_claims(&walls, plan, changes, tasks),
+    );
+    let (cores, mut claims) = claimed?;
+    let built = [&cores.layer.built[..], &claims.built].concat();
+    let mut divided = match floor_plan? {
         Some(floor_plan) => divide_claims(&claims, &directory, &cores, &floor_plan, plan, tasks)?,
         None => None,
     };
@@ -80,6 +76,23 @@ pub fn find_rooms(
     }
     let cache = CacheTables { cores: cores.layer.into_tables(), claims: claims.into_tables() };
     Ok(Rooms { cache: Some(cache), labels, sectors, built })
+}
+
+fn cores_and_claims(
+    walls: &Walls,
+    plan: &Plan,
+    changes: Option<&Changes>,
+    tasks: &Tasks,
+) -> Result<(Cores, LayerDraft), Cancelled> {
+    let (directory, half_doorway) = (&walls.directory, plan.doorway.half_width());
+    let old_cores = changes
+        .and_then(|changes| Some(changes.old_cores()?.invalidate(directory, &changes.walls, half_doorway)));
+    let cores = Cores::find(walls, &plan.doorway, old_cores.as_ref(), tasks)?;
+    tasks.check()?;
+    let renumbering =
+        old_cores.map(|old| Renumbering::between(&old, &cores.layer, directory)).unwrap_or_default();
+    let claims = claim_space(walls, &cores, half_doorway, changes, &renumbering, tasks)?;
+    Ok((cores, claims))
 }
 
 /// The space outside the static geometry. Each piece's `sector` is a packed [`Label`].

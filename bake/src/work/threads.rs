@@ -34,6 +34,10 @@ mod backend {
         items.par_extend((0..count).into_par_iter().with_min_len(least).map(&item));
     }
 
+    pub fn join<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+        rayon::join(a, b)
+    }
+
     pub fn consume<T: Send>(items: Vec<T>, task: impl Fn(T) + Sync) {
         items.into_par_iter().for_each(&task);
     }
@@ -74,6 +78,10 @@ mod backend {
 
     pub fn extend<T>(items: &mut Vec<T>, count: usize, _least: usize, item: impl Fn(usize) -> T) {
         items.extend((0..count).map(item));
+    }
+
+    pub fn join<A, B>(a: impl FnOnce() -> A, b: impl FnOnce() -> B) -> (A, B) {
+        (a(), b())
     }
 
     pub fn consume<T>(items: Vec<T>, task: impl Fn(T)) {

@@ -8,15 +8,18 @@
 //! 3. It is connected, by chains of small boxes if need be.
 
 use navbake_core::cells::{CellView, FreeBox};
-use navbake_core::grid::{Span, SpanLanes};
+use navbake_core::grid::{BLOCK, Span, SpanLanes};
 
 use crate::space::{Geometry, OpenPiece};
 
 /// A cell with at most this many groups of boxes keeps them all.
 const PLAIN_GROUPS: usize = 1;
-/// A box is large if it holds one part in this many of its piece. So a cramped piece, where chinks are the ways, keeps
-/// small ones. With 400 parts, a forest's field takes twice as long, and its flights are 0.7% shorter.
+/// A box is large if it holds one part in this many of its piece. With more parts, a forest's field takes far longer, and
+/// its flights are under 1% shorter.
 const PARTS: u32 = 64;
+/// In a piece of fewer voxels than this, chinks are the ways, so it keeps smaller boxes.
+const CRAMPED: u32 = BLOCK.pow(3) as u32 / 4;
+const CRAMPED_PARTS: u32 = 400;
 
 /// Whether a cell has so few boxes that its skeleton is all of them.
 #[inline]
@@ -28,7 +31,8 @@ pub fn is_plain(cell: &CellView) -> bool {
 #[inline(always)]
 fn any_large(cell: &CellView, piece: u16, visit: impl FnMut(FreeBox) -> bool) -> bool {
     let voxels = cell.piece(piece).filter(|_| !is_plain(cell)).map_or(0, |piece| piece.voxels);
-    cell.any_large(piece, voxels.div_ceil(PARTS) as u16, visit)
+    let parts = if voxels < CRAMPED { CRAMPED_PARTS } else { PARTS };
+    cell.any_large(piece, voxels.div_ceil(parts) as u16, visit)
 }
 
 /// What a skeleton has made of a box.

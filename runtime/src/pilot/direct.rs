@@ -43,6 +43,7 @@ impl Pilot {
         // The target may have moved a little since it was looked at.
         let distance = stance.distance(stance.position, point + (target - goal.target));
         let least = LEAST_ARRIVAL.min(stance.space.layout.voxel_size as f32 / 8.0);
+        let least = least.max((stance.shortfall * stance.space.layout.voxel_size) as f32);
         let [on_its_way, there] = if goal.is_within_reach() {
             [PilotState::Direct, PilotState::Arrived]
         } else {

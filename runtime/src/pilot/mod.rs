@@ -158,7 +158,18 @@ impl Pilot {
         self.line.refresh(world, priced);
         let Some(at) = self.free_point(world, space, position) else { return stuck };
         let pace = space.layout.length_in_voxels(moved.length());
-        let stance = Stance { world, space, costs, may_use, position, at, free_box: None, pace, slack: 0.0 };
+        let stance = Stance {
+            world,
+            space,
+            costs,
+            may_use,
+            position,
+            at,
+            free_box: None,
+            pace,
+            slack: 0.0,
+            shortfall: 0.0,
+        };
 
         self.collect(scheduler);
         let mut steering = self.steer(&stance);

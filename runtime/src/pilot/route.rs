@@ -216,7 +216,8 @@ impl Route {
             let has_passed = before.is_some_and(|before| offset.dot(waypoint - before) <= 0.0);
             // A bot with inertia never hits a point exactly.
             let is_by = has_passed || distance <= stance.pace;
-            let has_reached = is_there || (distance <= near && (is_by || self.has_stopped));
+            let is_held = distance < stance.shortfall;
+            let has_reached = is_there || is_held || (distance <= near && (is_by || self.has_stopped));
 
             let door = door.filter(|&door| stance.world.door_state(door) == Some(DoorState::Closed));
             if let Some(door) = door {
@@ -226,9 +227,9 @@ impl Route {
                 }
             } else if traversal.is_some() {
                 // Nearness in plan is not enough here: the bot may be on the storey under the start.
-                let radius = f64::from(stance.space.radius().max(1));
+                let radius = f64::from(stance.space.radius().max(1)).max(stance.shortfall);
                 // The game takes over at once, so the body must have all but stopped.
-                let has_braked = self.has_stopped || has_passed || distance <= BRAKED;
+                let has_braked = self.has_stopped || has_passed || is_held || distance <= BRAKED;
                 self.has_stopped = has_reached && has_braked && stance.at.distance(waypoint) <= radius;
                 if let Some(passage) = self.passage().filter(|_| self.has_stopped) {
                     return NextLeg::Traversal(passage);

@@ -35,6 +35,8 @@ pub struct Stance<'a> {
     pub pace: f64,
     /// How far it may stray from a clear line before its way is tested again.
     pub slack: f64,
+    /// A stop within this counts as reached, since the body can get no nearer.
+    pub shortfall: f64,
 }
 
 /// An offset as an agent measures it: a walker's in plan.

@@ -1,5 +1,7 @@
 //! Asks a bot's pilot the way: to a point, down a field, or ahead of another bot.
 
+use glam::Vec3;
+
 use super::gathering::Place;
 use super::rank::Insistence;
 use super::{Mind, Moment, RETRY, Scratch, Situation};
@@ -9,6 +11,23 @@ use crate::pilot::{PilotState, Stance, Steering};
 
 /// A target that moves by at most this many radii at a time is chased, and not replaced.
 const CHASED_STEP: f32 = 4.0;
+/// A walker's polygons leave out a rim of its ground, which is up to this many voxels wide. Its body keeps to the
+/// polygons, but a target, a door's stop or the start of a traversal can lie in the rim.
+const RIM: f64 = 2.0;
+/// It stands against the edge of the polygons if it has less room than this, and moves less, in voxels.
+const AGAINST_EDGE: f64 = 0.1;
+
+/// Whether a walker has come to rest at the edge of its polygons, with its next point just beyond that.
+#[inline]
+fn is_held_by_mesh(situation: &Situation, stance: &Stance, steering: &Steering) -> bool {
+    let space = stance.space;
+    if stance.pace > AGAINST_EDGE || steering.distance <= 0.0 || space.gait().is_none() {
+        return false;
+    }
+    let ahead = Vec3::from(steering.heading).with_y(0.0).as_dvec3()
+        * space.layout.length_in_voxels(steering.distance);
+    ahead.length() < RIM && situation.anchor.room(space, ahead.normalize_or_zero(), AGAINST_EDGE).1.is_some()
+}
 
 impl Mind {
     #[inline]
@@ -27,6 +46,7 @@ impl Mind {
             free_box: situation.anchor.free_box(),
             pace: space.layout.length_in_voxels(least_pace.max(own.velocity.length() * situation.interval)),
             slack: space.radius().into(),
+            shortfall: 0.0,
         };
         if let Some(target) = self.evasion.target() {
             self.pilot.set_target(target.into());
@@ -54,7 +74,10 @@ impl Mind {
                 None => _ = self.set_target(Target::None, 0.0),
             },
         }
-        let steering = self.pilot.steer(&stance);
+        let mut steering = self.pilot.steer(&stance);
+        if is_held_by_mesh(situation, &stance, &steering) {
+            steering = self.pilot.steer(&Stance { shortfall: RIM, ..stance });
+        }
         self.state = match self.target {
             Target::Field(_) => self.downhill.state(steering.state, steering.remaining),
             _ => steering.state,

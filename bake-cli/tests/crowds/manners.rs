@@ -382,3 +382,17 @@ fn one_that_a_player_shuts_in_says_that_it_is_stalled() {
     run.assert_all_arrive(5.0, "let through");
     assert!(!run.bot(bot).is_stalled);
 }
+
+#[test]
+fn a_bot_that_closes_in_arrives_once_it_is_put_over_the_wall() {
+    let floor = cuboid([-10.0, -0.2, -10.0], [10.0, 0.0, 10.0]);
+    let stage = Stage::of(&[floor, cuboid([-0.1, 0.0, -10.5], [0.1, 3.0, 10.5])], 0.0);
+    for seconds in [0.2, 0.5, 1.0, 6.0] {
+        let (mut run, mut options) = (Run::new(&stage), BotOptions::new(stage.walker));
+        options.pilot.close_in = true;
+        let bot = run.send(options, Vec3::new(-5.0, 0.0, 0.0), Vec3::new(5.0, 0.0, 0.0));
+        run.wait(seconds);
+        run.crowd.place(bot, [5.0, 0.0, 8.0], run.bot(bot).velocity).unwrap();
+        run.assert_all_arrive(15.0, "from over the wall");
+    }
+}

@@ -302,8 +302,10 @@ impl Pilot {
     pub(crate) fn collect(&mut self, scheduler: &mut Scheduler) {
         let status = self.planner.collect(scheduler, &self.options, &mut self.route);
         // The search knows better than an old look at the target.
-        if status == Some(Status::Unreachable) && self.goal.is_some_and(|goal| goal.reachable.is_some()) {
-            self.goal = None;
+        match status {
+            Some(Status::Unreachable) => _ = self.goal.take_if(|goal| goal.reachable.is_some()),
+            Some(Status::Found) => _ = self.goal.take_if(|goal| goal.reachable.is_none()),
+            _ => {}
         }
     }
 

@@ -20,8 +20,8 @@ fn two_matches_on_one_map_share_neither_obstacles_nor_doors_nor_crowds() {
         game.entity_mut(agent).insert(ChildOf(parent)).id()
     });
     game.assert_arrives(agents[0], EAST);
-    game.play(5);
-    assert!(game.position(agents[1]).x < 6.0 && game.state(agents[1]) != NavState::Inactive);
+    game.play_until(agents[1], NavState::CutOff);
+    assert!(game.position(agents[1]).x < 6.0);
     assert_eq!(worlds.map(|world| game.is_yard_open(world)), [true, false, false]);
     assert_eq!(worlds.map(|world| game.bots(world)), [1, 1, 0]);
 

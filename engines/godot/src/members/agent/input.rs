@@ -116,7 +116,7 @@ impl NavbakeAgent3D {
             .seat
             .as_ref()
             .is_some_and(|seat| seat.position.distance_to(Vector3::from_array(position)) > longest_step);
-        // A bot that starts anew forgets that its target was cut off from the old place.
+        // A bot that starts anew forgets its path and its turn at the old place.
         let is_on_link = matches!(self.told, PilotState::AtTraversal { .. });
         if let Some(seat) = self.seat.take_if(|_| is_teleport && !is_on_link) {
             _ = simulation.crowd.remove(seat.bot);

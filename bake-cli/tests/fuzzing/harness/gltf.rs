@@ -17,17 +17,21 @@ const WORDS: &str = "SCALAR VEC3 VEC4 MAT4 scale rotation translation weights CU
     Box-obstacle Room-sector All-bounds Spot-marker door window nav ATTRIBUTES TRIANGLES INDICES OCTAHEDRAL \
     QUATERNION EXPONENTIAL COLOR mesh skin mode indices byteStride byteOffset bufferView scene open_angle \
     PathfindingObstacle ROTATION JOINTS_1 \
-    Mud-navarea.001 Up-navfrom Up-navto.001 Up area from to kind cost agents both_ways ";
+    Mud-navarea.001 Up-navfrom Up-navto.001 Up area from to kind cost agents both_ways \
+    Floor-col Wall-colonly Rock-convcolonly Barrel-rigid Gone-noimp UCX_Floor_01 UBX_Floor Ice-nofloor Here-navstart \
+    box sphere capsule cylinder plane convex trimesh dynamic trigger collider geometry shape node convexHull \
+    isTrigger radius height size motion ";
 
 pub struct Scenes;
 
 impl Target for Scenes {
     fn seed(rng: &mut Rng) -> Vec<u8> {
-        match rng.u8(..8) {
+        match rng.u8(..11) {
             0 => draco_wall().glb(),
             1 => meshopt_wall(rng.pick(&["TRIANGLES", "INDICES"])).glb(),
             2 => tagged_file().embedded().into(),
             3 => tagged_file().glb(),
+            4..7 => physics_file(rng).glb(),
             _ => rich_file().glb(),
         }
     }
@@ -54,7 +58,7 @@ impl Target for Scenes {
         }
         if triangles < 100 {
             let mut options = options(0.25, Some([[0.0; 3], [4.0; 3]]), &[0.2]);
-            options.agents.push(AgentSpec::walker("walker", 0.2, 1.0, 0.3));
+            options.agents.push(AgentSpec::walker("walker", 0.2, 1.0, 0.3).drop(2.0).climb(1.0).jump(1.0));
             _ = bake(&level, &options, &Progress::hidden());
         }
         true
@@ -139,5 +143,56 @@ fn tagged_file() -> Gltf {
     let indices = gltf.indices(&[0, 1, 2, 0, 1, 3, 0, 2, 3, 1, 2, 3]);
     gltf.push("meshes", json!({"primitives": [{"attributes": {"POSITION": positions}, "indices": indices}]}));
     gltf.animate("Open", 4, "translation", &[[0.0; 3], [2.0, 0.0, 1.0]]);
+    gltf
+}
+
+/// The tagged file, with colliders by name and by one of the physics extensions.
+fn physics_file(rng: &mut Rng) -> Gltf {
+    let mut gltf = tagged_file();
+    let shapes = json!([
+        {"type": "box", "box": {"size": [1.0, 2.0, 0.5]}},
+        {"type": "sphere", "sphere": {"radius": 0.4}},
+        {"type": "capsule", "capsule": {"height": 1.0, "radiusTop": 0.2, "radiusBottom": 0.3}},
+        {"type": "cylinder", "cylinder": {"height": 1.0, "radius": 0.3}},
+        {"type": "plane", "plane": {"sizeX": 3.0}},
+        {"type": "convex", "convex": {"mesh": 1}},
+        {"type": "trimesh", "trimesh": {"mesh": 1}},
+    ]);
+    let [first, second] = [(); 2].map(|()| rng.usize(..7));
+    let (name, list, bodies) = match rng.u8(..3) {
+        0 => (
+            "KHR_physics_rigid_bodies",
+            json!({"KHR_implicit_shapes": {"shapes": shapes}}),
+            json!([
+                {"collider": {"geometry": {"shape": first}}, "motion": {"isKinematic": false}},
+                {"trigger": {"geometry": {"shape": second}}},
+                {"collider": {"geometry": {"node": 4, "convexHull": true}}},
+            ]),
+        ),
+        1 => (
+            "OMI_physics_body",
+            json!({"OMI_physics_shape": {"shapes": shapes}}),
+            json!([
+                {"collider": {"shape": first}, "motion": {"type": "dynamic"}},
+                {"trigger": {"shape": second}},
+                {"motion": {"type": "static"}},
+            ]),
+        ),
+        _ => (
+            "OMI_collider",
+            json!({"OMI_collider": {"colliders": shapes}}),
+            json!([{"collider": first}, {"type": "box", "isTrigger": true}, {"collider": second}]),
+        ),
+    };
+    gltf.json["extensions"] = list;
+    let mut nodes =
+        vec![json!({"name": "UCX_Floor_01", "mesh": 1}), json!({"name": "Rock-convcolonly", "mesh": 1})];
+    for (index, node) in ["Barrel", "Fire-navarea", "Pillar"].into_iter().enumerate() {
+        nodes
+            .push(json!({"name": node, "translation": [2.0, 1.0, 2.0], "extensions": {name: bodies[index]}}));
+    }
+    for node in nodes {
+        gltf.push("nodes", node);
+    }
     gltf
 }

@@ -96,6 +96,24 @@ impl Building {
         Self { walls, floors, flights: Vec::new(), storeys: 1, footprint, bounds, turn, random }
     }
 
+    /// One duct, 12 m long, with three openings in one side. Its inside and outside share pieces, which hides the detour
+    /// from the coarse graphs.
+    pub fn duct(seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        let (width, z) = (random.i32(8..14), random.i32(0..32));
+        let mut walls = vec![
+            block([0, 9, z], [120, 10, z + width]),
+            block([0, 10 + width, z], [120, 11 + width, z + width]),
+            block([0, 9, z - 1], [120, 11 + width, z]),
+        ];
+        walls.extend([0, 40, 80].map(|x| block([x, 9, z + width], [x + 34, 11 + width, z + width + 1])));
+        let footprint = block([0, 9, z - 1], [120, 11 + width, z + width + 1]);
+        let bounds = block([-20, -WALL, z - 45], [140, 40, z + 55]);
+        let floors = vec![block([-29, -WALL, z - 54], [149, 0, z + 64])];
+        let turn = DQuat::IDENTITY;
+        Self { walls, floors, flights: Vec::new(), storeys: 1, footprint, bounds, turn, random }
+    }
+
     fn add_storey(&mut self, storey: i32, xs: &[i32], zs: &[i32]) {
         let (low, high) = (storey * STOREY, (storey + 1) * STOREY);
         for (axis, lines, others) in [(0, zs, xs), (2, xs, zs)] {

@@ -126,6 +126,12 @@ fn assert_short(mover: Mover, building_of: fn(u64) -> Building, count: u64) {
     assert!(median > least, "{median}");
 }
 
+fn assert_no_long_way(building_of: fn(u64) -> Building, seeds: Range<u64>) {
+    let [plain, _] = ratios(Mover::Flyer(0.0), building_of, seeds);
+    let (ratio, trip) = plain.last().unwrap();
+    assert!(*ratio <= 1.1, "{ratio:.3} times the shortest: {trip}");
+}
+
 #[test]
 fn a_point_flies_short_paths() {
     assert_short(Mover::Flyer(0.0), Building::new, 8);
@@ -161,8 +167,16 @@ fn nobody_goes_round_a_hall_to_the_far_door() {
 }
 
 #[test]
+fn a_flight_into_a_duct_takes_the_nearest_opening() {
+    assert_no_long_way(Building::duct, seeds(32));
+}
+
+#[test]
 fn a_flight_between_two_yards_cuts_through_the_building() {
-    let [plain, _] = ratios(Mover::Flyer(0.0), Building::new, 87..88);
-    let (ratio, trip) = plain.last().unwrap();
-    assert!(*ratio <= 1.1, "{ratio:.3} times the shortest: {trip}");
+    assert_no_long_way(Building::new, 87..88);
+}
+
+#[test]
+fn a_flight_out_to_the_sky_takes_the_nearer_way() {
+    assert_no_long_way(Building::new, 39..40);
 }

@@ -31,6 +31,8 @@ const SHARE_FOR_BOXES: u32 = 8;
 
 /// A second round ends when the search has expanded this many times the nodes of the first, and this many more.
 const SECOND_ROUND: (u32, u32) = (4, 1500);
+/// A third ends after this many nodes of its own.
+const THIRD_ROUND: u32 = 1000;
 
 /// A straight flight is taken if its mean rate is within this share of the least.
 const STRAIGHT_SLACK: f64 = 0.01;
@@ -140,14 +142,14 @@ impl Router {
     ) -> bool {
         let Graphs { trip: Trip { start, goal }, round, untried, bias, .. } = &mut self.graphs;
         let straight = start.point.distance(goal.point) as f32;
-        let trusted = bias.trusted_length(*untried, straight, request.hasty);
-        let Some(next) = round.next(request.shortest, length, straight, trusted) else { return false };
+        let Some(next) = round.next(request, [length, straight, *untried], *bias) else { return false };
         *round = next;
-        if let Round::Reversed(_) = next {
+        if next.is_reversed() {
             std::mem::swap(start, goal);
         }
         self.round_limit = match next {
             Round::Second(_) => meter.expanded.saturating_mul(SECOND_ROUND.0).saturating_add(SECOND_ROUND.1),
+            Round::Third(_) => meter.expanded.saturating_add(THIRD_ROUND),
             _ => u32::MAX,
         };
         self.begin_graphs(space, request);
@@ -166,7 +168,7 @@ impl Router {
     fn arrive(&mut self, geometry: &Geometry, node: u32) -> Route {
         self.write_corridor(geometry, node);
         let mut end = self.graphs.trip.goal;
-        if let Round::Reversed(_) = self.graphs.round {
+        if self.graphs.round.is_reversed() {
             self.corridor.reverse();
             end = self.graphs.trip.start;
         }

@@ -9,17 +9,18 @@
 
 use navbake_core::cells::{CellView, FreeBox};
 use navbake_core::grid::{BLOCK, Span, SpanLanes};
+use navbake_formats::records::sector_flags::OUTDOORS;
 
 use crate::space::{Geometry, OpenPiece};
 
 /// A cell with at most this many groups of boxes keeps them all.
 const PLAIN_GROUPS: usize = 1;
-/// A box is large if it holds one part in this many of its piece. With more parts, a forest's field takes far longer, and
-/// its flights are under 1% shorter.
-const PARTS: u32 = 64;
-/// In a piece of fewer voxels than this, chinks are the ways, so it keeps smaller boxes.
+/// A box is large if it holds one part in this many of its piece. Indoors and in a cramped piece, chinks are the ways, so
+/// it keeps small ones. In the open, fewer parts halve a forest's time and lengthen its flights by under 1%.
+const PARTS: u32 = 400;
+const PARTS_IN_THE_OPEN: u32 = 64;
+/// A piece of fewer voxels than this is cramped.
 const CRAMPED: u32 = BLOCK.pow(3) as u32 / 4;
-const CRAMPED_PARTS: u32 = 400;
 
 /// Whether a cell has so few boxes that its skeleton is all of them.
 #[inline]
@@ -29,10 +30,12 @@ pub fn is_plain(cell: &CellView) -> bool {
 
 /// Visits the large boxes of a piece, until `visit` is true of one.
 #[inline(always)]
-fn any_large(cell: &CellView, piece: u16, visit: impl FnMut(FreeBox) -> bool) -> bool {
-    let voxels = cell.piece(piece).filter(|_| !is_plain(cell)).map_or(0, |piece| piece.voxels);
-    let parts = if voxels < CRAMPED { CRAMPED_PARTS } else { PARTS };
-    cell.any_large(piece, voxels.div_ceil(parts) as u16, visit)
+fn any_large(geometry: &Geometry, cell: &CellView, index: u16, visit: impl FnMut(FreeBox) -> bool) -> bool {
+    let least = cell.piece(index).filter(|_| !is_plain(cell)).map_or(0, |piece| {
+        let is_in_the_open = piece.voxels >= CRAMPED && geometry.map.sector_has(piece.sector, OUTDOORS);
+        piece.voxels.div_ceil(if is_in_the_open { PARTS_IN_THE_OPEN } else { PARTS })
+    });
+    cell.any_large(index, least as u16, visit)
 }
 
 /// What a skeleton has made of a box.
@@ -65,7 +68,7 @@ impl Skeleton {
     pub fn find(&mut self, geometry: &Geometry, open: &OpenPiece, sources: impl Iterator<Item = usize>) {
         let (cell, piece) = (&open.cell, open.id.index);
         self.boxes.clear();
-        any_large(cell, piece, |free| {
+        any_large(geometry, cell, piece, |free| {
             self.boxes.push(free);
             false
         });
@@ -85,7 +88,7 @@ impl Skeleton {
             let spans = self.boxes[..large].iter().map(|own| own.span);
             self.near.extend(spans.filter(|span| span.overlaps(around)).map(SpanLanes::from));
             let touches = |far: FreeBox| self.near.iter().any(|own| own.shares_face(far.span.into()));
-            if (self.near.is_empty() || !any_large(&other, contact.piece, touches))
+            if (self.near.is_empty() || !any_large(geometry, &other, contact.piece, touches))
                 && let Some(own) = widest_crossing(cell, piece, &other, contact.piece, around)
             {
                 self.add(own);

@@ -10,7 +10,7 @@ use crate::engine::{Frame, property};
 use crate::geometry::Harvester;
 use crate::level::{Label, Role, setting};
 
-#[derive(GodotConvert, Var, Export, Clone, Copy, Default, PartialEq)]
+#[derive(GodotConvert, Export, Clone, Copy, Default, PartialEq)]
 #[godot(via = i64)]
 pub enum SourceGeometry {
     #[default]
@@ -18,6 +18,8 @@ pub enum SourceGeometry {
     Meshes,
     Colliders,
 }
+
+crate::engine::enum_property!(SourceGeometry, "source_geometry");
 
 /// What a node has from its ancestors.
 #[derive(Clone, Default)]

@@ -4,5 +4,5 @@ mod layers;
 mod overlay;
 mod sketch;
 
-pub use layers::{GROUND, PATHS, SHAPES};
+pub use layers::{FREE_SPACE, GROUND, PATHS, ROOMS, SHAPES};
 pub use overlay::{Overlay, Request};

@@ -17,6 +17,20 @@ impl Frame {
         Self { to_global, to_map: to_global.affine_inverse() }
     }
 
+    /// The frame in which a node has the pose `in_map`, wherever it is now.
+    pub fn holding(node: &Node3D, in_map: Transform3D) -> Option<Self> {
+        let global = node.get_global_transform();
+        (global.basis.determinant() != 0.0 && in_map.basis.determinant() != 0.0).then(|| Self {
+            to_global: global * in_map.affine_inverse(),
+            to_map: in_map * global.affine_inverse(),
+        })
+    }
+
+    /// Takes a pose in this frame to the same pose in `other`.
+    pub fn change_to(&self, other: &Self) -> Transform3D {
+        other.to_map * self.to_global
+    }
+
     pub fn map_point(&self, global: Vector3) -> [f32; 3] {
         (self.to_map * global).to_array()
     }

@@ -1,5 +1,7 @@
 //! Errors and warnings in the engine's log, each under the name of its node.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::fmt::Display;
 
 use godot::prelude::*;
@@ -14,6 +16,18 @@ pub fn report(node: &Node, problem: impl Display) {
 
 pub fn warn(node: &Node, problem: impl Display) {
     godot_warn!("{}: {problem}", label(node));
+}
+
+/// Logs each warning once, however many nodes or ticks give it.
+#[derive(Default)]
+pub struct Cautions(RefCell<HashSet<String>>);
+
+impl Cautions {
+    pub fn give(&self, node: &Node, warning: &str) {
+        if self.0.borrow_mut().insert(warning.into()) {
+            warn(node, warning);
+        }
+    }
 }
 
 /// Logs a fault that comes back in every tick only once.

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use godot::prelude::*;
 use navbake_runtime::{BakedObstacle, DoorState, ObstacleId, ObstacleKind, Pose};
 
+use super::anchor::Anchor;
 use super::door::{Hinge, Leaf};
-use super::matching::{Candidates, SAME_PLACE};
-use crate::engine::{Frame, NodeRef, pose_of, report, rigid};
+use super::matching::{Candidates, SAME_PLACE, is_namesake};
+use crate::engine::{Frame, NodeRef, aabb, pose_of, report, rigid};
 use crate::simulation::{EntryKey, Simulation, door_named};
 
 enum Part {
@@ -28,6 +29,10 @@ pub struct Bindings {
     by_name: BTreeMap<String, Binding>,
     /// The names of those whose nodes are gone. They stay destroyed until a level has them again.
     destroyed: HashSet<String>,
+    anchor: Anchor,
+    has_sought_anchor: bool,
+    /// Whether one that was destroyed may have a node again, which cannot wait for the world's chores.
+    pub is_search_due: bool,
     /// The doors that have opened or closed since the world last asked.
     pub events: Vec<(String, bool)>,
 }
@@ -38,6 +43,10 @@ fn transform_of(pose: Pose) -> Transform3D {
     let basis =
         if rotation.length() > 0.0 { Basis::from_quaternion(rotation.normalized()) } else { Basis::IDENTITY };
     Transform3D::new(basis, Vector3::from_array(pose.position))
+}
+
+fn is_in_place(transform: Transform3D, baked: &BakedObstacle) -> bool {
+    transform.origin.distance_to(Vector3::from_array(baked.pose.position)) < SAME_PLACE
 }
 
 fn part_for(node: &Gd<Node3D>, baked: &BakedObstacle, frame: &Frame) -> Part {
@@ -51,10 +60,8 @@ fn part_for(node: &Gd<Node3D>, baked: &BakedObstacle, frame: &Frame) -> Part {
     }
     // Bakes differ in the rotation that they give a mirrored node.
     let is_mirrored = transform.basis.determinant() < 0.0;
-    let baked = transform_of(baked.pose);
-    let is_in_place = transform.origin.distance_to(baked.origin) < SAME_PLACE;
-    Part::Prop(if is_mirrored && is_in_place {
-        rigid(transform).affine_inverse() * baked
+    Part::Prop(if is_mirrored && is_in_place(transform, baked) {
+        rigid(transform).affine_inverse() * transform_of(baked.pose)
     } else {
         Transform3D::IDENTITY
     })
@@ -64,14 +71,20 @@ impl Bindings {
     /// Binds a new map. A door that was bound keeps its node and its closed pose, since it may stand open.
     pub fn change_map(&mut self, level: Option<Gd<Node>>, simulation: &mut Simulation) {
         let old = std::mem::take(&mut self.by_name);
+        let anchor = std::mem::take(&mut self.anchor);
+        self.has_sought_anchor = false;
+        let frame = simulation.frame;
         let Some(map) = simulation.world.as_ref().map(|world| world.map().clone()) else { return };
         for (name, binding) in old {
             let baked = map.obstacle(&name).and_then(|id| map.obstacle_info(id));
-            if let (Some(baked), Some(node), Part::Leaf(leaf)) = (baked, binding.node.in_tree(), binding.part)
+            if let (Some(baked), Some(node), Part::Leaf(mut leaf)) =
+                (baked, binding.node.in_tree(), binding.part)
                 && baked.kind != ObstacleKind::Prop
-                && leaf.closed.origin.distance_to(Vector3::from_array(baked.pose.position)) < SAME_PLACE
             {
-                self.insert(&node, &baked, Part::Leaf(leaf), simulation);
+                leaf.shift(anchor.frame_for(&node, &frame).change_to(&frame));
+                if is_in_place(leaf.closed, &baked) {
+                    self.insert(&node, &baked, Part::Leaf(leaf), simulation);
+                }
             }
         }
         let destroyed = std::mem::take(&mut self.destroyed);
@@ -90,17 +103,20 @@ impl Bindings {
     /// Looks for the nodes of those that have none yet.
     pub fn bind(&mut self, level: Gd<Node>, simulation: &mut Simulation) {
         let Some(world) = simulation.world.clone() else { return };
+        let frame = simulation.frame;
+        if !std::mem::replace(&mut self.has_sought_anchor, true) {
+            self.anchor = Anchor::find(level.clone(), &frame, aabb(world.map().bounds()));
+        }
         let is_known = |name| self.by_name.contains_key(name) || self.destroyed.contains(name);
         let unbound: Vec<_> = world.map().obstacles().filter(|baked| !is_known(baked.name)).collect();
         if unbound.is_empty() {
             return;
         }
-        let frame = simulation.frame;
-        let nodes = self.by_name.values().filter_map(|binding| binding.node.get());
-        let taken: HashSet<_> = nodes.map(|node| node.instance_id()).collect();
-        let mut candidates = Candidates::under(level, &frame, |node| taken.contains(&node));
+        let mut candidates = self.candidates(level.clone(), &frame);
+        let count = self.by_name.len();
         for baked in unbound {
             let Some(mut node) = candidates.take(&baked) else { continue };
+            let frame = self.anchor.frame_for(&node, &frame);
             let mut part = part_for(&node, &baked, &frame);
             if let Part::Leaf(leaf) = &mut part
                 && world.door_state(baked.id) == Some(DoorState::Open)
@@ -109,6 +125,40 @@ impl Bindings {
             }
             self.insert(&node, &baked, part, simulation);
         }
+        // The level may have come later than the map.
+        if self.by_name.len() > count && self.anchor.is_lost() {
+            self.anchor = Anchor::find(level, &frame, aabb(world.map().bounds()));
+        }
+    }
+
+    /// Hears of a node that has entered the tree.
+    pub fn notice(&mut self, node: Gd<Node>) {
+        if !self.is_search_due && !self.destroyed.is_empty() {
+            self.is_search_due = node.try_cast().is_ok_and(|node| is_namesake(&node, self.destroyed.iter()));
+        }
+    }
+
+    /// Whether the level has a node again for one that was destroyed. A door's must be in its doorway.
+    pub fn has_comeback(&self, level: Gd<Node>, simulation: &Simulation) -> bool {
+        let Some(world) = simulation.world.as_ref().filter(|_| !self.destroyed.is_empty()) else {
+            return false;
+        };
+        let mut candidates = self.candidates(level, &simulation.frame);
+        world.map().obstacles().filter(|baked| self.destroyed.contains(baked.name)).any(|baked| {
+            candidates.take(&baked).is_some_and(|node| {
+                baked.kind == ObstacleKind::Prop || is_in_place(simulation.frame.map_transform(&node), &baked)
+            })
+        })
+    }
+
+    pub fn has_level_moved(&self, frame: &Frame) -> bool {
+        self.anchor.has_moved(frame)
+    }
+
+    fn candidates(&self, level: Gd<Node>, frame: &Frame) -> Candidates {
+        let nodes = self.by_name.values().filter_map(|binding| binding.node.get());
+        let taken: HashSet<_> = nodes.map(|node| node.instance_id()).collect();
+        Candidates::under(level, frame, |node| taken.contains(&node))
     }
 
     fn insert(&mut self, node: &Gd<Node3D>, baked: &BakedObstacle, part: Part, simulation: &mut Simulation) {
@@ -121,9 +171,12 @@ impl Bindings {
         self.by_name.get(name)?.node.get()
     }
 
-    pub fn closed_poses(&self) -> HashMap<InstanceId, Transform3D> {
+    pub fn closed_poses(&self, frame: &Frame) -> HashMap<InstanceId, Transform3D> {
         let closed = |binding: &Binding| match &binding.part {
-            Part::Leaf(leaf) => Some((binding.node.get()?.instance_id(), leaf.closed)),
+            Part::Leaf(leaf) => {
+                let node = binding.node.get()?;
+                Some((node.instance_id(), self.anchor.frame_for(&node, frame).change_to(frame) * leaf.closed))
+            }
             Part::Prop(_) => None,
         };
         self.by_name.values().filter_map(closed).collect()
@@ -143,7 +196,8 @@ impl Bindings {
         if let Some(Binding { node, part: Part::Leaf(leaf), .. }) = self.by_name.get_mut(&name)
             && let Some(mut node) = node.in_tree()
         {
-            is_in_place = leaf.set_open(&mut node, &simulation.frame, is_open, seconds);
+            let frame = self.anchor.frame_for(&node, &simulation.frame);
+            is_in_place = leaf.set_open(&mut node, &frame, is_open, seconds);
         }
         if is_in_place || !is_open {
             switch(&name, id, is_open, simulation, &mut self.events);
@@ -158,8 +212,10 @@ impl Bindings {
             let Some(mut node) = binding.node.get() else {
                 simulation.ledger.remove(binding.key);
                 self.destroyed.insert(name.clone());
+                self.is_search_due = true;
                 return false;
             };
+            let frame = self.anchor.frame_for(&node, &frame);
             match &mut binding.part {
                 _ if !node.is_inside_tree() => {}
                 Part::Prop(offset) => simulation

@@ -85,6 +85,12 @@ impl Leaf {
         Self { closed, hinge, seen: closed, until_rest: None, share: 0.0, swing: None, process_mode: None }
     }
 
+    /// Takes its poses into other coordinates.
+    pub fn shift(&mut self, change: Transform3D) {
+        self.closed = change * self.closed;
+        self.seen = change * self.seen;
+    }
+
     /// Starts to move the node. True if it is in place already.
     pub fn set_open(&mut self, node: &mut Gd<Node3D>, frame: &Frame, is_open: bool, seconds: f32) -> bool {
         self.until_rest = None;

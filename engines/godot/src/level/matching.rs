@@ -11,6 +11,16 @@ use crate::engine::Frame;
 /// A node within this many metres of a baked pose is at it.
 pub const SAME_PLACE: f32 = 0.01;
 
+fn node_name(baked: &str) -> String {
+    GString::from(baked.split('#').next().unwrap_or(baked)).validate_node_name().to_string()
+}
+
+/// Whether a node has the name of one of these doors and props, but for a tag or a number.
+pub fn is_namesake<'a>(node: &Gd<Node3D>, mut baked: impl Iterator<Item = &'a String>) -> bool {
+    let name = Label::of_name(node).name;
+    baked.any(|baked| unnumbered(&node_name(baked)) == unnumbered(&name))
+}
+
 struct Candidate {
     node: Gd<Node3D>,
     name: String,
@@ -46,7 +56,7 @@ impl Candidates {
 
     /// Godot and navbake number the copies of a name differently, so the place tells them apart.
     pub fn take(&mut self, baked: &BakedObstacle) -> Option<Gd<Node3D>> {
-        let name = GString::from(baked.name.split('#').next()?).validate_node_name().to_string();
+        let name = node_name(baked.name);
         let namesakes = self.0.get_mut(unnumbered(&name))?;
         let distance =
             |candidate: &Candidate| candidate.position.distance_to(Vector3::from_array(baked.pose.position));

@@ -1,5 +1,6 @@
 //! The level's nodes: their tags, and the doors and props of the map that they stand for.
 
+mod anchor;
 mod bindings;
 mod door;
 mod matching;

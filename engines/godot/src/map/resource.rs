@@ -70,7 +70,7 @@ impl NavbakeMap {
 
     /// The names of the kinds of body that it was baked for.
     #[func]
-    pub fn get_agent_types(&self) -> PackedStringArray {
+    pub fn get_agent_type_names(&self) -> PackedStringArray {
         strings(self.map.iter().flat_map(Map::agents).map(|agent| agent.name))
     }
 

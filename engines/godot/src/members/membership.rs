@@ -3,7 +3,7 @@
 use godot::classes::node::ProcessThreadGroup;
 use godot::prelude::*;
 
-use crate::engine::{Complaint, NodeRef, is_editor, refresh_warnings, strings};
+use crate::engine::{Complaint, Frame, NodeRef, is_editor, refresh_warnings, strings};
 use crate::simulation::Shared;
 use crate::world::{NavbakeWorld3D, find_world};
 
@@ -18,8 +18,13 @@ pub struct Membership {
 }
 
 impl Membership {
+    /// The simulation, at the place where its world is now. The game may have moved that since its tick.
     pub fn simulation(&self) -> Option<Shared> {
-        self.simulation.clone()
+        let shared = self.simulation.clone()?;
+        if let (Some(world), Ok(mut simulation)) = (self.world(), shared.try_borrow_mut()) {
+            simulation.frame = Frame::of(world.upcast_ref());
+        }
+        Some(shared)
     }
 
     pub fn world(&self) -> Option<Gd<NavbakeWorld3D>> {

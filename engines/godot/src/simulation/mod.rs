@@ -9,12 +9,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::prelude::*;
-use navbake_runtime::{Crowd, DoorState, Map, World};
+use navbake_runtime::{Crowd, DoorState, Map, Search, World};
 
 pub use ledger::{Effect, EntryKey, Ledger};
 pub use names::{Permits, agent_named, door_named};
 
-use crate::engine::Frame;
+use crate::engine::{Cautions, Frame};
 
 pub type Shared = Rc<RefCell<Simulation>>;
 
@@ -25,6 +25,9 @@ pub struct Simulation {
     pub world: Option<World>,
     pub crowd: Crowd,
     pub ledger: Ledger,
+    /// For the paths that are found within a call.
+    pub search: RefCell<Search>,
+    pub cautions: Cautions,
     /// Counts the maps. A handle is good only for the map that gave it.
     pub generation: u64,
     /// Counts the changes that debug drawing shows.

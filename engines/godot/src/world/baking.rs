@@ -5,7 +5,7 @@ use navbake_bake::BakeOptions;
 
 use super::NavbakeWorld3D;
 use crate::baking::{Job, Reader, agent_specs};
-use crate::engine::{emit_later, report, warn};
+use crate::engine::{Frame, emit_later, report, warn};
 use crate::map::NavbakeMap;
 
 #[derive(Default)]
@@ -75,7 +75,7 @@ impl NavbakeWorld3D {
             self.view().frame,
             self.source_geometry,
             self.collision_mask,
-            self.bindings.closed_poses(),
+            self.bindings.closed_poses(&Frame::of(&self.base())),
         );
         let scene = reader.read(&level)?;
 

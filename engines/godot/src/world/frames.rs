@@ -24,10 +24,12 @@ impl NavbakeWorld3D {
         world.play_map_if_new();
         world.bind_level();
         world.take_changes(0.0, None);
+        world.search_level_if_due();
     }
 
     #[func]
-    fn _on_node_added(&mut self, _node: Gd<Node>) {
+    fn _on_node_added(&mut self, node: Gd<Node>) {
+        self.bindings.notice(node);
         self.has_new_nodes = true;
     }
 
@@ -48,6 +50,7 @@ impl NavbakeWorld3D {
         let seconds = self.base().get_physics_process_delta_time() as f32;
         let positive = |budget: i32| u32::try_from(budget).ok().filter(|budget| *budget > 0);
         self.take_changes(seconds, positive(self.change_budget));
+        self.search_level_if_due();
         let simulation = &mut *self.simulation.borrow_mut();
         if let Some(world) = &simulation.world {
             simulation.crowd.options.budget = positive(self.path_budget);
@@ -59,7 +62,21 @@ impl NavbakeWorld3D {
         if let Some(level) = self.level_to_bind().filter(|_| self.has_new_nodes) {
             self.has_new_nodes = false;
             self.locate();
-            self.bindings.bind(level, &mut self.simulation.borrow_mut());
+            let mut simulation = self.simulation.borrow_mut();
+            self.bindings.bind(level.clone(), &mut simulation);
+            if self.bindings.has_comeback(level, &simulation) {
+                // The runtime cannot undo a destruction. It is finished first, so that no door comes back open.
+                simulation.apply_changes(None);
+                drop(simulation);
+                self.start_map_anew();
+            }
+        }
+    }
+
+    fn search_level_if_due(&mut self) {
+        if std::mem::take(&mut self.bindings.is_search_due) {
+            self.has_new_nodes = true;
+            self.bind_level();
         }
     }
 
@@ -82,6 +99,10 @@ impl NavbakeWorld3D {
             refresh_warnings(&mut self.to_gd(), &mut self.shown_warnings, warnings);
         } else if self.frames == CHORE_FRAMES && self.map.is_none() && !self.baking.was_asked {
             report(&self.base(), "It has no map, so its agents stand still. Bake one, or set its map.");
+        } else {
+            for warning in self.placement_warnings() {
+                self.simulation.borrow().cautions.give(&self.base(), warning);
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::cell::{Ref, RefCell};
 use godot::builtin::math::ApproxEq;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use navbake_runtime::{Cover, Map, Search};
+use navbake_runtime::{Cover, Map};
 
 use super::baking::BakeState;
 use super::lookup::WORLDS;
@@ -83,8 +83,7 @@ pub struct NavbakeWorld3D {
     #[export]
     pub(super) debug_enabled: bool,
 
-    /// What to draw: a walker's ground (1), a flyer's free space (2), rooms (4), paths and links (8), and obstacles
-    /// and areas (16). Ground and space are red where they are cut off.
+    /// What to draw, as a sum of the `DEBUG_` flags. Ground and space are red where they are cut off.
     #[export(flags = (Ground = 1, FreeSpace = 2, Rooms = 4, Paths = 8, Shapes = 16))]
     #[init(val = debug::GROUND | debug::PATHS | debug::SHAPES)]
     pub(super) debug_draw: u32,
@@ -106,7 +105,6 @@ pub struct NavbakeWorld3D {
     /// The edition of `map` that is in play.
     edition: u64,
     pub(super) baking: BakeState,
-    pub(super) search: RefCell<Search>,
     pub(super) cover: RefCell<Cover>,
     pub(super) overlay: Overlay,
     pub(super) frames: u64,
@@ -138,6 +136,22 @@ impl INode3D for NavbakeWorld3D {
 
 #[godot_api]
 impl NavbakeWorld3D {
+    /// Draws a walker's ground.
+    #[constant]
+    const DEBUG_GROUND: u32 = debug::GROUND;
+    /// Draws a flyer's free space.
+    #[constant]
+    const DEBUG_FREE_SPACE: u32 = debug::FREE_SPACE;
+    /// Draws the rooms.
+    #[constant]
+    const DEBUG_ROOMS: u32 = debug::ROOMS;
+    /// Draws paths and links.
+    #[constant]
+    const DEBUG_PATHS: u32 = debug::PATHS;
+    /// Draws obstacles and areas.
+    #[constant]
+    const DEBUG_SHAPES: u32 = debug::SHAPES;
+
     /// The world has another map: it was set, baked, or loaded again.
     #[signal]
     fn map_changed();
@@ -167,6 +181,7 @@ impl NavbakeWorld3D {
     fn set_level(&mut self, level: Option<Gd<Node>>) {
         self.level_node = NodeRef::to(level.as_ref());
         self.has_new_nodes = true;
+        self.bindings.is_search_due = true;
     }
 
     /// Whether it has a map to answer queries with.
@@ -191,11 +206,7 @@ impl NavbakeWorld3D {
                 None => "There is no map. Press Bake, load a .navmap file, or turn on Bake On Start.",
             });
         }
-        let base = self.base();
-        let basis = if base.is_inside_tree() { base.get_global_basis() } else { base.get_basis() };
-        if !basis.get_scale().approx_eq(&Vector3::ONE) || !basis.col_b().approx_eq(&Vector3::UP) {
-            warnings.push("A world may be moved and turned about Y, but not scaled or tilted. Do that to the level, and bake again.");
-        }
+        warnings.extend(self.placement_warnings());
         strings(warnings)
     }
 }
@@ -217,6 +228,20 @@ impl NavbakeWorld3D {
             }
             _ => crate::baking::agent_specs(&self.agent_types).into_iter().map(|spec| spec.name).collect(),
         }
+    }
+
+    /// What is wrong with the way that the world or its level stands.
+    pub(super) fn placement_warnings(&self) -> Vec<&'static str> {
+        let mut warnings = Vec::new();
+        let base = self.base();
+        let basis = if base.is_inside_tree() { base.get_global_basis() } else { base.get_basis() };
+        if !basis.get_scale().approx_eq(&Vector3::ONE) || !basis.col_b().approx_eq(&Vector3::UP) {
+            warnings.push("A world may be moved and turned about Y, but not scaled, mirrored or tilted, even by a parent. Do that to the level, and bake again.");
+        }
+        if self.bindings.has_level_moved(&Frame::of(&base)) {
+            warnings.push("The level has moved, and the map has not. Move the world instead, or bake again.");
+        }
+        warnings
     }
 
     /// The simulation, at the place where the node is now.
@@ -246,6 +271,11 @@ impl NavbakeWorld3D {
     }
 
     fn play_map(&mut self) {
+        self.start_map_anew();
+        emit_later(&mut self.base_mut(), "map_changed", &[]);
+    }
+
+    pub(super) fn start_map_anew(&mut self) {
         let map: Option<Map> = self.map.as_ref().and_then(|map| map.bind().map().cloned());
         self.edition = self.map.as_ref().map_or(0, |map| map.bind().edition());
         self.locate();
@@ -258,7 +288,6 @@ impl NavbakeWorld3D {
         simulation.apply_changes(None);
         drop(simulation);
         self.has_new_nodes = true;
-        emit_later(&mut self.base_mut(), "map_changed", &[]);
     }
 
     /// Frames come from the tree, so that a bake ends even while the game is paused.

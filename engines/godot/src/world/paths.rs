@@ -1,7 +1,7 @@
 //! Paths, reachability and cover, found within the call.
 
 use godot::prelude::*;
-use navbake_runtime::{CoverRequest, Map, Path, PathRequest, Status, World};
+use navbake_runtime::{CoverRequest, Path, PathRequest, Status, World};
 
 use super::NavbakeWorld3D;
 use crate::engine::Frame;
@@ -16,7 +16,8 @@ impl NavbakeWorld3D {
     #[func]
     fn find_path(&self, agent_type: GString, from: Vector3, to: Vector3) -> PackedVector3Array {
         self.ask_for(&agent_type, |world, frame, agent| {
-            let mut search = self.search.borrow_mut();
+            let simulation = self.simulation.borrow();
+            let mut search = simulation.search.borrow_mut();
             let status =
                 search.run(world, &PathRequest::new(agent, frame.map_point(from), frame.map_point(to)));
             Ok(if status == Status::Found { points(search.path(), frame) } else { PackedVector3Array::new() })
@@ -28,6 +29,7 @@ impl NavbakeWorld3D {
     ///
     /// The options are `may_open`, `may_use`, `costs` and `avoid`, as for an agent; the flags `closest`, `corners` and
     /// `shortest`; and the numbers `max_nodes`, `back_off`, `turn_radius`, `preferred_height` and `wall_distance`.
+    /// Pass `{}` for none.
     #[func]
     fn query_path(
         &self,
@@ -38,18 +40,19 @@ impl NavbakeWorld3D {
     ) -> VarDictionary {
         self.ask_for(&agent_type, |world, frame, agent| {
             let request = PathRequest::new(agent, frame.map_point(from), frame.map_point(to));
-            let mut search = self.search.borrow_mut();
-            let status = search.run(world, &with_options(request, &options, world.map())?);
+            let simulation = self.simulation.borrow();
+            let mut search = simulation.search.borrow_mut();
+            let status = search.run(world, &self.with_options(request, &options, world)?);
             Ok(describe(status, search.path(), world, frame))
         })
     }
 
-    /// Whether a path exists. It needs no search. The options are those of `query_path`.
+    /// Whether a path exists. It needs no search. The options are those of `query_path`, or `{}`.
     #[func]
     fn is_reachable(&self, agent_type: GString, from: Vector3, to: Vector3, options: AnyDictionary) -> bool {
         self.ask_for(&agent_type, |world, frame, agent| {
             let request = PathRequest::new(agent, frame.map_point(from), frame.map_point(to));
-            Ok(world.is_reachable(&with_options(request, &options, world.map())?))
+            Ok(world.is_reachable(&self.with_options(request, &options, world)?))
         })
     }
 
@@ -72,30 +75,41 @@ impl NavbakeWorld3D {
     }
 }
 
-fn with_options(mut request: PathRequest, options: &AnyDictionary, map: &Map) -> Result<PathRequest, String> {
-    let mut permits = Permits::default();
-    for (key, value) in options.iter_shared() {
-        let wrong = |kind: &str| format!("The option {key} must be {kind}.");
-        let names = || value.try_to_relaxed::<PackedStringArray>().map_err(|_| wrong("an array of names"));
-        let flag = || value.try_to::<bool>().map_err(|_| wrong("true or false"));
-        let number = || value.try_to_relaxed::<f32>().map_err(|_| wrong("a number"));
-        match key.to_string().as_str() {
-            "may_open" => permits.open(map, names()?.as_slice())?,
-            "may_use" => permits.allow(names()?.as_slice()),
-            "costs" => permits.price(&value.try_to().map_err(|_| wrong("a dictionary"))?)?,
-            "avoid" => permits.avoid(names()?.as_slice()),
-            "closest" => request.closest = flag()?,
-            "corners" => request.corners = flag()?,
-            "shortest" => request.shortest = flag()?,
-            "max_nodes" => request.max_nodes = number()? as u32,
-            "back_off" => request.back_off = number()?,
-            "turn_radius" => request.turn_radius = number()?,
-            "preferred_height" => request.preferred_height = number()?,
-            "wall_distance" => request.wall_distance = number()?,
-            _ => return Err(format!("There is no option \"{key}\". The options are {OPTIONS}.")),
+impl NavbakeWorld3D {
+    fn with_options(
+        &self,
+        mut request: PathRequest,
+        options: &AnyDictionary,
+        world: &World,
+    ) -> Result<PathRequest, String> {
+        let mut permits = Permits::default();
+        for (key, value) in options.iter_shared() {
+            let wrong = |kind: &str| format!("The option {key} must be {kind}.");
+            let names =
+                || value.try_to_relaxed::<PackedStringArray>().map_err(|_| wrong("an array of names"));
+            let flag = || value.try_to::<bool>().map_err(|_| wrong("true or false"));
+            let number = || value.try_to_relaxed::<f32>().map_err(|_| wrong("a number"));
+            match key.to_string().as_str() {
+                "may_open" => permits.open(world.map(), names()?.as_slice())?,
+                "may_use" => permits.allow(names()?.as_slice()),
+                "costs" => permits.price(&value.try_to().map_err(|_| wrong("a dictionary"))?)?,
+                "avoid" => permits.avoid(names()?.as_slice()),
+                "closest" => request.closest = flag()?,
+                "corners" => request.corners = flag()?,
+                "shortest" => request.shortest = flag()?,
+                "max_nodes" => request.max_nodes = number()? as u32,
+                "back_off" => request.back_off = number()?,
+                "turn_radius" => request.turn_radius = number()?,
+                "preferred_height" => request.preferred_height = number()?,
+                "wall_distance" => request.wall_distance = number()?,
+                _ => return Err(format!("There is no option \"{key}\". The options are {OPTIONS}.")),
+            }
         }
+        for doubt in permits.doubts(world) {
+            self.simulation.borrow().cautions.give(&self.base(), &doubt);
+        }
+        Ok(request.doors(permits.doors).may_use(permits.may_use).costs(permits.costs))
     }
-    Ok(request.doors(permits.doors).may_use(permits.may_use).costs(permits.costs))
 }
 
 fn points(path: &Path, frame: &Frame) -> PackedVector3Array {

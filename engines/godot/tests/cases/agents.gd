@@ -176,3 +176,12 @@ func test_an_agent_with_no_world_or_no_body_says_so() -> void:
 	await ticks(5)
 	check_error("no NavbakeWorld3D")
 	check_error("parent must be a Node3D")
+
+
+func test_an_agent_with_no_type_is_the_first_walker() -> void:
+	var world := new_world()
+	world.map = load("res://house.navmap")
+	var agent := Build.agent(world, Vector3(5, -0.15, 12), "")
+	agent.target_position = Vector3(0, 1, 12)
+	var trail := await journey(agent)
+	check(trail[-1].y < 0.1, "it stays on the ground")

@@ -1,5 +1,6 @@
 extends Case
 
+const HOUSE_MAP := "res://house.navmap"
 const YARD := Vector3(5, 0, 12)
 const HALL := Vector3(4.4, 0, 4)
 const IN_FRONT_DOOR: Array[Vector3] = [Vector3(5, 1, 8.5), Vector3(5, 1, 7.3)]
@@ -87,7 +88,7 @@ func test_a_rebake_takes_an_open_door_as_closed_and_leaves_it_open() -> void:
 
 func test_a_map_from_the_command_is_bound_to_a_level_that_comes_later() -> void:
 	var world := new_world()
-	world.map = load("res://house.navmap")
+	world.map = load(HOUSE_MAP)
 	world.open_door("Front")
 	await ticks(2)
 	world.add_child(Build.house())
@@ -113,3 +114,49 @@ func test_doors_of_one_name_are_told_apart() -> void:
 	check(not world.is_free("walker", Vector3(0, 0, -3)), "the first is closed")
 	world.open_door("Hatch")
 	check_error('no door "Hatch". It has Gate, Gate#2.')
+
+
+func test_a_level_that_is_loaded_again_has_its_doors_and_props_back() -> void:
+	var world := new_world()
+	world.map = load(HOUSE_MAP)
+	var level := Build.house()
+	world.add_child(level)
+	for pause: int in [5, 0]:
+		world.open_door("Front")
+		level.queue_free()
+		await ticks(pause)
+		level = Build.house()
+		world.add_child(level)
+		await ticks(3)
+		check(not world.is_reachable("guard", YARD, HALL, {}), "the door is closed")
+		check(not world.is_free("drone", Vector3(9, 0.4, 11)), "the crate is solid")
+		check_equal(world.get_bound_node("Front"), level.get_node("Front"))
+
+
+func test_a_namesake_elsewhere_brings_no_door_back() -> void:
+	var world := await house()
+	world.get_node("House/Front").free()
+	var splinters := Node3D.new()
+	splinters.name = "Front"
+	world.add_child(splinters)
+	await ticks(20)
+	check(is_passable(world), "the doorway stays open")
+
+
+func test_a_level_that_moves_without_its_world_opens_no_door_and_is_one_warning() -> void:
+	var world := await house()
+	var shift := Vector3(20, 0, 0)
+	await ticks(20)
+	check_warnings("level has moved", 0)
+	(world.get_node("House") as Node3D).position = shift
+	await ticks(60)
+	check(not world.is_door_open("Front"), "the door is closed")
+	check_warnings("level has moved", 1)
+	world.open_door("Front")
+	await bake(world)
+	check(world.get_setup_warnings().is_empty(), "a bake mends it")
+	for is_open: bool in [true, false]:
+		(world.open_door if is_open else world.close_door).call("Front")
+		await ticks(20)
+		check_equal(world.is_reachable("walker", YARD + shift, HALL + shift, {}), is_open)
+		check_equal(is_clear(IN_FRONT_DOOR[0] + shift, IN_FRONT_DOOR[1] + shift), is_open)

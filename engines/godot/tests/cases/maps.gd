@@ -86,7 +86,7 @@ func test_a_missing_map_is_an_error() -> void:
 func test_a_map_loads_on_another_thread_and_keeps_within_a_resource_file() -> void:
 	ResourceLoader.load_threaded_request("res://house.navmap")
 	var map := ResourceLoader.load_threaded_get("res://house.navmap") as NavbakeMap
-	check_equal(map.get_agent_types(), PackedStringArray(["drone", "guard"]))
+	check_equal(map.get_agent_type_names(), PackedStringArray(["drone", "guard"]))
 	check_equal(ResourceSaver.save(map.duplicate(), "user://map.res"), OK)
 	var copy := load("user://map.res") as NavbakeMap
 	check_equal([copy.get_markers(), copy.get_bounds()], [map.get_markers(), map.get_bounds()])

@@ -80,3 +80,41 @@ func test_a_world_can_leave_the_tree_and_come_back() -> void:
 	add_child(world)
 	var trail := await journey(agent)
 	check(Array(trail).any(func(at: Vector3) -> bool: return at.z > 7.0), "it went round the wall")
+
+
+func test_what_is_under_a_world_goes_along_with_it() -> void:
+	var world := await yard()
+	world.add_child(Build.obstacle(Build.SHORT_WALL))
+	var idler: Node3D = Build.agent(world, Vector3(-8, 0, -8)).get_parent()
+	var agent := Build.agent(world, Build.WEST)
+	agent.target_node = Node3D.new()
+	agent.target_node.position = Build.EAST
+	world.add_child(agent.target_node)
+	await ticks(10)
+	var place := idler.position
+	for moment: Signal in [get_tree().physics_frame, get_tree().process_frame]:
+		await moment
+		world.position.x += 100.0
+		await ticks(3)
+		check(idler.position.distance_to(place) < 0.01, "a leap leaves it at %s" % idler.position)
+	for tick: int in 480:
+		world.position.x += 0.05
+		world.rotation.y += 0.002
+		await ticks(1)
+	check(idler.position.distance_to(place) < 0.01, "a voyage leaves it at %s" % idler.position)
+	check(agent.is_target_reached(), "the other has arrived on the way")
+
+
+func test_a_world_with_a_new_parent_leaves_its_agents_in_place() -> void:
+	var world := await yard()
+	var holder := Node3D.new()
+	holder.position = Vector3(3, 3, 3)
+	holder.rotation.y = 1.0
+	add_child(holder)
+	var under: Node3D = Build.agent(world, Build.WEST).get_parent()
+	var beside: Node3D = Build.agent(self, Build.EAST).get_parent()
+	await ticks(10)
+	world.reparent(holder)
+	await ticks(10)
+	check(under.global_position.distance_to(Build.WEST) < 0.05, "the one under it has stayed")
+	check(beside.global_position.distance_to(Build.EAST) < 0.05, "the one beside it has stayed")

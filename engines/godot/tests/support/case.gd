@@ -25,6 +25,11 @@ func check_error(text: String) -> void:
 	check(matches.size() == 1, "one error says '%s', and %d do" % [text, matches.size()])
 
 
+func check_warnings(text: String, count: int) -> void:
+	var matches := error_log.warnings.filter(func(warning: String) -> bool: return text in warning)
+	check(matches.size() == count, "%d warnings say '%s', and %d do" % [count, text, matches.size()])
+
+
 func ticks(count: int) -> void:
 	for tick in count:
 		await get_tree().physics_frame

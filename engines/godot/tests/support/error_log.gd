@@ -4,6 +4,7 @@ extends Logger
 ## Keeps the engine's errors, so that one which no test expects fails that test.
 
 var errors: Array[String] = []
+var warnings: Array[String] = []
 
 
 func _log_error(
@@ -16,5 +17,7 @@ func _log_error(
 	error_type: int,
 	_backtraces: Array[ScriptBacktrace]
 ) -> void:
-	if error_type != ERROR_TYPE_WARNING:
+	if error_type == ERROR_TYPE_WARNING:
+		warnings.append(code + rationale)
+	else:
 		errors.append(code + rationale)

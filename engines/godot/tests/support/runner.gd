@@ -44,4 +44,5 @@ func passes(script: GDScript, test: String, error_log: ErrorLog) -> bool:
 	await get_tree().process_frame
 	var is_ok := error_log.errors.is_empty() and checks > 0
 	error_log.errors.clear()
+	error_log.warnings.clear()
 	return is_ok

@@ -1,16 +1,19 @@
 //! What a script can ask an agent. Most of these have the names that they have in `NavigationAgent3D`.
 
 use godot::prelude::*;
-use navbake_runtime::{Bot, PathRequest, PilotState, Target, World};
+use navbake_runtime::{Bot, PilotState, Target, World};
 
 use super::node::NavbakeAgent3D;
-use super::state::{is_end, state_constant};
+use super::route::is_far_below_target;
+use super::state::{Movement, is_end, state_constant};
 use crate::simulation::{Simulation, agent_named};
 
 /// The next position is where the agent would be after this many seconds.
 const LOOK_AHEAD: f32 = 0.1;
 /// A script that goes at full speed towards the next position would overshoot under this speed, in metres a second.
 const LEAST_SPEED: f32 = 0.05;
+/// The next position of an agent that stands is this many metres ahead.
+const LEAST_LEAD: f32 = 0.1;
 
 #[godot_api(secondary)]
 impl NavbakeAgent3D {
@@ -24,14 +27,20 @@ impl NavbakeAgent3D {
         })
     }
 
-    /// A point a little ahead to move the body towards. While the agent waits, it is the body's own position.
+    /// A point a little ahead to move the body towards. While the agent waits at a door or for others, it is the
+    /// body's own position, unless the script moves by `set_velocity`.
     #[func]
     fn get_next_path_position(&self) -> Vector3 {
         let velocity = self.get_safe_velocity();
-        if velocity.length() < LEAST_SPEED {
-            return self.body_position();
+        if velocity.length() >= LEAST_SPEED {
+            return self.body_position() + velocity * LOOK_AHEAD;
         }
-        self.body_position() + velocity * LOOK_AHEAD
+        // Such a script cannot run off, and with a point ahead it asks for no speed only when it means to.
+        let facing = self.read(|bot, _, simulation| {
+            self.goes_by_wish().then(|| simulation.frame.global_vector(bot.facing))
+        });
+        let way = facing.or_else(|| self.way_to_set_out()).filter(|way| way.length() >= LEAST_LEAD);
+        self.body_position() + way.unwrap_or_default().limit_length(Some(LEAST_LEAD))
     }
 
     /// One of the `STATE_` values.
@@ -55,15 +64,7 @@ impl NavbakeAgent3D {
     /// Whether a way leads to its target, through the doors and links that it may use.
     #[func]
     fn is_target_reachable(&self) -> bool {
-        self.read(|bot, world, simulation| {
-            let (Some(target), Ok(options)) = (self.aim.position(), self.named_options(world.map())) else {
-                return false;
-            };
-            let request = PathRequest::new(options.agent, bot.position, simulation.frame.map_point(target));
-            world.is_reachable(
-                &request.doors(options.pilot.doors).may_use(options.pilot.may_use).costs(options.pilot.costs),
-            )
-        })
+        self.ask_way(|request, world, _, _| world.is_reachable(&request)).unwrap_or(false)
     }
 
     /// Whether it has tried to move for some seconds, and got no farther.
@@ -81,14 +82,25 @@ impl NavbakeAgent3D {
     /// Its position, and the corners that are still ahead of it.
     #[func]
     fn get_current_navigation_path(&self) -> PackedVector3Array {
-        self.read(|bot, _, simulation| {
+        let known: PackedVector3Array = self.read(|bot, _, simulation| {
             let mut points = vec![bot.position];
             points.extend(simulation.crowd.waypoints(bot.id).iter().map(|waypoint| waypoint.position));
             if let (PilotState::Direct, Target::Point(target)) = (bot.state, bot.target) {
                 points.push(target);
             }
             points.into_iter().map(|point| simulation.frame.global_point(point)).collect()
-        })
+        });
+        // The crowd may be on its way to an earlier target still.
+        let is_at_target =
+            |end: &Vector3| end.distance_to(self.get_target_position()) <= self.target_desired_distance;
+        if self.aim.sent == self.aim.edition && known.as_slice().last().is_some_and(is_at_target) {
+            return known;
+        }
+        let found = self.search_now(|waypoints, frame| {
+            let points = waypoints.iter().map(|waypoint| frame.global_point(waypoint.position));
+            (!waypoints.is_empty()).then(|| points.collect())
+        });
+        found.unwrap_or(known)
     }
 
     /// The end of its path, which is short of the target if that is cut off.
@@ -100,7 +112,17 @@ impl NavbakeAgent3D {
 
 impl NavbakeAgent3D {
     pub(super) fn bot_in(&self, simulation: &Simulation) -> Option<Bot> {
-        simulation.crowd.bot(self.seat.as_ref().filter(|seat| seat.generation == simulation.generation)?.bot)
+        let seat = self.seat.as_ref().filter(|seat| seat.generation == simulation.generation)?;
+        let mut bot = simulation.crowd.bot(seat.bot)?;
+        if bot.state == PilotState::Arrived && is_far_below_target(&bot, simulation) {
+            bot.state = PilotState::CutOff;
+        }
+        Some(bot)
+    }
+
+    /// Whether a script asks with `set_velocity`, and moves by `velocity_computed`.
+    pub(super) fn goes_by_wish(&self) -> bool {
+        self.movement == Movement::Script && self.avoidance_enabled && self.wish.last().is_some()
     }
 
     pub(super) fn walks_in(&self, world: &World) -> bool {
@@ -112,7 +134,7 @@ impl NavbakeAgent3D {
     }
 
     /// An agent that is in no crowd gives an empty answer.
-    fn read<T: Default>(&self, answer: impl FnOnce(&Bot, &World, &Simulation) -> T) -> T {
+    pub(super) fn read<T: Default>(&self, answer: impl FnOnce(&Bot, &World, &Simulation) -> T) -> T {
         let Some(shared) = self.membership.simulation() else { return T::default() };
         let simulation = shared.borrow();
         match (self.bot_in(&simulation), &simulation.world) {

@@ -1,10 +1,13 @@
 //! Before the world's tick: tells the crowd the agent's options, place and target.
 
+use std::cell::Cell;
+
 use godot::prelude::*;
 use navbake_runtime::{BotId, BotOptions, CrowdError, Map, PilotState, Target};
 
+use super::doubts::DOUBT_TICKS;
 use super::node::NavbakeAgent3D;
-use super::state::Movement;
+use super::state::{Movement, is_end};
 use crate::engine::NodeRef;
 use crate::simulation::{Permits, Simulation, agent_named};
 
@@ -24,6 +27,10 @@ pub struct Aim {
     pub edition: u64,
     pub sent: u64,
     pub told: u64,
+    /// Where it sets out for while it waits for a path, in the map.
+    pub first_corner: Cell<Option<[f32; 3]>>,
+    /// The ticks left in which it may still set out so.
+    pub starting_ticks: Cell<u32>,
 }
 
 impl Aim {
@@ -44,6 +51,7 @@ impl Aim {
     pub fn clear(&mut self) {
         self.point = None;
         self.node = NodeRef::default();
+        self.first_corner.set(None);
         self.edition += 1;
     }
 
@@ -69,6 +77,8 @@ pub struct Seat {
     pub bot: BotId,
     pub generation: u64,
     names: Names,
+    /// The ticks since `names` last changed.
+    names_age: u32,
     /// Where the body was last seen or put, in the map.
     pub position: Vector3,
 }
@@ -80,6 +90,8 @@ impl NavbakeAgent3D {
             self.leave();
             self.membership.join(&node, self.body_position());
         }
+        self.wish.tick();
+        self.aim.starting_ticks.update(|ticks| ticks.saturating_sub(1));
         let outcome = match (self.body(), self.membership.simulation()) {
             (None, _) => Err("Its parent must be a Node3D.".into()),
             (_, None) => Err("There is no NavbakeWorld3D for it to move in.".into()),
@@ -125,7 +137,9 @@ impl NavbakeAgent3D {
         let Some(seat) = &mut self.seat else { return Ok(()) };
 
         let step = Vector3::from_array(position) - seat.position;
-        if self.movement != Movement::Agent || !step.is_finite() || step.length() > LEAST_SHOVE {
+        // A world that moves far from the origin rounds by more.
+        let least_shove = LEAST_SHOVE.max(4.0 * f32::EPSILON * body.get_global_position().length());
+        if self.movement != Movement::Agent || !step.is_finite() || step.length() > least_shove {
             let velocity = if is_teleport || seconds <= 0.0 { Vector3::ZERO } else { step / seconds };
             simulation.crowd.place(seat.bot, position, velocity.to_array()).map_err(sentence)?;
             seat.position = Vector3::from_array(position);
@@ -134,6 +148,10 @@ impl NavbakeAgent3D {
             self.aim.position().map_or(Target::None, |target| simulation.frame.map_point(target).into());
         simulation.crowd.set_target(seat.bot, target).map_err(sentence)?;
         self.aim.sent = self.aim.edition;
+        seat.names_age = seat.names_age.saturating_add(1);
+        if seat.names_age == DOUBT_TICKS {
+            self.voice_doubts(simulation);
+        }
         Ok(())
     }
 
@@ -156,25 +174,32 @@ impl NavbakeAgent3D {
         match &mut self.seat {
             Some(seat) if is_changed => {
                 crowd.set_bot_options(world, seat.bot, options).map_err(sentence)?;
-                seat.names = names;
+                if seat.names != names {
+                    (seat.names, seat.names_age) = (names, 0);
+                }
             }
             Some(_) => {}
             None => {
                 let bot = crowd.add(world, options, position).map_err(sentence)?;
                 let position = Vector3::from_array(position);
-                self.seat = Some(Seat { bot, generation: *generation, names, position });
+                self.seat = Some(Seat { bot, generation: *generation, names, names_age: 0, position });
+                self.aim.first_corner.set(None);
             }
         }
         Ok(())
     }
 
-    pub(super) fn named_options(&self, map: &Map) -> Result<BotOptions, String> {
+    pub(super) fn permits(&self, map: &Map) -> Result<Permits, String> {
         let mut permits = Permits::default();
         permits.open(map, self.may_open.as_slice())?;
         permits.allow(self.may_use.as_slice());
         permits.price(&self.costs)?;
         permits.avoid(self.avoid.as_slice());
+        Ok(permits)
+    }
 
+    pub(super) fn named_options(&self, map: &Map) -> Result<BotOptions, String> {
+        let permits = self.permits(map)?;
         let mut options = BotOptions::new(agent_named(map, &self.agent_type.to_string())?.id);
         options.pilot.doors = permits.doors;
         options.pilot.may_use = permits.may_use;
@@ -186,15 +211,19 @@ impl NavbakeAgent3D {
 
     fn fill_in(&self, options: &mut BotOptions, map: &Map) {
         let walks = map.agents().any(|agent| agent.id == options.agent && agent.walker.is_some());
-        let wished = if walks { self.velocity.x.hypot(self.velocity.z) } else { self.velocity.length() };
-        // A script wishes for no speed while the agent has it wait, which must not keep it there.
-        if wished > 0.0 && self.movement == Movement::Script {
-            if (wished - options.speed).abs() > SPEED_TOLERANCE * wished {
-                options.speed = wished;
+        // A script that has finished asks no more, and its body still makes way for others.
+        let is_finished = self.told == PilotState::Idle || is_end(self.told);
+        let is_held =
+            |wished| self.goes_by_wish() && (wished == 0.0 || self.wish.has_lapsed() && !is_finished);
+        match self.wish.speed(walks).filter(|_| self.movement == Movement::Script) {
+            Some(wished) if is_held(wished) => options.speed = 0.0,
+            Some(wished) if wished > 0.0 => {
+                if (wished - options.speed).abs() > SPEED_TOLERANCE * wished {
+                    options.speed = wished;
+                }
+                options.speed = options.speed.min(self.max_speed);
             }
-            options.speed = options.speed.min(self.max_speed);
-        } else {
-            options.speed = self.max_speed;
+            _ => options.speed = self.max_speed,
         }
         options.motion = self.movement.into();
         options.acceleration = self.acceleration;

@@ -4,7 +4,10 @@
 //! (`input`). The world ticks. Then, in a deferred call, the agent moves its body and emits its signals (`output`).
 
 mod answers;
+mod doubts;
 mod input;
 mod node;
 mod output;
+mod route;
 mod state;
+mod wish;

@@ -7,6 +7,7 @@ use navbake_runtime::PilotState;
 
 use super::input::{Aim, Seat};
 use super::state::{Movement, Priority};
+use super::wish::Wish;
 use crate::engine::{NodeRef, is_editor};
 use crate::members::membership::{Membership, warnings};
 use crate::world::{NavbakeWorld3D, find_world};
@@ -18,7 +19,7 @@ use crate::world::{NavbakeWorld3D, find_world};
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct NavbakeAgent3D {
-    /// Which of the map's agent types it is, and so whether it walks or flies. By default, the first.
+    /// Which of the map's agent types it is, and so whether it walks or flies. By default, the first walker.
     #[export]
     pub(super) agent_type: GString,
 
@@ -98,9 +99,10 @@ pub struct NavbakeAgent3D {
     pub(super) cross_links: bool,
 
     /// The velocity that a script would like, as for `NavigationAgent3D`. Its speed becomes the agent's, up to
-    /// `max_speed`, and a walker's `velocity_computed` keeps its Y.
-    #[var]
-    pub(super) velocity: Vector3,
+    /// `max_speed`, and a walker's `velocity_computed` keeps its Y. Set it in every tick: once a script has set it,
+    /// the agent stops when the script does.
+    #[var(get, set)]
+    velocity: PhantomVar<Vector3>,
 
     /// Whether `velocity_computed` is emitted. Agents avoid each other either way.
     #[var]
@@ -114,6 +116,7 @@ pub struct NavbakeAgent3D {
     pub(super) membership: Membership,
     pub(super) seat: Option<Seat>,
     pub(super) aim: Aim,
+    pub(super) wish: Wish,
     /// The state that the signals last told of.
     #[init(val = PilotState::Idle)]
     pub(super) told: PilotState,
@@ -242,6 +245,10 @@ impl NavbakeAgent3D {
             types.clone().unwrap_or_default().join(", ")
         );
         let is_rigid = self.body().is_some_and(|body| body.is_class("RigidBody3D"));
+        let too_wide = self.get_navigation_world().and_then(|world| {
+            let simulation = world.bind().simulation();
+            self.width_warning(simulation.borrow().world.as_ref()?.map())
+        });
         warnings([
             (self.body().is_none(), "Its parent must be a Node3D."),
             (types.is_some(), &unknown),
@@ -249,7 +256,18 @@ impl NavbakeAgent3D {
                 is_rigid && self.movement == Movement::Agent,
                 "Physics moves a RigidBody3D. Set Movement to Script.",
             ),
+            (too_wide.is_some(), too_wide.as_deref().unwrap_or_default()),
         ])
+    }
+
+    #[func]
+    fn get_velocity(&self) -> Vector3 {
+        self.wish.last().unwrap_or_default()
+    }
+
+    #[func]
+    fn set_velocity(&mut self, velocity: Vector3) {
+        self.wish.make(velocity);
     }
 
     #[func]

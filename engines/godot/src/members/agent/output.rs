@@ -29,6 +29,9 @@ impl NavbakeAgent3D {
         if let Some(shared) = self.membership.simulation() {
             let simulation = &mut *shared.borrow_mut();
             if let Some(bot) = self.bot_in(simulation) {
+                if bot.state != PilotState::Waiting {
+                    self.aim.first_corner.set(None);
+                }
                 events = self.state_events(&bot, simulation);
                 if self.movement == Movement::Agent {
                     self.move_body(&bot, simulation);
@@ -38,7 +41,7 @@ impl NavbakeAgent3D {
         if self.movement == Movement::Script && self.avoidance_enabled {
             let mut velocity = self.get_safe_velocity();
             if self.walks() {
-                velocity.y += self.velocity.y;
+                velocity.y += self.wish.climb();
             }
             // First, since a handler of the others may teleport the body.
             events.insert(0, ("velocity_computed", vec![velocity.to_variant()]));
@@ -137,6 +140,14 @@ impl NavbakeAgent3D {
             } else if way.x.hypot(way.z) > NEAR {
                 way.y = 0.0;
             }
+        }
+        // On a ladder, a script that drops its Y asks for no speed without meaning to.
+        let walks = self.walks_in(world);
+        let is_climbing = walks && way.x.hypot(way.z) <= NEAR;
+        if self.goes_by_wish()
+            && (self.wish.has_lapsed() || self.wish.speed(walks) == Some(0.0) && !is_climbing)
+        {
+            return Some(Vector3::ZERO);
         }
         Some((way / seconds).limit_length(Some(self.max_speed)))
     }

@@ -4,8 +4,9 @@ use godot::prelude::*;
 use navbake_runtime::{Motion, PilotState};
 
 use super::node::NavbakeAgent3D as Agent;
+use crate::engine::enum_property;
 
-#[derive(GodotConvert, Var, Export, Clone, Copy, Default, PartialEq)]
+#[derive(GodotConvert, Export, Clone, Copy, Default, PartialEq)]
 #[godot(via = i64)]
 pub enum Movement {
     #[default]
@@ -13,6 +14,8 @@ pub enum Movement {
     Agent,
     Unsteered,
 }
+
+enum_property!(Movement, "movement");
 
 impl From<Movement> for Motion {
     fn from(movement: Movement) -> Self {
@@ -24,7 +27,7 @@ impl From<Movement> for Motion {
     }
 }
 
-#[derive(GodotConvert, Var, Export, Clone, Copy, Default, PartialEq)]
+#[derive(GodotConvert, Export, Clone, Copy, Default, PartialEq)]
 #[godot(via = i64)]
 pub enum Priority {
     Low,
@@ -32,6 +35,8 @@ pub enum Priority {
     Normal,
     High,
 }
+
+enum_property!(Priority, "priority");
 
 impl From<Priority> for navbake_runtime::Priority {
     fn from(priority: Priority) -> Self {

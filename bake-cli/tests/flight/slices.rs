@@ -56,6 +56,21 @@ fn a_wide_snap_stops_at_the_budget_and_gives_the_same_answer() {
 }
 
 #[test]
+fn a_long_straight_walk_and_its_draping_stop_at_the_budget() {
+    let floor = cuboid([0.0, -0.2, 0.0], [200.0, 0.0, 4.0]);
+    let options = BakeOptions::new().voxel_size(0.1).agent(AgentSpec::walker("soldier", 0.2, 1.8, 0.4));
+    let (mut world, mut search) = (World::new(&bake(&scene_of(floor), &options)), Search::new());
+    let mut steps_for = |metres: f32, corners: bool| {
+        let trip = request(AgentId::default(), [1.0, 0.0, 2.0], [metres, 0.0, 2.0]).corners(corners);
+        let count = steps(&mut world, &mut search, &trip, |_, _| {});
+        assert_eq!(search.status(), Status::Found);
+        count
+    };
+    let [short, long, draped] = [steps_for(20.0, true), steps_for(199.0, true), steps_for(199.0, false)];
+    assert!(long > 2 * short && draped > long + 10, "{short}, {long} and {draped} steps");
+}
+
+#[test]
 fn a_wide_snap_is_not_slowed_by_far_changes_and_ends_despite_near_ones() {
     for agent in agents() {
         let (mut world, mut search) = (posts(agent), Search::new());

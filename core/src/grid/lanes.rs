@@ -26,7 +26,7 @@ pub trait VoxelLanes {
     fn to_point(self) -> f64x4;
     /// A bit for each axis of a mask.
     fn axes(self) -> u32;
-    fn is_on_all_axes(self) -> bool;
+    fn covers_all_axes(self) -> bool;
 }
 
 impl VoxelLanes for i32x4 {
@@ -70,7 +70,7 @@ impl VoxelLanes for i32x4 {
     }
 
     #[inline(always)]
-    fn is_on_all_axes(self) -> bool {
+    fn covers_all_axes(self) -> bool {
         self.axes() == ALL_AXES
     }
 }
@@ -105,6 +105,6 @@ impl SpanLanes {
 
     #[inline(always)]
     pub fn contains(self, voxel: i32x4) -> bool {
-        (!voxel.simd_lt(self.min) & voxel.simd_lt(self.max)).is_on_all_axes()
+        (!voxel.simd_lt(self.min) & voxel.simd_lt(self.max)).covers_all_axes()
     }
 }

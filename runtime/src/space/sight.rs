@@ -148,7 +148,7 @@ impl Sight {
         let across = at + self.along * (2.0 * MARGIN * self.per_voxel.as_array()[axis]).min(1.0);
         let trail = i32x4::floor_of(at - MARGIN).max(lead - 1).min(lead);
         let stays = trail.simd_eq(lead) & i32x4::floor_of(across + MARGIN).simd_eq(lead);
-        self.trail = if (crossed | stays).is_on_all_axes() { lead } else { trail };
+        self.trail = if (crossed | stays).covers_all_axes() { lead } else { trail };
         self.lead = lead;
         false
     }

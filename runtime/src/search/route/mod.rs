@@ -142,6 +142,9 @@ impl Router {
     ) -> bool {
         let Graphs { trip: Trip { start, goal }, round, untried, bias, .. } = &mut self.graphs;
         let straight = start.point.distance(goal.point) as f32;
+        if *round == Round::First {
+            bias.nodes = meter.expanded;
+        }
         let Some(next) = round.next(request, [length, straight, *untried], *bias) else { return false };
         *round = next;
         if next.is_reversed() {

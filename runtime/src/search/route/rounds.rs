@@ -48,6 +48,11 @@ const SECTORS_ALLOWANCE: f32 = 0.08;
 /// many boxes mostly mean oblique walls, behind which there may well be a shorter way.
 const CLUTTERED: [f32; 2] = [48.0, 112.0];
 const CLUTTER_ALLOWANCE: f32 = 0.04;
+/// There, more rounds triple the work of a trip that was dear already, and shorten one in a hundred by much. So such a
+/// trip is allowed more: from this many nodes to that many, and from cells of this many boxes to cells of that many.
+const DEAR_NODES: [f32; 2] = [200.0, 300.0];
+const DEAR_CELLS: [f32; 2] = [20.0, 40.0];
+const DEAR_ALLOWANCE: f32 = 0.13;
 /// The same for a hasty request, anywhere.
 const HASTY_ALLOWANCE: f32 = 0.2;
 /// Without sectors to guide it, the quick search over pieces overrates a way through a building. So a line of this many
@@ -63,6 +68,8 @@ pub struct Bias {
     boxes: f32,
     /// Those along the way. Over many, what each is underrated by evens out.
     pub sectors: usize,
+    /// Those that the first round expanded.
+    pub nodes: u32,
 }
 
 impl Bias {
@@ -79,9 +86,12 @@ impl Bias {
         } else if self.sectors > 0 {
             untried * (1.0 + SECTORS_ALLOWANCE * share_of(self.sectors as f32, MANY_SECTORS))
         } else {
-            let clutter = share_of(self.boxes / self.cells.max(1) as f32, CLUTTERED);
+            let boxes = self.boxes / self.cells.max(1) as f32;
+            let clutter = share_of(boxes, CLUTTERED);
+            let dearness = share_of(boxes, DEAR_CELLS) * share_of(self.nodes as f32, DEAR_NODES);
+            let allowed = untried * (1.0 + (CLUTTER_ALLOWANCE * clutter).max(DEAR_ALLOWANCE * dearness));
             let long_way_round = LONG_WAY_ROUND[0] + clutter * (LONG_WAY_ROUND[1] - LONG_WAY_ROUND[0]);
-            (untried * (1.0 + CLUTTER_ALLOWANCE * clutter)).min(long_way_round * straight)
+            if dearness > 0.0 { allowed } else { allowed.min(long_way_round * straight) }
         }
     }
 }

@@ -249,7 +249,11 @@ impl<'a> CellView<'a> {
         let Some(probe) = Probe::new(span.moved(-self.place.origin)) else { return };
         for (number, group) in self.contents.groups.iter().enumerate() {
             for lane in set_bits(probe.overlapping(group).into()) {
-                visit(self.unpack(group, GROUP * number + lane));
+                let free = self.unpack(group, GROUP * number + lane);
+                // The probe takes a negative coordinate of a damaged map for a large one.
+                if free.span.overlaps(span) {
+                    visit(free);
+                }
             }
         }
     }
@@ -285,5 +289,25 @@ impl<'a> CellView<'a> {
             |[x, y, z]: &[[i8; GROUP]; 3]| IVec3::new(x[lane].into(), y[lane].into(), z[lane].into());
         let span = Span::new(corner(&group.min), corner(&group.max)).moved(self.place.origin);
         FreeBox { index, span, piece: group.piece[lane] }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_box_is_not_taken_to_overlap() {
+        let mut groups = [WHOLE_BLOCK_GROUPS[0]];
+        let count = |groups: &[BoxGroup]| {
+            let cell =
+                CellView { contents: Contents { groups, ..Contents::default() }, ..CellView::default() };
+            let mut count = 0;
+            cell.for_each_overlapping(Span::unit(IVec3::ONE), |_| count += 1);
+            count
+        };
+        assert_eq!(count(&groups), 1);
+        groups[0].max[0][0] = -1;
+        assert_eq!(count(&groups), 0);
     }
 }

@@ -40,23 +40,17 @@ pub fn with_stored_cache(map: &Map, path: &Path) -> Map {
 
 /// Writes a map and its cache. Either file is left untouched if it has these bytes already.
 pub fn store(map: &Map, path: &Path, compress: bool) -> anyhow::Result<Storing> {
-    let cache_path = cache_path(path);
-    let store_map = || {
-        let (bytes, draft) = draft_map(map, path, compress)?;
-        anyhow::Ok((bytes, draft.update()?))
-    };
-    // The cache takes its place only once the map has.
-    let (stored, cache) = rayon::join(store_map, || draft_cache(map, &cache_path));
-    let (bytes, was_written) = stored?;
-    let cached = cache.and_then(|draft| draft.map(Draft::update).transpose());
+    let (bytes, draft) = draft_map(map, path, compress)?;
+    // The cache is written while the map waits for the disk.
+    let (was_written, cached) = rayon::join(|| draft.update(), || store_cache(map, &cache_path(path)));
     let warning = cached.err().map(|error| format!("rebakes will be slower: {error:#}"));
-    Ok(Storing { bytes, was_written, warning })
+    Ok(Storing { bytes, was_written: was_written?, warning })
 }
 
-fn draft_cache<'a>(map: &Map, path: &'a Path) -> anyhow::Result<Option<Draft<'a>>> {
-    if !has_cache(map) {
-        return Ok(None);
+fn store_cache(map: &Map, path: &Path) -> anyhow::Result<()> {
+    if has_cache(map) {
+        let ((), draft) = Draft::write(path, Kind::Cache, |file| Ok(write_cache(map, file)?))?;
+        draft.update()?;
     }
-    let ((), draft) = Draft::write(path, Kind::Cache, |file| Ok(write_cache(map, file)?))?;
-    Ok(Some(draft))
+    Ok(())
 }

@@ -51,7 +51,7 @@ const CLUTTER_ALLOWANCE: f32 = 0.04;
 /// There, more rounds triple the work of a trip that was dear already, and shorten one in a hundred by much. So such a
 /// trip is allowed more: from this many nodes to that many, and from cells of this many boxes to cells of that many.
 const DEAR_NODES: [f32; 2] = [200.0, 300.0];
-const DEAR_CELLS: [f32; 2] = [20.0, 40.0];
+const DEAR_CELLS: [f32; 2] = [48.0, 56.0];
 const DEAR_ALLOWANCE: f32 = 0.13;
 /// The same for a hasty request, anywhere.
 const HASTY_ALLOWANCE: f32 = 0.2;

@@ -126,8 +126,8 @@ fn assert_short(mover: Mover, building_of: fn(u64) -> Building, count: u64) {
     assert!(median > least, "{median}");
 }
 
-fn assert_no_long_way(building_of: fn(u64) -> Building, seeds: Range<u64>) {
-    let [plain, _] = ratios(Mover::Flyer(0.0), building_of, seeds);
+fn assert_no_long_way(radius: f64, building_of: fn(u64) -> Building, seeds: Range<u64>) {
+    let [plain, _] = ratios(Mover::Flyer(radius), building_of, seeds);
     let (ratio, trip) = plain.last().unwrap();
     assert!(*ratio <= 1.1, "{ratio:.3} times the shortest: {trip}");
 }
@@ -168,15 +168,20 @@ fn nobody_goes_round_a_hall_to_the_far_door() {
 
 #[test]
 fn a_flight_into_a_duct_takes_the_nearest_opening() {
-    assert_no_long_way(Building::duct, seeds(32));
+    assert_no_long_way(0.0, Building::duct, seeds(32));
 }
 
 #[test]
 fn a_flight_between_two_yards_cuts_through_the_building() {
-    assert_no_long_way(Building::new, 87..88);
+    assert_no_long_way(0.0, Building::new, 87..88);
 }
 
 #[test]
 fn a_flight_out_to_the_sky_takes_the_nearer_way() {
-    assert_no_long_way(Building::new, 39..40);
+    assert_no_long_way(0.0, Building::new, 39..40);
+}
+
+#[test]
+fn a_dear_flight_is_still_doubted_where_there_is_no_clutter() {
+    assert_no_long_way(3.0, Building::new, 83..84);
 }

@@ -19,6 +19,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Describe a level | [`Scene`], [`Node`], [`Mesh`], [`Tag`] |
+//! | Read the tags of an artist's nodes | [`NodeName`], [`SceneTag`], [`open_angle_in_degrees`] |
 //! | Choose the voxel size and the agents | [`BakeOptions`], [`AgentSpec`] |
 //! | Say where play starts | [`Node::start`], [`Start`] |
 //! | Bake or rebake, watch it and cancel it | [`Bake`], [`Progress`] |
@@ -43,6 +44,7 @@
 
 // Each floor imports only those above it in this list.
 //
+// tags     the tags in the names and properties of nodes, for importers
 // report   errors and warnings
 // work     threads, progress and cancelling
 // input    the scene and the options, and the checked level that is made of them
@@ -66,11 +68,13 @@ mod report;
 mod rooms;
 mod solids;
 mod surfaces;
+mod tags;
 mod work;
 
 pub use driver::{Bake, Baked, Compression, WriteError, to_bytes, write};
 pub use input::{AgentSpec, BakeOptions, Mesh, Node, Scene, Start, Tag};
 pub use report::{BakeError, NodeProblem, Setting, Warning};
+pub use tags::{NodeName, SceneTag, open_angle_in_degrees};
 pub use work::{Progress, Stage};
 
 /// What only the `navbake` command needs. This is no part of the API, and changes in any release.
@@ -81,4 +85,5 @@ pub mod internals {
     pub use crate::play::guess_main_point;
     pub use crate::rebake::{NodeKind, SourceNode, has_cache, stored_nodes, with_cache, write_cache};
     pub use crate::report::Wording;
+    pub use crate::tags::{GodotHint, godot_hint, split_copy_number, without_godot_suffix};
 }

@@ -203,3 +203,40 @@ fn by_default_there_is_no_start_and_no_leap() {
     let AgentSpec { drop, climb, jump, .. } = AgentSpec::walker("guard", 0.3, 1.8, 0.4);
     assert_eq!([drop, climb, jump], [0f32; 3]);
 }
+
+implement!([Sync + Copy + Eq + Hash] SceneTag);
+implement!([Sync + Clone + Eq] NodeName);
+
+const _: &[SceneTag] = SceneTag::ALL;
+const _: [fn(SceneTag) -> &'static str; 2] = [SceneTag::suffix, SceneTag::property];
+const _: fn(&str) -> Option<SceneTag> = SceneTag::from_property;
+const _: fn(f64) -> f64 = open_angle_in_degrees;
+
+fn names_of_nodes<'a>(text: &'a str) {
+    let name: NodeName<'a> = NodeName::parse(text);
+    is::<(Option<SceneTag>, &str, &str)>((name.tag(), name.stem(), name.copy_number()));
+    is::<std::borrow::Cow<str>>(name.bare_stem());
+}
+
+#[test]
+fn each_scene_tag_keeps_its_words() {
+    for (tag, suffix, property) in [
+        (SceneTag::Obstacle, "obstacle", "obstacle"),
+        (SceneTag::Door, "door", "door"),
+        (SceneTag::Window, "window", "window"),
+        (SceneTag::Sector, "sector", "sector"),
+        (SceneTag::Bounds, "bounds", "bounds"),
+        (SceneTag::Ignore, "ignore", "ignore"),
+        (SceneTag::Marker, "marker", "marker"),
+        (SceneTag::NoFloor, "nofloor", "nofloor"),
+        (SceneTag::Area, "navarea", "area"),
+        (SceneTag::From, "navfrom", "from"),
+        (SceneTag::To, "navto", "to"),
+        (SceneTag::Start, "navstart", "start"),
+    ] {
+        assert_eq!((tag.suffix(), tag.property()), (suffix, property));
+        assert_eq!(NodeName::parse(&format!("Thing-{suffix}")).tag(), Some(tag));
+        assert_eq!(SceneTag::from_property(property), Some(tag));
+        assert!(SceneTag::ALL.contains(&tag));
+    }
+}

@@ -12,7 +12,7 @@ use super::groups::Group;
 use super::names::{sort_with_names_other_than, sort_with_unique_names};
 use super::namesakes::Static;
 use super::pieces::{Form, Piece};
-use super::tags::Tag;
+use super::tags::{Tag, TagFamily};
 use super::{ImportError, Problem, hinges, traversals};
 use crate::scene::{AreaVolume, Marker, Measure, Obstacle, ObstacleKind, Part, Scene, Triangle, bounds_of};
 
@@ -124,7 +124,7 @@ fn sorted_triangles(geometry: &Geometry, group: &Group, pose: Pose) -> Result<Ve
 
 /// The warning for a group without triangles, if it should have some.
 fn emptiness(geometry: &Geometry, group: &Group) -> Option<String> {
-    let tag = group.tag.filter(|tag| tag.is_solid() || tag.is_volume())?.word();
+    let tag = group.tag.filter(|tag| tag.is_solid() || tag.is_volume())?.suffix();
     let name = geometry.hierarchy.name_of(group.root);
     let hands_tag_down =
         group.tag == Some(Tag::NoFloor) && !geometry.document.nodes[group.root].children.is_empty();
@@ -173,11 +173,11 @@ fn add_group(
             let area = group.area.clone().unwrap_or_default();
             scene.areas.push(AreaVolume { part, area, position: origin()?, rotation: rotation() });
         }
-        // A marker's mesh only shows the designer where it is.
-        Some(Tag::Ignore | Tag::Marker | Tag::Start | Tag::From | Tag::To) => scene.ignored.push(part),
         Some(Tag::Obstacle) => scene.obstacles.push(obstacle(part, ObstacleKind::Prop)?),
         Some(Tag::Door) => scene.obstacles.push(obstacle(part, ObstacleKind::Door)?),
         Some(Tag::Window) => scene.obstacles.push(obstacle(part, ObstacleKind::Window)?),
+        // It is ignored, or a marker or a traversal's end, whose mesh only shows the designer where it is.
+        Some(_) => scene.ignored.push(part),
     }
     Ok(())
 }

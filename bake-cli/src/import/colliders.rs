@@ -1,12 +1,13 @@
 //! Puts each collider with the thing that it is the collider of, and leaves out the rest if asked to.
 
+use navbake_bake::internals::without_godot_suffix;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::groups::Group;
 use super::hierarchy::Hierarchy;
 use super::roles::Role;
-use super::tags::Tag;
-use super::{Problem, godot, names};
+use super::tags::{Tag, TagFamily};
+use super::{Problem, names};
 
 /// The words by which `RoadMesh` and `RoadCollider` differ, longer ones before their parts.
 const KIND_WORDS: [&str; 7] = ["meshinstance", "mesh", "collider", "collision", "shape", "col", "3d"];
@@ -108,7 +109,7 @@ fn subject_of(name: &str) -> String {
 /// `Front-door` and `Front-door-colonly`, side by side, are one door.
 pub fn join_to_their_namesakes(groups: &mut [Group], hierarchy: &Hierarchy) {
     let key = |group: &Group| {
-        let name = godot::without_suffix(&group.name).unwrap_or_else(|| group.name.clone());
+        let name = without_godot_suffix(&group.name).unwrap_or_else(|| group.name.clone());
         Some((group.tag.filter(|tag| tag.moves())?, hierarchy.parent(group.root), name))
     };
     // `None` if several have the name.

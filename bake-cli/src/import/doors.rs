@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 use navbake_bake::internals::orientation;
+use navbake_bake::open_angle_in_degrees;
 
 use super::animation::{Channels, Posture};
 use super::geometry::{Geometry, Pose};
@@ -23,7 +24,7 @@ impl Poses {
         let found = channels.clips(geometry.buffers, &driving_nodes(geometry, door))?;
         let postures = clips::postures(geometry.document, geometry.hierarchy, &found);
         let mut poses = Self { closed: postures.closed, open: None, warnings: Vec::new() };
-        let (kind, name) = (door.tag.map_or("", |tag| tag.word()), geometry.hierarchy.name_of(door.root));
+        let (kind, name) = (door.tag.map_or("", |tag| tag.suffix()), geometry.hierarchy.name_of(door.root));
         let mut doubts = postures.closing_doubts;
         if door.opening != Opening::default() {
             let mut opening = door.opening;
@@ -59,15 +60,14 @@ fn mend_radians(opening: &mut Opening) -> Option<String> {
     if written == 0.0 || written.abs() > std::f64::consts::TAU + 0.01 {
         return None;
     }
-    // People type whole degrees, and round radians to two decimals or more.
-    let as_radians = written.to_degrees();
-    let round = (as_radians / 5.0).round() * 5.0;
-    if written.fract() != 0.0 && round != 0.0 && (as_radians - round).abs() < 0.3 {
+    let round = open_angle_in_degrees(written);
+    if round != written {
         opening.degrees = Some(round);
         return Some(format!(
             "has open_angle = {written:.4}, which is taken for radians; write it in degrees, as {round}"
         ));
     }
+    let as_radians = written.to_degrees();
     // A door that also slides may well turn only a little.
     opening.offset.is_none().then(|| format!(
         "opens by only {written:.2} degrees; if open_angle is in radians, write it in degrees, as {as_radians:.0}"

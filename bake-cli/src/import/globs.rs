@@ -37,7 +37,7 @@ impl<'a> Globs<'a> {
         let mut globs = Self { tags: Vec::new(), grounds: Vec::new(), colliders: Vec::new() };
         for (tag, texts) in lists {
             for text in texts {
-                globs.tags.push((tag, Glob::new(tag.word(), text)?));
+                globs.tags.push((tag, Glob::new(tag.suffix(), text)?));
             }
         }
         for text in &options.area {

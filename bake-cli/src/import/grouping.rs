@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use navbake_bake::internals::without_godot_suffix;
+
 use super::document::Document;
 use super::globs::Globs;
 use super::groups::Group;
@@ -9,8 +11,8 @@ use super::hierarchy::Hierarchy;
 use super::properties::{Opening, Properties};
 use super::roles::{self, Role};
 use super::sorting::Sorter;
-use super::tags::Tag;
-use super::{ImportError, ImportOptions, Problem, colliders, godot, names, prefabs, spelling};
+use super::tags::{Tag, TagFamily};
+use super::{ImportError, ImportOptions, Problem, colliders, names, prefabs, spelling};
 
 pub fn group_nodes(
     document: &Document,
@@ -45,7 +47,7 @@ pub fn group_nodes(
     colliders::join_to_their_namesakes(&mut groups, hierarchy);
     names::drop_needless_copy_numbers(&mut groups, hierarchy);
     for group in groups.iter_mut().filter(|group| group.tag.is_some_and(Tag::moves)) {
-        group.better_name = godot::without_suffix(&group.name);
+        group.better_name = without_godot_suffix(&group.name);
     }
     prefabs::name_after_instances(&mut groups, hierarchy, warnings);
     if options.colliders_only {
@@ -117,7 +119,7 @@ impl Grouper<'_> {
     /// What Godot does not import is not solid. It can still be a volume or a marker, which a game has no use for.
     fn tag_of_dropped(&mut self, node: usize, tag: Option<Tag>, inherited: Option<Tag>) -> Option<Tag> {
         if let Some(tag) = tag.filter(|tag| tag.is_solid()) {
-            let (name, tag) = (self.hierarchy.name_of(node), tag.word());
+            let (name, tag) = (self.hierarchy.name_of(node), tag.suffix());
             self.warnings.push(format!(
                 "node {name:?} is tagged {tag}, but a suffix keeps it out of Godot, so it is left out; remove one of the two"
             ));
@@ -214,7 +216,7 @@ impl Grouper<'_> {
     fn start_group(&mut self, root: usize, tag: Option<Tag>, opening: Opening) -> usize {
         let mut name = names::split_tag(self.hierarchy.name_of(root)).1.into_owned();
         if matches!(tag, Some(Tag::Area | Tag::Start | Tag::From | Tag::To)) {
-            name = godot::without_suffix(&name).unwrap_or(name);
+            name = without_godot_suffix(&name).unwrap_or(name);
         }
         let has_ground = matches!(tag, None | Some(Tag::Obstacle));
         let area = self.ground_areas[root].as_deref().filter(|_| has_ground).map(str::to_owned);
@@ -296,7 +298,7 @@ impl Grouper<'_> {
             && let Some(meant) = self.document.name_of(node).and_then(spelling::intended_suffix)
             && Some(meant) != inherited
         {
-            warn(&format!("is not tagged; did you mean its name to end in \"-{}\"?", meant.word()));
+            warn(&format!("is not tagged; did you mean its name to end in \"-{}\"?", meant.suffix()));
         }
     }
 }

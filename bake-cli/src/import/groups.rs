@@ -2,7 +2,7 @@
 
 use super::pieces::Piece;
 use super::properties::{Opening, Passage};
-use super::tags::Tag;
+use super::tags::{Tag, TagFamily};
 
 /// A tagged node with the descendants that belong to it, or one node of static geometry.
 ///

@@ -9,7 +9,7 @@ use super::animation::Channels;
 use super::geometry::{Geometry, Pose};
 use super::groups::Group;
 use super::properties::Opening;
-use super::tags::Tag;
+use super::tags::{Tag, TagFamily};
 use super::{ImportError, clips, doors};
 use crate::scene::bounds_of;
 

@@ -19,7 +19,6 @@ mod extensions;
 mod files;
 mod geometry;
 mod globs;
-mod godot;
 mod grouping;
 mod groups;
 mod hierarchy;

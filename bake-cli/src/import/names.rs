@@ -3,21 +3,13 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
+use navbake_bake::NodeName;
+pub use navbake_bake::internals::split_copy_number;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::godot;
 use super::groups::Group;
 use super::hierarchy::Hierarchy;
-use super::tags::Tag;
-
-/// Splits off the `.001` that Blender gives to a copy.
-pub fn split_copy_number(name: &str) -> (&str, &str) {
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    match name.rsplit_once('.') {
-        Some((stem, number)) if is_number(number) => name.split_at(stem.len()),
-        _ => (name, ""),
-    }
-}
+use super::tags::{Tag, TagFamily};
 
 /// The name that all copies of a node share.
 pub fn stem_of(name: &str) -> &str {
@@ -25,27 +17,10 @@ pub fn stem_of(name: &str) -> &str {
 }
 
 /// The tag that ends `name`, and the name without it: `Front-door.001` is the door `Front.001`.
-///
-/// One of Godot's suffixes may follow the tag, and then goes with it.
 pub fn split_tag(name: &str) -> (Option<Tag>, Cow<'_, str>) {
-    if split_last_tag(name).0.is_none()
-        && let Some(found) = godot::split(name)
-    {
-        // Godot numbers copies as `_001` or `2`.
-        let digits: String = found.numbering.chars().filter(char::is_ascii_digit).collect();
-        let inner = if digits.is_empty() { found.stem } else { format!("{}.{digits}", found.stem) };
-        if let (Some(tag), rest) = split_last_tag(&inner) {
-            return (Some(tag), rest.into_owned().into());
-        }
-    }
-    split_last_tag(name)
-}
-
-fn split_last_tag(name: &str) -> (Option<Tag>, Cow<'_, str>) {
-    let (stem, copy_number) = split_copy_number(name.trim_end());
-    match stem.rsplit_once('-').map(|(base, suffix)| (base, Tag::from_word(suffix))) {
-        Some((base, Some(tag))) if !base.is_empty() => (Some(tag), format!("{base}{copy_number}").into()),
-        Some((_, tag)) => (tag, name.into()),
+    let parts = NodeName::parse(name);
+    match parts.tag() {
+        Some(tag) => (Some(tag), [parts.stem(), parts.copy_number()].concat().into()),
         None => (None, name.into()),
     }
 }

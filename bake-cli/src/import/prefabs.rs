@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::groups::Group;
 use super::hierarchy::Hierarchy;
 use super::properties::Opening;
-use super::tags::Tag;
+use super::tags::{Tag, TagFamily};
 
 /// `Front-door` holds nothing but the prefab's `Leaf-door`, so the two are one door, which is best called `Front`.
 pub fn name_after_instances(groups: &mut [Group], hierarchy: &Hierarchy, warnings: &mut Vec<String>) {

@@ -102,7 +102,10 @@ impl Properties {
         if self.tag.is_none() && word != Some("") {
             let advice = match word.and_then(spelling::nearest_tag) {
                 Some(tag) => format!("did you mean {:?}?", tag.property()),
-                None => format!("the tags are {}", Tag::ALL.map(Tag::property).join(", ")),
+                None => format!(
+                    "the tags are {}",
+                    Tag::ALL.iter().map(|tag| tag.property()).collect::<Vec<_>>().join(", ")
+                ),
             };
             self.doubts.push(format!("has {NAV} = {value}, which is no tag; {advice}"));
         }

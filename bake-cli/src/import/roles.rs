@@ -1,7 +1,8 @@
 //! What a game engine makes of each node, from its physics extensions and Godot's suffixes. Tags come on top of this.
 
+use navbake_bake::internals::{GodotHint as Hint, godot_hint};
+
 use super::document::Document;
-use super::godot::{self, Hint};
 use super::hierarchy::Hierarchy;
 use super::physics::{Body, Physics, Reader};
 use super::pieces::Form;
@@ -104,10 +105,9 @@ fn hint_of(document: &Document, node: usize) -> Option<Hint> {
         return None;
     }
     let name = document.name_of(node)?;
-    let hint = |name: &str| godot::split(name).map(|found| found.hint);
     let of_mesh = || {
         let mesh = document.meshes.get(document.nodes[node].mesh?)?;
-        hint(mesh.name.as_deref()?).filter(|hint| matches!(hint, Hint::Collider | Hint::ConvexCollider))
+        godot_hint(mesh.name.as_deref()?).filter(|hint| matches!(hint, Hint::Collider | Hint::ConvexCollider))
     };
-    hint(name).or_else(|| hint(&names::split_tag(name).1)).or_else(of_mesh)
+    godot_hint(name).or_else(|| godot_hint(&names::split_tag(name).1)).or_else(of_mesh)
 }

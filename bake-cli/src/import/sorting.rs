@@ -5,7 +5,7 @@ use super::groups::Group;
 use super::hierarchy::Hierarchy;
 use super::pieces::{Form, Piece};
 use super::roles::Role;
-use super::tags::Tag;
+use super::tags::{Tag, TagFamily};
 
 pub struct Sorter<'a> {
     document: &'a Document,

@@ -1,6 +1,7 @@
 //! Guesses what a misspelt tag was meant to be.
 
-use super::godot;
+use navbake_bake::internals::without_godot_suffix;
+
 use super::names::split_copy_number;
 use super::tags::Tag;
 
@@ -18,12 +19,12 @@ pub fn is_within(word: &str, known: &str, slips: usize) -> bool {
 
 /// For a word that was surely meant as a tag.
 pub fn nearest_tag(word: &str) -> Option<Tag> {
-    Tag::ALL.into_iter().find(|tag| is_within(word, tag.property(), tag.property().len().min(4) / 2))
+    Tag::ALL.iter().copied().find(|tag| is_within(word, tag.property(), tag.property().len().min(4) / 2))
 }
 
 /// For the name of an untagged node, which most likely was never meant to have a tag.
 pub fn intended_suffix(name: &str) -> Option<Tag> {
-    let name = &godot::without_suffix(name).unwrap_or_else(|| name.to_owned());
+    let name = &without_godot_suffix(name).unwrap_or_else(|| name.to_owned());
     let (_, suffix) = split_copy_number(name).0.rsplit_once('-')?;
     // Other tools number their copies as `Front-door_2` or `Front-door (2)`.
     let word = suffix.trim_matches(|letter: char| !letter.is_alphabetic()).to_ascii_lowercase();
@@ -31,8 +32,8 @@ pub fn intended_suffix(name: &str) -> Option<Tag> {
         return None;
     }
     // A slip rarely hits the first letter, while `poor`, `vector` and `sounds` differ only there.
-    Tag::ALL.into_iter().find(|tag| {
+    Tag::ALL.iter().copied().find(|tag| {
         let slips = if *tag == Tag::Obstacle { 2 } else { 1 };
-        word.starts_with(&tag.word()[..1]) && is_within(&word, tag.word(), slips)
+        word.starts_with(&tag.suffix()[..1]) && is_within(&word, tag.suffix(), slips)
     })
 }

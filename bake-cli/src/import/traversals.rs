@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::geometry::{Geometry, round_point};
 use super::groups::Group;
 use super::names::{split_copy_number, stem_of};
-use super::tags::Tag;
+use super::tags::{Tag, TagFamily};
 use super::{ImportError, Problem};
 
 /// A start, and its end.
@@ -83,7 +83,7 @@ fn lacks_partner(geometry: &Geometry, alone: &Group, family: &[&Group]) -> Impor
         Problem::AmbiguousEnd { name: alone.name.clone() }
     } else {
         let (stem, copy_number) = split_copy_number(&alone.name);
-        Problem::LoneEnd { partner: format!("{stem}-{}{copy_number}", other.word()) }
+        Problem::LoneEnd { partner: format!("{stem}-{}{copy_number}", other.suffix()) }
     };
     geometry.document.blame(alone.root, problem)
 }

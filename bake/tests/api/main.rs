@@ -5,4 +5,5 @@ mod bytes;
 mod level;
 mod refusals;
 mod sizes;
+mod tags;
 mod watching;

@@ -1,13 +1,15 @@
 //! The suffixes by which Godot's importer makes colliders of nodes, or leaves them out.
 
+/// What Godot does with a node that has one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Hint {
+pub enum GodotHint {
     /// The node and all under it are not imported.
     NoImport,
     /// The same, after the mesh is made an occluder.
     OccluderOnly,
     /// The mesh is a navigation mesh, which is neither drawn nor solid.
     NavMesh,
+    /// The mesh is a collider.
     Collider,
     /// The collider is the convex hull of the mesh.
     ConvexCollider,
@@ -18,23 +20,23 @@ pub enum Hint {
 }
 
 /// In the order in which they are tried. That matters after a `$`, where a word may be the start of another.
-const WORDS: [(&str, Hint); 11] = [
-    ("noimp", Hint::NoImport),
-    ("occonly", Hint::OccluderOnly),
-    ("occ", Hint::Other),
-    ("navmesh", Hint::NavMesh),
-    ("colonly", Hint::Collider),
-    ("convcolonly", Hint::ConvexCollider),
-    ("rigid", Hint::Rigid),
-    ("col", Hint::Collider),
-    ("convcol", Hint::ConvexCollider),
-    ("vehicle", Hint::Other),
-    ("wheel", Hint::Other),
+const WORDS: [(&str, GodotHint); 11] = [
+    ("noimp", GodotHint::NoImport),
+    ("occonly", GodotHint::OccluderOnly),
+    ("occ", GodotHint::Other),
+    ("navmesh", GodotHint::NavMesh),
+    ("colonly", GodotHint::Collider),
+    ("convcolonly", GodotHint::ConvexCollider),
+    ("rigid", GodotHint::Rigid),
+    ("col", GodotHint::Collider),
+    ("convcol", GodotHint::ConvexCollider),
+    ("vehicle", GodotHint::Other),
+    ("wheel", GodotHint::Other),
 ];
 
 /// A name, taken apart.
 pub struct Suffixed<'a> {
-    pub hint: Hint,
+    pub hint: GodotHint,
     /// What is left without the suffix and the numbering.
     pub stem: String,
     /// The digits, spaces and marks at the end, such as the `.001` of a copy.
@@ -61,8 +63,13 @@ pub fn split(name: &str) -> Option<Suffixed<'_>> {
     })
 }
 
+/// That of the suffix in a name.
+pub fn godot_hint(name: &str) -> Option<GodotHint> {
+    split(name).map(|found| found.hint)
+}
+
 /// The name that Godot gives to a collider. `Water_wheel` stays whole, since its last word is more likely just a word.
-pub fn without_suffix(name: &str) -> Option<String> {
-    let found = split(name).filter(|found| found.hint != Hint::Other && !found.stem.is_empty())?;
+pub fn without_godot_suffix(name: &str) -> Option<String> {
+    let found = split(name).filter(|found| found.hint != GodotHint::Other && !found.stem.is_empty())?;
     Some(found.stem + found.numbering)
 }

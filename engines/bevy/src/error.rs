@@ -3,17 +3,17 @@
 use bevy_ecs::entity::{Entity, EntityHashSet};
 use navbake_runtime::{CrowdError, InvalidCost, Status, WorldError};
 
-/// Why a query has no answer, or a component was refused. The plugin logs the second kind.
+/// Why a query has no answer.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum NavError {
     /// The world has no map yet.
     #[error("the map is not loaded yet")]
     NotLoaded,
-    /// The map was not baked for this kind of agent.
+    /// The map was not baked for this agent type.
     #[error("the map has no agent named {name:?}; it was baked for {known:?}")]
     #[non_exhaustive]
-    UnknownAgent {
+    UnknownAgentType {
         /// The name that was given.
         name: String,
         /// Those that the map has.
@@ -22,31 +22,32 @@ pub enum NavError {
     /// The map has no such door or window.
     #[error("the map has no door or window named {0:?}")]
     UnknownDoor(String),
-    /// The map has no such prop or area.
-    #[error("the map has no obstacle or area named {0:?}")]
-    UnknownProp(String),
-    /// A door that was destroyed stays so.
-    #[error("the door {0:?} was destroyed, and can no longer open or close")]
-    DoorDestroyed(String),
-    /// The entity does not say which world it is in.
-    #[error("there are several NavWorlds; give it or an ancestor an InNavWorld")]
-    AmbiguousWorld,
-    /// A transform is NaN or infinite.
-    #[error("its transform is not finite")]
-    InvalidTransform,
-    /// A mesh's triangles cannot be read.
-    #[error("its mesh cannot be read: {0}")]
-    InvalidMesh(String),
     /// A search ended without a path to the goal.
     #[error("there is no path: {0:?}")]
     NoPath(Status),
     /// An area's cost is out of range.
     #[error(transparent)]
     Cost(#[from] InvalidCost),
-    /// The crowd refused an agent's settings, place or target.
+}
+
+/// Why a component was refused. It is only logged.
+#[derive(Debug, Clone, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("the map has no obstacle or area named {0:?}")]
+    UnknownProp(String),
+    #[error("the door {0:?} was destroyed, and can no longer open or close")]
+    DoorDestroyed(String),
+    #[error("there are several NavWorlds; give it or an ancestor an InNavWorld")]
+    AmbiguousWorld,
+    #[error("its transform is not finite")]
+    InvalidTransform,
+    #[cfg(feature = "mesh")]
+    #[error("its mesh cannot be read: {0}")]
+    InvalidMesh(String),
+    #[error(transparent)]
+    Settings(#[from] NavError),
     #[error(transparent)]
     Crowd(#[from] CrowdError),
-    /// The world refused a shape or a traversal.
     #[error(transparent)]
     World(#[from] WorldError),
 }
@@ -57,7 +58,7 @@ pub(crate) struct Complaint(Option<Box<str>>);
 
 impl Complaint {
     #[cold]
-    pub fn log(&mut self, culprit: &str, error: &NavError) {
+    pub fn log(&mut self, culprit: &str, error: &Refusal) {
         let text = error.to_string();
         if self.0.as_deref() != Some(&text) {
             tracing::error!("{culprit}: {text}");
@@ -82,7 +83,7 @@ impl Strays {
     pub fn check(
         &mut self,
         entity: Entity,
-        world: Result<Option<Entity>, NavError>,
+        world: Result<Option<Entity>, Refusal>,
         describe: impl Fn() -> String,
     ) -> Option<Entity> {
         world.unwrap_or_else(|error| {

@@ -21,7 +21,7 @@
 //! | Move bots | [`NavAgent`], [`NavTarget`], [`NavState`], [`NavSteering`] |
 //! | Work the level's doors and props | [`NavDoor`], [`NavLeaf`], [`NavProp`] |
 //! | Change the level | [`NavObstacle`], [`NavHole`], [`NavArea`], [`NavTraversal`] |
-//! | Hear what happens | [`Arrived`], [`DoorReached`], [`TraversalReached`], [`MapLoaded`] |
+//! | Hear what happens | [`NavArrived`], [`NavDoorReached`], [`NavTraversalReached`], [`NavMapLoaded`] |
 //! | Run several matches | [`InNavWorld`] |
 //! | See what the agents see | `NavbakeDebugPlugin` |
 //!
@@ -42,7 +42,6 @@ mod scene;
 mod shapes;
 mod world;
 
-#[cfg(feature = "bake")]
 pub use navbake_bake;
 pub use navbake_runtime;
 pub use prelude::*;
@@ -53,19 +52,19 @@ pub mod prelude {
     pub use navbake_bake::{AgentSpec, BakeOptions};
 
     pub use crate::agents::{
-        Allowed, Arrived, CutOff, DoorReached, NavAgent, NavBodyVelocity, NavMotion, NavState, NavSteering,
-        NavTarget, TraversalFinished, TraversalReached,
+        NavAgent, NavAllowed, NavArrived, NavBodyVelocity, NavCutOff, NavDoorReached, NavMotion, NavState,
+        NavSteering, NavTarget, NavTraversalFinished, NavTraversalReached,
     };
     #[cfg(feature = "bake")]
     pub use crate::bake::NavBake;
     #[cfg(feature = "debug")]
     pub use crate::debug::{NavGizmos, NavbakeDebugPlugin};
     pub use crate::error::NavError;
-    pub use crate::level::{DoorChanged, NavDoor, NavDoorState, NavLeaf, NavProp};
+    pub use crate::level::{NavDoor, NavDoorChanged, NavDoorState, NavLeaf, NavProp};
     pub use crate::map::NavMap;
     pub use crate::plugin::{NavbakePlugin, NavbakeSystems};
     pub use crate::queries::NavPath;
     pub use crate::scene::NavTag;
     pub use crate::shapes::{NavArea, NavHole, NavObstacle, NavShape, NavTraversal};
-    pub use crate::world::{InNavWorld, MapFailed, MapLoaded, NavBudget, NavWorld};
+    pub use crate::world::{InNavWorld, NavBudget, NavMapFailed, NavMapLoaded, NavWorld};
 }

@@ -10,6 +10,7 @@ use navbake_runtime::Map;
 
 /// A baked level: a `.navmap` file, or any [`Map`] through `NavMap::from`. Any number of worlds can share one.
 #[derive(Asset, TypePath, Debug, Clone)]
+#[type_path = "bevy_navbake"]
 pub struct NavMap(Arc<Map>);
 
 impl NavMap {

@@ -8,10 +8,12 @@ use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ecs::system::NonSendMarker;
 
 use crate::agents::{Link, NavAgent, read_agents, write_agents};
-use crate::level::{LevelNodes, bind_nodes, swing_leaves, sync_doors};
+use crate::level::{LevelNodes, NavDoor, NavProp, bind_nodes, swing_leaves, sync_doors};
 use crate::map::{NavMap, NavMapLoader};
-use crate::shapes::{PlacedShapes, PlacedTraversals, sync_shapes, sync_traversals};
-use crate::world::{NavWorld, load_maps, tick_crowds};
+use crate::shapes::{
+    NavArea, NavHole, NavObstacle, NavTraversal, PlacedShapes, PlacedTraversals, sync_shapes, sync_traversals,
+};
+use crate::world::{Home, NavWorld, doubt_words, load_maps, note_homes, tick_crowds};
 
 /// Runs every [`NavWorld`]. It needs Bevy's `AssetPlugin` before it, and `TimePlugin`, but no renderer.
 #[derive(Debug, Clone)]
@@ -52,15 +54,24 @@ impl Plugin for NavbakePlugin {
             .register_required_components::<NavWorld, LevelNodes>()
             .register_required_components::<NavWorld, PlacedShapes>()
             .register_required_components::<NavWorld, PlacedTraversals>();
+        app.register_required_components::<NavAgent, Home>()
+            .register_required_components::<NavArea, Home>()
+            .register_required_components::<NavDoor, Home>()
+            .register_required_components::<NavHole, Home>()
+            .register_required_components::<NavObstacle, Home>()
+            .register_required_components::<NavProp, Home>()
+            .register_required_components::<NavTraversal, Home>();
 
         // Piped and not chained: handing each of these to a thread would cost more than most of them do.
-        let sync = load_maps
+        let sync = note_homes
+            .pipe(load_maps)
             .pipe(bind_nodes)
             .pipe(swing_leaves)
             .pipe(sync_doors)
             .pipe(sync_shapes)
             .pipe(sync_traversals)
-            .pipe(read_agents);
+            .pipe(read_agents)
+            .pipe(doubt_words);
         #[cfg(feature = "bake")]
         let sync = crate::bake::run_bakes.pipe(sync);
         #[cfg(all(feature = "bake", feature = "gltf"))]

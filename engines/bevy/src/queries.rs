@@ -54,19 +54,19 @@ impl NavWorld {
     /// Whether the agent can go straight from one point to the other. Both must be free.
     pub fn line_of_sight(&self, agent: &NavAgent, from: Vec3, to: Vec3) -> Result<bool, NavError> {
         let world = self.loaded_world()?;
-        Ok(world.line_of_sight(agent.kind_in(world.map())?, self.to_map(from), self.to_map(to)))
+        Ok(world.line_of_sight(agent.type_in(world.map())?, self.to_map(from), self.to_map(to)))
     }
 
     /// Whether the agent fits at a point.
     pub fn is_free(&self, agent: &NavAgent, point: Vec3) -> Result<bool, NavError> {
         let world = self.loaded_world()?;
-        Ok(world.is_free(agent.kind_in(world.map())?, self.to_map(point)))
+        Ok(world.is_free(agent.type_in(world.map())?, self.to_map(point)))
     }
 
     /// The nearest point at which the agent fits, if there is one within so many metres on this side of any wall.
     pub fn nearest_free(&self, agent: &NavAgent, point: Vec3, within: f32) -> Result<Option<Vec3>, NavError> {
         let world = self.loaded_world()?;
-        let found = world.nearest_free(agent.kind_in(world.map())?, self.to_map(point), within);
+        let found = world.nearest_free(agent.type_in(world.map())?, self.to_map(point), within);
         Ok(found.map(|point| self.to_global(point)))
     }
 
@@ -75,7 +75,7 @@ impl NavWorld {
     /// `None` if the agent fits nowhere near the start.
     pub fn slide(&self, agent: &NavAgent, from: Vec3, to: Vec3) -> Result<Option<Vec3>, NavError> {
         let world = self.loaded_world()?;
-        let end = world.slide(agent.kind_in(world.map())?, self.to_map(from), self.to_map(to));
+        let end = world.slide(agent.type_in(world.map())?, self.to_map(from), self.to_map(to));
         Ok(end.map(|point| self.to_global(point)))
     }
 
@@ -100,18 +100,18 @@ impl NavWorld {
 
     /// Where the marker with this name is.
     pub fn marker(&self, name: &str) -> Option<Vec3> {
-        Some(self.to_global(self.world()?.map().marker(name)?))
+        Some(self.to_global(self.runtime()?.map().marker(name)?))
     }
 
     /// The name of the room, or the sector of open space, at a point.
     pub fn room_at(&self, point: Vec3) -> Option<&str> {
-        let world = self.world()?;
+        let world = self.runtime()?;
         Some(world.map().sector_info(world.sector_at(self.to_map(point))?)?.name)
     }
 
-    /// The runtime's request for this trip, for what else [`Self::world`] answers.
+    /// The runtime's request for this trip, for what else [`Self::runtime`] answers.
     pub fn request(&self, agent: &NavAgent, from: Vec3, to: Vec3) -> Result<PathRequest, NavError> {
-        let options = agent.options_in(self.loaded_world()?.map())?;
+        let options = self.loaded.as_ref().ok_or(NavError::NotLoaded)?.options_of(agent)?;
         Ok(PathRequest::new(options.agent, self.to_map(from), self.to_map(to))
             .doors(options.pilot.doors)
             .costs(options.pilot.costs)
@@ -121,6 +121,6 @@ impl NavWorld {
     }
 
     fn loaded_world(&self) -> Result<&World, NavError> {
-        self.world().ok_or(NavError::NotLoaded)
+        self.runtime().ok_or(NavError::NotLoaded)
     }
 }

@@ -1,6 +1,7 @@
 //! The runtime's crowd with no engine: it is given the target, and ticked.
 
 use bevy_math::Vec3;
+use bevy_navbake::NavAgent;
 use bevy_navbake::navbake_runtime::{BotId, BotOptions, Crowd, World};
 
 use crate::contestant::{Contestant, TICK};
@@ -16,7 +17,12 @@ pub struct Bare {
 impl Bare {
     pub fn new(level: &Level, kind: &str) -> Self {
         let world = World::new(&level.map);
-        let options = BotOptions::new(level.map.agent(kind).expect("the kind is baked")).speed(SPEED);
+        let mut options = BotOptions::new(level.map.agent(kind).expect("the kind is baked")).speed(SPEED);
+        // The plugin's defaults, so that both crowds do the same work.
+        let defaults = NavAgent::default();
+        options.acceleration = defaults.acceleration;
+        options.pilot.arrive_distance = defaults.arrive_distance;
+        options.pilot.close_in = defaults.close_in;
         let mut crowd = Crowd::new();
         let add = |start: Vec3| crowd.add(&world, options.clone(), start.into()).expect("the bot is valid");
         let bots = level.starts(kind).into_iter().map(add).collect();

@@ -13,5 +13,5 @@ pub fn game(level: &Level, kind: &str) -> Game {
     let map = world.resource_mut::<Assets<NavMap>>().add(level.map.clone());
     world.spawn(NavWorld::new(map));
     let target = NavTarget::Entity(game.target);
-    game.start(level.starts(kind), || (NavAgent::new(kind).with_speed(SPEED), target))
+    game.start(level.starts(kind), || (NavAgent::new(kind).with_max_speed(SPEED), target))
 }

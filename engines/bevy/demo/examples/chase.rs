@@ -12,7 +12,7 @@ fn main() {
         .add_plugins((DefaultPlugins, NavbakePlugin::default(), NavbakeDebugPlugin::default()))
         .add_systems(Startup, set_up)
         .add_systems(Update, move_player.before(NavbakeSystems::Sync))
-        .add_observer(|reached: On<DoorReached>, mut doors: Query<&mut NavDoor>| -> Result {
+        .add_observer(|reached: On<NavDoorReached>, mut doors: Query<&mut NavDoor>| -> Result {
             doors.get_mut(reached.door)?.open();
             Ok(())
         })
@@ -29,8 +29,8 @@ fn set_up(mut commands: Commands, assets: Res<AssetServer>) {
     let paint = MeshMaterial3d(assets.add(StandardMaterial::from_color(Color::srgb(0.8, 0.1, 0.1))));
     let body = (Mesh3d(assets.add(Capsule3d::new(0.25, 1.3).into())), paint.clone());
     let ball = (Mesh3d(assets.add(Sphere::new(0.2).into())), paint);
-    let soldier = NavAgent::new("soldier").with_origin_height(0.9).opening(Allowed::All);
-    let drone = NavAgent::new("drone").with_speed(2.0).opening(Allowed::All);
+    let soldier = NavAgent::new("soldier").with_origin_height(0.9).with_may_open(NavAllowed::All);
+    let drone = NavAgent::new("drone").with_max_speed(2.0).with_may_open(NavAllowed::All);
 
     let player = soldier.clone().with_motion(NavMotion::Unsteered);
     let player = commands.spawn((Player, player, body.clone(), Transform::from_xyz(5.0, 0.75, 11.0))).id();

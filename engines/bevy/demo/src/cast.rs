@@ -21,13 +21,14 @@ fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((WorldAssetRoot(assets.load("house.glb#Scene0")), NavBake::new(options)));
 
     // Its origin is at its waist, as a capsule's is. The drones fly at that.
-    let body = NavAgent::new("soldier").with_origin_height(0.9).opening(Allowed::All);
+    let body = NavAgent::new("soldier").with_origin_height(0.9).with_may_open(NavAllowed::All);
     let player =
-        (Player, Name::new("Player"), body.clone().with_speed(3.0), Transform::from_xyz(5.0, 0.75, 10.0));
+        (Player, Name::new("Player"), body.clone().with_max_speed(3.0), Transform::from_xyz(5.0, 0.75, 10.0));
     let target = NavTarget::Entity(commands.spawn(player).id());
 
-    let soldier = body.with_speed(1.4).with_arrive_distance(1.0);
-    let drone = NavAgent::new("drone").with_speed(1.1).with_arrive_distance(1.0).opening(Allowed::All);
+    let soldier = body.with_max_speed(1.4).with_arrive_distance(1.0);
+    let drone =
+        NavAgent::new("drone").with_max_speed(1.1).with_arrive_distance(1.0).with_may_open(NavAllowed::All);
     for number in 1..=4 {
         let x = 2.0 * number as f32;
         let name = |kind| Name::new(format!("{kind} {number}"));
@@ -48,7 +49,7 @@ fn keep_off_the_roof(added: On<Add<Name>>, names: Query<&Name>, mut commands: Co
     }
 }
 
-fn open_door(reached: On<DoorReached>, mut doors: Query<&mut NavDoor>) {
+fn open_door(reached: On<NavDoorReached>, mut doors: Query<&mut NavDoor>) {
     if let Ok(mut door) = doors.get_mut(reached.door) {
         door.open();
     }

@@ -41,10 +41,10 @@ struct Progress {
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, direct.after(NavbakeSystems::Output));
-    app.add_observer(|_: On<MapFailed>, mut exit: MessageWriter<AppExit>| {
+    app.add_observer(|_: On<NavMapFailed>, mut exit: MessageWriter<AppExit>| {
         exit.write(AppExit::error());
     });
-    app.add_observer(|changed: On<DoorChanged>, doors: Query<&NavDoor>| {
+    app.add_observer(|changed: On<NavDoorChanged>, doors: Query<&NavDoor>| {
         if let Ok(door) = doors.get(changed.entity) {
             info!("{} is now {:?}", door.name(), changed.state);
         }

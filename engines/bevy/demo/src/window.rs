@@ -45,7 +45,7 @@ impl Wardrobe<'_, '_> {
 
 fn dress_agents(agents: Query<(Entity, &NavAgent, Has<Player>), Added<NavAgent>>, mut wardrobe: Wardrobe) {
     for (entity, agent, is_player) in &agents {
-        match (&*agent.kind, is_player) {
+        match (&*agent.agent_type, is_player) {
             ("drone", _) => wardrobe.dress(entity, Sphere::new(0.2), css::ORANGE),
             (_, false) => wardrobe.dress(entity, Capsule3d::new(0.25, 1.3), css::CRIMSON),
             (_, true) => wardrobe.dress(entity, Capsule3d::new(0.25, 1.3), css::DODGER_BLUE),

@@ -10,6 +10,7 @@ use navbake_runtime::PilotState;
 #[derive(Component, Reflect, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[reflect(Component, Default)]
 #[non_exhaustive]
+#[type_path = "bevy_navbake"]
 pub enum NavState {
     /// It has no world, its map has not loaded, or it was refused with an error in the log.
     #[default]
@@ -30,7 +31,7 @@ pub enum NavState {
     Arrived,
     /// Its target is cut off, and it heads for the closest place that it can reach.
     Approaching,
-    /// Its target is cut off or past the node limit, and it stands. It goes on if a way opens.
+    /// Its target is cut off, high overhead or past the node limit, and it stands. It goes on if a way opens.
     CutOff,
     /// It backs out of something solid, or leaves an area that it is forbidden.
     Escaping,
@@ -60,6 +61,7 @@ impl NavState {
 #[derive(Component, Reflect, Debug, Clone, Copy, Default, PartialEq)]
 #[reflect(Component, Default)]
 #[non_exhaustive]
+#[type_path = "bevy_navbake"]
 pub struct NavSteering {
     /// Global, in metres a second. A walker's is level. Give it to a body that physics moves.
     pub velocity: Vec3,

@@ -11,7 +11,7 @@ use crate::world::NavWorld;
 /// An agent has come to its target. It is told again for each new target, and each time that it catches up with one.
 #[derive(EntityEvent, Debug, Clone)]
 #[non_exhaustive]
-pub struct Arrived {
+pub struct NavArrived {
     /// The agent.
     pub entity: Entity,
 }
@@ -19,7 +19,7 @@ pub struct Arrived {
 /// An agent has got as near as it will to a target that it cannot reach.
 #[derive(EntityEvent, Debug, Clone)]
 #[non_exhaustive]
-pub struct CutOff {
+pub struct NavCutOff {
     /// The agent.
     pub entity: Entity,
 }
@@ -27,7 +27,7 @@ pub struct CutOff {
 /// An agent waits at a closed door that it may open. The game opens that, through its [`NavDoor`](crate::NavDoor).
 #[derive(EntityEvent, Debug, Clone)]
 #[non_exhaustive]
-pub struct DoorReached {
+pub struct NavDoorReached {
     /// The agent.
     pub entity: Entity,
     /// The entity that has the door's `NavDoor`. A door that has no node gets one that is a child of its world.
@@ -39,7 +39,7 @@ pub struct DoorReached {
 /// An agent is at the start of a traversal, and it is its turn. Play the animation now.
 #[derive(EntityEvent, Debug, Clone)]
 #[non_exhaustive]
-pub struct TraversalReached {
+pub struct NavTraversalReached {
     /// The agent.
     pub entity: Entity,
     /// Such as `ladder`. Those that the bake finds are `drop`, `climb` and `jump`.
@@ -53,7 +53,7 @@ pub struct TraversalReached {
 /// An agent is no longer at a traversal: it has crossed it, or has left it be.
 #[derive(EntityEvent, Debug, Clone)]
 #[non_exhaustive]
-pub struct TraversalFinished {
+pub struct NavTraversalFinished {
     /// The agent.
     pub entity: Entity,
 }
@@ -102,15 +102,15 @@ impl Told {
     pub fn change(&mut self, now: Self, herald: &Herald, commands: &mut Commands) {
         let Herald { entity, origin_height, nav, world, doors } = *herald;
         if matches!(std::mem::replace(self, now), Self::Traversal(..)) {
-            commands.trigger(TraversalFinished { entity });
+            commands.trigger(NavTraversalFinished { entity });
         }
         match now {
             Self::Nothing => {}
-            Self::Arrived => commands.trigger(Arrived { entity }),
-            Self::CutOff => commands.trigger(CutOff { entity }),
+            Self::Arrived => commands.trigger(NavArrived { entity }),
+            Self::CutOff => commands.trigger(NavCutOff { entity }),
             Self::Door(id, _) => match (doors.node(id), world.map().obstacle_info(id)) {
                 (Some(door), Some(info)) => {
-                    commands.trigger(DoorReached { entity, door, name: info.name.to_owned() });
+                    commands.trigger(NavDoorReached { entity, door, name: info.name.to_owned() });
                 }
                 // The door has a node by the next tick.
                 _ => *self = Self::Nothing,
@@ -119,7 +119,7 @@ impl Told {
                 let kind = world.traversal_kind(id).unwrap_or_default().to_owned();
                 let name = world.traversal(id).map_or_else(|| kind.clone(), |tagged| tagged.name.clone());
                 let end = nav.to_global([x, y + origin_height, z]);
-                commands.trigger(TraversalReached { entity, kind, name, end });
+                commands.trigger(NavTraversalReached { entity, kind, name, end });
             }
         }
     }

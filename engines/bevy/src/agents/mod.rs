@@ -5,13 +5,14 @@ mod answers;
 mod carrying;
 mod events;
 mod link;
+mod overhead;
 mod read;
 mod turning;
 mod write;
 
-pub use agent::{Allowed, NavAgent, NavBodyVelocity, NavMotion, NavTarget};
+pub use agent::{NavAgent, NavAllowed, NavBodyVelocity, NavMotion, NavTarget};
 pub use answers::{NavState, NavSteering};
-pub use events::{Arrived, CutOff, DoorReached, TraversalFinished, TraversalReached};
+pub use events::{NavArrived, NavCutOff, NavDoorReached, NavTraversalFinished, NavTraversalReached};
 pub(crate) use link::Link;
 pub(crate) use read::read_agents;
 pub(crate) use write::write_agents;

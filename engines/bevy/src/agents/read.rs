@@ -12,7 +12,8 @@ use navbake_runtime::{BotId, Crowd, Target};
 use super::agent::{NavAgent, NavBodyVelocity, NavMotion, NavTarget};
 use super::answers::NavSteering;
 use super::link::Link;
-use crate::error::NavError;
+use super::overhead::upward_reach;
+use crate::error::Refusal;
 use crate::world::{Frame, Hierarchy, InNavWorld, Loaded, NavWorld};
 
 /// A body that seems to move faster, in metres a second, was teleported.
@@ -38,7 +39,7 @@ pub(crate) struct Agent {
 struct Family {
     parent: Option<Entity>,
     to_global: Affine3A,
-    world: Result<Option<Entity>, NavError>,
+    world: Result<Option<Entity>, Refusal>,
 }
 
 impl Family {
@@ -90,7 +91,10 @@ pub(crate) fn read_agents(
         let world = match (agent.member, &family.world) {
             (Some(member), _) => Some(member.0),
             (None, Ok(world)) => *world,
-            (None, Err(error)) => return agent.refuse(&hierarchy, error),
+            (None, Err(error)) => match hierarchy.home(agent.entity) {
+                Some(home) => Some(home),
+                None => return agent.refuse(&hierarchy, error),
+            },
         };
         let Some(index) =
             world.and_then(|world| places.binary_search_by_key(&world, |place| place.world).ok())
@@ -144,7 +148,7 @@ impl AgentItem<'_, '_> {
         origin: Vec3,
         target: Option<Vec3>,
         seconds: f32,
-    ) -> Result<(), NavError> {
+    ) -> Result<(), Refusal> {
         let frame = place.frame;
         let bot =
             match self.link.bot {
@@ -157,7 +161,7 @@ impl AgentItem<'_, '_> {
             };
         let position = frame.point_to_map(origin) - Vec3::Y * self.link.origin_height;
         let crowd = &mut place.loaded.crowd;
-        if self.link.motion == NavMotion::Kinematic {
+        if self.link.motion == NavMotion::Automatic {
             let rounding = ROUNDING * (1.0 + origin.abs().max(position.abs()).max_element());
             self.shove_or_carry(crowd, bot, position, rounding, seconds)?;
         } else if seconds > 0.0 {
@@ -183,15 +187,16 @@ impl AgentItem<'_, '_> {
 
     /// Gives its bot the settings, and first adds one if it has none.
     #[cold]
-    fn enrol(&mut self, place: &mut Place, known: Option<BotId>, origin: Vec3) -> Result<BotId, NavError> {
+    fn enrol(&mut self, place: &mut Place, known: Option<BotId>, origin: Vec3) -> Result<BotId, Refusal> {
+        let options = place.loaded.options_of(&self.settings)?;
         let Loaded { world, crowd, .. } = place.loaded;
-        let options = self.settings.options_in(world.map())?;
         let link = &mut *self.link;
+        link.upward_reach = upward_reach(world.map(), &options);
         link.motion = self.settings.motion;
         link.origin_height = self.settings.origin_height;
         link.forward = self.settings.forward;
         link.turned = Default::default();
-        if link.motion != NavMotion::Kinematic {
+        if link.motion != NavMotion::Automatic {
             link.carry = None;
         }
         if let Some(bot) = known {
@@ -222,7 +227,7 @@ impl AgentItem<'_, '_> {
         position: Vec3,
         rounding: f32,
         seconds: f32,
-    ) -> Result<(), NavError> {
+    ) -> Result<(), Refusal> {
         let link = &mut *self.link;
         if !position.abs_diff_eq(link.position, rounding) {
             link.carry = None;
@@ -243,7 +248,7 @@ impl AgentItem<'_, '_> {
     }
 
     #[cold]
-    fn refuse(&mut self, hierarchy: &Hierarchy, error: &NavError) {
+    fn refuse(&mut self, hierarchy: &Hierarchy, error: &Refusal) {
         self.link.bot = None;
         self.link.complaint.log(&hierarchy.describe("NavAgent", self.entity), error);
     }

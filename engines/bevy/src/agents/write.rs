@@ -12,9 +12,10 @@ use super::answers::{NavState, NavSteering};
 use super::carrying::Carry;
 use super::events::{Herald, Told};
 use super::link::Link;
+use super::overhead::is_target_overhead;
 use super::turning::yaw_between;
 use crate::level::LevelNodes;
-use crate::world::{Frame, Hierarchy, NavWorld};
+use crate::world::{Frame, Hierarchy, Loaded, NavWorld};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -66,8 +67,8 @@ pub(crate) fn write_agents(
         let Some(loaded) = &nav.loaded else { return };
         let Some(bot) = &loaded.crowd.bot(id) else { return };
 
-        agent.answer(bot, &nav.frame);
-        if agent.link.motion == NavMotion::Kinematic {
+        agent.answer(bot, loaded, &nav.frame);
+        if agent.link.motion == NavMotion::Automatic {
             let parent = agent.parent.map(ChildOf::parent);
             if parent != space.parent {
                 let found = spaces.binary_search_by_key(&parent, |space| space.parent);
@@ -102,8 +103,12 @@ fn find_spaces(spaces: &mut Vec<ParentSpace>, parents: &Parents, hierarchy: &Hie
 
 impl AgentItem<'_, '_> {
     #[inline]
-    fn answer(&mut self, bot: &Bot, frame: &Frame) {
-        self.state.set_if_neq(NavState::of(bot.state));
+    fn answer(&mut self, bot: &Bot, loaded: &Loaded, frame: &Frame) {
+        let state = match NavState::of(bot.state) {
+            NavState::Arrived if is_target_overhead(bot, self.link.upward_reach, loaded) => NavState::CutOff,
+            state => state,
+        };
+        self.state.set_if_neq(state);
         self.steering.set_if_neq(NavSteering {
             velocity: frame.vector_to_global(bot.velocity.into()),
             facing: frame.vector_to_global(bot.facing.into()),
@@ -152,11 +157,15 @@ impl AgentItem<'_, '_> {
     #[cold]
     fn announce(&mut self, now: Told, herald: &Herald, commands: &mut Commands) {
         if let Told::Traversal(traversal, end) = now
-            && self.link.motion == NavMotion::Kinematic
+            && self.link.motion == NavMotion::Automatic
             && self.settings.auto_traverse
         {
-            let carry =
-                Carry::new(herald.world, traversal, [self.link.position, end.into()], self.settings.speed);
+            let carry = Carry::new(
+                herald.world,
+                traversal,
+                [self.link.position, end.into()],
+                self.settings.max_speed,
+            );
             self.link.carry = Some(Box::new(carry));
         }
         self.link.told.change(now, herald, commands);

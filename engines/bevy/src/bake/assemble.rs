@@ -7,7 +7,7 @@ use navbake_bake::{Mesh, Node, Scene, Tag};
 use navbake_runtime::Traversal;
 
 use super::gather::Group;
-use crate::scene::{NavTag, split_copy_number};
+use crate::scene::NavTag;
 
 pub(super) fn assemble(mut groups: Vec<Group>) -> Result<Scene<'static>, String> {
     groups.retain(|group| !group.meshes.is_empty() || is_point(group.tag));
@@ -65,14 +65,14 @@ impl List {
 
 /// `Front-door.001` is `Front`, unless there is another.
 fn drop_needless_numbers(groups: &mut [Group]) {
-    let family = |group: &Group| (List::of(group.tag), split_copy_number(&group.name).0.to_owned());
+    let family = |group: &Group| (List::of(group.tag), group.stem.clone());
     let mut sizes = HashMap::<_, usize>::new();
     for group in &*groups {
         *sizes.entry(family(group)).or_default() += 1;
     }
     for group in groups.iter_mut().filter(|group| sizes[&family(group)] == 1) {
-        if let Some(name) = group.plain_name.take() {
-            group.name = name;
+        if group.may_drop_number {
+            group.name = group.stem.clone();
         }
     }
 }
@@ -103,7 +103,7 @@ fn node(group: &Group, names: &mut Names) -> Node<'static> {
         NavTag::Marker => return Node::marker(name, position(group)),
         NavTag::Start => return Node::start(name, position(group)),
         NavTag::Area => {
-            let area = group.area.as_deref().unwrap_or(split_copy_number(&group.name).0);
+            let area = group.area.as_deref().unwrap_or(&group.stem);
             return Node::area(name, area.to_owned(), mesh(group, group.transform));
         }
         NavTag::NoFloor => Tag::NoFloor,
@@ -167,7 +167,7 @@ fn pairs(ends: &[Group]) -> Result<Vec<[&Group; 2]>, String> {
 /// Either end can have a property.
 fn traversal(from: &Group, to: &Group) -> Traversal {
     let either = || [&from.properties, &to.properties].into_iter();
-    let kind = either().find_map(|end| end.text("kind")).unwrap_or(split_copy_number(&from.name).0);
+    let kind = either().find_map(|end| end.text("kind")).unwrap_or(&from.stem);
     let mut traversal = Traversal::new(kind, position(from), position(to));
     traversal.both_ways = either().any(|end| end.is_set("both_ways"));
     traversal.cost = either().find_map(|end| end.number("cost"));

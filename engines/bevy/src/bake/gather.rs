@@ -9,12 +9,13 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Affine3A;
 use bevy_mesh::{Mesh, Mesh3d};
+use navbake_bake::NodeName;
 
 use super::scenes::Scenes;
 use crate::agents::NavAgent;
-use crate::error::NavError;
+use crate::error::Refusal;
 use crate::level::{NavDoor, NavLeaf, NavProp};
-use crate::scene::{Extras, Geometry, Meshes, NavTag, Properties, split_tag};
+use crate::scene::{Extras, Geometry, Meshes, NavTag, Properties};
 use crate::shapes::{NavArea, NavHole, NavObstacle};
 use crate::world::{Frame, Hierarchy, NavWorld};
 
@@ -22,8 +23,10 @@ use crate::world::{Frame, Hierarchy, NavWorld};
 pub(super) struct Group {
     /// Without its tag, and not yet unique.
     pub name: String,
-    /// The same without its copy number, if that came after a tag.
-    pub plain_name: Option<String>,
+    /// The same without its copy number.
+    pub stem: String,
+    /// Whether that number came after a tag, and so is kept only to tell it from another.
+    pub may_drop_number: bool,
     /// Whether it has its name from the last map. It keeps that, since the world's changes go by names.
     pub is_bound: bool,
     pub tag: NavTag,
@@ -59,7 +62,8 @@ struct Heritage {
     tag: NavTag,
     /// The group that takes its mesh, unless that is static.
     group: Option<usize>,
-    name: String,
+    stem: String,
+    copy_number: String,
     area: Option<String>,
 }
 
@@ -73,8 +77,14 @@ impl SceneReader<'_, '_> {
         let blame = |entity, error| format!("{}: {error}", self.hierarchy.describe("entity", entity));
         let frame = Frame::of(self.hierarchy.global(root)).ok_or("its transform is flat or not finite")?;
         let transform = frame.to_map * self.hierarchy.parent_global(root);
-        let heritage =
-            Heritage { transform, tag: NavTag::Static, group: None, name: "unnamed".into(), area: None };
+        let heritage = Heritage {
+            transform,
+            tag: NavTag::Static,
+            group: None,
+            stem: "unnamed".into(),
+            copy_number: String::new(),
+            area: None,
+        };
         let (mut groups, mut parts) = (Vec::new(), Vec::new());
         let mut stack = vec![(root, heritage)];
         while let Some((entity, heritage)) = stack.pop() {
@@ -108,7 +118,8 @@ impl SceneReader<'_, '_> {
         let has_mesh = self.drawn.contains(entity);
         let is_primitive = self.scenes.is_primitive(entity);
         let name = self.hierarchy.name(entity).filter(|name| !name.is_empty() && !is_primitive);
-        let (stem, suffix, number) = name.map_or(("", None, ""), split_tag);
+        let name = name.map(NodeName::parse);
+        let suffix = name.as_ref().and_then(NodeName::tag);
         let mut tag = self.tags.get(entity).ok().copied().or(properties.tag(suffix));
         let is_bare = !has_mesh && !self.children.contains(entity);
         if tag.is_none() && name.is_some() && is_bare && from_parent.tag != NavTag::Ignore {
@@ -117,16 +128,24 @@ impl SceneReader<'_, '_> {
         let is_static = |tag| matches!(tag, NavTag::Static | NavTag::NoFloor);
         // Under a prop or a door, it stays part of that.
         tag.take_if(|tag| *tag == NavTag::NoFloor && !is_static(from_parent.tag));
+        // `Front-door` and the prefab's `Leaf-door` in it are one door.
+        let moves = |tag| matches!(tag, NavTag::Obstacle | NavTag::Door | NavTag::Window);
+        tag.take_if(|tag| moves(*tag) && *tag == from_parent.tag && self.is_wrapped(entity));
 
         let leaf = self.leaves.get(entity).ok().copied();
         let leaf = leaf.or_else(|| NavLeaf::of_node(entity, &self.extras, &self.hierarchy));
         let leaf = leaf.filter(|_| matches!(tag, Some(NavTag::Door | NavTag::Window)));
         let local = leaf.map_or(self.hierarchy.local(entity), |leaf| leaf.closed);
+        let (stem, copy_number) = match &name {
+            Some(name) => (stem_for(name, tag), name.copy_number().to_owned()),
+            None => (from_parent.stem, from_parent.copy_number),
+        };
         let mut own = Heritage {
             transform: from_parent.transform * local.compute_affine(),
             tag: tag.unwrap_or(from_parent.tag),
             group: from_parent.group,
-            name: name.map_or(from_parent.name, |_| format!("{stem}{number}")),
+            stem,
+            copy_number,
             area: properties.text("area").map(str::to_owned).or(from_parent.area),
         };
         if own.tag == NavTag::Ignore {
@@ -135,9 +154,10 @@ impl SceneReader<'_, '_> {
             own.group = Some(groups.len());
             let bound = self.bound_name(entity).filter(|_| own.tag != NavTag::Area);
             groups.push(Group {
-                name: bound.unwrap_or(&own.name).to_owned(),
+                name: bound.map_or_else(|| format!("{}{}", own.stem, own.copy_number), str::to_owned),
+                stem: own.stem.clone(),
                 is_bound: bound.is_some(),
-                plain_name: suffix.filter(|_| bound.is_none()).map(|_| stem.to_owned()),
+                may_drop_number: suffix.is_some() && bound.is_none(),
                 tag: own.tag,
                 parent: self.hierarchy.parent(entity),
                 transform: own.transform,
@@ -150,9 +170,24 @@ impl SceneReader<'_, '_> {
         own
     }
 
+    fn is_wrapped(&self, entity: Entity) -> bool {
+        let wrapper = self.hierarchy.parent(entity).filter(|&parent| !self.drawn.contains(parent));
+        wrapper.is_some_and(|wrapper| self.hierarchy.wrapped_child(wrapper) == Some(entity))
+    }
+
     fn bound_name(&self, entity: Entity) -> Option<&str> {
         let (door, prop) = self.bound.get(entity).ok()?;
         door.map(NavDoor::name).or(prop.map(NavProp::name))
+    }
+}
+
+/// As the command names things: only static meshes, sectors and markers keep a suffix of Godot's.
+fn stem_for(name: &NodeName, tag: Option<NavTag>) -> String {
+    match tag {
+        None | Some(NavTag::Static | NavTag::NoFloor | NavTag::Sector | NavTag::Marker) => {
+            name.stem().to_owned()
+        }
+        Some(_) => name.bare_stem().into_owned(),
     }
 }
 
@@ -160,7 +195,7 @@ fn copy_once(
     copies: &mut HashMap<AssetId<Mesh>, Arc<Geometry>>,
     id: AssetId<Mesh>,
     mesh: &Mesh,
-) -> Result<Arc<Geometry>, NavError> {
+) -> Result<Arc<Geometry>, Refusal> {
     Ok(match copies.entry(id) {
         Entry::Occupied(copy) => copy.get().clone(),
         Entry::Vacant(place) => place.insert(Arc::new(Geometry::of(mesh)?)).clone(),

@@ -8,7 +8,7 @@ use navbake_bake::{BakeOptions, Baked, Progress};
 use super::gather::SceneReader;
 use super::job::Job;
 use crate::map::NavMap;
-use crate::world::{MapFailed, NavWorld};
+use crate::world::{Frame, NavMapFailed, NavWorld};
 
 /// After so many seconds without meshes, the level has more likely been spawned elsewhere than not yet loaded.
 const PATIENCE: f32 = 10.0;
@@ -65,7 +65,7 @@ pub(crate) fn run_bakes(
         if !bake.is_busy() {
             continue;
         }
-        match bake.advance(entity, &reader) {
+        match bake.advance(entity, &mut nav, &reader) {
             Ok(None) => {
                 if bake.has_waited_too_long(time.delta_secs()) {
                     let culprit = reader.hierarchy.describe("NavBake", entity);
@@ -81,7 +81,7 @@ pub(crate) fn run_bakes(
                 bake.publish(map.into(), &mut nav, &mut maps);
             }
             Err(error) => {
-                MapFailed::report(
+                NavMapFailed::report(
                     &mut commands,
                     &reader.hierarchy,
                     entity,
@@ -93,7 +93,12 @@ pub(crate) fn run_bakes(
 }
 
 impl NavBake {
-    fn advance(&mut self, root: Entity, reader: &SceneReader) -> Result<Option<Baked>, String> {
+    fn advance(
+        &mut self,
+        root: Entity,
+        nav: &mut NavWorld,
+        reader: &SceneReader,
+    ) -> Result<Option<Baked>, String> {
         if let Some(job) = &mut self.job {
             let Some(result) = job.poll() else { return Ok(None) };
             self.job = None;
@@ -101,6 +106,7 @@ impl NavBake {
         }
         if let Some(groups) = reader.gather(root).transpose() {
             self.is_wanted = false;
+            nav.baked_scale = Frame::of(reader.hierarchy.global(root)).map(|frame| frame.dropped_scale);
             self.job = Some(Job::start(groups?, self.options.clone(), self.previous.clone()));
         }
         Ok(None)

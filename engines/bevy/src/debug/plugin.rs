@@ -20,14 +20,12 @@ const PATH: Color = Color::srgb(1.0, 0.85, 0.1);
 
 /// Draws every world with gizmos. It needs Bevy's `GizmoPlugin`, which `DefaultPlugins` has.
 #[derive(Debug, Clone, Default)]
-pub struct NavbakeDebugPlugin {
-    /// What it draws at first.
-    pub gizmos: NavGizmos,
-}
+#[non_exhaustive]
+pub struct NavbakeDebugPlugin;
 
 impl Plugin for NavbakeDebugPlugin {
     fn build(&self, app: &mut App) {
-        app.insert_gizmo_config(self.gizmos.clone(), GizmoConfig::default());
+        app.insert_gizmo_config(NavGizmos::default(), GizmoConfig::default());
         app.add_systems(PostUpdate, (draw_space, draw_paths));
     }
 }
@@ -36,6 +34,7 @@ impl Plugin for NavbakeDebugPlugin {
 #[derive(GizmoConfigGroup, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Default)]
 #[non_exhaustive]
+#[type_path = "bevy_navbake"]
 pub struct NavGizmos {
     /// Each agent's way, in yellow. On by default.
     pub paths: bool,
@@ -47,8 +46,8 @@ pub struct NavGizmos {
     pub rooms: bool,
     /// The ground or the free space that lies in an area, in red.
     pub areas: bool,
-    /// The kind of agent whose space is drawn. By default the map's first walker and its first flyer.
-    pub agent: Option<String>,
+    /// The agent type whose space is drawn. By default the map's first walker and its first flyer.
+    pub agent_type: Option<String>,
     /// The entity around which space is drawn. By default a 3D camera, and without one all of the map is drawn.
     pub around: Option<Entity>,
     /// How far around it, in metres. By default 30.
@@ -63,7 +62,7 @@ impl Default for NavGizmos {
             free_space: false,
             rooms: false,
             areas: false,
-            agent: None,
+            agent_type: None,
             around: None,
             range: 30.0,
         }
@@ -81,7 +80,8 @@ fn draw_space(
     if !gizmos.config.enabled {
         return;
     }
-    let NavGizmos { ground, free_space, rooms, areas, agent, around, range, .. } = gizmos.config_ext.clone();
+    let NavGizmos { ground, free_space, rooms, areas, agent_type, around, range, .. } =
+        gizmos.config_ext.clone();
     let centre = around.or(cameras.iter().next()).and_then(|entity| hierarchy.position(entity));
     for (entity, nav) in &worlds {
         let Some(loaded) = &nav.loaded else { continue };
@@ -90,7 +90,7 @@ fn draw_space(
             None => loaded.world.map().bounds(),
         };
         let sketch = sketches.entry(entity).or_default();
-        sketch.update(loaded, Layers { ground, free_space, rooms, areas, agent: agent.clone(), bounds });
+        sketch.update(loaded, Layers { ground, free_space, rooms, areas, agent: agent_type.clone(), bounds });
         for &([from, to], colour) in &sketch.lines {
             gizmos.line(nav.to_global(from), nav.to_global(to), colour);
         }

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use bevy_math::Vec3;
+use navbake_bake::NodeName;
 use navbake_runtime::{Map, ObstacleId, ObstacleKind};
 
-use crate::scene::{split_tag, stem_of};
+use crate::scene::stem_of;
 
 #[derive(Default)]
 pub(super) struct Catalog(HashMap<String, Vec<Thing>>);
@@ -21,8 +22,10 @@ pub(super) struct Thing {
 impl Thing {
     /// Whether it has just the name of a node, less that node's tag.
     pub fn is_named(&self, node_name: &str) -> bool {
-        let (stem, _, number) = split_tag(node_name);
-        self.name.strip_prefix(stem) == Some(number)
+        let node = NodeName::parse(node_name);
+        [node.stem(), &node.bare_stem()]
+            .iter()
+            .any(|stem| self.name.strip_prefix(stem) == Some(node.copy_number()))
     }
 }
 
@@ -33,13 +36,13 @@ impl Catalog {
         let mut catalog = Self::default();
         for (id, name, pose, is_door) in obstacles.chain(volumes) {
             let thing = Thing { id, name: name.to_owned(), position: pose.position.into(), is_door };
-            catalog.0.entry(stem_of(name).to_owned()).or_default().push(thing);
+            catalog.0.entry(stem_of(name)).or_default().push(thing);
         }
         catalog
     }
 
     /// Those that a node with this name may be.
     pub fn namesakes(&self, node_name: &str) -> &[Thing] {
-        self.0.get(stem_of(node_name)).map_or(&[], Vec::as_slice)
+        self.0.get(&stem_of(node_name)).map_or(&[], Vec::as_slice)
     }
 }

@@ -5,7 +5,7 @@ use bevy_reflect::Reflect;
 use navbake_runtime::{DoorState, ObstacleId, World};
 
 use super::nodes::{Binding, LevelNodes};
-use crate::error::NavError;
+use crate::error::Refusal;
 use crate::world::{Hierarchy, Loaded, NavWorld};
 
 /// A baked door or window. The game opens and closes it here, and despawning the entity destroys it.
@@ -14,6 +14,7 @@ use crate::world::{Hierarchy, Loaded, NavWorld};
 /// yourself only to an entity with another name.
 #[derive(Component, Reflect)]
 #[reflect(Component)]
+#[type_path = "bevy_navbake"]
 pub struct NavDoor {
     pub(super) name: String,
     state: NavDoorState,
@@ -28,6 +29,7 @@ pub struct NavDoor {
 /// How a door or window stands.
 #[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[type_path = "bevy_navbake"]
 pub enum NavDoorState {
     /// As exported.
     Closed,
@@ -40,7 +42,7 @@ pub enum NavDoorState {
 /// The state of a [`NavDoor`] has changed, by its own request or any other way.
 #[derive(EntityEvent, Debug, Clone)]
 #[non_exhaustive]
-pub struct DoorChanged {
+pub struct NavDoorChanged {
     /// The entity that has the `NavDoor`.
     pub entity: Entity,
     /// How it stands now.
@@ -113,7 +115,7 @@ pub(crate) fn sync_doors(
         let state = state_in(&loaded.world, bound.id);
         if state != door.state {
             door.state = state;
-            commands.trigger(DoorChanged { entity, state });
+            commands.trigger(NavDoorChanged { entity, state });
         }
     }
 }
@@ -126,10 +128,10 @@ fn state_in(world: &World, door: ObstacleId) -> NavDoorState {
     }
 }
 
-fn change(loaded: &mut Loaded, door: ObstacleId, to: NavDoorState, name: &str) -> Result<(), NavError> {
+fn change(loaded: &mut Loaded, door: ObstacleId, to: NavDoorState, name: &str) -> Result<(), Refusal> {
     match (state_in(&loaded.world, door), to) {
         (from, to) if from == to => Ok(()),
-        (NavDoorState::Destroyed, _) => Err(NavError::DoorDestroyed(name.to_owned())),
+        (NavDoorState::Destroyed, _) => Err(Refusal::DoorDestroyed(name.to_owned())),
         (_, NavDoorState::Closed) => Ok(loaded.edit().close(door)?),
         (_, NavDoorState::Open) => Ok(loaded.edit().open(door)?),
         (_, NavDoorState::Destroyed) => Ok(loaded.edit().remove(door)?),

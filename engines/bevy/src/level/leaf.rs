@@ -1,5 +1,7 @@
 //! Swings and slides the node of a door.
 
+use std::iter::successors;
+
 use bevy_ecs::prelude::*;
 use bevy_math::{Affine3A, Quat};
 use bevy_reflect::Reflect;
@@ -15,6 +17,7 @@ use crate::world::Hierarchy;
 /// A glTF node with `open_angle` or `open_offset` gets one by itself.
 #[derive(Component, Reflect, Debug, Clone, Copy, PartialEq)]
 #[reflect(Component)]
+#[type_path = "bevy_navbake"]
 pub struct NavLeaf {
     /// Its `Transform` when closed.
     pub closed: Transform,
@@ -35,7 +38,10 @@ impl NavLeaf {
     /// From the properties of a node that stands closed.
     pub(crate) fn of_node(node: Entity, extras: &Extras, hierarchy: &Hierarchy) -> Option<Self> {
         let closed = hierarchy.local(node);
-        let open = opened(closed, hierarchy.parent_global(node), &extras.of(node).opening()?);
+        // A prefab's own opening wins over that of the node that places it.
+        let nested = successors(Some(node), |&node| hierarchy.wrapped_child(node));
+        let opening = nested.filter_map(|node| extras.of(node).opening()).last()?;
+        let open = opened(closed, hierarchy.parent_global(node), &opening);
         Some(Self::new(closed, open))
     }
 

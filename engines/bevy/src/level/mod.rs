@@ -9,7 +9,7 @@ mod resolver;
 
 pub(crate) use binding::bind_nodes;
 pub(crate) use door::sync_doors;
-pub use door::{DoorChanged, NavDoor, NavDoorState};
+pub use door::{NavDoor, NavDoorChanged, NavDoorState};
 pub use leaf::NavLeaf;
 pub(crate) use leaf::swing_leaves;
 pub(crate) use nodes::LevelNodes;

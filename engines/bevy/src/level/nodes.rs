@@ -15,6 +15,7 @@ use crate::world::Stamp;
 /// The plugin gives one to the level's node of that name. Add it yourself only to an entity with another name.
 #[derive(Component, Reflect)]
 #[reflect(Component)]
+#[type_path = "bevy_navbake"]
 pub struct NavProp {
     name: String,
     #[reflect(ignore)]

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use navbake_runtime::{Map, ObstacleId, ObstacleKind};
 
 use super::nodes::{Binding, Bound, LevelNodes, Node};
-use crate::error::NavError;
+use crate::error::{NavError, Refusal};
 use crate::world::{Hierarchy, NavWorld};
 
 pub(super) type Worlds<'w, 's> = Query<'w, 's, (Entity, &'static mut NavWorld, &'static mut LevelNodes)>;
@@ -24,7 +24,7 @@ impl Resolver<'_, '_, '_, '_, '_> {
         &mut self,
         (component, entity): (&str, Entity),
         binding: &mut Binding,
-        find: impl Fn(&Map) -> Result<ObstacleId, NavError>,
+        find: impl Fn(&Map) -> Result<ObstacleId, Refusal>,
     ) {
         binding.to = self.claim(entity, find).unwrap_or_else(|error| {
             if binding.is_automatic {
@@ -40,8 +40,8 @@ impl Resolver<'_, '_, '_, '_, '_> {
     fn claim(
         &mut self,
         entity: Entity,
-        find: impl Fn(&Map) -> Result<ObstacleId, NavError>,
-    ) -> Result<Option<Bound>, NavError> {
+        find: impl Fn(&Map) -> Result<ObstacleId, Refusal>,
+    ) -> Result<Option<Bound>, Refusal> {
         let world = self.hierarchy.world_of(entity)?.and_then(|world| self.worlds.get_mut(world).ok());
         let Some((world, nav, mut level)) = world else { return Ok(None) };
         let Some(loaded) = &nav.loaded else { return Ok(None) };
@@ -56,14 +56,14 @@ impl Resolver<'_, '_, '_, '_, '_> {
     }
 }
 
-pub(super) fn find_door(map: &Map, name: &str) -> Result<ObstacleId, NavError> {
+pub(super) fn find_door(map: &Map, name: &str) -> Result<ObstacleId, Refusal> {
     let baked = map.obstacle(name).and_then(|id| map.obstacle_info(id));
     let door = baked.filter(|baked| baked.kind != ObstacleKind::Prop);
-    door.map(|door| door.id).ok_or_else(|| NavError::UnknownDoor(name.to_owned()))
+    door.map(|door| door.id).ok_or_else(|| NavError::UnknownDoor(name.to_owned()).into())
 }
 
-pub(super) fn find_prop(map: &Map, name: &str) -> Result<ObstacleId, NavError> {
+pub(super) fn find_prop(map: &Map, name: &str) -> Result<ObstacleId, Refusal> {
     let baked = map.obstacle(name).and_then(|id| map.obstacle_info(id));
     let prop = baked.filter(|baked| baked.kind == ObstacleKind::Prop).map(|prop| prop.id);
-    prop.or(map.area(name).map(|area| area.id)).ok_or_else(|| NavError::UnknownProp(name.to_owned()))
+    prop.or(map.area(name).map(|area| area.id)).ok_or_else(|| Refusal::UnknownProp(name.to_owned()))
 }

@@ -6,9 +6,7 @@ mod tags;
 #[cfg(feature = "mesh")]
 mod triangles;
 
-#[cfg(feature = "bake")]
-pub(crate) use names::split_copy_number;
-pub(crate) use names::{split_tag, stem_of};
+pub(crate) use names::stem_of;
 #[cfg(feature = "bake")]
 pub(crate) use properties::Properties;
 pub(crate) use properties::{Extras, Opening};

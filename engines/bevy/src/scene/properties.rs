@@ -5,6 +5,9 @@ use bevy_ecs::system::SystemParam;
 #[cfg(feature = "gltf")]
 use bevy_gltf::{GltfExtras, GltfMeshExtras};
 use bevy_math::Vec3;
+#[cfg(feature = "bake")]
+use navbake_bake::SceneTag;
+use navbake_bake::open_angle_in_degrees;
 use serde_json::Value;
 
 #[cfg(feature = "bake")]
@@ -55,7 +58,10 @@ impl Properties {
     }
 
     pub fn number(&self, key: &str) -> Option<f32> {
-        self.get(key)?.as_f64().map(|number| number as f32)
+        let value = self.get(key)?;
+        // Some exporters write every property as text.
+        let from_text = || value.as_str()?.trim().parse().ok().filter(|number: &f32| number.is_finite());
+        value.as_f64().map(|number| number as f32).or_else(from_text)
     }
 
     pub fn opening(&self) -> Option<Opening> {
@@ -65,7 +71,8 @@ impl Properties {
         if angle.is_none() && offset.is_none() {
             return None;
         }
-        Some(Opening { radians: angle.map_or(0.0, in_radians), offset: offset.unwrap_or_default().into() })
+        let degrees = open_angle_in_degrees(angle.unwrap_or(0.0).into());
+        Some(Opening { radians: degrees.to_radians() as f32, offset: offset.unwrap_or_default().into() })
     }
 }
 
@@ -89,16 +96,10 @@ impl Properties {
     }
 
     /// The node's property wins over the suffix of its name, and that over its mesh's property.
-    pub fn tag(&self, suffix: Option<NavTag>) -> Option<NavTag> {
+    pub fn tag(&self, suffix: Option<SceneTag>) -> Option<NavTag> {
         let [own, of_mesh] =
-            self.0.each_ref().map(|object| NavTag::from_property(object.get("nav")?.as_str()?));
-        own.or(suffix).or(of_mesh).or(self.is_set("PathfindingObstacle").then_some(NavTag::Obstacle))
+            self.0.each_ref().map(|object| SceneTag::from_property(object.get("nav")?.as_str()?));
+        let by_flag = self.is_set("PathfindingObstacle").then_some(SceneTag::Obstacle);
+        NavTag::of(own.or(suffix).or(of_mesh).or(by_flag)?)
     }
-}
-
-/// Blender shows an angle in degrees and exports it in radians, so the bake takes one like 1.57 for those.
-fn in_radians(written: f32) -> f32 {
-    let off_round = written.to_degrees() - (written.to_degrees() / 5.0).round() * 5.0;
-    let is_radians = written.abs() < 6.3 && written.fract() != 0.0 && off_round.abs() < 0.3;
-    if is_radians { written } else { written.to_radians() }
 }

@@ -2,12 +2,15 @@
 
 use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
+#[cfg(feature = "bake")]
+use navbake_bake::SceneTag;
 
 /// What an entity and its descendants are to a bake of the scene. It overrides a tag in a glTF node's name or
 /// properties. An untagged mesh is static geometry, and a tagged thing goes by its `Name`.
 #[derive(Component, Reflect, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[reflect(Component)]
 #[non_exhaustive]
+#[type_path = "bevy_navbake"]
 pub enum NavTag {
     /// Geometry that never moves, even under a tagged ancestor.
     Static,
@@ -17,7 +20,7 @@ pub enum NavTag {
     Obstacle,
     /// It gets a [`NavDoor`](crate::NavDoor). Without a [`NavLeaf`](crate::NavLeaf), it is gone when open.
     Door,
-    /// Like a door, but [`Allowed::All`](crate::Allowed::All) leaves it shut.
+    /// Like a door, but [`NavAllowed::All`](crate::NavAllowed::All) leaves it shut.
     Window,
     /// A volume that names a room.
     Sector,
@@ -37,29 +40,23 @@ pub enum NavTag {
     To,
 }
 
-const SUFFIXES: [(&str, NavTag); 12] = [
-    ("nofloor", NavTag::NoFloor),
-    ("obstacle", NavTag::Obstacle),
-    ("door", NavTag::Door),
-    ("window", NavTag::Window),
-    ("sector", NavTag::Sector),
-    ("bounds", NavTag::Bounds),
-    ("ignore", NavTag::Ignore),
-    ("marker", NavTag::Marker),
-    ("navstart", NavTag::Start),
-    ("navarea", NavTag::Area),
-    ("navfrom", NavTag::From),
-    ("navto", NavTag::To),
-];
-
+#[cfg(feature = "bake")]
 impl NavTag {
-    pub(super) fn from_suffix(word: &str) -> Option<Self> {
-        SUFFIXES.iter().find(|(suffix, _)| suffix.eq_ignore_ascii_case(word)).map(|&(_, tag)| tag)
-    }
-
-    /// The value of the property `nav` needs no prefix.
-    #[cfg(feature = "bake")]
-    pub(super) fn from_property(word: &str) -> Option<Self> {
-        Self::from_suffix(word).or_else(|| Self::from_suffix(&format!("nav{word}")))
+    pub(super) fn of(tag: SceneTag) -> Option<Self> {
+        Some(match tag {
+            SceneTag::NoFloor => Self::NoFloor,
+            SceneTag::Obstacle => Self::Obstacle,
+            SceneTag::Door => Self::Door,
+            SceneTag::Window => Self::Window,
+            SceneTag::Sector => Self::Sector,
+            SceneTag::Bounds => Self::Bounds,
+            SceneTag::Ignore => Self::Ignore,
+            SceneTag::Marker => Self::Marker,
+            SceneTag::Start => Self::Start,
+            SceneTag::Area => Self::Area,
+            SceneTag::From => Self::From,
+            SceneTag::To => Self::To,
+            _ => return None,
+        })
     }
 }

@@ -6,7 +6,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::{Affine3A, Vec3};
 use bevy_mesh::{Mesh, PrimitiveTopology};
 
-use crate::error::NavError;
+use crate::error::Refusal;
 
 #[derive(SystemParam)]
 pub(crate) struct Meshes<'w> {
@@ -17,12 +17,12 @@ pub(crate) struct Meshes<'w> {
 
 impl Meshes<'_> {
     /// `None` while it may still come.
-    pub fn get(&self, id: AssetId<Mesh>) -> Result<Option<&Mesh>, NavError> {
+    pub fn get(&self, id: AssetId<Mesh>) -> Result<Option<&Mesh>, Refusal> {
         if let Some(mesh) = self.assets.as_ref().and_then(|assets| assets.get(id)) {
             return Ok(Some(mesh));
         }
         match self.server.load_state(id) {
-            LoadState::Failed(error) => Err(NavError::InvalidMesh(error.to_string())),
+            LoadState::Failed(error) => Err(Refusal::InvalidMesh(error.to_string())),
             _ => Ok(None),
         }
     }
@@ -37,13 +37,13 @@ pub(crate) struct Geometry {
 
 impl Geometry {
     /// Not by `Mesh::triangles`, which refuses a mesh without indices, and drops bad triangles without a word.
-    pub fn of(mesh: &Mesh) -> Result<Self, NavError> {
+    pub fn of(mesh: &Mesh) -> Result<Self, Refusal> {
         let stride = match mesh.primitive_topology() {
             PrimitiveTopology::TriangleList => 3,
             PrimitiveTopology::TriangleStrip => 1,
             _ => return Ok(Self::default()),
         };
-        let invalid = |cause: &str| NavError::InvalidMesh(cause.to_owned());
+        let invalid = |cause: &str| Refusal::InvalidMesh(cause.to_owned());
         let positions = mesh
             .try_attribute_option(Mesh::ATTRIBUTE_POSITION)
             .map_err(|_| invalid("only the renderer has it; add MAIN_WORLD to its asset_usage"))?;

@@ -10,6 +10,7 @@ use bevy_transform::components::Transform;
 /// A shape about an entity's origin, which moves, turns and scales with it. Lengths are in metres.
 #[derive(Reflect, Debug, Clone, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_navbake"]
 pub enum NavShape {
     /// A box of this full size.
     Cuboid(Vec3),
@@ -31,6 +32,7 @@ pub enum NavShape {
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Component)]
 #[require(Transform)]
+#[type_path = "bevy_navbake"]
 pub struct NavObstacle(pub NavShape);
 
 /// A hole in the level's static geometry, which follows its entity and is mended when that goes.
@@ -39,12 +41,15 @@ pub struct NavObstacle(pub NavShape);
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Component)]
 #[require(Transform)]
+#[type_path = "bevy_navbake"]
 pub struct NavHole(pub NavShape);
 
 /// A part of an area that follows its entity. It is not solid: each agent [says](crate::NavAgent::costs) what it costs.
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Component)]
 #[require(Transform)]
+#[non_exhaustive]
+#[type_path = "bevy_navbake"]
 pub struct NavArea {
     /// The area's name. Many shapes can share one.
     pub name: String,

@@ -4,7 +4,7 @@ use bevy_math::{Affine3A, Mat3A, Quat, Vec3};
 use navbake_runtime::{PathfindingObstacle, Pose};
 
 use super::components::NavShape;
-use crate::error::NavError;
+use crate::error::Refusal;
 
 /// A turn or a stretch by less than this is rounding.
 const SLIGHT: f32 = 1e-4;
@@ -18,9 +18,9 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub fn of(transform: Affine3A) -> Result<Self, NavError> {
+    pub fn of(transform: Affine3A) -> Result<Self, Refusal> {
         if !transform.is_finite() {
-            return Err(NavError::InvalidTransform);
+            return Err(Refusal::InvalidTransform);
         }
         let rotation = rotation_of(transform.matrix3);
         let pose = Pose::new(transform.translation.into(), rotation.into());
@@ -67,7 +67,7 @@ impl Forms<'_, '_> {
         shape: &NavShape,
         stretch: Mat3A,
         is_hole: bool,
-    ) -> Result<Option<PathfindingObstacle>, NavError> {
+    ) -> Result<Option<PathfindingObstacle>, Refusal> {
         let scale = Vec3::from([stretch.x_axis, stretch.y_axis, stretch.z_axis].map(|axis| axis.length()));
         let round = if is_hole { scale.min_element() } else { scale.max_element() };
         Ok(Some(match shape {
@@ -88,7 +88,7 @@ impl Forms<'_, '_> {
 }
 
 /// One that is turned under an unevenly scaled parent is sheared, and needs a mesh.
-fn cuboid(size: Vec3, stretch: Mat3A, scale: Vec3) -> Result<PathfindingObstacle, NavError> {
+fn cuboid(size: Vec3, stretch: Mat3A, scale: Vec3) -> Result<PathfindingObstacle, Refusal> {
     if stretch.abs().abs_diff_eq(Mat3A::from_diagonal(scale), SLIGHT * scale.max_element()) {
         return Ok(PathfindingObstacle::cuboid((size * scale).into()));
     }

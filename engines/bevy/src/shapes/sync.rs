@@ -7,7 +7,7 @@ use navbake_runtime::{Change, ObstacleId, PathfindingObstacle, World};
 use super::components::{NavArea, NavHole, NavObstacle, NavShape};
 use super::form::{Forms, Placement};
 use super::table::{Asked, Entry, Key, PlacedShapes, Role};
-use crate::error::{NavError, Strays};
+use crate::error::{Refusal, Strays};
 use crate::level::NavProp;
 use crate::world::{Hierarchy, NavBudget, NavWorld};
 
@@ -108,7 +108,7 @@ struct Comparison<'a, 'w, 's> {
 }
 
 impl Comparison<'_, '_, '_> {
-    fn make(&mut self, wish: Wish, placement: Placement) -> Result<(), NavError> {
+    fn make(&mut self, wish: Wish, placement: Placement) -> Result<(), Refusal> {
         let (shape, area) = match wish {
             Wish::Shape(shape, area) => (Some(shape), area),
             Wish::Baked(id) if self.world.pose(id).is_some() => return self.move_baked(id, placement),
@@ -149,7 +149,7 @@ impl Comparison<'_, '_, '_> {
     }
 
     /// With the area on its ground, if it has one.
-    fn move_baked(&mut self, id: ObstacleId, placement: Placement) -> Result<(), NavError> {
+    fn move_baked(&mut self, id: ObstacleId, placement: Placement) -> Result<(), Refusal> {
         let map = self.world.map();
         if self.move_if_needed(id, placement)
             && let Some(ground) = map.obstacle_info(id).and_then(|prop| map.area(prop.name))

@@ -16,6 +16,7 @@ use crate::world::{Hierarchy, Loaded, NavWorld, Stamp};
 #[reflect(Component)]
 #[require(Transform)]
 #[non_exhaustive]
+#[type_path = "bevy_navbake"]
 pub struct NavTraversal {
     /// Such as `ladder`. An agent is allowed it by this, or by the entity's `Name`.
     pub kind: String,
@@ -26,18 +27,18 @@ pub struct NavTraversal {
     /// As many metres as taking it is worth. By default the distance between its ends; 0 makes it a teleport.
     pub cost: Option<f32>,
     /// Nobody takes it while this is false. By default true.
-    pub is_on: bool,
+    pub enabled: bool,
 }
 
 impl NavTraversal {
     /// One that leads one way, with the defaults.
     pub fn new(kind: impl Into<String>, to: Vec3) -> Self {
-        Self { kind: kind.into(), to, both_ways: false, cost: None, is_on: true }
+        Self { kind: kind.into(), to, both_ways: false, cost: None, enabled: true }
     }
 
-    /// Has it lead back too.
-    pub fn both_ways(self) -> Self {
-        Self { both_ways: true, ..self }
+    /// Sets [`Self::both_ways`].
+    pub fn with_both_ways(self, both_ways: bool) -> Self {
+        Self { both_ways, ..self }
     }
 
     /// Sets [`Self::cost`].
@@ -80,7 +81,7 @@ pub(crate) fn sync_traversals(
             *table = PlacedTraversals { world: loaded.world_stamp, entries: BTreeMap::new() };
         }
     }
-    for (entity, wanted) in traversals.iter().filter(|(_, wanted)| wanted.is_on) {
+    for (entity, wanted) in traversals.iter().filter(|(_, wanted)| wanted.enabled) {
         let describe = || hierarchy.describe("NavTraversal", entity);
         let world = strays.check(entity, hierarchy.world_of(entity), describe);
         let Some((nav, mut table)) = world.and_then(|world| worlds.get_mut(world).ok()) else { continue };

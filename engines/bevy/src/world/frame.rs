@@ -8,6 +8,8 @@ pub(crate) struct Frame {
     pub to_map: Affine3A,
     /// That of `to_global`.
     pub rotation: Quat,
+    /// The scale of the world's entity, which the map does not have. A mirrored one's X is negative.
+    pub dropped_scale: Vec3,
     /// Most maps stand at the origin, and transforming for each agent would show in the tick.
     is_moved: bool,
 }
@@ -18,13 +20,14 @@ impl Frame {
         if !entity.is_finite() || entity.matrix3.determinant() == 0.0 {
             return None;
         }
-        let (_, rotation, translation) = entity.to_scale_rotation_translation();
+        let (dropped_scale, rotation, translation) = entity.to_scale_rotation_translation();
         let rotation = rotation.normalize();
         let to_global = Affine3A::from_rotation_translation(rotation, translation);
         Some(Self {
             to_global,
             to_map: to_global.inverse(),
             rotation,
+            dropped_scale,
             is_moved: to_global != Affine3A::IDENTITY,
         })
     }

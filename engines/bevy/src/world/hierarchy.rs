@@ -2,20 +2,24 @@
 
 use std::iter::successors;
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::{Affine3A, Vec3};
 use bevy_reflect::Reflect;
 use bevy_transform::components::Transform;
 
+use super::home::Home;
 use super::state::NavWorld;
-use crate::error::NavError;
+use crate::error::Refusal;
 
 /// Puts an entity and its descendants in the [`NavWorld`] of another entity.
 ///
-/// It is needed only where there are several worlds, and not for the descendants of one.
+/// It is needed only where there are several worlds, and not for the descendants of one. What was in the only world
+/// stays there when a second is spawned.
 #[derive(Component, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
 #[reflect(Component)]
+#[type_path = "bevy_navbake"]
 pub struct InNavWorld(#[entities] pub Entity);
 
 /// Reads `Transform`s and not `GlobalTransform`s, which are a frame old, and wrong for an entity that is new.
@@ -23,7 +27,9 @@ pub struct InNavWorld(#[entities] pub Entity);
 pub(crate) struct Hierarchy<'w, 's> {
     transforms: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
     parents: Query<'w, 's, &'static ChildOf>,
+    children: Query<'w, 's, &'static Children>,
     members: Query<'w, 's, &'static InNavWorld>,
+    homes: Query<'w, 's, &'static Home, Allow<Disabled>>,
     worlds: Query<'w, 's, Entity, With<NavWorld>>,
     names: Query<'w, 's, &'static Name>,
 }
@@ -60,6 +66,13 @@ impl Hierarchy<'_, '_> {
         self.parents.get(entity).ok().map(ChildOf::parent)
     }
 
+    /// The one child of an entity that only places it, as a copy of a prefab does.
+    pub fn wrapped_child(&self, entity: Entity) -> Option<Entity> {
+        let &[child] = &self.children.get(entity).ok()?[..] else { return None };
+        let Transform { translation, rotation, .. } = self.local(child);
+        (translation == Vec3::ZERO && rotation.is_near_identity()).then_some(child)
+    }
+
     /// The entity, then its ancestors.
     pub fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         successors(Some(entity), |&entity| self.parent(entity))
@@ -73,14 +86,22 @@ impl Hierarchy<'_, '_> {
     }
 
     /// The world of whatever names none.
-    pub fn only_world(&self) -> Result<Option<Entity>, NavError> {
+    pub fn only_world(&self) -> Result<Option<Entity>, Refusal> {
         let mut worlds = self.worlds.iter();
         let first = worlds.next();
-        if worlds.next().is_some() { Err(NavError::AmbiguousWorld) } else { Ok(first) }
+        if worlds.next().is_some() { Err(Refusal::AmbiguousWorld) } else { Ok(first) }
     }
 
-    pub fn world_of(&self, entity: Entity) -> Result<Option<Entity>, NavError> {
-        self.named_world(entity).map_or_else(|| self.only_world(), |world| Ok(Some(world)))
+    /// The world that the entity was in while that was the only one, if it is still there.
+    pub fn home(&self, entity: Entity) -> Option<Entity> {
+        self.homes.get(entity).ok()?.0.filter(|&world| self.worlds.contains(world))
+    }
+
+    pub fn world_of(&self, entity: Entity) -> Result<Option<Entity>, Refusal> {
+        match self.named_world(entity) {
+            Some(world) => Ok(Some(world)),
+            None => self.only_world().or_else(|error| self.home(entity).map(Some).ok_or(error)),
+        }
     }
 
     pub fn name(&self, entity: Entity) -> Option<&str> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy_asset::{AssetServer, Assets, LoadState};
 use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
 use navbake_runtime::{Map, Restored, World};
 
 use super::frame::Frame;
@@ -12,10 +13,13 @@ use super::hierarchy::Hierarchy;
 use super::state::{Loaded, NavWorld};
 use crate::map::NavMap;
 
+/// Rotations in a chain of parents round a scale by less than this share.
+const SCALE_TOLERANCE: f32 = 1e-3;
+
 /// A world's map has been loaded, reloaded or baked.
 #[derive(EntityEvent, Debug, Clone)]
 #[non_exhaustive]
-pub struct MapLoaded {
+pub struct NavMapLoaded {
     /// The [`NavWorld`].
     pub entity: Entity,
     /// The names of baked things that had been changed in play, and that the reloaded map no longer has.
@@ -25,14 +29,14 @@ pub struct MapLoaded {
 /// A world's map could not be loaded or baked. That is logged too, and the world keeps any map that it had.
 #[derive(EntityEvent, Debug, Clone)]
 #[non_exhaustive]
-pub struct MapFailed {
+pub struct NavMapFailed {
     /// The [`NavWorld`].
     pub entity: Entity,
     /// The cause, as a sentence.
     pub error: String,
 }
 
-impl MapFailed {
+impl NavMapFailed {
     pub(crate) fn report(commands: &mut Commands, hierarchy: &Hierarchy, entity: Entity, error: String) {
         tracing::error!("{}: {error}", hierarchy.describe("NavWorld", entity));
         commands.trigger(Self { entity, error });
@@ -50,8 +54,14 @@ pub(crate) fn load_maps(
         if let Some(frame) = Frame::of(hierarchy.global(entity)) {
             nav.frame = frame;
         }
+        if is_newly_misscaled(&mut nav) {
+            tracing::warn!(
+                "{} is scaled or mirrored, and its map is not; bake the level at its size, and scale only a child",
+                hierarchy.describe("NavWorld", entity)
+            );
+        }
         if let Some(error) = new_failure(&mut nav, &server) {
-            MapFailed::report(&mut commands, &hierarchy, entity, error);
+            NavMapFailed::report(&mut commands, &hierarchy, entity, error);
         }
         if nav.loaded.as_ref().is_some_and(|loaded| loaded.handle != nav.map) {
             nav.loaded = None;
@@ -65,8 +75,16 @@ pub(crate) fn load_maps(
                 Vec::new()
             }
         };
-        commands.trigger(MapLoaded { entity, missing });
+        commands.trigger(NavMapLoaded { entity, missing });
     }
+}
+
+/// True once for each time that its entity's scale comes to differ from its map's.
+fn is_newly_misscaled(nav: &mut NavWorld) -> bool {
+    let ratio = nav.frame.dropped_scale / nav.baked_scale.unwrap_or(Vec3::ONE);
+    let is_misscaled = nav.is_ready() && !ratio.abs_diff_eq(Vec3::ONE, SCALE_TOLERANCE);
+    let was_misscaled = std::mem::replace(&mut nav.is_misscaled, is_misscaled);
+    is_misscaled && !was_misscaled
 }
 
 /// The state is polled, since a world that is spawned after its map has failed would miss the message.

@@ -2,15 +2,19 @@
 
 mod frame;
 mod hierarchy;
+mod home;
 mod loading;
 mod state;
 mod tick;
+mod words;
 
 pub(crate) use frame::Frame;
 pub(crate) use hierarchy::Hierarchy;
 pub use hierarchy::InNavWorld;
+pub(crate) use home::{Home, note_homes};
 pub(crate) use loading::load_maps;
-pub use loading::{MapFailed, MapLoaded};
+pub use loading::{NavMapFailed, NavMapLoaded};
 pub(crate) use state::{Loaded, Stamp};
 pub use state::{NavBudget, NavWorld};
 pub(crate) use tick::tick_crowds;
+pub(crate) use words::{Word, doubt_words};

@@ -12,12 +12,13 @@ use bevy_transform::components::Transform;
 use navbake_runtime::{Crowd, World};
 
 use super::frame::Frame;
+use super::words::Words;
 use crate::map::NavMap;
 
 /// One match on one map, with its own doors, obstacles and agents. It also answers direct queries.
 ///
-/// Put it on the level's root. The map stands where that entity does and turns with it, but is never scaled. The
-/// map may load late: until then agents wait and queries fail.
+/// Put it on the level's root. The map stands where that entity does and turns with it, but is never scaled: the
+/// log warns of that. The map may load late: until then agents wait and queries fail.
 #[derive(Component, Default)]
 #[require(Transform, NavBudget)]
 pub struct NavWorld {
@@ -25,6 +26,9 @@ pub struct NavWorld {
     pub map: Handle<NavMap>,
     pub(crate) loaded: Option<Loaded>,
     pub(crate) frame: Frame,
+    /// That of its entity when its meshes were last read for a bake, which the map then has too.
+    pub(crate) baked_scale: Option<Vec3>,
+    pub(crate) is_misscaled: bool,
     pub(crate) failure: Option<Arc<AssetLoadError>>,
 }
 
@@ -40,18 +44,18 @@ impl NavWorld {
     }
 
     /// The runtime's world, for every query that it has. Its points are [in the map's space](Self::to_map).
-    pub fn world(&self) -> Option<&World> {
+    pub fn runtime(&self) -> Option<&World> {
         Some(&self.loaded.as_ref()?.world)
     }
 
     /// The same, for changes that have no component, such as switching off a baked traversal.
-    pub fn world_mut(&mut self) -> Option<&mut World> {
+    pub fn runtime_mut(&mut self) -> Option<&mut World> {
         Some(self.loaded.as_mut()?.edit())
     }
 
-    /// The runtime's crowd, which has a bot for each agent.
-    pub fn crowd(&self) -> Option<&Crowd> {
-        Some(&self.loaded.as_ref()?.crowd)
+    /// The number of agents that were active in it in the last tick.
+    pub fn agent_count(&self) -> usize {
+        self.loaded.as_ref().map_or(0, |loaded| loaded.crowd.len())
     }
 
     /// A global point in the map's space. The two are the same while this entity stands at the origin, unturned.
@@ -68,12 +72,26 @@ impl NavWorld {
 /// The most work that a world does in one tick.
 #[derive(Component, Reflect, Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[reflect(Component, Default)]
+#[non_exhaustive]
+#[type_path = "bevy_navbake"]
 pub struct NavBudget {
-    /// The nodes that its agents' path searches share. By default 500, and one more for each agent.
+    /// The nodes that its agents' path searches share. `None`, the default, is 500 and one more for each agent.
     pub search_nodes: Option<u32>,
-    /// The blocks of 32³ voxels, for one kind of agent, that are rebuilt for obstacles, holes and areas. A change
-    /// counts once all of its blocks are done. By default there is no limit, so it counts in the same tick.
+    /// The blocks of 32³ voxels, for one agent type, that are rebuilt for obstacles, holes and areas. A change counts
+    /// once all of its blocks are done. With `None`, the default, every change counts in the same tick.
     pub change_blocks: Option<u32>,
+}
+
+impl NavBudget {
+    /// Sets [`Self::search_nodes`].
+    pub fn with_search_nodes(self, search_nodes: Option<u32>) -> Self {
+        Self { search_nodes, ..self }
+    }
+
+    /// Sets [`Self::change_blocks`].
+    pub fn with_change_blocks(self, change_blocks: Option<u32>) -> Self {
+        Self { change_blocks, ..self }
+    }
 }
 
 /// What a world has once its map is there.
@@ -82,6 +100,7 @@ pub(crate) struct Loaded {
     pub map: NavMap,
     pub world: World,
     pub crowd: Crowd,
+    pub words: Words,
     /// Changes with a fresh world, in which no earlier handle holds.
     pub world_stamp: Stamp,
     /// Changes with a reload too.
@@ -98,6 +117,7 @@ impl Loaded {
             map,
             world,
             crowd: Crowd::new(),
+            words: Words::default(),
             world_stamp: stamp,
             map_stamp: stamp,
             edit_stamp: stamp,

@@ -7,7 +7,7 @@ use bevy_navbake::navbake_runtime::{self, BotOptions, Crowd};
 use bevy_navbake::prelude::*;
 
 use crate::game::{FIXTURES, Game, TICKS_A_SECOND};
-use crate::log::assert_one_error;
+use crate::log::{assert_one_error, warnings_about};
 use crate::yard::{self, EAST, WEST, drone, guard, plug};
 
 #[test]
@@ -25,14 +25,14 @@ fn the_referee_sees_an_agent_go_through_a_wall() {
 fn a_walker_and_a_flyer_go_round_a_wall_and_tell_once_that_they_have_arrived() {
     let mut game = Game::new();
     game.yard();
-    game.listen::<Arrived>();
+    game.listen::<NavArrived>();
     let walker = game.send(guard(), WEST, EAST);
     let flyer = game.send(drone(), WEST + 2.5 * Vec3::Y, EAST + 2.5 * Vec3::Y);
     let track = game.assert_arrives(walker, EAST);
     assert!(track.iter().all(|point| point.y.abs() < 0.05));
     game.assert_arrives(flyer, EAST + 2.5 * Vec3::Y);
     game.play(1);
-    let heard: Vec<_> = game.heard::<Arrived>().iter().map(|arrived| arrived.entity).collect();
+    let heard: Vec<_> = game.heard::<NavArrived>().iter().map(|arrived| arrived.entity).collect();
     assert!(heard.len() == 2 && heard.contains(&walker) && heard.contains(&flyer));
 }
 
@@ -40,16 +40,16 @@ fn a_walker_and_a_flyer_go_round_a_wall_and_tell_once_that_they_have_arrived() {
 fn a_patrol_hears_of_each_point_even_if_it_stands_there_already() {
     let mut game = Game::new();
     game.yard();
-    game.listen::<Arrived>();
+    game.listen::<NavArrived>();
     let mut points = vec![WEST + Vec3::Z, WEST + 0.01 * Vec3::X];
-    game.add_observer(move |arrived: On<Arrived>, mut targets: Query<&mut NavTarget>| {
+    game.add_observer(move |arrived: On<NavArrived>, mut targets: Query<&mut NavTarget>| {
         if let Some(point) = points.pop() {
             *targets.get_mut(arrived.entity).unwrap() = NavTarget::Point(point);
         }
     });
     game.send(guard(), WEST, WEST);
     game.play(3);
-    assert_eq!(game.heard::<Arrived>().len(), 3);
+    assert_eq!(game.heard::<NavArrived>().len(), 3);
 }
 
 #[test]
@@ -172,11 +172,11 @@ fn writing_its_transform_teleports_it() {
 fn it_tells_that_it_is_cut_off_and_goes_on_when_a_way_opens() {
     let mut game = Game::new();
     game.yard();
-    game.listen::<CutOff>();
+    game.listen::<NavCutOff>();
     let plug = game.add(plug());
     let agent = game.send(guard(), WEST, EAST);
     game.play_until(agent, NavState::CutOff);
-    assert_eq!(game.heard::<CutOff>().len(), 1);
+    assert_eq!(game.heard::<NavCutOff>().len(), 1);
     game.despawn(plug);
     game.assert_arrives(agent, EAST);
 }
@@ -210,11 +210,17 @@ fn a_bad_agent_is_one_error_and_works_once_it_is_mended() {
     let world = game.yard();
     let cases = [
         ("Misspelt", NavAgent::new("gaurd"), WEST, EAST, r#"no agent named "gaurd"; it was baked for"#),
-        ("Backwards", guard().with_speed(-1.0), WEST, EAST, "the speed must be"),
+        ("Backwards", guard().with_max_speed(-1.0), WEST, EAST, "the speed must be"),
         ("Nowhere", guard(), Vec3::NAN, EAST, "the position must be"),
         ("Aimless", guard(), WEST, Vec3::INFINITY, "the target must be"),
         ("Free", guard().with_cost("Mud", 0.0), WEST, EAST, "Mud"),
-        ("Locked", guard().opening(Allowed::only(["Back"])), WEST, EAST, r#"no door or window named "Back""#),
+        (
+            "Locked",
+            guard().with_may_open(NavAllowed::only(["Back"])),
+            WEST,
+            EAST,
+            r#"no door or window named "Back""#,
+        ),
     ];
     for (name, agent, from, to, cause) in cases {
         let agent = game.send(agent, from, to);
@@ -224,7 +230,7 @@ fn a_bad_agent_is_one_error_and_works_once_it_is_mended() {
         assert_eq!((game.state(agent), game.bots(world)), (NavState::Inactive, 0));
     }
     let agent = game.named("Misspelt");
-    game.edit::<NavAgent>(agent).kind = "guard".into();
+    game.edit::<NavAgent>(agent).agent_type = "guard".into();
     game.assert_arrives(agent, EAST);
 }
 
@@ -234,7 +240,7 @@ fn settings_change_in_play_and_nothing_moves_while_time_is_paused() {
     game.yard();
     let agent = game.send(guard(), WEST, EAST);
     game.play(1);
-    game.edit::<NavAgent>(agent).speed = 0.5;
+    game.edit::<NavAgent>(agent).max_speed = 0.5;
     game.play(1);
     assert!((game.read::<NavSteering>(agent).velocity.length() - 0.5).abs() < 0.1);
     game.resource_mut::<Time<Virtual>>().pause();
@@ -262,7 +268,8 @@ fn a_crowd_on_the_task_pool_moves_just_as_the_bare_one_does() {
     let map = yard::map();
     let world = navbake_runtime::World::new(map.map());
     let mut crowd = Crowd::new();
-    let options = BotOptions::new(map.map().agent("drone").unwrap()).speed(3.0);
+    let mut options = BotOptions::new(map.map().agent("drone").unwrap()).speed(3.0);
+    options.pilot.close_in = true;
     let target = EAST + Vec3::Y;
     let agents: Vec<_> = (0..400)
         .map(|number| {
@@ -283,4 +290,34 @@ fn a_crowd_on_the_task_pool_moves_just_as_the_bare_one_does() {
     for (bot, agent) in crowd.bots().zip(agents) {
         assert_eq!(game.position(agent), Vec3::from(bot.position));
     }
+}
+
+#[test]
+fn a_name_that_means_nothing_is_one_warning_for_all_agents_and_queries() {
+    let mut game = Game::new();
+    let world = game.yard();
+    let wary = guard().with_cost("Swamp", 2.0).with_avoid("Swmap");
+    let wary = wary.with_may_use(NavAllowed::only(["drop", "laddre"]));
+    let agents = [0.0, 1.0].map(|z| game.send(wary.clone(), WEST + z * Vec3::Z, EAST + z * Vec3::Z));
+    game.tick();
+    game.add((NavArea::new("Swamp", NavShape::Sphere(1.0)), Transform::from_xyz(10.0, 0.0, 6.0)));
+    assert!(game.nav(world).is_reachable(&wary.with_avoid("Quicksnad"), WEST, EAST).unwrap());
+    game.assert_arrives(agents[0], EAST);
+    let names = ["Swamp", "Swmap", "drop", "laddre", "Quicksnad"];
+    assert_eq!(names.map(|name| warnings_about(&format!("{name:?} so far"))), [0, 1, 0, 1, 1]);
+}
+
+#[test]
+fn a_chaser_waits_under_a_player_in_the_air_and_arrives_only_when_that_lands() {
+    let mut game = Game::new();
+    game.yard();
+    game.listen::<NavArrived>();
+    let player = game.add(Transform::from_translation(EAST + 3.5 * Vec3::Y));
+    let chaser = game.add((guard(), Transform::from_translation(WEST), NavTarget::Entity(player)));
+    game.play(10);
+    assert!(game.position(chaser).distance(EAST) < 0.5, "it is at {}", game.position(chaser));
+    assert_eq!((game.state(chaser), game.heard::<NavArrived>().len()), (NavState::CutOff, 0));
+    game.edit::<Transform>(player).translation = EAST;
+    game.assert_arrives(chaser, EAST);
+    assert_eq!(game.heard::<NavArrived>().len(), 1);
 }

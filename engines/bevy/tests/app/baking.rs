@@ -1,6 +1,9 @@
+use std::path::Path;
+
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
+use bevy_navbake::navbake_runtime::Map;
 use bevy_navbake::prelude::*;
 
 use crate::game::Game;
@@ -12,7 +15,7 @@ fn the_house_has_all_that_its_file_tags() {
     let mut game = Game::new();
     let world = game.fixture("house.glb", agents());
     let nav = game.nav(world);
-    let map = nav.world().unwrap().map();
+    let map = nav.runtime().unwrap().map();
     assert_eq!((map.obstacles().len(), map.markers().len()), (17, 9));
     assert!(["Crate", "Barrel", "Chair", "MainBedroomDoor"].iter().all(|name| map.obstacle(name).is_some()));
     let spot = |room: &str| nav.marker(&format!("{room}Spot")).unwrap();
@@ -21,7 +24,7 @@ fn the_house_has_all_that_its_file_tags() {
     }
     let reaches =
         |agent: &NavAgent, room| nav.is_reachable(agent, nav.marker("Spawn").unwrap(), spot(room)).unwrap();
-    let burglar = guard().opening(Allowed::All);
+    let burglar = guard().with_may_open(NavAllowed::All);
     // The living room lies behind a curtain that is tagged `ignore`.
     assert!(reaches(&burglar, "LivingRoom") && reaches(&burglar, "Bathroom"));
     assert!(!reaches(&burglar, "Vault") && !reaches(&drone(), "Hall"));
@@ -31,7 +34,7 @@ fn the_house_has_all_that_its_file_tags() {
 fn the_garden_has_its_areas_and_traversals() {
     let mut game = Game::new();
     let world = game.fixture("garden.glb", agents());
-    let map = game.nav(world).world().unwrap().map();
+    let map = game.nav(world).runtime().unwrap().map();
     let mut areas: Vec<_> = map.areas().map(|area| (area.area, area.is_floor)).collect();
     areas.sort();
     assert_eq!(areas, [("Pond", false), ("Road", true)]);
@@ -44,7 +47,7 @@ fn the_garden_has_its_areas_and_traversals() {
     );
 
     let (pond, from, to) = (game.named("Pond-navarea"), Vec3::new(2.0, 0.0, 6.0), Vec3::new(12.0, 0.0, 6.0));
-    let length = |game: &Game| game.nav(world).path(&guard().avoiding("Pond"), from, to).unwrap().length;
+    let length = |game: &Game| game.nav(world).path(&guard().with_avoid("Pond"), from, to).unwrap().length;
     assert!(length(&game) > 12.0);
     game.edit::<Transform>(pond).translation.z -= 4.0;
     game.play(1);
@@ -65,7 +68,7 @@ fn blenders_export_has_its_doors() {
 #[test]
 fn the_app_goes_on_while_it_bakes_and_a_rebake_keeps_the_changes() {
     let mut game = Game::new();
-    game.listen::<MapLoaded>();
+    game.listen::<NavMapLoaded>();
     let world = game.add(NavBake::new(options()));
     game.build_yard(world);
     let gate = game.build_gate(world);
@@ -81,7 +84,7 @@ fn the_app_goes_on_while_it_bakes_and_a_rebake_keeps_the_changes() {
     assert!(game.is_air_free(world, Vec3::new(3.0, 1.0, 3.5)));
     game.wait_for_bake(world);
     assert!(!game.is_air_free(world, Vec3::new(3.0, 1.0, 3.5)) && game.is_yard_open(world));
-    assert_eq!(game.heard::<MapLoaded>().len(), 2);
+    assert_eq!(game.heard::<NavMapLoaded>().len(), 2);
 }
 
 #[test]
@@ -142,7 +145,7 @@ fn a_mirrored_door_opens_as_its_mirror_image() {
 #[test]
 fn a_bake_that_fails_is_one_error_that_names_the_cause() {
     let mut game = Game::new();
-    game.listen::<MapFailed>();
+    game.listen::<NavMapFailed>();
     let mut fail = |name: &'static str, options, cause, spoil: &dyn Fn(&mut Game, Entity)| {
         let world = game.add((NavBake::new(options), Name::new(name)));
         game.build_yard(world);
@@ -150,7 +153,7 @@ fn a_bake_that_fails_is_one_error_that_names_the_cause() {
         game.wait_for_bake(world);
         game.play(1);
         assert_one_error(&format!("NavWorld \"{name}\""), cause);
-        assert!(game.heard::<MapFailed>().last().unwrap().entity == world && !game.nav(world).is_ready());
+        assert!(game.heard::<NavMapFailed>().last().unwrap().entity == world && !game.nav(world).is_ready());
     };
     fail("Bad size", options().voxel_size(-1.0), "voxel_size", &|_, _| {});
     fail("Bad index", options(), "uses vertex 99", &|game, world| {
@@ -210,4 +213,56 @@ fn a_bake_with_no_level_under_it_says_so_once() {
     assert_eq!(warnings_about("Childless"), 0);
     game.play(10);
     assert_eq!(warnings_about("Childless"), 1);
+}
+
+/// All that a map has by its level's tags, with places to the centimetre.
+fn tagged_things(map: &Map) -> Vec<String> {
+    let mut things: Vec<_> = map.markers().map(|it| format!("{} at {:.2?}", it.name, it.position)).collect();
+    things.extend(map.obstacles().map(|it| format!("{:?} {} at {:.2?}", it.kind, it.name, it.pose.position)));
+    things.extend(map.areas().map(|it| format!("{} of {}, floor {}", it.name, it.area, it.is_floor)));
+    things.extend(map.traversals().into_iter().map(|(_, it)| format!("{it:.2?}")));
+    things.sort();
+    things
+}
+
+#[test]
+fn a_tagged_level_bakes_as_it_does_with_the_command() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../runtime/tests/released/format_2");
+    let by_command = Map::open(folder.join("yard.navmap")).unwrap();
+    let mut game = Game::with(&folder, NavbakePlugin::default());
+    let world = game.fixture("yard.gltf", agents());
+    let nav = game.nav(world);
+    assert_eq!(tagged_things(nav.runtime().unwrap().map()), tagged_things(&by_command));
+    assert_eq!([2.5, 0.8].map(|z| nav.room_at(vec3(2.0, 1.0, z))), [Some("Hut"), Some("Nook")]);
+}
+
+#[test]
+fn a_door_with_a_suffix_of_godots_is_named_as_the_command_names_it() {
+    for name in ["Gate-door-col", "Gate-col-door.001", "Gate-DOOR-colonly_002"] {
+        let mut game = Game::new();
+        let world = game.add(NavBake::new(options()));
+        game.build_yard(world);
+        let gate = game.build_gate(world);
+        game.entity_mut(gate).remove::<NavTag>().insert(Name::new(name));
+        game.wait_for_bake(world);
+        game.tick();
+        assert_eq!(game.doors("Gate"), [gate], "{name}");
+    }
+}
+
+#[test]
+fn a_copy_of_a_prefab_names_its_door_and_opens_as_the_prefab_says() {
+    let mut game = Game::new();
+    let world = game.add(NavBake::new(options()));
+    game.build_yard(world);
+    let copy = game.add((Name::new("Gate-door"), Transform::from_xyz(6.0, 0.0, 6.0), ChildOf(world)));
+    let extras = bevy::gltf::GltfExtras { value: r#"{"open_angle": "90"}"#.into() };
+    let prefab = game.add((Name::new("Leaf-door"), extras, Transform::default(), ChildOf(copy)));
+    let leaf = game.block(prefab, [-0.05, 0.0, 0.0], [0.05, 3.0, 2.0]);
+    game.wait_for_bake(world);
+    assert_eq!([game.doors("Gate"), game.doors("Leaf")], [vec![copy], vec![]]);
+    game.edit::<NavDoor>(copy).open();
+    game.play(1);
+    let swung = vec3(7.0, 1.5, 6.0);
+    assert!(game.position(leaf).distance(swung) < 0.01 && !game.is_air_free(world, swung));
 }

@@ -21,7 +21,9 @@ fn meddle(game: &mut Game, random: &mut Rng, entity: Entity, other: Entity, worl
     let is_childless = game.get::<Children>(entity).is_none();
     let mut entity = game.entity_mut(entity);
     match random.u8(..15) {
-        0 => entity.insert(guard().with_speed(number(random, 4.0)).using(Allowed::All).avoiding("Fire")),
+        0 => entity.insert(
+            guard().with_max_speed(number(random, 4.0)).with_may_use(NavAllowed::All).with_avoid("Fire"),
+        ),
         1 => entity.insert(drone().with_motion(NavMotion::Physics).with_origin_height(number(random, 1.0))),
         2 => entity.insert(NavTarget::Point(point(random))),
         3 => entity.insert(NavTarget::Entity(other)),
@@ -77,7 +79,7 @@ fn whatever_entities_go_through_nothing_is_left_of_them() {
         }
         game.play(10);
         for world in worlds {
-            let raw = game.nav(world).world().unwrap();
+            let raw = game.nav(world).runtime().unwrap();
             let left =
                 (game.bots(world), raw.areas().len(), raw.traversals().len(), game.solid_volume(world));
             assert_eq!(left, (0, 0, 0, before), "seed {seed}");

@@ -57,21 +57,22 @@ fn each_door_of_the_house_is_bound_to_its_node() {
 fn agents_have_doors_opened_and_touch_no_leaf() {
     let mut game = Game::new();
     house(&mut game);
-    game.listen::<DoorReached>();
-    game.listen::<DoorChanged>();
+    game.listen::<NavDoorReached>();
+    game.listen::<NavDoorChanged>();
     game.open_doors_when_reached();
-    let walker = game.send(guard().opening(Allowed::All), LAWN, BEDROOM);
+    let walker = game.send(guard().with_may_open(NavAllowed::All), LAWN, BEDROOM);
     game.assert_arrives(walker, BEDROOM);
     let reached: Vec<_> =
-        game.heard::<DoorReached>().iter().map(|it| (it.entity, it.door, it.name.clone())).collect();
+        game.heard::<NavDoorReached>().iter().map(|it| (it.entity, it.door, it.name.clone())).collect();
     let [front, bedroom] =
         ["Front", "MainBedroomDoor"].map(|name| (walker, game.doors(name)[0], name.to_owned()));
     assert_eq!(reached, [front.clone(), bedroom.clone()]);
-    let changed = game.heard::<DoorChanged>().iter().map(|it| (it.entity, it.state));
+    let changed = game.heard::<NavDoorChanged>().iter().map(|it| (it.entity, it.state));
     assert!(changed.eq([front.1, bedroom.1].map(|door| (door, NavDoorState::Open))));
 
     let kitchen = Vec3::new(2.0, 1.2, 4.0);
-    let flyer = game.send(drone().opening(Allowed::only(["KitchenWindow"])), LAWN + Vec3::Y, kitchen);
+    let flyer =
+        game.send(drone().with_may_open(NavAllowed::only(["KitchenWindow"])), LAWN + Vec3::Y, kitchen);
     game.assert_arrives(flyer, kitchen);
     let window = game.named("KitchenWindow");
     assert!(game.position(window).distance(1.2 * Vec3::X) < 1e-4);
@@ -137,15 +138,17 @@ fn despawning_a_door_destroys_it() {
 fn a_server_without_the_scene_works_its_doors_and_hears_of_one_that_is_slammed() {
     let mut game = Game::new();
     gated_yard(&mut game);
-    game.listen::<DoorReached>();
-    let agent = game.send(guard().opening(Allowed::All), WEST, EAST);
+    game.listen::<NavDoorReached>();
+    let agent = game.send(guard().with_may_open(NavAllowed::All), WEST, EAST);
     game.play_until(agent, NavState::AtDoor);
     game.play(1);
-    let [DoorReached { door, .. }] = *game.heard::<DoorReached>() else { panic!("it was not told once") };
+    let [NavDoorReached { door, .. }] = *game.heard::<NavDoorReached>() else {
+        panic!("it was not told once")
+    };
     game.edit::<NavDoor>(door).open();
     game.edit::<NavDoor>(door).close();
     game.play(1);
-    assert_eq!(game.heard::<DoorReached>().len(), 2);
+    assert_eq!(game.heard::<NavDoorReached>().len(), 2);
     game.edit::<NavDoor>(door).destroy();
     game.assert_arrives(agent, EAST);
 }

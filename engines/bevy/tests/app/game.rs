@@ -108,7 +108,7 @@ impl Game {
     }
 
     pub fn open_doors_when_reached(&mut self) {
-        self.add_observer(|reached: On<DoorReached>, mut doors: Query<&mut NavDoor>| {
+        self.add_observer(|reached: On<NavDoorReached>, mut doors: Query<&mut NavDoor>| {
             doors.get_mut(reached.door).unwrap().open()
         });
     }

@@ -22,8 +22,8 @@ fn replace(file: &Path, bytes: &[u8]) {
 
 fn open(folder: &Path, file: &'static str) -> (Game, Entity) {
     let mut game = Game::with(folder, NavbakePlugin::default());
-    game.listen::<MapLoaded>();
-    game.listen::<MapFailed>();
+    game.listen::<NavMapLoaded>();
+    game.listen::<NavMapFailed>();
     let map = game.resource::<AssetServer>().load(file);
     let world = game.add((NavWorld::new(map), Name::new(file)));
     game.build_yard(world);
@@ -67,9 +67,9 @@ fn a_missing_or_damaged_map_is_one_error_that_names_the_file() {
     for file in files.map(|(file, _)| file).into_iter().chain(["missing.navmap"]) {
         let (mut game, world) = open(folder.path(), file);
         let agent = game.send(guard(), WEST, EAST);
-        game.wait_for(|game| !game.heard::<MapFailed>().is_empty());
+        game.wait_for(|game| !game.heard::<NavMapFailed>().is_empty());
         game.play(1);
-        let [failed] = game.heard::<MapFailed>() else { panic!("{file} failed more than once") };
+        let [failed] = game.heard::<NavMapFailed>() else { panic!("{file} failed more than once") };
         assert!(failed.entity == world && failed.error.contains(file), "{failed:?}");
         assert_one_error(&format!("NavWorld \"{file}\""), failed.error.lines().next().unwrap());
         assert!(!game.nav(world).is_ready() && game.state(agent) == NavState::Inactive);
@@ -106,7 +106,7 @@ fn a_file_that_is_rebaked_is_reloaded_with_the_changes_carried_over() {
     let ball = game.add((NavObstacle(NavShape::Sphere(0.5)), Transform::from_xyz(4.0, 2.0, 1.0)));
     let mut nav = game.edit::<NavWorld>(world);
     for prop in ["Kept", "Lost"] {
-        nav.world_mut().unwrap().remove(before.map().obstacle(prop).unwrap()).unwrap();
+        nav.runtime_mut().unwrap().remove(before.map().obstacle(prop).unwrap()).unwrap();
     }
     let agent = game.send(guard(), WEST, EAST);
     game.play(1);
@@ -115,11 +115,11 @@ fn a_file_that_is_rebaked_is_reloaded_with_the_changes_carried_over() {
 
     game.resource_mut::<Time<Virtual>>().pause();
     replace(&file, &bytes(&after));
-    game.wait_for(|game| game.heard::<MapLoaded>().len() > 1);
+    game.wait_for(|game| game.heard::<NavMapLoaded>().len() > 1);
     game.resource_mut::<Time<Virtual>>().unpause();
     game.tick();
     assert!(game.read::<NavSteering>(agent).velocity.length() > 0.8 * speed);
-    assert_eq!(game.heard::<MapLoaded>()[1].missing, ["Lost"]);
+    assert_eq!(game.heard::<NavMapLoaded>()[1].missing, ["Lost"]);
     assert!(!game.is_air_free(world, pillar) && !game.is_air_free(world, Vec3::new(4.0, 2.0, 1.0)));
     assert!(game.is_air_free(world, Vec3::new(9.5, 0.5, 4.5)));
     assert_eq!((game.doors("Gate"), game.read::<NavDoor>(gate).state()), (vec![gate], NavDoorState::Open));
@@ -137,11 +137,11 @@ fn a_damaged_reload_keeps_the_old_map_and_a_mended_file_loads() {
     let (mut game, world) = open(folder.path(), "spoilt.navmap");
     game.wait_for(|game| game.nav(world).is_ready());
     replace(&file, b"no map");
-    game.wait_for(|game| !game.heard::<MapFailed>().is_empty());
+    game.wait_for(|game| !game.heard::<NavMapFailed>().is_empty());
     let agent = game.send(guard(), WEST, EAST);
     game.assert_arrives(agent, EAST);
     replace(&file, &bytes(&yard::map()));
-    game.wait_for(|game| game.heard::<MapLoaded>().len() > 1);
+    game.wait_for(|game| game.heard::<NavMapLoaded>().len() > 1);
 }
 
 #[test]

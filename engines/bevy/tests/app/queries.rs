@@ -39,5 +39,5 @@ fn a_query_that_fails_says_why() {
     let nav = game.nav(world);
     assert!(matches!(nav.path(&guard(), WEST, EAST), Err(NavError::NoPath(Status::Unreachable))));
     assert!(matches!(nav.path(&guard(), WEST, Vec3::NAN), Err(NavError::NoPath(Status::OutOfBounds))));
-    assert!(matches!(nav.is_free(&NavAgent::new("cat"), WEST), Err(NavError::UnknownAgent { .. })));
+    assert!(matches!(nav.is_free(&NavAgent::new("cat"), WEST), Err(NavError::UnknownAgentType { .. })));
 }

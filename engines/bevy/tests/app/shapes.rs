@@ -96,11 +96,11 @@ fn an_agent_keeps_out_of_an_area_wherever_that_is_moved() {
     game.tick();
     let (middle, goal) = (Vec3::new(2.0, 0.0, 4.0), Vec3::new(2.0, 0.0, 6.0));
     let length = |game: &Game, agent: NavAgent| game.nav(world).path(&agent, WEST, goal).unwrap().length;
-    assert!(length(&game, guard().avoiding("Fire")) < 4.05);
+    assert!(length(&game, guard().with_avoid("Fire")) < 4.05);
     game.edit::<Transform>(fire).translation = middle;
     game.tick();
     assert!(length(&game, guard()) < 4.05 && length(&game, guard().with_cost("Fire", 10.0)) > 4.3);
-    let agent = game.send(guard().avoiding("Fire"), WEST, goal);
+    let agent = game.send(guard().with_avoid("Fire"), WEST, goal);
     assert!(game.assert_arrives(agent, goal).iter().all(|point| point.distance(middle) > 0.95));
 }
 
@@ -123,12 +123,12 @@ fn what_is_despawned_leaves_nothing_behind() {
         game.tick();
         game.edit::<NavArea>(entity).name = "Tar".into();
         game.tick();
-        let raw = game.nav(world).world().unwrap();
+        let raw = game.nav(world).runtime().unwrap();
         assert!(raw.areas().iter().map(|shape| shape.area).eq(["Tar"]) && raw.traversals().len() == 1);
         assert_ne!(game.solid_volume(world), before);
         game.despawn(entity);
         game.tick();
-        let raw = game.nav(world).world().unwrap();
+        let raw = game.nav(world).runtime().unwrap();
         assert!(raw.areas().is_empty() && raw.traversals().len() == 0);
         assert_eq!(game.solid_volume(world), before);
     }
@@ -195,11 +195,11 @@ fn baked_props_of_one_name_follow_their_own_nodes() {
     };
     let mut game = Game::new();
     let world = game.yard_on(map_with(options(), |game, root| _ = build(game, root)));
-    let unchanged = game.nav(world).world().unwrap().state_hash();
+    let unchanged = game.nav(world).runtime().unwrap().state_hash();
     let crates = build(&mut game, world);
     game.play(1);
     assert_eq!(crates.map(|node| game.read::<NavProp>(node).name()), ["Crate", "Crate#2"]);
-    assert_eq!(game.nav(world).world().unwrap().state_hash(), unchanged);
+    assert_eq!(game.nav(world).runtime().unwrap().state_hash(), unchanged);
 
     let places = crates.map(|node| game.position(node));
     game.edit::<Transform>(crates[1]).translation = AIR;

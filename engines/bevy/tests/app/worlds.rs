@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use bevy_navbake::prelude::*;
 
 use crate::game::Game;
-use crate::log::assert_one_error;
+use crate::log::{assert_one_error, warnings_about};
 use crate::yard::{self, EAST, WEST, guard, map_with, options, plug};
 
 #[test]
@@ -16,7 +16,7 @@ fn two_matches_on_one_map_share_neither_obstacles_nor_doors_nor_crowds() {
     game.add((plug(), InNavWorld(worlds[1]), Name::new("Foreign")));
     let squad = game.add((Transform::default(), InNavWorld(worlds[1])));
     let agents = [worlds[0], squad].map(|parent| {
-        let agent = game.send(guard().opening(Allowed::All), WEST, EAST);
+        let agent = game.send(guard().with_may_open(NavAllowed::All), WEST, EAST);
         game.entity_mut(agent).insert(ChildOf(parent)).id()
     });
     game.assert_arrives(agents[0], EAST);
@@ -76,4 +76,59 @@ fn a_map_stands_where_its_entity_does_and_carries_its_children_along() {
     }
     game.take_crossings();
     assert!(game.read::<Transform>(sailor).translation.distance(EAST) < 0.5);
+}
+
+#[test]
+fn what_names_no_world_stays_in_its_own_when_a_second_is_spawned() {
+    let mut game = Game::new();
+    let first = game.yard();
+    let agent = game.send(guard(), WEST, WEST + 4.0 * Vec3::Z);
+    let wall = game.add(plug());
+    let lift = game.add((NavTraversal::new("lift", EAST - WEST), Transform::from_translation(WEST)));
+    game.tick();
+    let second = game.yard();
+    game.assert_arrives(agent, WEST + 4.0 * Vec3::Z);
+    assert_eq!([first, second].map(|world| game.bots(world)), [1, 0]);
+    assert_eq!([first, second].map(|world| game.is_yard_open(world)), [false, true]);
+    assert!(game.nav(first).is_reachable(&guard().with_may_use(NavAllowed::All), WEST, EAST).unwrap());
+
+    // As when the next level has loaded, and the last one goes.
+    for entity in [first, wall, lift] {
+        game.despawn(entity);
+    }
+    game.entity_mut(agent).insert(NavTarget::Point(EAST));
+    game.assert_arrives(agent, EAST);
+    assert_eq!(game.bots(second), 1);
+}
+
+#[test]
+fn a_world_that_is_scaled_or_mirrored_even_by_a_parent_is_one_warning() {
+    let mut game = Game::new();
+    let map = game.resource_mut::<Assets<NavMap>>().add(yard::map());
+    let turned = Transform::from_rotation(Quat::from_rotation_y(1.0));
+    for (name, scale, warnings) in [
+        ("Only turned", Vec3::ONE, 0),
+        ("Doubled", Vec3::splat(2.0), 1),
+        ("Flipped", vec3(1.0, 1.0, -1.0), 1),
+    ] {
+        let parent = game.add(turned.with_scale(scale));
+        game.add((NavWorld::new(map.clone()), Name::new(name), turned, ChildOf(parent)));
+        game.play(1);
+        assert_eq!(warnings_about(name), warnings, "{name}");
+    }
+}
+
+#[test]
+fn a_scale_is_no_warning_while_it_is_the_one_that_was_baked() {
+    let mut game = Game::new();
+    let mirrored = Transform::from_scale(vec3(-1.0, 1.0, 1.0));
+    let world = game.add((NavBake::new(yard::agents()), Name::new("Resized"), mirrored));
+    game.build_yard(world);
+    game.wait_for_bake(world);
+    game.play(1);
+    let warnings = || warnings_about(&format!("\"Resized\" ({world}) is scaled"));
+    assert_eq!(warnings(), 0);
+    game.edit::<Transform>(world).scale *= 0.5;
+    game.play(1);
+    assert_eq!(warnings(), 1);
 }

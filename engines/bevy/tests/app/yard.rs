@@ -24,12 +24,19 @@ pub fn options() -> BakeOptions {
     agents().bounds([[0.0, -0.5, 0.0], [12.0, 3.0, 8.0]])
 }
 
+/// The tests' margins suit these settings.
+fn agent(agent_type: &str) -> NavAgent {
+    let mut agent = NavAgent::new(agent_type).with_max_speed(3.0).with_arrive_distance(0.25);
+    agent.acceleration = 8.0;
+    agent
+}
+
 pub fn guard() -> NavAgent {
-    NavAgent::new("guard").with_speed(3.0)
+    agent("guard")
 }
 
 pub fn drone() -> NavAgent {
-    NavAgent::new("drone").with_speed(3.0)
+    agent("drone")
 }
 
 pub fn plug() -> impl Bundle {
@@ -85,12 +92,12 @@ impl Game {
     }
 
     pub fn bots(&self, world: Entity) -> usize {
-        self.nav(world).crowd().unwrap().len()
+        self.nav(world).agent_count()
     }
 
     /// All that stops a ray, in voxels.
     pub fn solid_volume(&self, world: Entity) -> i64 {
-        let world = self.nav(world).world().unwrap();
+        let world = self.nav(world).runtime().unwrap();
         let boxes = world.solids_in(world.map().bounds()).flat_map(|part| part.boxes());
         boxes
             .map(|[min, max]| ((Vec3::from(max) - Vec3::from(min)) * 10.0).round().element_product() as i64)

@@ -115,7 +115,7 @@ func arrives(path: PackedVector3Array, trip: Array) -> bool:
 func compare_paths() -> void:
 	seed(1)
 	var home := world.get_marker_position(
-		"Spawn" if "Spawn" in world.map.get_markers() else world.map.get_markers()[0]
+		"Spawn" if "Spawn" in world.map.get_marker_names() else world.map.get_marker_names()[0]
 	)
 	var anywhere := world.get_random_point.bind("walker", home, world.map.get_bounds().size.length())
 	var trips: Array[Array] = []

@@ -12,7 +12,7 @@ var head := Node3D.new()
 
 func _ready() -> void:
 	build(Color.ROYAL_BLUE)
-	agent.movement = NavbakeAgent3D.MOVEMENT_UNSTEERED
+	agent.motion = NavbakeAgent3D.MOTION_UNSTEERED
 	head.position.y = 1.5
 	add_child(head)
 

@@ -13,7 +13,7 @@ use crate::world::NavbakeWorld3D;
 const TOOLBAR: CustomControlContainer = CustomControlContainer::SPATIAL_EDITOR_MENU;
 
 #[derive(GodotClass)]
-#[class(tool, init, base = EditorPlugin)]
+#[class(tool, init, internal, base = EditorPlugin)]
 struct NavbakeEditorPlugin {
     button: NodeRef<Node>,
     selected: NodeRef<NavbakeWorld3D>,

@@ -7,6 +7,7 @@ use navbake_bake::AgentSpec;
 pub struct NavbakeAgentType {
     /// What agents and queries call it.
     #[export]
+    #[var(get = get_type_name, set = set_type_name)]
     #[init(val = "walker".into())]
     name: GString,
 
@@ -48,6 +49,20 @@ pub struct NavbakeAgentType {
     jump: f32,
 
     base: Base<Resource>,
+}
+
+// Not `get_name` and `set_name`, which every resource has for its `resource_name`.
+#[godot_api]
+impl NavbakeAgentType {
+    #[func]
+    fn get_type_name(&self) -> GString {
+        self.name.clone()
+    }
+
+    #[func]
+    fn set_type_name(&mut self, name: GString) {
+        self.name = name;
+    }
 }
 
 impl NavbakeAgentType {

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use godot::prelude::*;
-use navbake_bake::Scene;
+use navbake_bake::{Scene, SceneTag};
 
 use super::scene::{Thing, scene_of};
 use crate::engine::{Frame, property};
 use crate::geometry::Harvester;
-use crate::level::{Label, Role, setting};
+use crate::level::{Label, setting, wrapped_child};
 
 #[derive(GodotConvert, Export, Clone, Copy, Default, PartialEq)]
 #[godot(via = i64)]
@@ -26,6 +26,9 @@ crate::engine::enum_property!(SourceGeometry, "source_geometry");
 struct Inherited {
     /// The index of the tagged thing that it is part of.
     owner: Option<usize>,
+    /// That of its parent, if that is a door or a prop and holds nothing else.
+    wrapper_tag: Option<SceneTag>,
+    is_ignored: bool,
     bears_nobody: bool,
     is_in_trigger: bool,
     ground_area: Option<String>,
@@ -56,7 +59,7 @@ impl Reader {
         self.visit(level, Inherited::default())?;
         for thing in &mut self.things {
             // A door or a volume keeps whichever it has.
-            let keeps_either = !matches!(thing.role, None | Some(Role::NoFloor));
+            let keeps_either = !matches!(thing.role, None | Some(SceneTag::NoFloor));
             match self.source {
                 SourceGeometry::Meshes if !(keeps_either && thing.drawn.is_empty()) => {
                     thing.colliding.clear();
@@ -72,18 +75,24 @@ impl Reader {
     }
 
     fn visit(&mut self, node: &Gd<Node>, mut inherited: Inherited) -> Result<(), String> {
-        let label = Label::of(node)?;
-        if label.role == Some(Role::Ignore) {
-            return Ok(());
+        let mut label = Label::of(node)?;
+        // `Front-door` and the prefab's `Leaf-door` in it are one door.
+        let wrapper_tag = std::mem::replace(&mut inherited.wrapper_tag, tag_as_wrapper(node, &label));
+        label.tag.take_if(|tag| Some(*tag) == wrapper_tag);
+        // A child with a tag of its own stands apart, even from an ignored node.
+        if let Some(tag) = label.tag.filter(|tag| *tag != SceneTag::NoFloor) {
+            inherited.is_ignored = tag == SceneTag::Ignore;
         }
         if let Some(area) = setting(node, "area").and_then(|area| area.try_to::<GString>().ok()) {
             inherited.ground_area = Some(area.to_string()).filter(|area| !area.is_empty());
         }
-        inherited.bears_nobody |= label.role == Some(Role::NoFloor);
+        inherited.bears_nobody |= label.tag == Some(SceneTag::NoFloor);
         if node.is_class("CollisionObject3D") {
             inherited.is_in_trigger = node.is_class("Area3D");
         }
-        if let Ok(spatial) = node.clone().try_cast::<Node3D>() {
+        if !inherited.is_ignored
+            && let Ok(spatial) = node.clone().try_cast::<Node3D>()
+        {
             self.gather(&spatial, label, &mut inherited);
         }
         for child in node.get_children().iter_shared().filter(|child| !is_left_out(child)) {
@@ -101,14 +110,14 @@ impl Reader {
         }
         let transform = inherited.correction * actual;
         let untagged = if inherited.owner.is_none() { role_of_class(node) } else { None };
-        let role = label.role.or(untagged).filter(|role| *role != Role::NoFloor);
+        let role = label.tag.or(untagged).filter(|role| *role != SceneTag::NoFloor);
         let index = match (role, inherited.owner) {
             (None, Some(owner)) => owner,
             _ => {
-                let role = role.or(inherited.bears_nobody.then_some(Role::NoFloor));
+                let role = role.or(inherited.bears_nobody.then_some(SceneTag::NoFloor));
                 self.things.push(Thing::new(
                     node,
-                    Label { role, ..label },
+                    Label { tag: role, ..label },
                     transform,
                     inherited.ground_area.clone(),
                 ));
@@ -116,11 +125,11 @@ impl Reader {
             }
         };
         // Whatever hangs under a plain `Marker3D` is still part of the level.
-        if role.is_some() && (label.role.is_some() || role != Some(Role::Marker)) {
+        if role.is_some() && (label.tag.is_some() || role != Some(SceneTag::Marker)) {
             inherited.owner = Some(index);
         }
         let thing = &mut self.things[index];
-        let is_volume = matches!(thing.role, Some(Role::Sector | Role::Bounds | Role::Area));
+        let is_volume = matches!(thing.role, Some(SceneTag::Sector | SceneTag::Bounds | SceneTag::Area));
         if inherited.is_in_trigger && !is_volume {
             return;
         }
@@ -131,12 +140,17 @@ impl Reader {
     }
 }
 
-fn role_of_class(node: &Gd<Node3D>) -> Option<Role> {
+fn tag_as_wrapper(node: &Node, label: &Label) -> Option<SceneTag> {
+    let moves = |tag: &SceneTag| matches!(tag, SceneTag::Obstacle | SceneTag::Door | SceneTag::Window);
+    label.tag.filter(|tag| moves(tag) && wrapped_child(node).is_some())
+}
+
+fn role_of_class(node: &Gd<Node3D>) -> Option<SceneTag> {
     // Godot imports an empty of glTF as a bare `Node3D`.
     if node.is_class("Marker3D") || (node.get_class() == "Node3D" && node.get_child_count() == 0) {
-        Some(Role::Marker)
+        Some(SceneTag::Marker)
     } else if node.is_class("RigidBody3D") || node.is_class("AnimatableBody3D") {
-        Some(Role::Obstacle)
+        Some(SceneTag::Obstacle)
     } else {
         None
     }

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 
 use godot::prelude::*;
-use navbake_bake::{Mesh, Node as BakeNode, Scene, Tag};
+use navbake_bake::{Mesh, Node as BakeNode, Scene, SceneTag, Tag};
 use navbake_runtime::Traversal;
 
 use crate::engine::pose_of;
 use crate::geometry::{Triangle, plane_triangles, transformed};
-use crate::level::{Hinge, Label, Role, setting};
+use crate::level::{Hinge, Label, setting};
 
 /// An endless plane ends this many metres beyond the rest of the level.
 const PLANE_MARGIN: f32 = 2.0;
@@ -22,7 +22,7 @@ pub struct Thing {
     number: String,
     transform: Transform3D,
     area: Option<String>,
-    pub role: Option<Role>,
+    pub role: Option<SceneTag>,
     pub drawn: Vec<Triangle>,
     pub colliding: Vec<Triangle>,
     /// The normal and a point.
@@ -31,7 +31,7 @@ pub struct Thing {
 
 impl Thing {
     pub fn new(node: &Gd<Node3D>, label: Label, transform: Transform3D, area: Option<String>) -> Self {
-        let Label { name, number, role } = label;
+        let Label { name, number, tag: role } = label;
         Self {
             node: node.clone(),
             name,
@@ -71,9 +71,11 @@ struct Builder {
 pub fn scene_of(mut things: Vec<Thing>) -> Result<Scene<'static>, String> {
     cut_planes(&mut things);
     let (ends, mut things): (Vec<_>, Vec<_>) =
-        things.into_iter().partition(|thing| matches!(thing.role, Some(Role::From | Role::To)));
+        things.into_iter().partition(|thing| matches!(thing.role, Some(SceneTag::From | SceneTag::To)));
     // Obstacles go first, since a script calls them by name and an area may have to give way.
-    things.sort_by_key(|thing| !matches!(thing.role, Some(Role::Obstacle | Role::Door | Role::Window)));
+    things.sort_by_key(|thing| {
+        !matches!(thing.role, Some(SceneTag::Obstacle | SceneTag::Door | SceneTag::Window))
+    });
     let mut builder = Builder::default();
     for thing in things {
         builder.add(thing)?;
@@ -112,28 +114,28 @@ impl Builder {
     fn add(&mut self, mut thing: Thing) -> Result<(), String> {
         let position = thing.transform.origin.to_array();
         let mut triangles = std::mem::take(&mut thing.drawn);
-        if !triangles.is_empty() && !matches!(thing.role, None | Some(Role::NoFloor)) {
+        if !triangles.is_empty() && !matches!(thing.role, None | Some(SceneTag::NoFloor)) {
             shrink(&mut thing.colliding);
         }
         triangles.append(&mut thing.colliding);
         let node = match thing.role {
-            Some(Role::Marker) => BakeNode::marker(self.markers.unique(&thing.name), position),
-            Some(Role::Start) => BakeNode::start(self.markers.unique(&thing.name), position),
+            Some(SceneTag::Marker) => BakeNode::marker(self.markers.unique(&thing.name), position),
+            Some(SceneTag::Start) => BakeNode::start(self.markers.unique(&thing.name), position),
             _ if triangles.is_empty() => return Ok(()),
-            Some(Role::Door) => self.obstacle(&thing, Tag::Door, triangles)?,
-            Some(Role::Window) => self.obstacle(&thing, Tag::Window, triangles)?,
-            Some(Role::Obstacle) => self.obstacle(&thing, Tag::Obstacle, triangles)?,
-            Some(Role::Sector) => {
+            Some(SceneTag::Door) => self.obstacle(&thing, Tag::Door, triangles)?,
+            Some(SceneTag::Window) => self.obstacle(&thing, Tag::Window, triangles)?,
+            Some(SceneTag::Obstacle) => self.obstacle(&thing, Tag::Obstacle, triangles)?,
+            Some(SceneTag::Sector) => {
                 BakeNode::new(self.sectors.unique(&thing.name), Tag::Sector, Mesh::from_triangles(triangles))
             }
-            Some(Role::Area) => {
+            Some(SceneTag::Area) => {
                 let area = thing.area.clone().unwrap_or(thing.name.clone());
                 BakeNode::area(self.others.unique(&thing.name), area, Mesh::from_triangles(triangles))
             }
             role => {
                 let tag = match role {
-                    Some(Role::Bounds) => Tag::Bounds,
-                    Some(Role::NoFloor) => Tag::NoFloor,
+                    Some(SceneTag::Bounds) => Tag::Bounds,
+                    Some(SceneTag::NoFloor) => Tag::NoFloor,
                     _ => Tag::Static,
                 };
                 let node =
@@ -182,10 +184,10 @@ impl Builder {
             |from, to| from.node.get_parent() == to.node.get_parent(),
         ];
         for belong_together in tests {
-            for (first, from) in ends.iter().enumerate().filter(|(_, end)| end.role == Some(Role::From)) {
+            for (first, from) in ends.iter().enumerate().filter(|(_, end)| end.role == Some(SceneTag::From)) {
                 let is_partner = |index: &usize| {
                     unpaired.contains(index)
-                        && ends[*index].role == Some(Role::To)
+                        && ends[*index].role == Some(SceneTag::To)
                         && belong_together(from, &ends[*index])
                 };
                 if let Some(second) = (0..ends.len()).find(is_partner)

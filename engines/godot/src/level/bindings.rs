@@ -29,6 +29,8 @@ pub struct Bindings {
     by_name: BTreeMap<String, Binding>,
     /// The names of those whose nodes are gone. They stay destroyed until a level has them again.
     destroyed: HashSet<String>,
+    /// The doors whose nodes have left the tree. One may come back standing open, so its closed pose is kept.
+    parked: HashMap<InstanceId, Leaf>,
     anchor: Anchor,
     has_sought_anchor: bool,
     /// Whether one that was destroyed may have a node again, which cannot wait for the world's chores.
@@ -77,10 +79,10 @@ impl Bindings {
         let Some(map) = simulation.world.as_ref().map(|world| world.map().clone()) else { return };
         for (name, binding) in old {
             let baked = map.obstacle(&name).and_then(|id| map.obstacle_info(id));
-            if let (Some(baked), Some(node), Part::Leaf(mut leaf)) =
-                (baked, binding.node.in_tree(), binding.part)
-                && baked.kind != ObstacleKind::Prop
-            {
+            let (Some(node), Part::Leaf(mut leaf)) = (binding.node.get(), binding.part) else { continue };
+            if !node.is_inside_tree() {
+                self.parked.insert(node.instance_id(), leaf);
+            } else if let Some(baked) = baked.filter(|baked| baked.kind != ObstacleKind::Prop) {
                 leaf.shift(anchor.frame_for(&node, &frame).change_to(&frame));
                 if is_in_place(leaf.closed, &baked) {
                     self.insert(&node, &baked, Part::Leaf(leaf), simulation);
@@ -117,11 +119,19 @@ impl Bindings {
         for baked in unbound {
             let Some(mut node) = candidates.take(&baked) else { continue };
             let frame = self.anchor.frame_for(&node, &frame);
-            let mut part = part_for(&node, &baked, &frame);
-            if let Part::Leaf(leaf) = &mut part
-                && world.door_state(baked.id) == Some(DoorState::Open)
+            let parked = self.parked.remove(&node.instance_id());
+            let mut part = match parked
+                .filter(|leaf| baked.kind != ObstacleKind::Prop && is_in_place(leaf.closed, &baked))
             {
-                leaf.set_open(&mut node, &frame, true, 0.0);
+                Some(leaf) => Part::Leaf(leaf),
+                None => part_for(&node, &baked, &frame),
+            };
+            if let Part::Leaf(leaf) = &mut part {
+                if leaf.is_open() {
+                    switch(baked.name, baked.id, true, simulation, &mut self.events);
+                } else if world.door_state(baked.id) == Some(DoorState::Open) {
+                    leaf.set_open(&mut node, &frame, true, 0.0);
+                }
             }
             self.insert(&node, &baked, part, simulation);
         }
@@ -146,7 +156,9 @@ impl Bindings {
         let mut candidates = self.candidates(level, &simulation.frame);
         world.map().obstacles().filter(|baked| self.destroyed.contains(baked.name)).any(|baked| {
             candidates.take(&baked).is_some_and(|node| {
-                baked.kind == ObstacleKind::Prop || is_in_place(simulation.frame.map_transform(&node), &baked)
+                let parked = self.parked.get(&node.instance_id());
+                let closed = parked.map_or_else(|| simulation.frame.map_transform(&node), |leaf| leaf.closed);
+                baked.kind == ObstacleKind::Prop || is_in_place(closed, &baked)
             })
         })
     }
@@ -168,7 +180,7 @@ impl Bindings {
     }
 
     pub fn node(&self, name: &str) -> Option<Gd<Node3D>> {
-        self.by_name.get(name)?.node.get()
+        self.by_name.get(name)?.node.in_tree()
     }
 
     pub fn closed_poses(&self, frame: &Frame) -> HashMap<InstanceId, Transform3D> {
@@ -179,7 +191,8 @@ impl Bindings {
             }
             Part::Prop(_) => None,
         };
-        self.by_name.values().filter_map(closed).collect()
+        let parked = self.parked.iter().map(|(&node, leaf)| (node, leaf.closed));
+        self.by_name.values().filter_map(closed).chain(parked).collect()
     }
 
     pub fn set_open(
@@ -207,17 +220,12 @@ impl Bindings {
 
     /// Tells the map what the game has done to the nodes.
     pub fn follow(&mut self, simulation: &mut Simulation, seconds: f32) {
+        self.release_the_absent(simulation);
         let frame = simulation.frame;
-        self.by_name.retain(|name, binding| {
-            let Some(mut node) = binding.node.get() else {
-                simulation.ledger.remove(binding.key);
-                self.destroyed.insert(name.clone());
-                self.is_search_due = true;
-                return false;
-            };
+        for (name, binding) in &mut self.by_name {
+            let Some(mut node) = binding.node.in_tree() else { continue };
             let frame = self.anchor.frame_for(&node, &frame);
             match &mut binding.part {
-                _ if !node.is_inside_tree() => {}
                 Part::Prop(offset) => simulation
                     .ledger
                     .move_to(binding.key, pose_of(rigid(frame.map_transform(&node)) * *offset)),
@@ -227,8 +235,20 @@ impl Bindings {
                     }
                 }
             }
-            true
-        });
+        }
+    }
+
+    /// Destroys those whose nodes were freed or taken out of the tree.
+    fn release_the_absent(&mut self, simulation: &mut Simulation) {
+        self.parked.retain(|node, _| node.lookup_validity());
+        for (name, binding) in self.by_name.extract_if(.., |_, binding| binding.node.in_tree().is_none()) {
+            simulation.ledger.remove(binding.key);
+            self.destroyed.insert(name);
+            self.is_search_due = true;
+            if let (Some(node), Part::Leaf(leaf)) = (binding.node.get(), binding.part) {
+                self.parked.insert(node.instance_id(), leaf);
+            }
+        }
     }
 }
 

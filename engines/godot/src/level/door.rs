@@ -2,8 +2,9 @@
 
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
+use navbake_bake::open_angle_in_degrees;
 
-use super::tags::setting;
+use super::tags::{setting, wrapped_child};
 use crate::engine::Frame;
 
 /// A leaf is open once it has gone this share of its way.
@@ -30,6 +31,12 @@ pub struct Hinge {
 
 impl Hinge {
     pub fn of(node: &Node) -> Result<Option<Self>, String> {
+        // A prefab's own opening wins over that of the node that places it.
+        if let Some(prefab) = wrapped_child(node)
+            && let Some(hinge) = Self::of(&prefab)?
+        {
+            return Ok(Some(hinge));
+        }
         let (angle, offset) = (setting(node, "open_angle"), setting(node, "open_offset"));
         if angle.is_none() && offset.is_none() {
             return Ok(None);
@@ -37,7 +44,7 @@ impl Hinge {
         let degrees = angle.map_or(Some(0.0), |angle| angle.try_to_relaxed::<f32>().ok());
         match (degrees, offset.map_or(Some(Vector3::ZERO), |offset| vector(&offset))) {
             (Some(degrees), Some(offset)) if degrees.is_finite() && offset.is_finite() => {
-                Ok(Some(Self { radians: degrees.to_radians(), offset }))
+                Ok(Some(Self { radians: open_angle_in_degrees(degrees.into()).to_radians() as f32, offset }))
             }
             _ => Err(format!(
                 "\"{}\" needs a number as its open_angle, and a Vector3 as its open_offset",
@@ -83,6 +90,10 @@ pub struct Leaf {
 impl Leaf {
     pub fn new(closed: Transform3D, hinge: Option<Hinge>) -> Self {
         Self { closed, hinge, seen: closed, until_rest: None, share: 0.0, swing: None, process_mode: None }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.share == 1.0 || self.process_mode.is_some()
     }
 
     /// Takes its poses into other coordinates.

@@ -8,4 +8,4 @@ mod tags;
 
 pub use bindings::Bindings;
 pub use door::Hinge;
-pub use tags::{Label, Role, setting};
+pub use tags::{Label, setting, wrapped_child};

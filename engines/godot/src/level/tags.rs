@@ -1,45 +1,35 @@
 //! The tags of `docs/scenes.md`, as they arrive in Godot.
 
 use godot::prelude::*;
+use navbake_bake::{NodeName, SceneTag};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Ignore,
-    Obstacle,
-    Door,
-    Window,
-    NoFloor,
-    Sector,
-    Bounds,
-    Marker,
-    Start,
-    Area,
-    From,
-    To,
+/// A node's metadata, or else its glTF property or its mesh's, which Godot's importer keeps in the metadata `extras`.
+pub fn setting(node: &Node, key: &str) -> Option<Variant> {
+    own_setting(node, key).or_else(|| mesh_setting(node, key))
 }
 
-/// Each role's suffix. As a property, it needs no `nav` in front.
-const SUFFIXES: [(&str, Role); 12] = [
-    ("ignore", Role::Ignore),
-    ("obstacle", Role::Obstacle),
-    ("door", Role::Door),
-    ("window", Role::Window),
-    ("nofloor", Role::NoFloor),
-    ("sector", Role::Sector),
-    ("bounds", Role::Bounds),
-    ("marker", Role::Marker),
-    ("navstart", Role::Start),
-    ("navarea", Role::Area),
-    ("navfrom", Role::From),
-    ("navto", Role::To),
-];
-
-/// A node's metadata, or else its glTF property, which Godot's importer keeps in the metadata `extras`.
-pub fn setting(node: &Node, key: &str) -> Option<Variant> {
-    if node.has_meta(key) {
-        return Some(node.get_meta(key));
+fn own_setting(object: &Object, key: &str) -> Option<Variant> {
+    if object.has_meta(key) {
+        return Some(object.get_meta(key));
     }
-    node.has_meta("extras").then(|| node.get_meta("extras"))?.try_to::<VarDictionary>().ok()?.get(key)
+    object.has_meta("extras").then(|| object.get_meta("extras"))?.try_to::<VarDictionary>().ok()?.get(key)
+}
+
+fn mesh_setting(node: &Node, key: &str) -> Option<Variant> {
+    if !node.is_class("MeshInstance3D") {
+        return None;
+    }
+    let mesh: Gd<Resource> = node.get("mesh").try_to().ok()?;
+    own_setting(&mesh, key)
+}
+
+/// The one child of a node that only places it, as a copy of a prefab does.
+pub fn wrapped_child(node: &Node) -> Option<Gd<Node3D>> {
+    if node.get_class() != "Node3D" || node.get_child_count() != 1 {
+        return None;
+    }
+    let child: Gd<Node3D> = node.get_child(0)?.try_cast().ok()?;
+    (child.get_position() == Vector3::ZERO && child.get_rotation().is_zero_approx()).then_some(child)
 }
 
 /// A name without its copy number, such as Blender's `.001`, the `_001` that Godot makes of that, or `#2`.
@@ -52,37 +42,43 @@ pub fn unnumbered(name: &str) -> &str {
 pub struct Label {
     pub name: String,
     pub number: String,
-    pub role: Option<Role>,
+    pub tag: Option<SceneTag>,
 }
 
 impl Label {
     pub fn of_name(node: &Node) -> Self {
         let whole = node.get_name().to_string();
         let stem = unnumbered(&whole);
-        if let Some((name, suffix)) = stem.rsplit_once('-').filter(|(name, _)| !name.is_empty())
-            && let Some((_, role)) = SUFFIXES.iter().find(|(known, _)| known.eq_ignore_ascii_case(suffix))
-        {
-            return Self { name: name.into(), number: whole[stem.len()..].into(), role: Some(*role) };
-        }
-        Self { name: whole, number: String::new(), role: None }
+        let parsed = NodeName::parse(stem);
+        // The importer has taken its own suffixes off. A `Gate-door_col` is the body that Godot makes for `Gate-door`.
+        let tag = parsed.tag().filter(|tag| stem.trim_end().to_ascii_lowercase().ends_with(tag.suffix()));
+        let name = match tag {
+            None => return Self { name: whole, number: String::new(), tag: None },
+            Some(SceneTag::NoFloor | SceneTag::Sector | SceneTag::Marker) => parsed.stem().into(),
+            Some(_) => parsed.bare_stem().into(),
+        };
+        Self { name, number: whole[stem.len()..].into(), tag }
     }
 
-    /// A property wins over a suffix.
+    /// The node's property wins over the suffix of its name, and that over its mesh's property.
     pub fn of(node: &Node) -> Result<Self, String> {
         let mut label = Self::of_name(node);
-        if let Some(tag) = setting(node, "nav") {
-            let word = tag.to_string().to_lowercase();
-            let known = SUFFIXES
-                .iter()
-                .find(|(suffix, _)| *suffix == word || suffix.strip_prefix("nav") == Some(&word));
-            let (_, role) =
-                known.ok_or_else(|| format!("\"{}\" has the unknown nav tag \"{tag}\"", node.get_name()))?;
-            label.role = Some(*role);
-        }
+        let own = tag_in(own_setting(node, "nav"), node)?;
+        let of_mesh = tag_in(mesh_setting(node, "nav"), node)?;
         let is_true = |flag: Variant| ["true", "1", "1.0"].contains(&flag.to_string().as_str());
-        if label.role.is_none() && setting(node, "PathfindingObstacle").is_some_and(is_true) {
-            label.role = Some(Role::Obstacle);
-        }
+        let by_flag = setting(node, "PathfindingObstacle").is_some_and(is_true).then_some(SceneTag::Obstacle);
+        label.tag = own.or(label.tag).or(of_mesh).or(by_flag);
         Ok(label)
+    }
+}
+
+/// An empty `nav` is no tag.
+fn tag_in(value: Option<Variant>, node: &Node) -> Result<Option<SceneTag>, String> {
+    let word = value.map(|value| value.to_string()).unwrap_or_default();
+    match SceneTag::from_property(&word) {
+        None if !word.trim().is_empty() => {
+            Err(format!("\"{}\" has the unknown nav tag \"{word}\"", node.get_name()))
+        }
+        tag => Ok(tag),
     }
 }

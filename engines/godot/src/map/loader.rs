@@ -25,7 +25,7 @@ pub fn remove_loader() {
 }
 
 #[derive(GodotClass)]
-#[class(tool, init, base = ResourceFormatLoader)]
+#[class(tool, init, internal, base = ResourceFormatLoader)]
 struct NavbakeMapLoader;
 
 #[godot_api]

@@ -76,14 +76,14 @@ impl NavbakeMap {
 
     /// The names of its doors and windows.
     #[func]
-    fn get_doors(&self) -> PackedStringArray {
+    fn get_door_names(&self) -> PackedStringArray {
         let obstacles = self.map.iter().flat_map(Map::obstacles);
         strings(obstacles.filter(|obstacle| obstacle.kind != ObstacleKind::Prop).map(|door| door.name))
     }
 
     /// The names of its markers.
     #[func]
-    fn get_markers(&self) -> PackedStringArray {
+    fn get_marker_names(&self) -> PackedStringArray {
         strings(self.map.iter().flat_map(Map::markers).map(|marker| marker.name))
     }
 }

@@ -22,7 +22,7 @@ impl NavbakeWorld3D {
         self.move_door(&door, false, seconds);
     }
 
-    /// Whether agents can pass a door: it is open, or its node was freed.
+    /// Whether agents can pass a door: it is open, or its node was freed or has left the tree.
     #[func]
     fn is_door_open(&self, door: GString) -> bool {
         self.ask(|world, _| {

@@ -49,11 +49,11 @@ impl NavbakeWorld3D {
     pub(super) fn tick(&mut self) {
         let seconds = self.base().get_physics_process_delta_time() as f32;
         let positive = |budget: i32| u32::try_from(budget).ok().filter(|budget| *budget > 0);
-        self.take_changes(seconds, positive(self.change_budget));
+        self.take_changes(seconds, positive(self.budget_change_blocks));
         self.search_level_if_due();
         let simulation = &mut *self.simulation.borrow_mut();
         if let Some(world) = &simulation.world {
-            simulation.crowd.options.budget = positive(self.path_budget);
+            simulation.crowd.options.budget = positive(self.budget_search_nodes);
             simulation.crowd.tick(world, seconds);
         }
     }

@@ -68,15 +68,14 @@ pub struct NavbakeWorld3D {
     pub(super) bake_bounds: Aabb,
 
     /// The nodes that all agents' searches share in one physics tick. At 0, it is 500 and one for each agent.
-    #[export_group(name = "Budget")]
+    #[export_group(name = "Budget", prefix = "budget_")]
     #[export(range = (0.0, 10000.0, 1.0, or_greater))]
-    pub(super) path_budget: i32,
+    pub(super) budget_search_nodes: i32,
 
     /// The blocks of 32×32×32 voxels that obstacles and areas may rebuild in one physics tick. A larger change takes
     /// several ticks. At 0, there is no limit.
     #[export(range = (0.0, 256.0, 1.0, or_greater))]
-    #[init(val = 32)]
-    pub(super) change_budget: i32,
+    pub(super) budget_change_blocks: i32,
 
     /// Draws in the game too. So does Debug > Visible Navigation.
     #[export_group(name = "Debug", prefix = "debug_")]
@@ -136,6 +135,16 @@ impl INode3D for NavbakeWorld3D {
 
 #[godot_api]
 impl NavbakeWorld3D {
+    /// Bakes what is drawn and what collides.
+    #[constant]
+    const SOURCE_BOTH: i64 = SourceGeometry::Both as i64;
+    /// Bakes only what is drawn.
+    #[constant]
+    const SOURCE_MESHES: i64 = SourceGeometry::Meshes as i64;
+    /// Bakes only what collides.
+    #[constant]
+    const SOURCE_COLLIDERS: i64 = SourceGeometry::Colliders as i64;
+
     /// Draws a walker's ground.
     #[constant]
     const DEBUG_GROUND: u32 = debug::GROUND;

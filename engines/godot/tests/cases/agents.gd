@@ -87,7 +87,7 @@ func test_a_script_for_godots_agent_drives_a_body_up_and_down_the_stairs() -> vo
 func test_agents_keep_apart_and_clear_of_a_player() -> void:
 	var world := await yard()
 	var player := Build.agent(world, Vector3.ZERO)
-	player.movement = NavbakeAgent3D.MOVEMENT_UNSTEERED
+	player.motion = NavbakeAgent3D.MOTION_UNSTEERED
 	var agents: Array[NavbakeAgent3D] = [player]
 	for index: int in 8:
 		var start := Vector3.FORWARD.rotated(Vector3.UP, TAU * index / 8.0) * 5.0
@@ -134,7 +134,7 @@ func test_a_small_path_budget_takes_more_ticks() -> void:
 	var world := await house()
 	var waits: Array[int] = []
 	for budget: int in [0, 5]:
-		world.path_budget = budget
+		world.budget_search_nodes = budget
 		var agent := Build.agent(world, Vector3(5, 1, 12), "flyer")
 		agent.may_open = ["*"]
 		agent.target_position = world.get_marker_position("BathroomSpot")
@@ -185,3 +185,20 @@ func test_an_agent_with_no_type_is_the_first_walker() -> void:
 	agent.target_position = Vector3(0, 1, 12)
 	var trail := await journey(agent)
 	check(trail[-1].y < 0.1, "it stays on the ground")
+
+
+func test_a_teleport_undoes_an_arrival_at_once() -> void:
+	var agent := Build.agent(await yard(), Build.WEST)
+	var body := agent.get_parent() as Node3D
+	var arrivals := record(agent.target_reached)
+	agent.target_position = Build.EAST
+	await journey(agent)
+	await ticks(10)
+	body.position = Build.WEST
+	check(agent.get_next_path_position().x > body.position.x, "it has a way to go")
+	for tick in 10:
+		check_equal([tick, agent.is_navigation_finished(), agent.is_target_reached()], [tick, false, false])
+		await ticks(1)
+	await journey(agent)
+	await ticks(2)
+	check_equal(arrivals.size(), 2)

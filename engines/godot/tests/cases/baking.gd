@@ -6,11 +6,11 @@ func test_each_source_of_geometry() -> void:
 	world.add_child(Build.level_of_every_kind())
 	await bake(world)
 	check_equal(Build.walls_met(world), [true, true, true, true, false])
-	world.source_geometry = 2
+	world.source_geometry = NavbakeWorld3D.SOURCE_COLLIDERS
 	await bake(world)
 	check_equal(Build.walls_met(world), [false, true, false, true, false])
 	world.add_child(Build.mesh(Build.FLOOR))
-	world.source_geometry = 1
+	world.source_geometry = NavbakeWorld3D.SOURCE_MESHES
 	await bake(world)
 	check_equal(Build.walls_met(world), [true, false, true, true, false])
 
@@ -139,3 +139,51 @@ func test_a_bake_that_fails_says_why() -> void:
 		check_error(fault[1])
 		if not wall.is_inside_tree():
 			world.add_child(wall)
+
+
+func test_a_tagged_level_bakes_as_it_does_with_the_command() -> void:
+	var by_command := new_world()
+	by_command.map = load("res://released/yard.navmap")
+	var world := new_world()
+	for type in by_command.map.get_agent_type_names():
+		var flyer := NavbakeAgentType.new()
+		flyer.name = type
+		flyer.flies = true
+		flyer.radius = 0.15
+		world.agent_types.append(flyer)
+	world.add_child((load("res://released/yard.gltf") as PackedScene).instantiate())
+	await bake(world)
+	check_equal(world.map.get_door_names(), by_command.map.get_door_names())
+	check_equal(world.map.get_marker_names(), by_command.map.get_marker_names())
+	for marker in by_command.map.get_marker_names():
+		var place := by_command.get_marker_position(marker)
+		check(world.get_marker_position(marker).is_equal_approx(place), marker + " is in its place")
+	for place: Vector3 in [Vector3(2, 1, 2.5), Vector3(2, 1, 0.8)]:
+		check_equal(world.get_room(place), by_command.get_room(place))
+	for prop: String in ["Crate", "Barrel", "Bench"]:
+		check_equal(world.get_bound_node(prop).name, prop + "-obstacle")
+	for baked: NavbakeWorld3D in [by_command, world]:
+		baked.open_door("Gate")
+		var places: Array[Vector3] = [Vector3(2.2, 1, 3.9), Vector3(1.45, 1, 3)]
+		check_equal(places.map(func(at: Vector3) -> bool: return baked.is_free("drone", at)), [true, false])
+
+
+func test_a_tag_counts_on_a_mesh_and_under_an_ignored_node_and_an_angle_in_radians() -> void:
+	var world := await yard()
+	var scenery := Node3D.new()
+	scenery.name = "Scenery-ignore"
+	scenery.add_child(Build.mesh(Build.WALL))
+	var gate := Build.mesh(AABB(Vector3(3, 0, 4.9), Vector3(4, 2, 0.2)))
+	gate.name = "Gate"
+	gate.set_meta("nav", "")
+	gate.mesh.set_meta("extras", {nav = "door", open_angle = 1.5708})
+	scenery.add_child(gate)
+	world.add_child(scenery)
+	await bake(world)
+	check(world.is_reachable("walker", Build.WEST, Build.EAST, {}), "the wall is ignored")
+	world.open_door("Gate")
+	check(is_equal_approx(gate.rotation_degrees.y, 90.0), "it swings by a right angle")
+	check_equal(
+		[world.is_free("flyer", Vector3(6.5, 1, 5)), world.is_free("flyer", Vector3(5, 1, 6.5))],
+		[true, false]
+	)

@@ -93,8 +93,8 @@ func test_a_map_from_the_command_is_bound_to_a_level_that_comes_later() -> void:
 	await ticks(2)
 	world.add_child(Build.house())
 	await ticks(20)
-	check_equal(world.map.get_doors().size(), 14)
-	for door in world.map.get_doors():
+	check_equal(world.map.get_door_names().size(), 14)
+	for door in world.map.get_door_names():
 		check(world.get_bound_node(door).name.begins_with(door), door + " has its node")
 	var leaf := world.get_bound_node("Front") as MeshInstance3D
 	check((leaf.global_transform * leaf.get_aabb()).size.z > 1.0, "the open door has swung")
@@ -160,3 +160,41 @@ func test_a_level_that_moves_without_its_world_opens_no_door_and_is_one_warning(
 		await ticks(20)
 		check_equal(world.is_reachable("walker", YARD + shift, HALL + shift, {}), is_open)
 		check_equal(is_clear(IN_FRONT_DOOR[0] + shift, IN_FRONT_DOOR[1] + shift), is_open)
+
+
+func test_a_level_that_is_detached_gives_its_doors_up_to_the_next() -> void:
+	var world := new_world()
+	world.map = load(HOUSE_MAP)
+	for pause: int in [5, 0]:
+		var old := Build.house()
+		world.add_child(old)
+		await ticks(20)
+		world.remove_child(old)
+		check_equal(world.get_bound_node("Front"), null)
+		await ticks(pause)
+		var level := Build.house()
+		world.add_child(level)
+		await ticks(3)
+		old.free()
+		await ticks(3)
+		check_equal(world.get_bound_node("Front"), level.get_node("Front"))
+		check(not world.is_reachable("guard", YARD, HALL, {}), "the new door is closed")
+		level.free()
+
+
+func test_a_detached_level_comes_back_with_its_doors_as_they_stood() -> void:
+	var world := await house()
+	var level := world.get_node("House")
+	var crate := Vector3(9, 0.4, 11)
+	world.open_door("Front")
+	world.open_door("HallWindow")
+	world.remove_child(level)
+	await ticks(20)
+	check(world.is_free("flyer", crate), "the crate has gone along")
+	world.add_child(level)
+	await ticks(3)
+	check(not world.is_free("flyer", crate), "the crate is back")
+	check_equal(["Front", "HallWindow", "KitchenDoor"].map(world.is_door_open), [true, true, false])
+	world.close_door("Front")
+	await ticks(20)
+	check(not is_passable(world) and not is_clear(IN_FRONT_DOOR[0], IN_FRONT_DOOR[1]), "it shuts")

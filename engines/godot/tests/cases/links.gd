@@ -41,7 +41,7 @@ func test_a_script_can_carry_the_body_over_a_link() -> void:
 	var body := agent.get_parent() as Node3D
 	var links := record(agent.link_reached)
 	agent.may_use = ["*"]
-	agent.cross_links = false
+	agent.auto_traverse = false
 	agent.target_position = TOP
 	await ticks(240)
 	check_equal([agent.get_state(), links.size()], [NavbakeAgent3D.STATE_AT_LINK, 1])

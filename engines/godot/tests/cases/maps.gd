@@ -89,4 +89,4 @@ func test_a_map_loads_on_another_thread_and_keeps_within_a_resource_file() -> vo
 	check_equal(map.get_agent_type_names(), PackedStringArray(["drone", "guard"]))
 	check_equal(ResourceSaver.save(map.duplicate(), "user://map.res"), OK)
 	var copy := load("user://map.res") as NavbakeMap
-	check_equal([copy.get_markers(), copy.get_bounds()], [map.get_markers(), map.get_bounds()])
+	check_equal([copy.get_marker_names(), copy.get_bounds()], [map.get_marker_names(), map.get_bounds()])

@@ -3,10 +3,10 @@ extends Case
 
 func test_paths_between_all_markers_meet_none_of_the_houses_triangles() -> void:
 	var world := await house()
-	for door in world.map.get_doors():
+	for door in world.map.get_door_names():
 		world.open_door(door)
 	await ticks(3)
-	var markers := Array(world.map.get_markers())
+	var markers := Array(world.map.get_marker_names())
 	markers.erase("VaultSpot")
 	check_equal(markers.size(), 8)
 	for type: String in ["walker", "flyer"]:

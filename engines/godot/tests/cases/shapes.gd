@@ -74,7 +74,7 @@ func test_the_change_budget_spreads_a_long_wall_over_ticks() -> void:
 	var world := await yard()
 	var waits: Array[int] = []
 	for budget: int in [0, 1]:
-		world.change_budget = budget
+		world.budget_change_blocks = budget
 		var wall := Build.obstacle(Build.WALL)
 		world.add_child(wall)
 		waits.append(0)
@@ -88,7 +88,7 @@ func test_the_change_budget_spreads_a_long_wall_over_ticks() -> void:
 
 func test_an_obstacle_that_is_freed_while_it_is_added_leaves_nothing() -> void:
 	var world := await yard()
-	world.change_budget = 1
+	world.budget_change_blocks = 1
 	var wall := Build.obstacle(Build.WALL)
 	world.add_child(wall)
 	await ticks(4)

@@ -52,7 +52,7 @@ func test_a_word_that_names_no_area_or_link_is_one_warning() -> void:
 func test_a_number_that_is_none_of_an_enums_is_refused() -> void:
 	var world := await yard()
 	var agent := Build.agent(world, Build.WEST)
-	var owners: Dictionary[String, Node] = {"movement": agent, "priority": agent, "source_geometry": world}
+	var owners: Dictionary[String, Node] = {"motion": agent, "priority": agent, "source_geometry": world}
 	for property in owners:
 		var before: int = owners[property].get(property)
 		owners[property].set(property, 7)

@@ -52,7 +52,7 @@ static func obstacle(box: AABB) -> NavbakeObstacle3D:
 static func agent(parent: Node, at: Vector3, type := "walker") -> NavbakeAgent3D:
 	var node := NavbakeAgent3D.new()
 	node.agent_type = type
-	node.movement = NavbakeAgent3D.MOVEMENT_AGENT
+	node.motion = NavbakeAgent3D.MOTION_AUTOMATIC
 	var body := Node3D.new()
 	body.position = at
 	body.add_child(node)

@@ -5,7 +5,7 @@ use navbake_runtime::{Bot, PilotState, Target, World};
 
 use super::node::NavbakeAgent3D;
 use super::route::is_far_below_target;
-use super::state::{Movement, is_end, state_constant};
+use super::state::{Motion, is_end, state_constant};
 use crate::simulation::{Simulation, agent_named};
 
 /// The next position is where the agent would be after this many seconds.
@@ -122,7 +122,7 @@ impl NavbakeAgent3D {
 
     /// Whether a script asks with `set_velocity`, and moves by `velocity_computed`.
     pub(super) fn goes_by_wish(&self) -> bool {
-        self.movement == Movement::Script && self.avoidance_enabled && self.wish.last().is_some()
+        self.motion == Motion::Physics && self.avoidance_enabled && self.wish.last().is_some()
     }
 
     pub(super) fn walks_in(&self, world: &World) -> bool {
@@ -143,12 +143,17 @@ impl NavbakeAgent3D {
         }
     }
 
+    /// False from a teleport until the next tick. On a link, the game may carry the body as fast as it likes.
+    pub(super) fn is_current(&self, bot: &Bot, simulation: &Simulation) -> bool {
+        matches!(bot.state, PilotState::AtTraversal { .. }) || !self.is_teleported_in(simulation)
+    }
+
     /// What the crowd has not heard of yet is neither reached nor given up.
     fn state(&self) -> PilotState {
         if self.aim.position().is_none() {
             return PilotState::Idle;
         }
-        match self.read(|bot, _, _| Some(bot.state)) {
+        match self.read(|bot, _, simulation| self.is_current(bot, simulation).then_some(bot.state)) {
             None | Some(PilotState::Idle) => PilotState::Waiting,
             Some(state) if is_end(state) && self.aim.told != self.aim.edition => PilotState::Waiting,
             Some(state) => state,

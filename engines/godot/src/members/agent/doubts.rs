@@ -4,7 +4,7 @@ use godot::prelude::*;
 use navbake_runtime::Map;
 
 use super::node::NavbakeAgent3D;
-use super::state::Movement;
+use super::state::Motion;
 use crate::engine::property;
 use crate::geometry::shape_triangles;
 use crate::simulation::{Simulation, agent_named};
@@ -25,7 +25,7 @@ impl NavbakeAgent3D {
 
     pub(super) fn width_warning(&self, map: &Map) -> Option<String> {
         let body = self.body().filter(|body| body.is_inside_tree() && body.is_class("PhysicsBody3D"));
-        let body = body.filter(|_| self.movement == Movement::Script)?;
+        let body = body.filter(|_| self.motion == Motion::Physics)?;
         let agent = agent_named(map, &self.agent_type.to_string()).ok()?;
         let children = body.get_children();
         let radii = children.iter_shared().filter_map(|child| reach(&child.try_cast().ok()?, &body));

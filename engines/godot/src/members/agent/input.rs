@@ -7,7 +7,7 @@ use navbake_runtime::{BotId, BotOptions, CrowdError, Map, PilotState, Target};
 
 use super::doubts::DOUBT_TICKS;
 use super::node::NavbakeAgent3D;
-use super::state::{Movement, is_end};
+use super::state::{Motion, is_end};
 use crate::engine::NodeRef;
 use crate::simulation::{Permits, Simulation, agent_named};
 
@@ -120,14 +120,9 @@ impl NavbakeAgent3D {
 
     fn feed(&mut self, body: &Gd<Node3D>, simulation: &mut Simulation) -> Result<(), String> {
         self.seat.take_if(|seat| seat.generation != simulation.generation);
-        let position =
-            simulation.frame.map_point(body.get_global_position() - Vector3::UP * self.origin_height);
+        let position = self.position_in(simulation);
         let seconds = self.base().get_physics_process_delta_time() as f32;
-        let longest_step = TELEPORT_SPEEDS * self.max_speed.max(1.0) * seconds;
-        let is_teleport = self
-            .seat
-            .as_ref()
-            .is_some_and(|seat| seat.position.distance_to(Vector3::from_array(position)) > longest_step);
+        let is_teleport = self.is_teleported_in(simulation);
         // A bot that starts anew forgets its path and its turn at the old place.
         let is_on_link = matches!(self.told, PilotState::AtTraversal { .. });
         if let Some(seat) = self.seat.take_if(|_| is_teleport && !is_on_link) {
@@ -139,7 +134,7 @@ impl NavbakeAgent3D {
         let step = Vector3::from_array(position) - seat.position;
         // A world that moves far from the origin rounds by more.
         let least_shove = LEAST_SHOVE.max(4.0 * f32::EPSILON * body.get_global_position().length());
-        if self.movement != Movement::Agent || !step.is_finite() || step.length() > least_shove {
+        if self.motion != Motion::Automatic || !step.is_finite() || step.length() > least_shove {
             let velocity = if is_teleport || seconds <= 0.0 { Vector3::ZERO } else { step / seconds };
             simulation.crowd.place(seat.bot, position, velocity.to_array()).map_err(sentence)?;
             seat.position = Vector3::from_array(position);
@@ -153,6 +148,19 @@ impl NavbakeAgent3D {
             self.voice_doubts(simulation);
         }
         Ok(())
+    }
+
+    /// That of its feet or its centre, in the map.
+    fn position_in(&self, simulation: &Simulation) -> [f32; 3] {
+        simulation.frame.map_point(self.body_position() - Vector3::UP * self.origin_height)
+    }
+
+    /// Whether the body is farther from where the crowd has it than it could have gone in a tick.
+    pub(super) fn is_teleported_in(&self, simulation: &Simulation) -> bool {
+        let seconds = self.base().get_physics_process_delta_time() as f32;
+        let longest_step = TELEPORT_SPEEDS * self.max_speed.max(1.0) * seconds;
+        let position = Vector3::from_array(self.position_in(simulation));
+        self.seat.as_ref().is_some_and(|seat| seat.position.distance_to(position) > longest_step)
     }
 
     /// Adds the bot if the world has a map and the crowd lacks it.
@@ -215,7 +223,7 @@ impl NavbakeAgent3D {
         let is_finished = self.told == PilotState::Idle || is_end(self.told);
         let is_held =
             |wished| self.goes_by_wish() && (wished == 0.0 || self.wish.has_lapsed() && !is_finished);
-        match self.wish.speed(walks).filter(|_| self.movement == Movement::Script) {
+        match self.wish.speed(walks).filter(|_| self.motion == Motion::Physics) {
             Some(wished) if is_held(wished) => options.speed = 0.0,
             Some(wished) if wished > 0.0 => {
                 if (wished - options.speed).abs() > SPEED_TOLERANCE * wished {
@@ -225,7 +233,7 @@ impl NavbakeAgent3D {
             }
             _ => options.speed = self.max_speed,
         }
-        options.motion = self.movement.into();
+        options.motion = self.motion.into();
         options.acceleration = self.acceleration;
         options.priority = self.priority.into();
         options.radius = Some(self.radius).filter(|radius| *radius != 0.0);

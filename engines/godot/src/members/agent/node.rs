@@ -6,7 +6,7 @@ use godot::register::info::{PropertyHint, PropertyInfo};
 use navbake_runtime::PilotState;
 
 use super::input::{Aim, Seat};
-use super::state::{Movement, Priority};
+use super::state::{Motion, Priority};
 use super::wish::Wish;
 use crate::engine::{NodeRef, is_editor};
 use crate::members::membership::{Membership, warnings};
@@ -15,7 +15,7 @@ use crate::world::{NavbakeWorld3D, find_world};
 /// Steers its parent to a target, round walls and other agents.
 ///
 /// Set `target_position` or `target_node`. Then either give the body the velocity from `velocity_computed`, or set
-/// `movement` to Agent and have it moved.
+/// `motion` to Automatic and have it moved.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct NavbakeAgent3D {
@@ -23,10 +23,10 @@ pub struct NavbakeAgent3D {
     #[export]
     pub(super) agent_type: GString,
 
-    /// Who moves the parent: a script, at the velocity that the agent gives; the agent itself, with no physics; or
-    /// the game as it likes, while the others avoid it. Use Unsteered for players.
+    /// Who moves the parent. Physics: a script, at the velocity that the agent gives. Automatic: the agent itself,
+    /// with no physics. Unsteered: the game as it likes, while the others avoid it, as for a player.
     #[export]
-    pub(super) movement: Movement,
+    pub(super) motion: Motion,
 
     /// A node to chase. Setting `target_position` clears it.
     #[export]
@@ -96,7 +96,7 @@ pub struct NavbakeAgent3D {
     /// Steers across a link by itself. Turn it off to carry the body from `link_reached`, as with an animation.
     #[export]
     #[init(val = true)]
-    pub(super) cross_links: bool,
+    pub(super) auto_traverse: bool,
 
     /// The velocity that a script would like, as for `NavigationAgent3D`. Its speed becomes the agent's, up to
     /// `max_speed`, and a walker's `velocity_computed` keeps its Y. Set it in every tick: once a script has set it,
@@ -157,15 +157,15 @@ impl INode for NavbakeAgent3D {
 
 #[godot_api]
 impl NavbakeAgent3D {
-    /// A script moves the parent.
+    /// A script moves the parent, at the velocity that the agent gives.
     #[constant]
-    const MOVEMENT_SCRIPT: i64 = Movement::Script as i64;
+    const MOTION_PHYSICS: i64 = Motion::Physics as i64;
     /// The agent moves its parent.
     #[constant]
-    const MOVEMENT_AGENT: i64 = Movement::Agent as i64;
+    const MOTION_AUTOMATIC: i64 = Motion::Automatic as i64;
     /// The game moves the parent as it likes, and the others avoid it.
     #[constant]
-    const MOVEMENT_UNSTEERED: i64 = Movement::Unsteered as i64;
+    const MOTION_UNSTEERED: i64 = Motion::Unsteered as i64;
 
     /// It makes way for the others.
     #[constant]
@@ -253,8 +253,8 @@ impl NavbakeAgent3D {
             (self.body().is_none(), "Its parent must be a Node3D."),
             (types.is_some(), &unknown),
             (
-                is_rigid && self.movement == Movement::Agent,
-                "Physics moves a RigidBody3D. Set Movement to Script.",
+                is_rigid && self.motion == Motion::Automatic,
+                "Physics moves a RigidBody3D. Set Motion to Physics.",
             ),
             (too_wide.is_some(), too_wide.as_deref().unwrap_or_default()),
         ])

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use navbake_runtime::{Bot, PilotState, World};
 
 use super::node::NavbakeAgent3D;
-use super::state::{Movement, is_end, state_constant};
+use super::state::{Motion, is_end, state_constant};
 use crate::simulation::Simulation;
 
 type Event = (&'static str, Vec<Variant>);
@@ -33,12 +33,12 @@ impl NavbakeAgent3D {
                     self.aim.first_corner.set(None);
                 }
                 events = self.state_events(&bot, simulation);
-                if self.movement == Movement::Agent {
+                if self.motion == Motion::Automatic {
                     self.move_body(&bot, simulation);
                 }
             }
         }
-        if self.movement == Movement::Script && self.avoidance_enabled {
+        if self.motion == Motion::Physics && self.avoidance_enabled {
             let mut velocity = self.get_safe_velocity();
             if self.walks() {
                 velocity.y += self.wish.climb();
@@ -98,7 +98,7 @@ impl NavbakeAgent3D {
         let Some(mut body) = self.body() else { return };
         let mut position = Vector3::from_array(bot.position);
         if matches!(bot.state, PilotState::AtTraversal { .. }) {
-            // Without `cross_links`, the game has the body now.
+            // Without `auto_traverse`, the game has the body now.
             let Some(velocity) = simulation.world.as_ref().and_then(|world| self.link_velocity(bot, world))
             else {
                 return;
@@ -130,7 +130,7 @@ impl NavbakeAgent3D {
         const NEAR: f32 = 0.02;
         let PilotState::AtTraversal { end, .. } = bot.state else { return None };
         let seconds = self.base().get_physics_process_delta_time() as f32;
-        if !self.cross_links || seconds <= 0.0 {
+        if !self.auto_traverse || seconds <= 0.0 {
             return None;
         }
         let mut way = Vector3::from_array(end) - Vector3::from_array(bot.position);

@@ -57,6 +57,7 @@ impl NavbakeAgent3D {
     pub(super) fn way_to_set_out(&self) -> Option<Vector3> {
         let target = self.aim.position()?;
         let has_its_answer = self.read(|bot, _, simulation| match (bot.state, bot.target) {
+            _ if !self.is_current(bot, simulation) => false,
             (PilotState::Idle | PilotState::Waiting, _) => false,
             (PilotState::Arrived | PilotState::CutOff | PilotState::GaveUp, Target::Point(known)) => {
                 simulation.frame.global_point(known).distance_to(target) <= self.target_desired_distance

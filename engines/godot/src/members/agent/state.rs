@@ -1,28 +1,28 @@
 //! The agent's enums.
 
 use godot::prelude::*;
-use navbake_runtime::{Motion, PilotState};
+use navbake_runtime::PilotState;
 
 use super::node::NavbakeAgent3D as Agent;
 use crate::engine::enum_property;
 
 #[derive(GodotConvert, Export, Clone, Copy, Default, PartialEq)]
 #[godot(via = i64)]
-pub enum Movement {
+pub enum Motion {
     #[default]
-    Script,
-    Agent,
+    Physics,
+    Automatic,
     Unsteered,
 }
 
-enum_property!(Movement, "movement");
+enum_property!(Motion, "motion");
 
-impl From<Movement> for Motion {
-    fn from(movement: Movement) -> Self {
-        match movement {
-            Movement::Script => Self::Physics,
-            Movement::Agent => Self::Crowd,
-            Movement::Unsteered => Self::Unsteered,
+impl From<Motion> for navbake_runtime::Motion {
+    fn from(motion: Motion) -> Self {
+        match motion {
+            Motion::Physics => Self::Physics,
+            Motion::Automatic => Self::Crowd,
+            Motion::Unsteered => Self::Unsteered,
         }
     }
 }

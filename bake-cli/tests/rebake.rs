@@ -152,6 +152,6 @@ fn the_house_bakes_to_the_bytes_of_this_bake_revision() {
     let revision = tables_of(&baked.map).scene.settings[0].bake_revision;
     assert_eq!(
         (revision, xxhash_rust::xxh3::xxh3_64(&bytes(&baked, Compression::None))),
-        (12, 0xc34e_018d_58a0_eb1a)
+        (13, 0xa33a_44ed_1163_db80)
     );
 }

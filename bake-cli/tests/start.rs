@@ -109,6 +109,19 @@ fn a_rule_with_no_start_begins_in_the_main_region() {
 }
 
 #[test]
+fn the_garden_is_played_on_its_lawn_at_every_voxel_size() {
+    let project = Project::new(GUARD, &[]);
+    project.export(&garden());
+    for size in [None, Some("0.03"), Some("0.05"), Some("0.08"), Some("0.1"), Some("0.2")] {
+        let mut bake = vec!["bake", "house.glb", "--walker", "guard:0.3:1.8:0.4"];
+        bake.extend(size.iter().flat_map(|size| ["--voxel-size", size]));
+        let agent = &project.json(&bake, 0)["agents"][0];
+        assert!(reaches(&project, agent, "Spawn"), "{size:?}: {agent}");
+        assert!(agent["main_floor_share"].as_f64().unwrap() > 0.75, "{size:?}: {agent}");
+    }
+}
+
+#[test]
 fn a_map_of_format_1_gets_a_guess() {
     let project = Project::new(DRONE, &[]);
     project.write("house.navmap", include_bytes!("../../runtime/tests/released/format_1/house.navmap"));

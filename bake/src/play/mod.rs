@@ -6,12 +6,13 @@
 //! 1. `columns`: choose places in plan, more of them where the level is detailed.
 //! 2. `floors`: drop a ray through each, and note every floor with what is over and under it.
 //! 3. `outlook`: look around from each floor on which some agent fits. `samples` runs these three.
-//! 4. `regions`: add up what each of an agent's regions sees, and take the best.
+//! 4. `regions`: add up what each of an agent's regions sees, and take the best. `bedrock` tells it thick ground from walls.
 //! 5. `home`: prefer furnished rooms to that, if it is only the ground around them.
 //!
 //! A start that the level's maker gave overrules that. `anchors` finds the regions of starts, markers and doors.
 
 mod anchors;
+mod bedrock;
 mod choose;
 mod columns;
 mod floors;

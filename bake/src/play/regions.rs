@@ -6,6 +6,7 @@ use glam::DVec3;
 use navbake_runtime::{ComponentId, World};
 
 use super::anchors::Anchor;
+use super::bedrock::on_bedrock;
 use super::home::Home;
 use super::samples::Sample;
 use crate::surfaces::Surfaces;
@@ -26,6 +27,8 @@ struct Region {
     area: f64,
     roofs: f64,
     /// The floor that is not raised, less that which is.
+    low: f64,
+    /// The same, but thick ground raises nothing.
     ground: f64,
     enclosed: f64,
     fronts: f64,
@@ -45,7 +48,7 @@ impl Region {
     /// Whether it is worth telling that this is out of reach from `main`.
     fn could_be_played(&self, main: &Self) -> bool {
         // Beside a region with walls, a raised one that has next to none is the tops of those.
-        let is_raised = self.ground <= 0.0;
+        let is_raised = self.low <= 0.0;
         let is_on_walls = is_raised && main.enclosed > 0.1 * main.area && self.enclosed < 0.02 * self.area;
         self.fronts >= self.backs && !is_on_walls
     }
@@ -69,11 +72,13 @@ impl<'a> Regions<'a> {
     pub fn of(samples: &'a [Sample], signs: &[Anchor]) -> Self {
         let mut all = BTreeMap::<_, Region>::new();
         let most_area = most_area_of_a_sample(samples);
-        for sample in samples {
+        for (sample, is_on_bedrock) in samples.iter().zip(on_bedrock(samples)) {
             let (region, area) = (all.entry(sample.anchor.region).or_default(), sample.floor.area);
             region.area += area;
             region.roofs += if sample.is_roof { area } else { 0.0 };
-            region.ground += if sample.is_raised { -area } else { area * sample.comfort() };
+            let unless = |is_raised| if is_raised { -area } else { area * sample.comfort() };
+            region.low += unless(sample.is_raised);
+            region.ground += unless(sample.is_raised && !is_on_bedrock);
             region.enclosed += area.min(most_area) * sample.comfort() * sample.outlook.enclosure;
             region.fronts += area * sample.outlook.fronts;
             region.backs += area * sample.outlook.backs;
@@ -164,7 +169,9 @@ fn most_central(samples: &[&Sample], most_area: f64, heeds_faces: bool) -> Optio
 /// Samples are sparse on a bare plain. Without this limit, one that happens to see the town would outweigh the town.
 fn most_area_of_a_sample(samples: &[Sample]) -> f64 {
     const TIMES_A_DENSE_SAMPLE: f64 = 8.0;
+    // In square metres. Fine voxels crowd samples around a few details, and the limit must not shrink with those.
+    const ALWAYS_ALIKE: f64 = 4.0;
     let mut areas: Vec<f64> = samples.iter().map(|sample| sample.floor.area).collect();
     areas.sort_by(f64::total_cmp);
-    areas.get(areas.len() / 8).map_or(0.0, |dense| TIMES_A_DENSE_SAMPLE * dense)
+    areas.get(areas.len() / 8).map_or(0.0, |dense| (TIMES_A_DENSE_SAMPLE * dense).max(ALWAYS_ALIKE))
 }

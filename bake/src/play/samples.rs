@@ -21,6 +21,8 @@ pub struct Sample {
     pub anchor: Anchor,
     /// Whether it is on top of something that is as tall as a person.
     pub is_raised: bool,
+    /// Whether it is raised, and no agent fits in what raises it.
+    pub is_on_solid: bool,
     /// Whether it is under the open sky, and over the ceiling of a room that some agent fits in.
     pub is_roof: bool,
 }
@@ -57,19 +59,22 @@ fn visit_column(
     number: usize,
 ) -> Vec<(usize, Sample)> {
     let (mut samples, mut is_raised, mut is_over_ceiling) = (Vec::new(), false, false);
+    let mut is_over_storey = false;
     for (storey, floor) in floors_in(surfaces, column).into_iter().enumerate() {
         let is_roof = is_over_ceiling && floor.overhead.is_none();
+        let is_on_solid = is_raised && !is_over_storey;
         // The rays are the costly part, so agents share them.
         let mut outlook = None;
         for (index, visitor) in visitors.iter().enumerate() {
             if let Some(anchor) = visitor.on(&floor) {
                 let outlook =
                     *outlook.get_or_insert_with(|| Outlook::from(surfaces, &floor, number + storey));
-                samples.push((index, Sample { floor, outlook, anchor, is_raised, is_roof }));
+                samples.push((index, Sample { floor, outlook, anchor, is_raised, is_on_solid, is_roof }));
             }
         }
         if floor.headroom >= STATURE {
             is_raised = true;
+            is_over_storey |= outlook.is_some();
             is_over_ceiling |= outlook.is_some() && floor.overhead != Some(Side::Back);
         }
     }

@@ -12,7 +12,7 @@ use super::sources::{NodeKind, SourceNode, stored_nodes};
 use crate::plan::Plan;
 
 /// Raise this whenever the same input bakes to other bytes, so that no rebake mixes old blocks with new.
-pub const BAKE_REVISION: u64 = 12;
+pub const BAKE_REVISION: u64 = 13;
 
 /// Maps before this revision store the default doorway alike whether or not it was set.
 const TELLS_SET_DOORWAYS: u64 = 9;

@@ -34,7 +34,7 @@ fn every_tag_has_its_effect() {
 /// One hash holds with and without rayon, so the two builds agree. It changes only with `BAKE_REVISION`.
 #[test]
 fn the_bytes_are_the_same_in_every_build() {
-    assert_eq!(xxh3_64(&bytes_of(&scene())), 10_000_065_727_395_744_240);
+    assert_eq!(xxh3_64(&bytes_of(&scene())), 18_086_339_124_479_591_222);
 }
 
 #[cfg(feature = "rayon")]

@@ -95,6 +95,55 @@ fn open_terrain_outweighs_a_sealed_hut_and_the_insides_of_blocks() {
     });
 }
 
+/// Ground of 24 by 16 m whose top is at 0, with a hole from 16, 9 to 19, 12.
+fn ground_with_a_pit(sketch: &mut Sketch, thickness: f32, depth: f32) {
+    for [x, z, u, w] in
+        [[0.0, 0.0, 16.0, 16.0], [19.0, 0.0, 24.0, 16.0], [16.0, 0.0, 19.0, 9.0], [16.0, 12.0, 19.0, 16.0]]
+    {
+        sketch.block([x, -thickness, z], [u, 0.0, w]);
+    }
+    sketch.block([16.0, -thickness, 9.0], [19.0, -depth, 12.0]);
+}
+
+#[test]
+fn thick_ground_outweighs_a_pit_in_it() {
+    try_seeds(12, &[Faces::AsDrawn], |sketch| {
+        let thickness = sketch.between(2.0, 8.0);
+        let depth = thickness - sketch.between(0.2, 1.2);
+        ground_with_a_pit(sketch, thickness, depth);
+        Played { point: [3.0, 0.5, 3.0], within: [[0.0, -8.0, 0.0], [24.0, 2.0, 16.0]] }
+    });
+}
+
+#[test]
+fn thick_ground_outweighs_a_ledge_at_its_foot_and_an_empty_shed_on_it() {
+    try_seeds(8, &[Faces::AsDrawn], |sketch| {
+        let thickness = sketch.between(2.0, 8.0);
+        sketch.block([0.0, -thickness, 0.0], [30.0, 0.0, 30.0]);
+        if sketch.rng.bool() {
+            sketch.block([30.0, -thickness, 4.0], [33.0, 0.3 - thickness, 9.0]);
+        } else {
+            sketch.sealed_room([3.0, 0.2, 3.0], [6.0, 2.6, 6.0]);
+        }
+        Played { point: [20.0, 0.5, 20.0], within: [[0.0, -8.0, 0.0], [33.0, 5.0, 30.0]] }
+    });
+}
+
+#[test]
+fn corridors_outweigh_the_rock_that_they_are_cut_into() {
+    try_seeds(6, &[Faces::AsDrawn], |sketch| {
+        // With under a tenth of the floor, a corridor is like a ditch in a field.
+        let (thickness, width) = (sketch.between(0.2, 3.0), sketch.between(3.0, 5.0));
+        sketch.block([0.0, -thickness, 0.0], [30.0, 0.0, 24.0]);
+        sketch.block([0.0; 3], [30.0, 3.0, 10.0]);
+        sketch.block([0.0, 0.0, 10.0 + width], [30.0, 3.0, 24.0]);
+        for x in [0.0, 29.0] {
+            sketch.block([x, 0.0, 10.0], [x + 1.0, 3.0, 10.0 + width]);
+        }
+        Played { point: [15.0, 0.5, 10.7], within: [[0.0; 3], [30.0, 5.0, 24.0]] }
+    });
+}
+
 #[test]
 fn an_arena_outweighs_the_void_in_the_box_around_it() {
     try_seeds(6, &[Faces::AsDrawn, Faces::Flipped], |sketch| {

@@ -3,6 +3,7 @@
 //! NEVER CHANGE OR REMOVE A LINE OF THE FILES BESIDE THIS ONE. Only add to them. Each line of `calls.jsonl` is
 //! one call, and its `answers` are the shapes of the lines that it prints. A later release may print more.
 
+mod rare;
 mod yard;
 
 use std::io::Write;

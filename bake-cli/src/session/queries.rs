@@ -1,7 +1,7 @@
 //! The requests that leave the world as it is.
 
 use anyhow::{Context, Result, bail};
-use navbake_runtime::{Area, PathRequest, Status};
+use navbake_runtime::{Area, PathRequest, Search, Status, World};
 use serde_json::{Value, json};
 
 use super::Session;
@@ -155,7 +155,11 @@ impl Session {
             .map(|route| route.iter().map(|step| sector_name(map, step.sector)).collect::<Value>());
         let doors = route
             .map(|route| route.iter().filter_map(|step| obstacle_name(map, step.door)).collect::<Value>());
-        Ok(json!({ "sectors": sectors, "doors": doors }))
+        let mut answer = json!({ "sectors": sectors, "doors": doors });
+        if sectors.is_none() {
+            answer["reason"] = why_no_route(&self.world, &request).into();
+        }
+        Ok(answer)
     }
 
     pub fn random(&mut self, query: &RandomQuery) -> Result<Value> {
@@ -180,4 +184,15 @@ impl Session {
         let obstacle = self.obstacle(query.shape)?;
         Ok(json!({ "cuts": self.clock.time(|| self.world.would_cut(&obstacle, &request))? }))
     }
+}
+
+/// A route of sectors takes no traversals, so there can be none to a goal that is reachable.
+fn why_no_route(world: &World, request: &PathRequest) -> &'static str {
+    if world.is_reachable(request) {
+        return "needs_traversal";
+    }
+    let mut search = Search::new();
+    search.start(request);
+    while search.advance(world, u32::MAX) == Status::Searching {}
+    answers::status_name(search.status())
 }

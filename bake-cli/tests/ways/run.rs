@@ -169,3 +169,21 @@ fn shortest_gives_no_longer_flight_and_often_a_shorter_one() {
     let by_flag: Value = serde_json::from_str(outcome.exits(0)).unwrap();
     assert_eq!(by_flag["points"], shortest[index]["points"]);
 }
+
+#[test]
+fn a_route_that_is_null_says_why() {
+    let route =
+        |to: Value, may_use: &[&str]| json!({"op": "route", "from": "Spawn", "to": to, "may_use": may_use});
+    let (requests, reasons): (Vec<_>, Vec<_>) = [
+        (route(json!("Bench"), &["*"]), None),
+        (route(json!("Lookout"), &["*"]), Some("needs_traversal")),
+        (route(json!("Lookout"), &["drop"]), Some("unreachable")),
+        (route(json!("Lookout"), &[]), Some("unreachable")),
+        (route(json!([900, 0, 0]), &["*"]), Some("out_of_bounds")),
+    ]
+    .into_iter()
+    .unzip();
+    let answers = answers(&baked(), &requests, 0);
+    assert_eq!(Vec::from_iter(answers.iter().map(|answer| answer["reason"].as_str())), reasons);
+    assert!(answers.iter().all(|answer| answer["sectors"].is_null() != answer["reason"].is_null()));
+}

@@ -79,7 +79,8 @@ fn check_level(
     );
     let level = &level?;
     let current = Current::of(config, path, level, stored)?;
-    report.warnings = [&current.warnings[..], &narrow_doors::in_map(level, &current.map)].concat();
+    report.warnings =
+        [&current.warnings[..], &narrow_doors::in_map(level, &config.settings.bake, &current.map)].concat();
     if !in_memory {
         let name = format!("{} is up to date", config.map.display());
         let failures = Vec::from_iter(current.failure.clone());

@@ -1,9 +1,13 @@
 //! Warns of doors that an agent does not get through.
 
+use std::cell::LazyCell;
+
 use glam::{DQuat, DVec3, Vec3};
+use navbake_bake::internals::Preview;
 use navbake_runtime::{Agent, Map, ObstacleId, World};
 use rustc_hash::FxHashMap;
 
+use crate::bake::{AgentSpec, BakeOptions, preview};
 use crate::import::Level;
 use crate::scene::{Obstacle, ObstacleKind, Scene};
 use crate::survey::layout_of;
@@ -61,15 +65,26 @@ impl<'a> Doorway<'a> {
     }
 }
 
-/// Before a bake: the doors that may turn out too narrow for this agent.
-pub fn in_scene(scene: &Scene, agent: &str, radius: f32, voxel_size: f64) -> Vec<String> {
-    warnings(doubtful(scene, radius, voxel_size).collect(), agent, radius, voxel_size, "may be")
+/// Before a bake: the doors that may turn out too narrow for an agent.
+pub fn in_scene(scene: &Scene, preview: &Preview, options: &BakeOptions) -> Vec<String> {
+    let voxel_size = preview.plan.layout.voxel_size;
+    let bakeable = LazyCell::new(|| preview.bakeable_sizes(options, &ROUND_SIZES));
+    let of_agent = |agent: &AgentSpec| {
+        let doors = doubtful(scene, agent.radius, voxel_size).collect();
+        warnings(doors, &agent.name, agent.radius, voxel_size, "may be", |size| bakeable.contains(&size))
+    };
+    preview.plan.agents.iter().flat_map(of_agent).collect()
 }
 
 /// After a bake: those that did.
-pub fn in_map(level: &Level, map: &Map) -> Vec<String> {
+pub fn in_map(level: &Level, options: &BakeOptions, map: &Map) -> Vec<String> {
     let Level::Scene(scene) = level else { return Vec::new() };
     let voxel_size = layout_of(map).voxel_size;
+    // It takes a pass over the triangles, and most levels have no narrow door.
+    let bakeable = LazyCell::new(|| {
+        preview(level, options, |preview, _| preview.bakeable_sizes(options, &ROUND_SIZES))
+            .unwrap_or_default()
+    });
     let of_agent = |agent: Agent| {
         let mut passes = FxHashMap::<ObstacleId, bool>::default();
         for opening in map.openings() {
@@ -84,7 +99,9 @@ pub fn in_map(level: &Level, map: &Map) -> Vec<String> {
         let shut: Vec<_> = doubtful(scene, agent.radius, voxel_size).filter(is_shut).collect();
         let passable = doorways(scene).filter(|door| shut.iter().all(|other| other.name != door.name));
         let of_squares = wide_squares(passable, &agent, voxel_size);
-        warnings(shut, agent.name, agent.radius, voxel_size, "is").into_iter().chain(of_squares)
+        warnings(shut, agent.name, agent.radius, voxel_size, "is", |size| bakeable.contains(&size))
+            .into_iter()
+            .chain(of_squares)
     };
     map.agents().flat_map(of_agent).collect()
 }
@@ -129,15 +146,32 @@ fn doubtful(scene: &Scene, radius: f32, voxel_size: f64) -> impl Iterator<Item =
     doorways(scene).filter(move |doorway| doorway.enough(radius) < voxel_size * (1.0 - 1e-6))
 }
 
-/// One for the doors that finer voxels would open, and one for those that none would.
-fn warnings(doors: Vec<Doorway>, agent: &str, radius: f32, voxel_size: f64, is: &str) -> Vec<String> {
+/// One for the doors that finer voxels would open, one for those whose voxels are past the limits, and one for
+/// those that none would open.
+fn warnings(
+    doors: Vec<Doorway>,
+    agent: &str,
+    radius: f32,
+    voxel_size: f64,
+    is: &str,
+    can_bake: impl Fn(f64) -> bool,
+) -> Vec<String> {
     let size_for =
         |door: &Doorway| ROUND_SIZES.into_iter().find(|&size| size <= door.enough(radius) * (1.0 + 1e-6));
     let (tight, hopeless): (Vec<_>, Vec<_>) = doors.iter().partition(|door| size_for(door).is_some());
+    let (tight, past_limits): (Vec<_>, Vec<_>) =
+        tight.into_iter().partition(|door| size_for(door).is_some_and(&can_bake));
     let finer = tight.iter().filter_map(|door| size_for(door)).reduce(f64::min).map(|size| {
         format!(
             "{} {is} too narrow for agent {agent:?} at voxel size {voxel_size} m; a voxel size of {size} m would do",
             subject(&tight)
+        )
+    });
+    let widen = (!past_limits.is_empty()).then(|| {
+        format!(
+            "{} {is} too narrow for agent {agent:?} at voxel size {voxel_size} m, and voxels that are sure to do \
+             are past the limits; widen it, or lower the agent's radius",
+            subject(&past_limits)
         )
     });
     let never = (!hopeless.is_empty()).then(|| {
@@ -146,5 +180,5 @@ fn warnings(doors: Vec<Doorway>, agent: &str, radius: f32, voxel_size: f64, is: 
             subject(&hopeless)
         )
     });
-    finer.into_iter().chain(never).collect()
+    finer.into_iter().chain(widen).chain(never).collect()
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::info::agents_json;
 use super::scene_flags::SceneFlags;
-use super::{Output, Verdict, tell};
+use super::{Output, Verdict, tell, unused_config};
 use crate::bake::{BakeError, Baked, Progress, Storing, Timings, previous_map, rebake, store};
 use crate::check::narrow_doors;
 use crate::config::{Config, DEFAULT_PATH, Settings, on_threads, refusal};
@@ -80,7 +80,8 @@ pub fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     };
     let map = &args.output.clone().unwrap_or_else(|| scene.with_extension("navmap"));
     let job = Job { scene, map, settings: &settings, in_config: false };
-    let done = job.run(args)?;
+    let mut done = job.run(args)?;
+    done.baked.warnings.extend(unused_config::warning(scene, map, &settings));
     for warning in &done.baked.warnings {
         tell("warning", warning);
     }
@@ -160,7 +161,7 @@ impl Job<'_> {
         let baked = rebake(&level, &self.settings.bake, previous.as_ref(), &progress);
         let mut baked = baked.or_else(|error| self.refuse(error))?;
         drop(previous);
-        baked.warnings.extend(narrow_doors::in_map(&level, &baked.map));
+        baked.warnings.extend(narrow_doors::in_map(&level, &self.settings.bake, &baked.map));
         timings.extend(&baked.timings);
         let write = || store(&baked.map, self.map, self.settings.compress);
         let Storing { bytes, was_written, warning } = progress.stage(&mut timings, "write", write)?;

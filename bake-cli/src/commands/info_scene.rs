@@ -133,14 +133,7 @@ impl Forecast {
     fn of(level: &Level, scene: &Scene, options: &BakeOptions, warnings: &mut Vec<String>) -> Option<Self> {
         let forecast = preview(level, options, |preview, with_those_of_plan| {
             *warnings = with_those_of_plan;
-            for agent in &preview.plan.agents {
-                warnings.extend(narrow_doors::in_scene(
-                    scene,
-                    &agent.name,
-                    agent.radius,
-                    preview.plan.layout.voxel_size,
-                ));
-            }
+            warnings.extend(narrow_doors::in_scene(scene, preview, options));
             Self::of_preview(scene, preview)
         });
         if let Err(error) = &forecast {

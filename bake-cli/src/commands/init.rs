@@ -61,7 +61,7 @@ fn sample(scene: &Path, config: &Path, settings: &Settings, earlier: &[Sample]) 
     let level = read_level(scene, &settings.import)?;
     let baked = bake(&level, &settings.bake, &Progress::on_terminal());
     let baked = baked.with_context(|| format!("cannot bake {}", scene.display()))?;
-    for warning in baked.warnings.iter().chain(&narrow_doors::in_map(&level, &baked.map)) {
+    for warning in baked.warnings.iter().chain(&narrow_doors::in_map(&level, &settings.bake, &baked.map)) {
         tell("warning", &format!("{}: {warning}", scene.display()));
     }
     let scene_path = relative_to(config, scene)?;

@@ -14,6 +14,7 @@ mod path;
 mod run;
 mod scene_flags;
 mod script;
+mod unused_config;
 mod view;
 mod view_requests;
 

@@ -5,7 +5,7 @@ use navbake_runtime::Map;
 use navbake_runtime::internals::tables_of;
 
 use crate::input::{BakeOptions, Level, Scene};
-use crate::plan::Plan;
+use crate::plan::{Limits, Plan};
 use crate::rebake::{has_settings_of, source_nodes, stored_nodes};
 use crate::report::BakeError;
 use crate::solids::Statics;
@@ -33,6 +33,12 @@ impl<'a> Preview<'a> {
             && stored_starts.eq(self.level.starts.iter().map(|start| (start.name.as_bytes(), start.position)))
             && source_nodes(&self.level, &self.plan.layout, &Tasks::default())
                 .is_ok_and(|nodes| nodes == stored_nodes(map))
+    }
+
+    /// Those of these voxel sizes at which a scene of meshes can be baked, with the other `options` as they are.
+    pub fn bakeable_sizes(&self, options: &BakeOptions, sizes: &[f64]) -> Vec<f64> {
+        let Ok(limits) = Limits::of(&self.level, options, &Tasks::default()) else { return Vec::new() };
+        sizes.iter().copied().filter(|&size| limits.can_bake(size)).collect()
     }
 
     /// The voxels that the static geometry touches.

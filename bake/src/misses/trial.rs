@@ -2,14 +2,13 @@
 
 use glam::{DVec3, IVec3, Vec3};
 use navbake_core::grid::Span;
-use navbake_core::kernels::Body;
 use navbake_core::tables::CheckedTables;
 use navbake_runtime::{AgentId, Map, PathRequest, World};
 
 use super::gaps::find_gaps;
 use super::probe::Gap;
 use crate::input::{AgentSpec, BakeOptions, Level, Part, Source, Triangle, bounds_of};
-use crate::plan::{Plan, graded_sizes};
+use crate::plan::Plan;
 use crate::report::Warning;
 use crate::work::{Cancelled, Tasks};
 
@@ -47,12 +46,10 @@ pub fn missed_openings(
     Ok(warnings)
 }
 
-/// The sizes to try, finest first. Each is within the limits of every agent.
+/// The sizes to try, finest first. The whole level can be baked at each.
 fn finer_sizes(plan: &Plan, refinement: f64) -> Vec<f64> {
-    let current = plan.layout.voxel_size;
-    let holds_all =
-        |&size: &f64| plan.agents.iter().all(|agent| Body::new(&agent.record([0; 2]), size).is_some());
-    graded_sizes().filter(|size| (current / refinement..current).contains(size)).filter(holds_all).collect()
+    let finest = plan.layout.voxel_size / refinement;
+    plan.finer_sizes.iter().rev().copied().filter(|&size| size >= finest).collect()
 }
 
 /// A gap and what is around it, in metres.

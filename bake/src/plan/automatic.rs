@@ -4,7 +4,7 @@
 //! larger than they are, so they get finer voxels where the level can afford them. The cost of a bake follows
 //! the number of solid voxels, which is about the level's surface over that of a voxel's face.
 
-use super::agents::{body_of, round_sizes};
+use super::agents::{holds_all, round_sizes};
 use super::survey::Corners;
 use crate::input::AgentSpec;
 use crate::report::Warning;
@@ -62,17 +62,25 @@ pub fn automatic_size(
 }
 
 /// What a walker may lose because the level was too large for the size that suits it.
-pub fn coarseness_warning(agent: &AgentSpec, all: &[AgentSpec], chosen: f64) -> Option<Warning> {
+///
+/// `finer_sizes` are those that can be baked, coarsest first.
+pub fn coarseness_warning(
+    agent: &AgentSpec,
+    all: &[AgentSpec],
+    chosen: f64,
+    finer_sizes: &[f64],
+) -> Option<Warning> {
     let needs = Needs::of(agent)?;
-    let holds_all = |size: f64| all.iter().all(|agent| body_of(agent, size).is_ok());
-    let voxel_size = graded_sizes().find(|&size| size >= needs.doors && holds_all(size))?;
-    (chosen > voxel_size).then(|| Warning::CoarseVoxels {
+    let wanted = graded_sizes().find(|&size| size >= needs.doors && holds_all(all, size))?;
+    let voxel_size = finer_sizes.iter().copied().rfind(|&size| size >= wanted).unwrap_or(chosen);
+    (chosen > wanted).then(|| Warning::CoarseVoxels {
         agent: agent.name.clone(),
         chosen,
         width: 2.0 * f64::from(agent.radius) + SPARE_WIDTH * chosen,
         height: f64::from(agent.height.unwrap_or_default()) + SPARE_HEIGHT * chosen,
         stairs: chosen > needs.stairs,
         voxel_size,
+        suits: voxel_size == wanted,
     })
 }
 

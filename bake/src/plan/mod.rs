@@ -2,9 +2,10 @@
 
 mod agents;
 mod automatic;
+mod limits;
 mod ranges;
 mod settle;
 mod survey;
 
-pub use automatic::graded_sizes;
+pub use limits::{Limits, MAX_SECTOR_BLOCKS};
 pub use settle::Plan;

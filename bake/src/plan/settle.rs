@@ -1,16 +1,16 @@
 //! Makes every choice that the options leave open.
 
-use glam::{DVec3, IVec3};
+use glam::IVec3;
 use navbake_core::assemble::GRID_HEIGHT;
-use navbake_core::grid::{BLOCK_SHIFT, Layout, Span};
+use navbake_core::grid::{Layout, Span};
 use navbake_core::kernels::{Ball, Body, MAX_RADIUS};
 use navbake_formats::append;
 use navbake_formats::records::{self, LeapLimits, Settings};
 
-use super::agents::{agents_of, body_of, round_sizes, step_warning};
+use super::agents::{agents_of, bodies_of, round_sizes, step_warning};
 use super::automatic::{automatic_size, coarseness_warning};
+use super::limits::Limits;
 use super::ranges::check_ranges;
-use super::survey::{Corners, Survey, tagged_bounds};
 use crate::input::{AgentSpec, BakeOptions, Level, Source};
 use crate::report::{BakeError, Warning};
 use crate::work::Tasks;
@@ -29,6 +29,8 @@ pub struct Plan {
     pub bodies: Vec<Body>,
     /// Its radius is half a doorway.
     pub doorway: Ball,
+    /// The finer voxel sizes that a warning may advise, coarsest first.
+    pub finer_sizes: Vec<f64>,
     pub warnings: Vec<Warning>,
 }
 
@@ -44,39 +46,36 @@ impl Plan {
             Source::Voxels { size, .. } => size,
             Source::Grid { size: [width, depth], .. } => [width, GRID_HEIGHT as u32, depth],
         };
-        Self::with_grid(1.0, Span::new(IVec3::ZERO, size.map(|side| side as i32).into()), options)
+        Self::with_grid(1.0, Span::new(IVec3::ZERO, size.map(|side| side as i32).into()), Vec::new(), options)
     }
 
     fn for_meshes(level: &Level, options: &BakeOptions, tasks: &Tasks) -> Result<Self, BakeError> {
-        let given = options.bounds.map(|corners| corners.map(DVec3::from)).or_else(|| tagged_bounds(level));
-        let survey = Survey::of(level, given, tasks)?;
-        let corners = given.or(survey.corners).ok_or(BakeError::EmptyScene)?;
-        let agents = agents_of(options);
-        let radius = agents.iter().map(|agent| f64::from(agent.radius)).fold(0.0, f64::max);
-        let bounds_at = |size: f64| match given {
-            Some(corners) => to_voxels(corners, size),
-            None => with_room_to_fly(corners, size, radius),
-        };
-        let fits = |size: f64| {
-            agents.iter().all(|agent| body_of(agent, size).is_ok())
-                && survey.excess(bounds_at(size), size).is_none()
-        };
-        let size = options.voxel_size.unwrap_or_else(|| automatic_size(survey.area, corners, &agents, fits));
-        if let Some(excess) = survey.excess(bounds_at(size), size) {
-            let voxel_size = round_sizes().find(|&larger| larger > size && fits(larger));
+        let limits = Limits::of(level, options, tasks)?;
+        let Limits { survey, corners, agents, .. } = &limits;
+        let automatic = || automatic_size(survey.area, *corners, agents, |size| limits.fits(size));
+        let size = options.voxel_size.unwrap_or_else(automatic);
+        let bounds = limits.bounds_at(size);
+        if let Some(excess) = survey.excess(bounds, size) {
+            let voxel_size = round_sizes().find(|&larger| larger > size && limits.can_bake(larger));
             return Err(BakeError::TooLarge { excess, cause: survey.cause_of_excess(), voxel_size });
         }
-        let mut plan = Self::with_grid(size, bounds_at(size), options)?;
+        let mut plan = Self::with_grid(size, bounds, limits.finer_than(size), options)?;
         plan.warnings.extend(survey.warning(size));
         if options.voxel_size.is_none() {
-            plan.warnings.extend(agents.iter().filter_map(|agent| coarseness_warning(agent, &agents, size)));
+            let of_agent = |agent| coarseness_warning(agent, agents, size, &plan.finer_sizes);
+            plan.warnings.extend(agents.iter().filter_map(of_agent));
         }
         Ok(plan)
     }
 
-    fn with_grid(voxel_size: f64, bounds: Span, options: &BakeOptions) -> Result<Self, BakeError> {
+    fn with_grid(
+        voxel_size: f64,
+        bounds: Span,
+        finer_sizes: Vec<f64>,
+        options: &BakeOptions,
+    ) -> Result<Self, BakeError> {
         let agents = agents_of(options);
-        let bodies = agents.iter().map(|agent| body_of(agent, voxel_size)).collect::<Result<Vec<_>, _>>()?;
+        let bodies = bodies_of(&agents, voxel_size)?;
         // A solid just outside the bounds can still take space within them.
         let extent = bounds.grown(bodies.iter().map(Body::influence_range).max().unwrap_or(0));
         let settings = Settings {
@@ -89,14 +88,17 @@ impl Plan {
             ..Settings::default()
         };
         let layout = Layout::new(&settings).ok_or(BakeError::MarginTooLarge)?;
-        let mut warnings: Vec<_> =
-            agents.iter().zip(&bodies).filter_map(|(agent, body)| step_warning(agent, body)).collect();
+        let mut warnings: Vec<_> = agents
+            .iter()
+            .zip(&bodies)
+            .filter_map(|(agent, body)| step_warning(agent, body, &finer_sizes))
+            .collect();
         let half_doorway = layout.length_in_voxels(options.doorway) / 2.0;
         if half_doorway > MAX_HALF_DOORWAY && options.doorway != BakeOptions::DEFAULT_DOORWAY {
             warnings.push(Warning::DoorwayTooWide { widest: 2.0 * MAX_HALF_DOORWAY * voxel_size });
         }
         let doorway = Ball::new(half_doorway.clamp(1.0, MAX_HALF_DOORWAY)).expect("the radius was clamped");
-        Ok(Self { settings, layout, agents, bodies, doorway, warnings })
+        Ok(Self { settings, layout, agents, bodies, doorway, finer_sizes, warnings })
     }
 
     /// The doorway in metres, if the user has set it.
@@ -140,21 +142,4 @@ fn stored_doorway(options: &BakeOptions) -> f32 {
         Some(BakeOptions::DEFAULT_DOORWAY) => BakeOptions::DEFAULT_DOORWAY.next_up(),
         _ => options.doorway,
     }
-}
-
-/// Rounds outwards, except that 0.3 / 0.1 counts as 3.
-fn to_voxels([min, max]: Corners, size: f64) -> Span {
-    let (min, max) = (min / size, max / size);
-    let slack = |corner: DVec3| corner.abs() * f64::from(f32::EPSILON);
-    let min = (min + slack(min)).floor();
-    let max = (max - slack(max)).ceil().max(min + 1.0);
-    Span::from_corners([min, max].map(|corner| corner.as_ivec3().into()))
-}
-
-/// Adds the width of the largest agent and 2 m on each side, and rounds outwards to whole blocks.
-fn with_room_to_fly([min, max]: Corners, size: f64, radius: f64) -> Span {
-    // With unusual voxels, 2 m would be next to nothing or most of the grid.
-    let room = 2.0 * radius + 2.0f64.clamp(8.0 * size, 64.0 * size);
-    let voxels = to_voxels([min - room, max + room], size);
-    if voxels.is_empty() { voxels } else { voxels.blocks().scaled(BLOCK_SHIFT) }
 }

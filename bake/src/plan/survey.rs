@@ -47,7 +47,7 @@ struct NodeSize<'a> {
     length: f64,
 }
 
-fn corners_of(part: &Part) -> Option<Corners> {
+pub fn corners_of(part: &Part) -> Option<Corners> {
     part.corners.map(|corners| corners.map(|corner| Vec3::from(corner).as_dvec3()))
 }
 

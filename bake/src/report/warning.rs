@@ -9,6 +9,8 @@ pub enum Warning {
     StepTooSmall {
         /// The walker's name.
         agent: String,
+        /// A voxel size that keeps the step. `None` if the limits allow none.
+        voxel_size: Option<f64>,
     },
     /// `doorway` is more than the voxel size allows.
     #[non_exhaustive]
@@ -61,8 +63,10 @@ pub enum Warning {
         height: f64,
         /// Whether it may lose stairs too.
         stairs: bool,
-        /// The voxel size that would suit it.
+        /// The voxel size that would suit it, or the nearest that the limits allow, which can be `chosen`.
         voxel_size: f64,
+        /// Whether `voxel_size` suits it. If not, only a smaller level does.
+        suits: bool,
     },
     /// An agent fits through an untagged opening, but not at this voxel size, and has no other way round.
     ///

@@ -106,11 +106,15 @@ impl Wording {
     }
 
     pub fn warning(&self, warning: &Warning) -> String {
-        let Self { voxel_size, rescale, leave_out, .. } = self;
+        let Self { voxel_size, bounds, rescale, leave_out, .. } = self;
         match warning {
-            Warning::StepTooSmall { agent } => {
+            Warning::StepTooSmall { agent, voxel_size: enough } => {
+                let advice = match enough {
+                    Some(size) => format!("lower {voxel_size} to {size}"),
+                    None => "voxels that fine are past the limits for this level and its agents".into(),
+                };
                 format!(
-                    "the step of {agent:?} is less than a voxel, so it may lose stairs and kerbs; lower {voxel_size}"
+                    "the step of {agent:?} is less than a voxel, so it may lose stairs and kerbs; {advice}"
                 )
             }
             Warning::DoorwayTooWide { widest } => {
@@ -131,11 +135,17 @@ impl Wording {
                 format!("the sector volume {node:?} holds no free space of its own")
             }
             Warning::NothingInBounds => "none of the scene's static geometry lies within the bounds".into(),
-            Warning::CoarseVoxels { agent, chosen, width, height, stairs, voxel_size: enough } => {
+            Warning::CoarseVoxels { agent, chosen, width, height, stairs, voxel_size: enough, suits } => {
+                let advice = match suits {
+                    true => format!("set {voxel_size} to {enough}"),
+                    false => format!(
+                        "bake a part of it with {bounds}, as the whole is past the limits at the size that suits the agent"
+                    ),
+                };
                 let stairs = if *stairs { "stairs, and " } else { "" };
                 format!(
                     "the level is large, so its voxels are {chosen} m, and agent {agent:?} may lose {stairs}openings \
-                     under {width:.2} m wide or {height:.2} m high; if that matters, set {voxel_size} to {enough}"
+                     under {width:.2} m wide or {height:.2} m high; if that matters, {advice}"
                 )
             }
             Warning::MissedOpening { agent, position: [x, y, z], voxel_size: enough } => format!(

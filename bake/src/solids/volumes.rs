@@ -7,11 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::obstacles::Solid;
 use crate::input::Part;
+use crate::plan::MAX_SECTOR_BLOCKS;
 use crate::report::BakeError;
 use crate::work::Tasks;
-
-/// The most blocks that the box around one sector volume may overlap.
-const MAX_BLOCKS: u64 = 1 << 20;
 
 /// The sector volumes, smallest first. Where they overlap, the earlier one wins.
 #[derive(Default)]
@@ -24,7 +22,7 @@ pub struct Volumes {
 impl Volumes {
     pub fn of(parts: &[Part], layout: &Layout, tasks: &Tasks) -> Result<Self, BakeError> {
         let mut sized = tasks.long_pass().try_map(parts, |part| {
-            let voxels = Solid::of(part.name, &watertight(part), layout, MAX_BLOCKS, false)?.voxels;
+            let voxels = Solid::of(part.name, &watertight(part), layout, MAX_SECTOR_BLOCKS, false)?.voxels;
             let size: u64 = voxels.iter().map(|(_, bricks)| bricks.view().count()).sum();
             Ok((size, part.name, voxels))
         })?;

@@ -103,7 +103,13 @@ fn advice_names_no_flag_and_works() {
     };
     let warnings = Bake::new(&scene(), &giant.voxel_size(voxel_size)).run().unwrap().warnings;
     assert!(matches!(&warnings[0], Warning::StepTooSmall { agent, .. } if agent == "guard"), "{warnings:?}");
-    assert!(warnings[0].to_string().ends_with("lower voxel_size"));
+    assert!(warnings[0].to_string().ends_with("lower voxel_size to 0.3"));
+
+    // Voxels that keep the guard's step would not hold this one.
+    let larger = options().agent(AgentSpec::flyer("airship", 15.0)).voxel_size(0.5);
+    let warnings = Bake::new(&scene(), &larger).run().unwrap().warnings;
+    assert!(matches!(warnings[0], Warning::StepTooSmall { voxel_size: None, .. }), "{warnings:?}");
+    assert!(!warnings[0].to_string().contains("lower voxel_size"));
 }
 
 #[test]

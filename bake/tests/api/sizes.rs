@@ -1,7 +1,7 @@
 //! The automatic voxel size, and the warnings of what voxels lose.
 
 use glam::{Mat4, Vec3};
-use navbake_bake::{AgentSpec, Bake, BakeOptions, Baked, Node, Scene, Tag, Warning};
+use navbake_bake::{AgentSpec, Bake, BakeError, BakeOptions, Baked, Node, Scene, Tag, Warning};
 use navbake_runtime::{AgentId, PathRequest, World};
 
 use crate::level::{cube, place};
@@ -98,7 +98,10 @@ fn wide_ground_keeps_its_stairs_and_warns_of_doors() {
     assert!(site.is_passable(&baked));
     let warnings = &baked.warnings;
     assert!(
-        matches!(warnings[..], [Warning::CoarseVoxels { stairs: false, width: 0.8.., .. }]),
+        matches!(
+            warnings[..],
+            [Warning::CoarseVoxels { stairs: false, width: 0.8.., voxel_size: 0.04, suits: true, .. }]
+        ),
         "{warnings:?}"
     );
 }
@@ -149,4 +152,59 @@ fn nothing_is_told_of_an_opening_that_is_too_small_or_has_a_door() {
         let site = site.anywhere(1);
         assert_eq!(site.bake(&walker().voxel_size(0.1)).warnings, []);
     }
+}
+
+#[test]
+fn a_size_past_the_limits_is_not_advised() {
+    // At 0.04 m, the box around this prop is over the limit for an obstacle.
+    let mut site = Site::stairs(300.0);
+    site.boxes.push((Tag::Obstacle, [-30.0, 0.0, 20.0], [60.0, 60.0, 60.0]));
+    let baked = site.bake(&walker());
+    let [ref warning @ Warning::CoarseVoxels { voxel_size, suits: false, .. }] = baked.warnings[..] else {
+        panic!("{:?}", baked.warnings);
+    };
+    assert!(voxel_size > 0.04 && voxel_size <= 0.1, "{voxel_size}");
+    let text = warning.to_string();
+    assert!(text.contains("with bounds") && !text.contains("set voxel_size"), "{text}");
+    let part = site.bake(&walker().bounds([[-5.0, -1.0, -5.0], [5.0; 3]]));
+    assert_eq!((part.map.voxel_size(), part.warnings), (0.04, vec![]));
+}
+
+#[test]
+fn a_missed_opening_is_not_told_with_a_size_that_the_whole_level_is_too_large_for() {
+    let options = walker().voxel_size(0.1);
+    let is_missed = |site: &Site| matches!(site.bake(&options).warnings[..], [Warning::MissedOpening { .. }]);
+    let mut site = (0..12).map(|seed| Site::door(0.8, 2.55).anywhere(seed)).find(is_missed).unwrap();
+    // At 0.05 m, the box around this prop is over the limit for an obstacle.
+    site.boxes.push((Tag::Obstacle, [10.0, 0.0, 10.0], [70.0; 3]));
+    assert_eq!(site.bake(&options).warnings, []);
+}
+
+#[test]
+fn the_size_that_is_advised_for_a_step_keeps_it() {
+    let site = Site::stairs(10.0);
+    for step in [0.04, 0.12, 0.3, 0.4] {
+        let options = BakeOptions::new().agent(AgentSpec::walker("guard", 0.3, 1.8, step));
+        let lost_step = |size| {
+            site.bake(&options.clone().voxel_size(size)).warnings.into_iter().find_map(
+                |warning| match warning {
+                    Warning::StepTooSmall { voxel_size, .. } => Some(voxel_size),
+                    _ => None,
+                },
+            )
+        };
+        assert_eq!(lost_step(lost_step(0.5).flatten().unwrap()), None, "{step}");
+    }
+}
+
+#[test]
+fn the_size_that_is_advised_for_a_large_agent_holds_a_larger_one_too() {
+    let scene = Scene::from_iter([Node::new("Box", Tag::Static, cube(place([0.0; 3], [4.0; 3])))]);
+    let options =
+        BakeOptions::new().agent(AgentSpec::flyer("blimp", 4.0)).agent(AgentSpec::flyer("airship", 20.0));
+    let bake = |size| Bake::new(&scene, &options.clone().voxel_size(size)).run();
+    let Err(BakeError::AgentTooLarge { voxel_size, .. }) = bake(0.1) else {
+        panic!("the blimp was not refused")
+    };
+    assert_eq!(bake(voxel_size).unwrap().map.agents().count(), 2);
 }

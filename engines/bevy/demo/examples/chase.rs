@@ -52,7 +52,7 @@ fn move_player(
     let way =
         vec3(axis(KeyCode::ArrowLeft, KeyCode::ArrowRight), 0.0, axis(KeyCode::ArrowUp, KeyCode::ArrowDown));
     let feet = transform.translation - Vec3::Y * agent.origin_height;
-    if let Ok(Some(feet)) = world.slide(agent, feet, feet + 3.0 * way * time.delta_secs()) {
+    if let Ok(Some(feet)) = world.slide(agent, feet, feet + 5.0 * way * time.delta_secs()) {
         transform.translation = feet + Vec3::Y * agent.origin_height;
     }
 }

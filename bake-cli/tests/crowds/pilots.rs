@@ -104,6 +104,7 @@ fn a_chaser_closes_in_on_a_player_on_a_crate_in_the_air_or_in_a_cage() {
     let chases = [
         (stage.walker, [5.0, 1.0, 0.0], [GaveUp, CutOff], 2.1),
         (stage.walker, [3.0, 2.5, 4.0], [GaveUp, Arrived], 0.3),
+        (stage.walker, [3.0, 2.85, 4.0], [GaveUp, CutOff], 0.3),
         (stage.flyer, [5.0, 0.5, 0.0], [GaveUp, CutOff], 2.1),
     ];
     for (agent, player, [by_default, closing_in], nearest) in chases {

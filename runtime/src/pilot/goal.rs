@@ -13,6 +13,8 @@ use crate::world::{Revision, World};
 const MOVED_SHARE: f32 = 0.1;
 /// One that has moved by less is looked at once in this many ticks.
 const STALE_TICKS: u32 = 32;
+/// A bot on the ground under its target has arrived if that is at most this many times its height up, as in a jump.
+const UPWARD_REACH: f32 = 1.5;
 
 /// What was known of the target when it was last looked at.
 #[derive(Debug, Clone, Copy)]
@@ -22,7 +24,7 @@ pub struct Goal {
     pub aim: Vec3,
     /// The free point at or near the aim, if the bot can get there.
     pub reachable: Option<Vec3>,
-    /// Whether that point is only the floor beside a crate or a table that the target is on.
+    /// Whether that point is only the floor beside a crate or a table that the target is on, or far below it.
     is_beside: bool,
     /// The sector that the target is in or nearest to, if it is cut off and the bot does not close in.
     pub sector: Option<u32>,
@@ -50,7 +52,8 @@ impl Goal {
             let known = last.filter(|last| last.target == target).and_then(|last| last.sector);
             sector = known.or_else(|| sector_near(world, target));
         }
-        let is_beside = reachable.is_some_and(|point| is_perched(stance, aim, point));
+        let is_beside = is_overhead(stance, target.y - aim.y)
+            || reachable.is_some_and(|point| is_perched(stance, aim, point));
         Self { target, aim, reachable, is_beside, sector, from: stance.position, revision: world.history.now }
     }
 
@@ -128,6 +131,12 @@ fn is_perched(stance: &Stance, target: Vec3, point: Vec3) -> bool {
     target.y > reach
         && stance.distance(target, point) > 0.0
         && stance.world.floor(stance.space.agent, target.into()).is_some_and(|floor| floor > reach)
+}
+
+/// Whether a target is out of reach from the ground, this many metres under it.
+fn is_overhead(stance: &Stance, metres: f32) -> bool {
+    let height = stance.space.gait().map_or(0.0, |gait| gait.height);
+    metres > UPWARD_REACH * height * stance.space.layout.voxel_size as f32
 }
 
 fn sector_near(world: &World, position: Vec3) -> Option<u32> {

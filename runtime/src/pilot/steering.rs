@@ -85,8 +85,8 @@ pub enum PilotState {
     Arrived,
     /// Its target is cut off, and it heads for the closest place that it can reach.
     Approaching,
-    /// It has reached that place, and the target is in another sector or on a crate beside it. It goes on if a way
-    /// opens.
+    /// It has reached that place, and the target is in another sector, on a crate beside it or high overhead. It goes
+    /// on if a way opens.
     CutOff,
     /// Its target is sealed away in its own sector, or lies past the node limit. It goes on if that changes.
     GaveUp,

@@ -21,8 +21,6 @@ pub(crate) struct Link {
     pub(super) aim: Target,
     pub(super) motion: NavMotion,
     pub(super) origin_height: f32,
-    /// A target that is no higher over it than this is not overhead.
-    pub(super) upward_reach: f32,
     pub(super) forward: Option<Dir3>,
     /// Whether it has turned from how it was spawned to how its bot faces.
     pub(super) is_aligned: bool,

@@ -5,7 +5,6 @@ mod answers;
 mod carrying;
 mod events;
 mod link;
-mod overhead;
 mod read;
 mod turning;
 mod write;

@@ -12,7 +12,6 @@ use navbake_runtime::{BotId, Crowd, Target};
 use super::agent::{NavAgent, NavBodyVelocity, NavMotion, NavTarget};
 use super::answers::NavSteering;
 use super::link::Link;
-use super::overhead::upward_reach;
 use crate::error::Refusal;
 use crate::world::{Frame, Hierarchy, InNavWorld, Loaded, NavWorld};
 
@@ -191,7 +190,6 @@ impl AgentItem<'_, '_> {
         let options = place.loaded.options_of(&self.settings)?;
         let Loaded { world, crowd, .. } = place.loaded;
         let link = &mut *self.link;
-        link.upward_reach = upward_reach(world.map(), &options);
         link.motion = self.settings.motion;
         link.origin_height = self.settings.origin_height;
         link.forward = self.settings.forward;

@@ -12,10 +12,9 @@ use super::answers::{NavState, NavSteering};
 use super::carrying::Carry;
 use super::events::{Herald, Told};
 use super::link::Link;
-use super::overhead::is_target_overhead;
 use super::turning::yaw_between;
 use crate::level::LevelNodes;
-use crate::world::{Frame, Hierarchy, Loaded, NavWorld};
+use crate::world::{Frame, Hierarchy, NavWorld};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -67,7 +66,7 @@ pub(crate) fn write_agents(
         let Some(loaded) = &nav.loaded else { return };
         let Some(bot) = &loaded.crowd.bot(id) else { return };
 
-        agent.answer(bot, loaded, &nav.frame);
+        agent.answer(bot, &nav.frame);
         if agent.link.motion == NavMotion::Automatic {
             let parent = agent.parent.map(ChildOf::parent);
             if parent != space.parent {
@@ -103,11 +102,8 @@ fn find_spaces(spaces: &mut Vec<ParentSpace>, parents: &Parents, hierarchy: &Hie
 
 impl AgentItem<'_, '_> {
     #[inline]
-    fn answer(&mut self, bot: &Bot, loaded: &Loaded, frame: &Frame) {
-        let state = match NavState::of(bot.state) {
-            NavState::Arrived if is_target_overhead(bot, self.link.upward_reach, loaded) => NavState::CutOff,
-            state => state,
-        };
+    fn answer(&mut self, bot: &Bot, frame: &Frame) {
+        let state = NavState::of(bot.state);
         self.state.set_if_neq(state);
         self.steering.set_if_neq(NavSteering {
             velocity: frame.vector_to_global(bot.velocity.into()),

@@ -4,7 +4,6 @@ use godot::prelude::*;
 use navbake_runtime::{Bot, PilotState, Target, World};
 
 use super::node::NavbakeAgent3D;
-use super::route::is_far_below_target;
 use super::state::{Motion, is_end, state_constant};
 use crate::simulation::{Simulation, agent_named};
 
@@ -113,11 +112,7 @@ impl NavbakeAgent3D {
 impl NavbakeAgent3D {
     pub(super) fn bot_in(&self, simulation: &Simulation) -> Option<Bot> {
         let seat = self.seat.as_ref().filter(|seat| seat.generation == simulation.generation)?;
-        let mut bot = simulation.crowd.bot(seat.bot)?;
-        if bot.state == PilotState::Arrived && is_far_below_target(&bot, simulation) {
-            bot.state = PilotState::CutOff;
-        }
-        Some(bot)
+        simulation.crowd.bot(seat.bot)
     }
 
     /// Whether a script asks with `set_velocity`, and moves by `velocity_computed`.

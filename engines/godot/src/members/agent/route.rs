@@ -15,19 +15,6 @@ fn request_for(options: BotOptions, from: [f32; 3], to: [f32; 3]) -> PathRequest
     PathRequest::new(options.agent, from, to).doors(pilot.doors).may_use(pilot.may_use).costs(pilot.costs)
 }
 
-/// The crowd has a bot arrive on the ground under a target in the air, however high that is.
-pub fn is_far_below_target(bot: &Bot, simulation: &Simulation) -> bool {
-    let (Target::Point(target), Some(world), Some(options)) =
-        (bot.target, &simulation.world, simulation.crowd.bot_options(bot.id))
-    else {
-        return false;
-    };
-    let agent = world.map().agents().find(|agent| agent.id == options.agent);
-    let height = agent.map_or(0.0, |agent| agent.walker.map_or(agent.radius, |walker| walker.height));
-    target[1] - bot.position[1] > height + options.pilot.arrive_distance
-        && !world.is_reachable(&request_for(options.clone(), bot.position, target))
-}
-
 impl NavbakeAgent3D {
     /// Asks about the way from the body to the target as they are now, even before the agent's first tick.
     pub(super) fn ask_way<T>(

@@ -26,12 +26,13 @@ pub fn region_of(id: BlockId) -> u32 {
     id / REGION_BLOCKS as u32
 }
 
-/// Some gates, by their number in one graph.
+/// Some gates. Nearly every link has at most one, which a walk then reads without a lookup.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Gates(u32);
-
-impl Gates {
-    pub const NONE: Self = Self(0);
+pub enum Gates {
+    None,
+    One(Gate),
+    /// By their number in one graph.
+    Many(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -96,7 +97,7 @@ pub struct RegionGraph {
     /// For each link, the pieces on this side and on the far one.
     pub contacts: Vec<[PieceId; 2]>,
     pub seams: [Seam; 6],
-    /// Where each set of gates starts, and the end of the last.
+    /// Where each set of many gates starts, and the end of the last.
     first_gates: Vec<u32>,
     gates: Vec<Gate>,
 }
@@ -121,7 +122,7 @@ struct Rim {
 
 impl RegionGraph {
     pub fn of<'a>(cells: &impl CellSource<'a>, region: u32) -> Self {
-        let mut graph = Self { first_links: vec![0], first_gates: vec![0; 2], ..Self::default() };
+        let mut graph = Self { first_links: vec![0], first_gates: vec![0], ..Self::default() };
         let pieces = graph.list_pieces(cells, region);
         let (mut rim, mut ends, mut stack) = (Rim::default(), Vec::new(), Vec::new());
         // A root must have no more gates than what it gathers.
@@ -207,7 +208,7 @@ impl RegionGraph {
             let (beyond, [near, far]) = (self.members[border[1] as usize], sides(border));
             let end = 8 * beyond + Link::INSIDE;
             let has = |gate: &Gate| near.gates.contains(gate) || far.gates.contains(gate);
-            let is_as_good = |known: &Link| known.end == end && self.gates(known.gates).iter().all(has);
+            let is_as_good = |known: &Link| known.end == end && self.gates(&known.gates).iter().all(has);
             if beyond != cluster && !self.links[first..].iter().any(is_as_good) {
                 let gates = self.add_gates(near.gates, far.gates);
                 self.links.push(Link { end, gates });
@@ -235,12 +236,16 @@ impl RegionGraph {
     }
 
     fn add_gates(&mut self, some: &[Gate], more: &[Gate]) -> Gates {
-        if some.is_empty() && more.is_empty() {
-            return Gates::NONE;
+        let mut all = some.iter().chain(more.iter().filter(|gate| !some.contains(gate)));
+        match (all.next(), all.next()) {
+            (None, _) => Gates::None,
+            (Some(&only), None) => Gates::One(only),
+            (Some(first), Some(second)) => {
+                self.gates.extend([first, second].into_iter().chain(all));
+                self.first_gates.push(self.gates.len() as u32);
+                Gates::Many(self.first_gates.len() as u32 - 2)
+            }
         }
-        self.gates.extend(some.iter().chain(more.iter().filter(|gate| !some.contains(gate))));
-        self.first_gates.push(self.gates.len() as u32);
-        Gates(self.first_gates.len() as u32 - 2)
     }
 
     #[inline]
@@ -256,8 +261,14 @@ impl RegionGraph {
     }
 
     #[inline]
-    pub fn gates(&self, Gates(number): Gates) -> &[Gate] {
-        run(&self.gates, [0, 1].map(|after| self.first_gates[number as usize + after]))
+    pub fn gates<'a>(&'a self, gates: &'a Gates) -> &'a [Gate] {
+        match gates {
+            Gates::None => &[],
+            Gates::One(gate) => std::slice::from_ref(gate),
+            Gates::Many(number) => {
+                run(&self.gates, [0, 1].map(|after| self.first_gates[*number as usize + after]))
+            }
+        }
     }
 
     /// Indices of [`Self::links`].
@@ -276,8 +287,6 @@ impl RegionGraph {
         sample(&self.first_links);
         sample(&self.links);
         sample(&self.clusters);
-        sample(&self.first_gates);
-        sample(&self.gates);
         for seam in &self.seams {
             sample(&seam.ends);
         }

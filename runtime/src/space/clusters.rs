@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use navbake_core::cells::PieceId;
 use navbake_core::grid::REGION_BLOCKS;
-use navbake_formats::records::NONE;
+use navbake_formats::records::{Gate, NONE};
 use rustc_hash::FxHashMap;
 
 use super::{Geometry, OpenSpace};
@@ -85,14 +85,16 @@ impl Neighbour<'_> {
 
 #[inline(always)]
 fn are_open(space: &OpenSpace, graph: &RegionGraph, gates: Gates) -> bool {
-    if gates != Gates::NONE {
-        for &gate in graph.gates(gates) {
-            if space.blocks(gate) {
-                return false;
-            }
-        }
+    match gates {
+        Gates::None => true,
+        Gates::One(gate) => !space.blocks(gate),
+        Gates::Many(_) => are_many_open(space, graph.gates(&gates)),
     }
-    true
+}
+
+#[inline(never)]
+fn are_many_open(space: &OpenSpace, gates: &[Gate]) -> bool {
+    !gates.iter().any(|&gate| space.blocks(gate))
 }
 
 impl Clusters {
@@ -159,7 +161,7 @@ impl Clusters {
         for own in &graph.links[links.clone()] {
             let End::Cluster(index) = own.end() else { break };
             let (number, link) = (numbers.start + index, links.start as u32);
-            let gates = [(&**graph, own.gates), (&**graph, Gates::NONE)];
+            let gates = [(&**graph, own.gates), (&**graph, Gates::None)];
             visit(Neighbour { number, mark: &mut self.marks[number as usize], link, gates, index });
             links.start += 1;
         }
@@ -175,7 +177,7 @@ impl Clusters {
             if last == Some(number) {
                 continue;
             }
-            if [own.gates, gates] == [Gates::NONE; 2] {
+            if [own.gates, gates] == [Gates::None; 2] {
                 // A room that a seam cuts has many contacts across it, and one that is always open stands for all.
                 last = Some(number);
             }

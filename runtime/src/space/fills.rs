@@ -15,6 +15,8 @@ use super::{Clusters, OpenSpace};
 
 /// After this many pieces, the fills start over on clusters.
 const MOST_PIECES: usize = 64;
+/// A fill spreads from this many clusters in one turn, since taking turns costs as much as spreading from one.
+const CLUSTERS_PER_TURN: usize = 32;
 
 /// Fills are numbered as their starts are. Those that have met go by their root, which is the least.
 pub struct Fills<Node> {
@@ -114,7 +116,20 @@ pub fn over_clusters(space: &OpenSpace, starts: &[PieceId]) -> Option<(Fills<u32
             other => _ = fills.meet(fill, other),
         }
     }
-    while let Some((mut fill, cluster)) = fills.take_turn() {
+    while let Some((mut fill, first)) = fills.take_turn() {
+        fill = fills.spread(space, &mut clusters, fill, first);
+        for _ in 1..CLUSTERS_PER_TURN {
+            let Some(cluster) = fills.queues[fill as usize].pop_front() else { break };
+            fill = fills.spread(space, &mut clusters, fill, cluster);
+        }
+    }
+    Some((fills, clusters))
+}
+
+impl Fills<u32> {
+    /// Spreads a root from one cluster, and returns its root after that.
+    #[inline(always)]
+    fn spread(&mut self, space: &OpenSpace, clusters: &mut Clusters, mut fill: u32, cluster: u32) -> u32 {
         clusters.for_each_neighbour(
             space,
             cluster,
@@ -125,12 +140,12 @@ pub fn over_clusters(space: &OpenSpace, starts: &[PieceId]) -> Option<(Fills<u32
                 }
                 if *next.mark == NONE {
                     *next.mark = fill;
-                    fills.queues[fill as usize].push_back(next.number);
+                    self.queues[fill as usize].push_back(next.number);
                 } else {
-                    fill = fills.meet(fill, *next.mark);
+                    fill = self.meet(fill, *next.mark);
                 }
             },
         );
+        fill
     }
-    Some((fills, clusters))
 }

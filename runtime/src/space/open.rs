@@ -9,7 +9,7 @@ use navbake_core::mesh::ChunkView;
 use navbake_formats::records::{Gate, Opening, PackedContact, Piece, Polygon};
 use navbake_formats::run;
 
-use super::{Filter, Geometry};
+use super::{Filter, Geometry, Opens};
 
 /// Every question that a filter can change the answer to is asked here. The rest go on to the geometry.
 #[derive(Clone, Copy)]
@@ -44,8 +44,11 @@ impl<'a> Deref for OpenSpace<'a> {
 
 impl<'a> OpenSpace<'a> {
     /// Whether a leaf in this pose is in the agent's way.
-    #[inline]
+    #[inline(always)]
     pub fn blocks(&self, gate: Gate) -> bool {
+        if matches!(self.filter.opens, Opens::None) && !gate.is_area() {
+            return self.obstacles.stands(gate);
+        }
         self.filter.blocks(&self.obstacles, gate)
     }
 

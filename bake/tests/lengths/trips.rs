@@ -109,14 +109,8 @@ fn assert_short(mover: Mover, building_of: fn(u64) -> Building, count: u64) {
     let [plain, shortest] = ratios(mover, building_of, seeds(count));
     assert!(plain.len() > TRIPS, "the oracle finds only {} ways", plain.len());
     // These are the limits that docs/runtime.md gives.
-    let worst_shortest = if matches!(mover, Mover::Walker(_)) { 1.01 } else { 1.02 };
     let at = |ratios: &[(f64, String)], percent: usize| ratios[ratios.len() * percent / 100 - 1].clone();
-    let limits = [
-        (at(&plain, 100), 1.1),
-        (at(&plain, 99), 1.03),
-        (at(&shortest, 100), worst_shortest),
-        (at(&shortest, 99), 1.01),
-    ];
+    let limits = [(at(&plain, 100), 1.1), (at(&plain, 99), 1.03), (at(&shortest, 100), 1.01)];
     for ((ratio, trip), limit) in limits {
         assert!(ratio <= limit, "{ratio:.3} times the shortest is over {limit}: {trip}");
     }
@@ -184,4 +178,24 @@ fn a_flight_out_to_the_sky_takes_the_nearer_way() {
 #[test]
 fn a_dear_flight_is_still_doubted_where_there_is_no_clutter() {
     assert_no_long_way(3.0, Building::new, 83..84);
+}
+
+#[test]
+fn a_dear_flight_round_an_oblique_building_is_doubted() {
+    assert_no_long_way(1.0, Building::turned, 31..32);
+}
+
+#[test]
+fn the_shortest_flight_sticks_at_no_corner_and_misses_no_close_rival() {
+    let cases = [
+        (0.0, Building::duct as fn(u64) -> Building, 16),
+        (1.0, Building::turned, 13),
+        (0.0, Building::new, 92),
+        (3.0, Building::new, 17),
+    ];
+    for (radius, building_of, seed) in cases {
+        let [_, shortest] = ratios(Mover::Flyer(radius), building_of, seed..seed + 1);
+        let (ratio, trip) = shortest.last().unwrap();
+        assert!(*ratio <= 1.01, "{ratio:.3} times the shortest: {trip}");
+    }
 }

@@ -2,7 +2,8 @@
 //!
 //! A cluttered cell has a few large boxes and hundreds of small ones along its surfaces, which few paths
 //! need. A quick, guided search therefore expands a box twice: at once for its large neighbours, and for the small
-//! ones only if it is still running when that seems worthwhile (partial expansion A*).
+//! ones only if it is still running when that seems worthwhile (partial expansion A*). The slivers among those also pay a
+//! *toll*, which counts in their own estimate and no further. Without it, most of a flood would be of them.
 
 use glam::{IVec3, Vec3};
 use navbake_core::cells::{CellView, FreeBox, GROUP};
@@ -14,7 +15,11 @@ use super::tree::{Node, Tree};
 use crate::space::OpenSpace;
 
 /// Small boxes are offered once every way through large ones seems this many voxels longer.
-const SMALL_BOXES_WAIT: f32 = 12.0;
+const SMALL_BOXES_WAIT: f32 = 16.0;
+/// A box of this many voxels pays half the toll, and a larger one less.
+const SLIVER: f32 = 6.0;
+/// In a cell of fewer boxes than this, the toll is less in proportion.
+const FULL_TOLL_FROM: f32 = 56.0;
 /// Groups of boxes are tested this many at a time, so fewer would cost as much.
 const GROUPS_AT_ONCE: usize = 4;
 /// Beyond those, one group in this many counts as large. It was tuned on the Warframe maps.
@@ -33,7 +38,8 @@ pub struct BoxSearch<'a> {
     pub guide: Option<&'a Tree>,
     /// Where to head without a guide.
     pub straight: Aim,
-    pub goal_cell: BlockId,
+    /// The cell of the goal, and the number of its box.
+    pub goal: (BlockId, usize),
 }
 
 struct Expansion<'a, 'w> {
@@ -100,9 +106,7 @@ impl Expansion<'_, '_> {
     /// Offers the boxes of `cell` that touch this one.
     #[inline(always)]
     fn offer(&mut self, cell: &CellView) {
-        let Self {
-            search: BoxSearch { boxes, guide, straight, goal_cell }, space, own, entry, scans, ..
-        } = self;
+        let Self { search: BoxSearch { boxes, guide, straight, goal }, space, own, entry, scans, .. } = self;
         let guide = match *guide {
             None => None,
             Some(pieces) => {
@@ -112,13 +116,14 @@ impl Expansion<'_, '_> {
             }
         };
         let all = cell.contents.groups.len();
-        let large = if self.may_put_off && cell.place.id != *goal_cell { large_groups(cell) } else { all };
+        let large = if self.may_put_off && cell.place.id != goal.0 { large_groups(cell) } else { all };
         if boxes.is_revisit && large == all {
             return;
         }
         let groups = if boxes.is_revisit { large..all } else { 0..large };
         self.has_put_off |= groups.end < all;
         let slots = boxes.slots_of(cell.place.id, cell.box_capacity());
+        let toll = boxes.toll() * SLIVER * (cell.box_capacity() as f32 / FULL_TOLL_FROM).min(1.0);
         // The boxes that touch are nearly always of one piece, so its aim is kept.
         let (mut last_piece, mut last_aim) = (u32::MAX, None);
         cell.for_each_touching_among(
@@ -142,7 +147,9 @@ impl Expansion<'_, '_> {
                     };
                 }
                 if let Some(aim) = last_aim {
-                    boxes.offer(slots, index, span, aim);
+                    let voxels = span.size().as_vec3().element_product();
+                    let toll = if (cell.place.id, index) == *goal { 0.0 } else { toll / (SLIVER + voxels) };
+                    boxes.offer(slots, index, span, Aim { beyond: aim.beyond + toll, ..aim });
                 }
             },
         );

@@ -16,8 +16,9 @@ use glam::{IVec3, Vec3};
 use navbake_core::grid::voxel_of;
 
 use super::boxes::{BoxSearch, expand_box};
+use super::doubt::Bias;
 use super::lead::Aim;
-use super::rounds::{Bias, Round};
+use super::rounds::Round;
 use super::sectors::expand_sector;
 use super::tree::{Next, Node, Tree};
 use crate::query::{Spot, Trip};
@@ -72,7 +73,7 @@ impl Graphs {
         self.horizon = None;
         match graph {
             // It goes on from where the first round left it.
-            Graph::Sectors if matches!(self.round, Round::Second(_)) => {
+            Graph::Sectors if matches!(self.round, Round::Second { .. }) => {
                 self.horizon = Some(self.round.horizon(graph, 0.0));
             }
             Graph::Sectors => self.sectors.plant(origin, manner, start.sector, 1, 0, from),
@@ -146,7 +147,8 @@ impl Graphs {
     fn box_search(&mut self) -> BoxSearch<'_> {
         let straight = Aim { point: self.relative(&self.trip.goal), beyond: 0.0 };
         let guide = self.guided.then_some(&self.pieces);
-        BoxSearch { boxes: &mut self.boxes, guide, straight, goal_cell: self.trip.goal.piece.cell }
+        let goal = (self.trip.goal.piece.cell, self.trip.goal.box_index);
+        BoxSearch { boxes: &mut self.boxes, guide, straight, goal }
     }
 
     fn relative(&self, spot: &Spot) -> Vec3 {

@@ -2,6 +2,7 @@
 //! For a walker, a corridor of polygons.
 
 mod boxes;
+mod doubt;
 mod frontier;
 mod graphs;
 mod labels;
@@ -16,11 +17,12 @@ mod view;
 use navbake_core::grid::Span;
 use navbake_formats::records::sector_flags::{OUTDOORS, SKY};
 
+use self::doubt::Bias;
 pub use self::frontier::key_of;
 use self::graphs::{Expansion, Graph, Graphs};
 pub use self::labels::Labels;
 use self::polygons::{Outcome, PolygonSearch};
-use self::rounds::{Bias, Round};
+use self::rounds::Round;
 use crate::meter::{Meter, SIGHT_STRETCH, Work};
 use crate::query::{PathRequest, Spot, Trip};
 use crate::space::{Geometry, OpenSpace, Sight, base_of};
@@ -33,6 +35,9 @@ const SHARE_FOR_BOXES: u32 = 8;
 const SECOND_ROUND: (u32, u32) = (4, 1500);
 /// A third ends after this many nodes of its own.
 const THIRD_ROUND: u32 = 1000;
+/// Even careful estimates are a few percent off, so a thorough round goes on after it has arrived: for this many more
+/// corridors, within this many nodes.
+const RUNNERS_UP: (u32, u32) = (7, 300);
 
 /// A straight flight is taken if its mean rate is within this share of the least.
 const STRAIGHT_SLACK: f64 = 0.01;
@@ -79,6 +84,9 @@ pub struct Router {
     do_sectors_mislead: bool,
     /// A round after the first ends when this many nodes have been expanded in all.
     round_limit: u32,
+    /// The corridors that this round has given, and how many of their lines it has heard of.
+    arrivals: u32,
+    lines_heard: u32,
 }
 
 impl Router {
@@ -140,6 +148,9 @@ impl Router {
         length: f32,
         meter: &Meter,
     ) -> bool {
+        if self.seeks_runner_up(meter) {
+            return true;
+        }
         let Graphs { trip: Trip { start, goal }, round, untried, bias, .. } = &mut self.graphs;
         let straight = start.point.distance(goal.point) as f32;
         if *round == Round::First {
@@ -151,12 +162,26 @@ impl Router {
             std::mem::swap(start, goal);
         }
         self.round_limit = match next {
-            Round::Second(_) => meter.expanded.saturating_mul(SECOND_ROUND.0).saturating_add(SECOND_ROUND.1),
+            Round::Second { .. } => {
+                meter.expanded.saturating_mul(SECOND_ROUND.0).saturating_add(SECOND_ROUND.1)
+            }
             Round::Third(_) => meter.expanded.saturating_add(THIRD_ROUND),
             _ => u32::MAX,
         };
         self.begin_graphs(space, request);
         true
+    }
+
+    /// Whether the search on boxes goes on where it has arrived. It has ended if the last line came with no new corridor.
+    fn seeks_runner_up(&mut self, meter: &Meter) -> bool {
+        self.lines_heard += 1;
+        if !self.graphs.round.is_thorough() || self.arrivals < self.lines_heard {
+            return false;
+        }
+        if self.arrivals == 1 {
+            self.round_limit = meter.expanded.saturating_add(RUNNERS_UP.1);
+        }
+        self.arrivals <= RUNNERS_UP.0
     }
 
     /// Keeps the boxes from a node back to the search's first.
@@ -169,6 +194,7 @@ impl Router {
     }
 
     fn arrive(&mut self, geometry: &Geometry, node: u32) -> Route {
+        self.arrivals += 1;
         self.write_corridor(geometry, node);
         let mut end = self.graphs.trip.goal;
         if self.graphs.round.is_reversed() {
@@ -203,6 +229,7 @@ impl Router {
 
     /// Starts on the coarsest graph that can help.
     fn begin_graphs(&mut self, geometry: &Geometry, request: &PathRequest) {
+        (self.arrivals, self.lines_heard) = (0, 0);
         let Trip { start, goal } = &self.graphs.trip;
         let has = |end: &Spot, flag| geometry.map.sector_has(end.sector, flag);
         // Outdoor sectors are cut along a grid, and say nothing that the pieces do not.

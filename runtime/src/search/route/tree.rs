@@ -59,6 +59,8 @@ pub struct Manner {
     pub weight: f32,
     /// A *quick* search has none. It measures from entry to entry, and expands each place once.
     pub care: Option<Care>,
+    /// The most that is added to the estimate of a sliver, in voxels. Only a search on boxes has one.
+    pub toll: f32,
 }
 
 /// A *careful* search measures by [`Lead`]s. The best way into a place for one part of it can be a detour for another,
@@ -188,6 +190,10 @@ impl Tree {
     fn leads_in(&self, slot: u32) -> impl Iterator<Item = &Lead> {
         let latest = self.slots.get(slot as usize).and_then(|&number| self.leads.get(number as usize));
         std::iter::successors(latest, |(_, earlier)| self.leads.get(*earlier as usize)).map(|(lead, _)| lead)
+    }
+
+    pub fn toll(&self) -> f32 {
+        self.manner.toll
     }
 
     pub fn is_careful(&self) -> bool {

@@ -7,6 +7,7 @@
 //! 4. A line that has slid can have come up against edges at which it has no bend. For the shortest path, `trace`
 //!    finds the corridor that it now runs through, and all begins again.
 
+mod run;
 mod shortcut;
 mod slide;
 mod tighten;
@@ -15,9 +16,9 @@ mod trace;
 use glam::DVec3;
 use navbake_core::grid::{Layout, Span};
 
+pub use self::run::length_of;
 use self::shortcut::Shortcutter;
 use self::slide::Slider;
-pub use self::slide::length_of;
 pub use self::tighten::Berth;
 use self::tighten::Tightener;
 use self::trace::trace;

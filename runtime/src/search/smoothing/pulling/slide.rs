@@ -6,13 +6,19 @@
 //!
 //! Unfolded about edges along one axis, the shortest line is straight: it gains that coordinate evenly with the
 //! distance that it covers across the axis. The two bends at a doorpost hold each other, so runs slide together.
+//!
+//! No slide gets a bend off the corner of a solid, or out of a notch in an oblique edge. So for the shortest path a run
+//! is also *rolled* about its chord. That keeps its length, and where it comes clear it can be drawn tighter.
 
 use glam::DVec3;
 
+use super::run::{LONGEST_RUN, Run, length_of};
 use crate::space::OpenSpace;
 
-/// The most bends that slide together.
-const LONGEST_RUN: usize = 4;
+/// The tangents of half the angles by which a run is rolled, either way: from 3° to 50°.
+const ROLLS: [f64; 8] = [0.025, -0.025, 0.075, -0.075, 0.2, -0.2, 0.48, -0.48];
+/// A run is rolled only if it is longer than its chord by this many times the least saving.
+const WORTH_ROLLING: f64 = 3.0;
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Effort {
@@ -21,10 +27,11 @@ struct Effort {
     rounds: u32,
     /// How often the way of a slide that is blocked is halved.
     halvings: u32,
+    rolls: bool,
 }
 
-const USUAL: Effort = Effort { least_saving: 0.004, rounds: 1, halvings: 2 };
-const SHORTEST: Effort = Effort { least_saving: 0.0002, rounds: 8, halvings: 5 };
+const USUAL: Effort = Effort { least_saving: 0.004, rounds: 1, halvings: 2, rolls: false };
+const SHORTEST: Effort = Effort { least_saving: 0.0002, rounds: 8, halvings: 5, rolls: true };
 
 #[derive(Default)]
 pub struct Slider {
@@ -35,57 +42,6 @@ pub struct Slider {
     first: usize,
     has_last_moved: bool,
     has_round_saved: bool,
-}
-
-/// Some bends in a row, with the points before and after them.
-#[derive(Clone, Copy)]
-struct Run {
-    points: [DVec3; LONGEST_RUN + 2],
-    count: usize,
-}
-
-impl Run {
-    fn of(points: &[DVec3]) -> Self {
-        let mut run = Self { points: [DVec3::ZERO; LONGEST_RUN + 2], count: points.len() };
-        run.points[..points.len()].copy_from_slice(points);
-        run
-    }
-
-    fn points(&self) -> &[DVec3] {
-        &self.points[..self.count]
-    }
-
-    /// With the bends at their best along an axis, and how long it is then.
-    fn unfolded(mut self, axis: usize) -> (Self, f64) {
-        let (mut across, mut covered) = (DVec3::ONE, [0.0; LONGEST_RUN + 2]);
-        across[axis] = 0.0;
-        for index in 1..self.count {
-            covered[index] =
-                covered[index - 1] + ((self.points[index] - self.points[index - 1]) * across).length();
-        }
-        let (last, from) = (self.count - 1, self.points[0][axis]);
-        let rise = self.points[last][axis] - from;
-        for index in 1..last {
-            self.points[index][axis] = from + rise * covered[index] / (covered[last] + 1e-9);
-        }
-        (self, (rise * rise + covered[last] * covered[last]).sqrt())
-    }
-
-    /// With the bends a share of the way to those of `best`, if it is clear then.
-    fn moved(mut self, space: &OpenSpace, best: &Self, share: f64, boxes: &mut u32) -> Option<Self> {
-        for index in 1..self.count - 1 {
-            self.points[index] = space.rounded(self.points[index].lerp(best.points[index], share));
-        }
-        // What is in the way is mostly right at a bend, so the tests start there.
-        let mut onwards = self.points()[1..].windows(2);
-        let is_clear = onwards.all(|pair| space.sees_counting(pair[0], pair[1], boxes))
-            && space.sees_counting(self.points[1], self.points[0], boxes);
-        is_clear.then_some(self)
-    }
-}
-
-pub fn length_of(line: &[DVec3]) -> f64 {
-    line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
 impl Slider {
@@ -123,13 +79,18 @@ impl Slider {
                 has_moved = true;
             }
         }
+        if self.effort.rolls {
+            for end in ends {
+                has_moved |= self.roll(space, &mut line[first - 1..end], boxes);
+            }
+        }
         // A leg may touch an edge before it gets to the bend.
         for towards in [first - 1, first + 1] {
             let (run, [before, after]) =
                 (Run::of(&line[first - 1..first + 2]), [line[first - 1], line[first + 1]]);
             let best = (Run::of(&[before, line[towards], after]), before.distance(after));
             if let Ok(Some(moved)) = self.slide(space, run, best, boxes) {
-                line[first] = moved.points[1];
+                line[first] = moved.points()[1];
                 has_moved = true;
             }
         }
@@ -140,6 +101,27 @@ impl Slider {
             line.remove(first);
         } else {
             self.first += 1;
+        }
+        false
+    }
+
+    /// True if the run has become shorter.
+    fn roll(&mut self, space: &OpenSpace, points: &mut [DVec3], boxes: &mut u32) -> bool {
+        let (run, length) = (Run::of(points), length_of(points));
+        let chord = points[0].distance(points[points.len() - 1]);
+        if length - chord <= WORTH_ROLLING * self.least_saving {
+            return false;
+        }
+        // What a run is longer than its chord goes with the square of its distance from that.
+        let share = (1.0 - self.least_saving / (length - chord)).sqrt();
+        for tangent in ROLLS {
+            if let Some(rolled) = run.moved(space, &run.rolled(tangent, share), 1.0, boxes)
+                && length_of(rolled.points()) < length
+            {
+                let tighter = self.slide(space, rolled, (rolled.rolled(0.0, 0.0), chord), boxes);
+                points.copy_from_slice(tighter.ok().flatten().unwrap_or(rolled).points());
+                return true;
+            }
         }
         false
     }

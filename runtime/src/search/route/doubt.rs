@@ -53,7 +53,9 @@ impl Bias {
         } else {
             let clutter = share_of(self.boxes_per_cell(), CLUTTERED);
             let allowed = untried * (1.0 + CLUTTER_ALLOWANCE * clutter);
-            allowed.min(between(LONG_WAY_ROUND, clutter) * straight)
+            let long_way_round = between(LONG_WAY_ROUND, clutter) * straight;
+            // For a dear trip, the line must at least be longer than the estimate.
+            allowed.min(long_way_round.max(self.dearness() * untried))
         }
     }
 

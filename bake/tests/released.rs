@@ -240,3 +240,11 @@ fn each_scene_tag_keeps_its_words() {
         assert!(SceneTag::ALL.contains(&tag));
     }
 }
+
+fn advice_of_warnings(warning: Warning) {
+    match warning {
+        Warning::StepTooSmall { voxel_size, .. } => is::<Option<f64>>(voxel_size),
+        Warning::CoarseVoxels { suits, .. } => is::<bool>(suits),
+        _ => {}
+    }
+}

@@ -1,7 +1,7 @@
 //! Questions about an agent's target that the crowd has no answer to yet, or none at all.
 
 use godot::prelude::*;
-use navbake_runtime::{Bot, BotOptions, PathRequest, PilotState, Target, Waypoint, World};
+use navbake_runtime::{BotOptions, PathRequest, PilotState, Target, Waypoint, World};
 
 use super::node::NavbakeAgent3D;
 use crate::engine::Frame;

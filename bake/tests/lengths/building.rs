@@ -69,9 +69,12 @@ impl Building {
 
     /// At an angle to the voxels, so that its walls are baked as stairs of small boxes.
     pub fn turned(seed: u64) -> Self {
-        let mut building = Self::new(seed);
-        building.turn = DQuat::from_rotation_y(0.15 + 1.2 * building.random.f64());
-        building
+        Self::new(seed).at_an_angle()
+    }
+
+    pub fn at_an_angle(mut self) -> Self {
+        self.turn = DQuat::from_rotation_y(0.15 + 1.2 * self.random.f64());
+        self
     }
 
     /// How much farther than its radius an agent may be kept from a wall. At an angle, the diagonal of a solid voxel

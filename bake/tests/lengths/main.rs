@@ -2,6 +2,7 @@
 //!
 //! A `building` is a list of boxes, and the `oracle` searches their edges. Neither knows navbake's voxels or graphs.
 
+mod along_walls;
 mod building;
 mod oracle;
 mod trips;

@@ -166,6 +166,16 @@ fn a_flight_into_a_duct_takes_the_nearest_opening() {
 }
 
 #[test]
+fn a_flight_into_an_oblique_duct_takes_the_nearest_opening() {
+    assert_no_long_way(0.0, |seed| Building::duct(seed).at_an_angle(), seeds(32));
+}
+
+#[test]
+fn a_flight_far_longer_than_its_rooms_explain_gets_a_third_round() {
+    assert_no_long_way(0.0, Building::new, 347..348);
+}
+
+#[test]
 fn a_flight_between_two_yards_cuts_through_the_building() {
     assert_no_long_way(0.0, Building::new, 87..88);
 }

@@ -11,6 +11,8 @@ use crate::space::{Mesh, OpenSpace, Stand, column_of};
 
 /// The polygons leave out slivers along oblique walls and seams. No free point is more columns than this from one.
 const SLIVER: i32 = 4;
+/// A point within this many of a chunk's units of an edge counts as on it.
+const HAIR: f32 = 0.05;
 
 /// The step to the next chunk, by a portal's way.
 pub const WAYS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -54,8 +56,17 @@ pub fn entry_of(space: &OpenSpace, mesh: &Mesh, point: DVec3, base: i32) -> Opti
         ((column + margin).cmpge(min) & (column - margin).cmple(max)).all()
             && space.is_polygon_open(&view, polygon)
     };
+    let in_voxels = |local: Vec2| (chunk << CHUNK_SHIFT).as_dvec2() + local.as_dvec2() / f64::from(UNITS);
     for (number, polygon) in storey().filter(|(_, polygon)| is_by(polygon, 0)) {
-        if edges(&view, polygon).all(|[from, to]| (to - from).perp_dot(local - from) >= 0.0) {
+        let is_inside_by = |units: f32| {
+            edges(&view, polygon).all(|[from, to]| {
+                (to - from).perp_dot(local - from) >= units * (to - from).abs().max_element()
+            })
+        };
+        if is_inside_by(0.0) {
+            // A snapped point lies on an edge, and only rounding tells on which side.
+            let point =
+                if is_inside_by(HAIR) { point } else { in_voxels(nearest_inside(&view, polygon, local)) };
             return Some(Entry { chunk, polygon: number, point, bases: polygon.bases });
         }
     }
@@ -70,8 +81,7 @@ pub fn entry_of(space: &OpenSpace, mesh: &Mesh, point: DVec3, base: i32) -> Opti
     };
     let (mut best, mut least) = (None, (true, true, f64::INFINITY));
     for (number, polygon) in storey().filter(|(_, polygon)| is_by(polygon, SLIVER)) {
-        let inside = nearest_inside(&view, polygon, local).as_dvec2() / f64::from(UNITS);
-        let inside = (chunk << CHUNK_SHIFT).as_dvec2() + inside;
+        let inside = in_voxels(nearest_inside(&view, polygon, local));
         let entry = Entry { chunk, polygon: number, point: inside, bases: polygon.bases };
         let distance = inside.distance_squared(point);
         // A polygon of a damaged map can have no nearest point.
@@ -88,7 +98,7 @@ pub fn entry_of(space: &OpenSpace, mesh: &Mesh, point: DVec3, base: i32) -> Opti
     best
 }
 
-/// The point of a polygon that is nearest to one outside it. Both are in the chunk's units.
+/// The point of a polygon that is nearest to one outside it or on its edge. Both are in the chunk's units.
 fn nearest_inside(chunk: &ChunkView, polygon: &Polygon, point: Vec2) -> Vec2 {
     let (mut nearest, mut sum, mut count) = (Vec2::INFINITY, Vec2::ZERO, 0.0);
     for [from, to] in edges(chunk, polygon) {

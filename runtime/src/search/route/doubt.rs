@@ -19,10 +19,12 @@ const LONG_WAY_ROUND: [f32; 2] = [1.1, 1.15];
 const DEAR_NODES: [f32; 2] = [60.0, 240.0];
 const DEAR_CELLS: [f32; 2] = [45.0, 68.0];
 
-/// A line of this many times the least estimate of the coarse searches has met a detour that they cannot see.
-const UNEXPLAINED: f32 = 1.15;
-/// Cells of this many boxes are explanation enough.
-const CLUTTER_EXPLAINS: f32 = 32.0;
+/// A dear trip's long way round is in doubt only from this many times the estimate: in the open, and among clutter.
+const DEAR_WAY_ROUND: [f32; 2] = [0.92, 1.03];
+
+/// A line of this many times the least estimate of the coarse searches has met a detour that they cannot see: on a usual
+/// trip, and on the dearest.
+const UNEXPLAINED: [f32; 2] = [1.1, 1.14];
 
 /// What makes every line longer than the coarse graphs say, the untried ones too. A second round would then be dear, and
 /// would find the same way again.
@@ -54,14 +56,14 @@ impl Bias {
             let clutter = share_of(self.boxes_per_cell(), CLUTTERED);
             let allowed = untried * (1.0 + CLUTTER_ALLOWANCE * clutter);
             let long_way_round = between(LONG_WAY_ROUND, clutter) * straight;
-            // For a dear trip, the line must at least be longer than the estimate.
-            allowed.min(long_way_round.max(self.dearness() * untried))
+            let dear_way_round = self.dearness() * untried * between(DEAR_WAY_ROUND, clutter);
+            allowed.min(long_way_round.max(dear_way_round))
         }
     }
 
-    /// Whether a line is far longer than the least that the coarse searches expect, for no reason known here.
+    /// Whether a line is far longer than the least that the coarse searches expect.
     pub fn is_unexplained(self, length: f32, expected: f32) -> bool {
-        length > UNEXPLAINED * expected && self.boxes_per_cell() < CLUTTER_EXPLAINS
+        length > between(UNEXPLAINED, self.dearness()) * expected
     }
 
     /// From 0 to 1: how much more than usual a second round would cost.

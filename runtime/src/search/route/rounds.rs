@@ -30,12 +30,12 @@ pub enum Round {
 const NEARLY_STRAIGHT: [f32; 2] = [1.03, 1.005];
 // These pairs are for the second round of a usual trip, and of the dearest.
 /// It seeks ways of at most this share of the line's length.
-const WORTH_A_ROUND: [f32; 2] = [0.975, 0.92];
+const WORTH_A_ROUND: [f32; 2] = [0.975, 0.9];
 /// See [`Care::least_saving`].
-const SECOND_SAVING: [f32; 2] = [0.03, 0.17];
+const SECOND_SAVING: [f32; 2] = [0.03, 0.12];
 /// Those of its search on boxes.
-const SECOND_WEIGHT: [f32; 2] = [1.03, 1.2];
-const SECOND_TOLL: [f32; 2] = [0.02, 0.04];
+const SECOND_WEIGHT: [f32; 2] = [1.03, 1.22];
+const SECOND_TOLL: [f32; 2] = [0.0, 0.04];
 
 /// Tolls are these shares of the distance between the ends, or of this many voxels if that is less.
 const FIRST_TOLL: f32 = 0.06;

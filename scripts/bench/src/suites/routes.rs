@@ -1,6 +1,6 @@
 //! Long and hidden goals: what the coarse graphs save, and how short the paths are.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use navbake_cli::import::Level;
 use navbake_runtime::internals::without_coarse_graphs;
@@ -104,6 +104,13 @@ fn near_surfaces(data: &Data) -> Result<(World, Vec<PathRequest>)> {
     Ok((world, requests))
 }
 
+/// Both ways between a point outside the nearer of a hall's two doors, and a point inside.
+fn into_the_hall(data: &Data) -> Result<(World, [PathRequest; 2])> {
+    let map = baked(&data.level("cases/hall.gltf")?, &options(0.1, 0.3))?;
+    let (outside, inside) = map.marker("A").zip(map.marker("B")).context("the hall lacks its markers")?;
+    Ok((World::new(&map), [request(outside, inside), request(inside, outside)]))
+}
+
 pub fn run(data: &Data) -> Result<()> {
     let columns = "Queries | Mean time | Mean nodes | 99th percentile | Boxes alone: time | Nodes | Faster by | Length / boxes alone";
     table("Long routes", columns);
@@ -121,6 +128,8 @@ pub fn run(data: &Data) -> Result<()> {
     for (name, (world, requests)) in &levels {
         compare_with_shortest(name, &[(world, requests)])?;
     }
+    let (hall, requests) = into_the_hall(data)?;
+    compare_with_shortest("A hall with two doors", &[(&hall, &requests)])?;
     let maps = warframe(data)?;
     let requests =
         Vec::from_iter(maps.iter().map(|map| Vec::from_iter(map.queries.iter().map(Query::request))));

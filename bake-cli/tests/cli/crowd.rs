@@ -169,8 +169,10 @@ fn a_bot_goes_under_a_target_in_the_air_only_if_it_closes_in() {
     assert!(state == "cut_off" || state == "gave_up", "{state}");
     run.change(json!({"op": "bot", "id": "a", "close_in": true}));
     let bots = after(&mut run, 8.0);
-    assert_eq!(bots[0]["state"], "arrived");
+    assert_eq!(bots[0]["state"], "cut_off");
     assert_near(&bots[0], EAST, 0.3);
+    run.change(json!({"op": "bot", "id": "a", "target": [7, 2.4, 11]}));
+    assert_eq!(after(&mut run, 2.0)[0]["state"], "arrived");
 }
 
 #[test]
